@@ -1,0 +1,55 @@
+"""The ways in which Sabot says no. Every message is written for the person who will read it."""
+
+
+class SabotError(Exception):
+    """A refusal that names its cause. `code` is stable, for programs."""
+
+    code = "error"
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class BadValue(SabotError):
+    code = "bad_value"
+
+
+class OutsideLimits(BadValue):
+    code = "outside_limits"
+
+
+class NotFound(SabotError):
+    code = "not_found"
+
+
+class NotSignedIn(SabotError):
+    code = "not_signed_in"
+
+
+class Forbidden(SabotError):
+    code = "forbidden"
+
+
+class WrongMoment(SabotError):
+    code = "wrong_moment"
+
+
+class LateBet(WrongMoment):
+    code = "late_bet"
+
+
+class Overtaken(WrongMoment):
+    """Somebody else, or the shoe, changed the round since the caller looked at it."""
+
+    code = "overtaken"
+
+
+class StoreUnavailable(SabotError):
+    """The database is locked, full or away. Nothing was stored."""
+
+    code = "store_unavailable"
+
+
+class DamagedLog(SabotError):
+    code = "damaged_log"

@@ -1,0 +1,1 @@
+"""Baccarat itself: pure functions and values."""

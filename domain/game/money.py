@@ -1,0 +1,78 @@
+"""Money: an integer of minor units inside, a decimal string outside, and never a float."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from domain.errors import BadValue
+
+# Keeps the largest payout, and the sum of very many, inside a 64-bit database integer.
+MAX_MINOR_UNITS = 10**13
+_TYPED = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(,\d{3})+)?(\.(?P<fraction>\d+))?", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Currency:
+    code: str
+    digits: int
+
+    @staticmethod
+    def named(code: str) -> "Currency":
+        from babel.numbers import get_currency_precision, is_currency
+
+        if not is_currency(code.upper()):
+            raise BadValue(f"{code!r} is not a currency: give an ISO 4217 code such as USD.")
+        return Currency(code.upper(), get_currency_precision(code.upper()))
+
+    def minor(self, amount: Decimal) -> int:
+        """An amount in minor units. One that is finer than the currency is refused."""
+        scaled = amount.scaleb(self.digits)
+        if scaled != scaled.to_integral_value():
+            raise BadValue(f"{amount} is too precise: {self._places}.")
+        if scaled > MAX_MINOR_UNITS:
+            raise BadValue(f"{amount} is too large: the most is {self.shown(MAX_MINOR_UNITS)}.")
+        return int(scaled)
+
+    def parse(self, typed: str) -> int:
+        """An amount as people type it: `1,000`, ` 25 `, `25.5`, `$25`."""
+        text = typed.strip()
+        if len(text) > 30:
+            raise BadValue("That amount is too long.")
+        for sign in _signs(self.code):
+            text = text.removeprefix(sign).removesuffix(sign).strip()
+        if text.startswith("-"):
+            raise BadValue("An amount cannot be negative.")
+        match = _TYPED.fullmatch(text)
+        if not text or not match:
+            raise BadValue(f"{typed!r} is not an amount: type it like {self.shown(125000)}.")
+        if len(match["fraction"] or "") > self.digits:
+            raise BadValue(f"{text} is too precise: {self._places}.")
+        if self.digits == 3 and text.count(",") == 1 and "." not in text:
+            raise BadValue(f"{text} is ambiguous in {self.code}: leave out the comma.")
+        return self.minor(Decimal(text.replace(",", "")))
+
+    def plain(self, minor: int) -> str:
+        """For programs: `1250.00`."""
+        return f"{Decimal(minor).scaleb(-self.digits):f}"
+
+    def shown(self, minor: int) -> str:
+        """For people: `1,250.00`."""
+        return f"{Decimal(minor).scaleb(-self.digits):,f}"
+
+    def brief(self, minor: int) -> str:
+        """For a glance: `1,250`, but `12.50`."""
+        return self.shown(minor).removesuffix("." + "0" * self.digits)
+
+    @property
+    def _places(self) -> str:
+        return f"{self.code} has {self.digits or 'no'} decimal places"
+
+
+@cache
+def _signs(code: str) -> tuple[str, ...]:
+    from babel.numbers import get_currency_symbol
+
+    symbol = get_currency_symbol(code, locale="en")
+    # Where the symbol is HK$, people type $.
+    return (code, symbol, re.sub("[A-Z]", "", symbol))

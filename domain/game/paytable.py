@@ -1,0 +1,55 @@
+"""What a bet pays: exactly, and then rounded as the house says."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from domain.game.bets import KINDS, LOSE, PUSH
+from domain.game.money import Currency
+from domain.game.outcome import Outcome
+from domain.game.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Payout:
+    """Amounts are minor units, with the stake left out."""
+
+    line: str  # the winning line, PUSH or LOSE
+    net: int  # the patron's gain or loss, after commission
+    commission: int
+
+
+def net_per_unit(rules: Rules, kind: str, line: str) -> Fraction:
+    """What a stake of one gains or loses on this line, after commission and before rounding."""
+    if line in (PUSH, LOSE):
+        return Fraction(0 if line == PUSH else -1)
+    odds = Fraction(rules.bets[kind].odds[line])
+    if KINDS[kind].commissioned:
+        return odds * (1 - Fraction(rules.commission_percent) / 100)
+    return odds
+
+
+def pay(rules: Rules, currency: Currency, kind: str, stake: int, outcome: Outcome) -> Payout:
+    line = KINDS[kind].judge(outcome)
+    if line in (PUSH, LOSE):
+        return Payout(line, 0 if line == PUSH else -stake, 0)
+    unit = 1 if rules.payout_unit is None else currency.minor(rules.payout_unit)
+    to_whole = math.ceil if rules.rounding == "up" else math.floor
+    gross = to_whole(stake * Fraction(rules.bets[kind].odds[line]) / unit) * unit
+    net = to_whole(stake * net_per_unit(rules, kind, line) / unit) * unit
+    return Payout(line, net, gross - net)
+
+
+def working(rules: Rules, currency: Currency, kind: str, stake: int, payout: Payout) -> str:
+    """How a recorded payout was reached, in words."""
+    if payout.line in (PUSH, LOSE):
+        return "A push: the stake is returned" if payout.line == PUSH else "The stake is lost"
+    odds = rules.bets[kind].odds[payout.line]
+    text = f"{KINDS[kind].lines[payout.line]}: {currency.shown(stake)} at {odds:f} to 1"
+    if KINDS[kind].commissioned:
+        marked = ", marked" if rules.commission_taken == "marked" else ""
+        commission = currency.shown(payout.commission)
+        text += f", less {rules.commission_percent:f}% commission ({commission}{marked})"
+    if stake * net_per_unit(rules, kind, payout.line) != payout.net:
+        text += f", rounded {rules.rounding}"
+    return f"{text} = {currency.shown(payout.net)}"

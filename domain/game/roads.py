@@ -1,0 +1,114 @@
+"""The five roads that show a shoe's results, and the ask road."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from domain.errors import BadValue
+from domain.game.outcome import Winner
+
+ROWS = 6
+RED, BLUE = "r", "b"
+# Each derived road, and how many streaks back it looks.
+DERIVED = {"big_eye_boy": 1, "small_road": 2, "cockroach_pig": 3}
+_LETTERS = {winner[0].upper(): winner for winner in Winner}
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    winner: Winner
+    player_pair: bool = False
+    banker_pair: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    symbol: str  # B, P or T; on a derived road RED or BLUE
+    column: int = 0
+    row: int = 0
+    ties: int = 0
+    player_pair: bool = False
+    banker_pair: bool = False
+
+
+def parse_results(letters: str) -> list[Result]:
+    """Results from letters such as `BPTB`, in either case, with or without separators."""
+    results = []
+    for position, letter in enumerate(letters.upper(), start=1):
+        if letter in _LETTERS:
+            results.append(Result(_LETTERS[letter]))
+        elif not letter.isspace() and letter != ",":
+            raise BadValue(f"{letter!r} at position {position} is not a result: use B, P and T.")
+    return results
+
+
+def bead_plate(results: Sequence[Result]) -> list[Mark]:
+    return [_mark(result, *divmod(index, ROWS)) for index, result in enumerate(results)]
+
+
+def big_road(results: Sequence[Result]) -> list[Mark]:
+    """Until the first win there is no mark to carry ties, so they stand as a T of their own."""
+    marks: list[Mark] = []
+    for result in results:
+        if marks and result.winner is Winner.TIE:
+            marks[-1] = replace(marks[-1], ties=marks[-1].ties + 1)
+        elif marks and marks[-1].symbol == "T":
+            marks[-1] = replace(_mark(result), ties=marks[-1].ties)
+        else:
+            marks.append(replace(_mark(result), ties=int(result.winner is Winner.TIE)))
+    return _lay_out(marks)
+
+
+def derived_colours(results: Sequence[Result], lookback: int) -> str:
+    wins = (result.winner for result in results if result.winner is not Winner.TIE)
+    lengths = [len(list(streak)) for _, streak in groupby(wins)]
+    colours = []
+    for streak, length in enumerate(lengths):
+        if streak > lookback:
+            colours.append(RED if lengths[streak - 1] == lengths[streak - 1 - lookback] else BLUE)
+        if streak >= lookback:
+            earlier = lengths[streak - lookback]
+            colours += [BLUE if depth == earlier else RED for depth in range(1, length)]
+    return "".join(colours)
+
+
+def derived_road(results: Sequence[Result], lookback: int) -> list[Mark]:
+    return _lay_out(Mark(colour) for colour in derived_colours(results, lookback))
+
+
+def ask_road(results: Sequence[Result], next_winner: Winner) -> Mapping[str, str | None]:
+    """The colour that each derived road would get if this side won next."""
+    asked = [*results, Result(next_winner)]
+    return {
+        name: derived_colours(asked, lookback)[len(derived_colours(results, lookback)) :] or None
+        for name, lookback in DERIVED.items()
+    }
+
+
+def as_rows(marks: Sequence[Mark]) -> list[str]:
+    """Six rows of text, top first, with `.` for an empty cell."""
+    width = max((mark.column for mark in marks), default=0) + 1
+    rows = [["."] * width for _ in range(ROWS)]
+    for mark in marks:
+        rows[mark.row][mark.column] = mark.symbol
+    return ["".join(row).rstrip(".") for row in rows]
+
+
+def _mark(result: Result, column: int = 0, row: int = 0) -> Mark:
+    return Mark(result.winner[0].upper(), column, row, 0, result.player_pair, result.banker_pair)
+
+
+def _lay_out(marks: Iterable[Mark]) -> list[Mark]:
+    """A column per streak. One that is blocked turns right for good: a dragon tail."""
+    placed: dict[tuple[int, int], Mark] = {}
+    start = -1
+    for _, streak in groupby(marks, key=lambda mark: mark.symbol):
+        start += 1
+        while (start, 0) in placed:
+            start += 1
+        column, row, turned = start, -1, False
+        for mark in streak:
+            turned = turned or row == ROWS - 1 or (column, row + 1) in placed
+            column, row = (column + 1, row) if turned else (column, row + 1)
+            placed[column, row] = replace(mark, column=column, row=row)
+    return list(placed.values())

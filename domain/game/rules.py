@@ -1,0 +1,55 @@
+"""A house's rules: everything about the game that differs between casinos."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from domain.game.cards import Card
+from domain.game.money import Currency
+
+PATRONS_PER_SEAT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The terms of one kind of bet. Amounts are in the currency's major unit."""
+
+    odds: Mapping[str, Decimal]  # winning line -> net odds, to one
+    minimum: Decimal
+    maximum: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    name: str
+    decks: int
+    seats: tuple[str, ...]
+    chips: tuple[Decimal, ...]
+    payout_unit: Decimal | None  # None is one minor unit
+    rounding: Literal["up", "down"]
+    commission_percent: Decimal
+    commission_taken: Literal["at_once", "marked"]
+    burn: Literal["turned_card"] | int
+    cut_card: Literal["one_more", "stop"]
+    extra_card: Literal["carry", "burn"]
+    reveal: Literal["as_dealt", "when_turned"]
+    max_gap: Decimal | None
+    bets: Mapping[str, Offer]
+
+    @property
+    def conceals(self) -> bool:
+        return self.reveal == "when_turned"
+
+    def cards_to_burn(self, first: Card | None) -> int | None:
+        """The size of the whole burn, or None while it hangs on an unknown first card."""
+        if self.burn != "turned_card":
+            return self.burn
+        return None if first is None else 1 + min(first.rank_number, 10)
+
+    def check_currency(self, currency: Currency) -> None:
+        """Refuse rules with an amount that the currency cannot express."""
+        limits = [limit for offer in self.bets.values() for limit in (offer.minimum, offer.maximum)]
+        for amount in (*self.chips, *limits, self.payout_unit, self.max_gap):
+            if amount is not None:
+                currency.minor(amount)

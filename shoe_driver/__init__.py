@@ -1,0 +1,1 @@
+"""From a shoe's bytes to readings: protocols, link, journal, feed and the simulator."""

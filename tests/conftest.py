@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"In CI a skip fails: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """The folder of outside data, which is not part of the project."""
+    if not os.environ.get("SABOT_REFERENCE_DATA"):
+        pytest.skip("SABOT_REFERENCE_DATA does not name the folder of outside data")
+    return Path(os.environ["SABOT_REFERENCE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def sabot():
+    """Runs the real command in a process of its own."""
+
+    def run(*arguments, stdin="", status=0):
+        done = subprocess.run(
+            [sys.executable, "-m", "webadmin.cli", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run

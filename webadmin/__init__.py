@@ -1,0 +1,1 @@
+"""Everything that a person touches: the site, the API and the commands."""

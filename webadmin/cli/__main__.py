@@ -1,0 +1,3 @@
+from webadmin.cli import main
+
+main()
