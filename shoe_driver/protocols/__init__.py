@@ -1,0 +1,38 @@
+"""The protocols that Sabot speaks. To add one, write its module and list it here."""
+
+from collections.abc import Mapping
+
+from domain.errors import BadValue
+from shoe_driver.protocols.angel import Angel
+from shoe_driver.protocols.barcode import Barcode
+from shoe_driver.protocols.base import Decoded, Decoder, Encoder, Protocol
+from shoe_driver.protocols.beetek import Beetek
+
+__all__ = [
+    "PROTOCOLS",
+    "Decoded",
+    "Decoder",
+    "Encoder",
+    "Protocol",
+    "likely_protocol",
+    "protocol_named",
+]
+
+PROTOCOLS: Mapping[str, Protocol] = {
+    protocol.name: protocol for protocol in (Angel(), Beetek(), Barcode())
+}
+
+
+def protocol_named(name: str) -> Protocol:
+    if name not in PROTOCOLS:
+        raise BadValue(
+            f"{name[:40]!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}.", "protocol"
+        )
+    return PROTOCOLS[name]
+
+
+def likely_protocol(data: bytes) -> str | None:
+    """The protocol that makes most sense of these bytes, if any makes sense of them."""
+    counts = {name: protocol.recognised(data) for name, protocol in PROTOCOLS.items()}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] else None
