@@ -1,0 +1,82 @@
+"""The journal's files: how segments are named, and how a record is written as a line."""
+
+import json
+import re
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, cast
+
+Kind = Literal["data", "up", "down", "gap"]
+
+SIGNATURE = b"# sabot journal "
+HEADER = SIGNATURE + b"1\n"
+MAX_DATA_BYTES = 4096
+MAX_LINE_BYTES = 2 * MAX_DATA_BYTES + 100
+_MAX_CAUSE_LENGTH = 300
+
+_SEGMENT_NAME = re.compile(r"(\d{16})\.journal")
+_TIME = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z")
+_LINE = re.compile(rb'(\S+ (?:(data) ([0-9a-f]*)|(up|down|gap) (".*"))) ([0-9a-f]{8})\r?\n?')
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    position: int
+    end: int  # the position to read from next
+    at: datetime
+    kind: Kind
+    data: bytes = b""
+    cause: str = ""
+
+
+def segment_path(folder: Path, start: int) -> Path:
+    """A segment is named for the position of its first byte."""
+    return folder / f"{start:016}.journal"
+
+
+def segment_start(path: Path) -> int | None:
+    name = _SEGMENT_NAME.fullmatch(path.name)
+    return int(name[1]) if name else None
+
+
+def segment_starts(folder: Path) -> list[int]:
+    try:
+        return sorted(s for path in folder.iterdir() if (s := segment_start(path)) is not None)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def record_lines(kind: Kind, at: datetime, data: bytes = b"", cause: str = "") -> bytes:
+    """One line, unless the data is too long for one."""
+    time = at.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+    if kind == "data":
+        offsets = range(0, len(data) or 1, MAX_DATA_BYTES)
+        contents = [data[offset : offset + MAX_DATA_BYTES].hex() for offset in offsets]
+    else:
+        contents = [json.dumps(cause[:_MAX_CAUSE_LENGTH])]
+    bodies = (f"{time} {kind} {content}".encode() for content in contents)
+    return b"".join(b"%b %08x\n" % (body, zlib.crc32(body)) for body in bodies)
+
+
+def parse_line(line: bytes, position: int) -> Record | None:
+    """None if the line is damaged."""
+    parts, at = _LINE.fullmatch(line), time_of(line)
+    if not parts or at is None or zlib.crc32(parts[1]) != int(parts[6], 16):
+        return None
+    try:
+        data = bytes.fromhex((parts[3] or b"").decode())
+        cause = json.loads(parts[5] or b'""')
+    except ValueError:
+        return None
+    kind = cast(Kind, (parts[2] or parts[4]).decode())
+    return Record(position, position + len(line), at, kind, data, cause)
+
+
+def time_of(line: bytes) -> datetime | None:
+    time = _TIME.match(line)
+    try:
+        return datetime.fromisoformat(time[0].decode()) if time else None
+    except ValueError:
+        return None
