@@ -1,0 +1,144 @@
+"""The link: a thread that keeps one port open, and hands on every byte and every outage."""
+
+import errno
+import hashlib
+import logging
+import os
+import socket
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import filelock
+
+from domain.model.reader import Reader
+from shoe_driver.connections import connect
+from shoe_driver.ports import is_network, port_identity
+
+IN_USE = "the port is in use by another program"
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
+_UNPLUGGED = "the device was unplugged"
+_CAUSES = {
+    errno.EWOULDBLOCK: IN_USE,
+    errno.EBUSY: IN_USE,
+    errno.ENOENT: "there is no such device",
+    errno.ENOTTY: "the device is not a serial port",
+    errno.EIO: _UNPLUGGED,
+    errno.ENXIO: _UNPLUGGED,
+    errno.ENODEV: _UNPLUGGED,
+}
+
+log = logging.getLogger(__name__)
+
+
+class Link:
+    """The callbacks run on the link's thread, in the order in which things happened.
+
+    `on_down` is called once per outage, and again only if its cause changes. `stop` is no outage.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        on_up: Callable[[], None],
+        on_data: Callable[[bytes], None],
+        on_down: Callable[[str], None],
+    ) -> None:
+        self._reader = reader
+        self._on_up, self._on_data, self._on_down = on_up, on_data, on_down
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=f"link {reader.port}", daemon=True)
+        self._claim: filelock.BaseFileLock | None = None
+        self._reported_cause: str | None = None
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Once this returns, the port is free and no callback will be called."""
+        self._stopping.set()
+        if self._thread.is_alive() and self._thread is not threading.current_thread():
+            self._thread.join()
+
+    def _run(self) -> None:
+        pause = _FIRST_PAUSE_SECONDS
+        try:
+            while not self._stopping.is_set():
+                began = time.monotonic()
+                try:
+                    self._listen()
+                except Exception as error:
+                    # pyserial raises many kinds, and a callback may fail. Either way bytes may
+                    # be lost, so it is an outage; and the link has to outlive it.
+                    if self._report(_cause_of(error)) and not isinstance(error, OSError):
+                        log.exception("The link to %s failed", self._reader.port)
+                if time.monotonic() - began > _LONGEST_PAUSE_SECONDS:
+                    pause = _FIRST_PAUSE_SECONDS
+                self._stopping.wait(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+        finally:
+            if self._claim is not None:
+                self._claim.release()
+
+    def _listen(self) -> None:
+        if self._claim is None and is_network(self._reader.port):
+            self._claim = _claim(self._reader.port)  # kept through outages, so none can slip in
+        with closing(connect(self._reader)) as connection:
+            if self._stopping.is_set():
+                return
+            self._reported_cause = None
+            self._on_up()
+            while not self._stopping.is_set():
+                connection.pump(self._on_data)
+
+    def _report(self, cause: str) -> bool:
+        if cause == self._reported_cause or self._stopping.is_set():
+            return False
+        try:
+            self._on_down(cause)
+        except Exception:
+            log.exception("The outage of %s could not be reported", self._reader.port)
+        else:
+            self._reported_cause = cause
+        return True
+
+
+def _claim(port: str) -> filelock.BaseFileLock:
+    """A serial server may share its bytes out between two clients, so this host allows one."""
+    name = hashlib.sha256(port_identity(port).encode()).hexdigest()[:24]
+    lock = filelock.FileLock(Path(tempfile.gettempdir()) / f"sabot-port-{name}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except (filelock.Timeout, PermissionError) as error:  # or the lock is another user's
+        raise OSError(errno.EBUSY, IN_USE) from error
+    return lock
+
+
+def _cause_of(error: BaseException) -> str:
+    """A clause for people. pyserial wraps the system's error, which says more than its own."""
+    text = str(error)
+    while inner := error.__context__:
+        if isinstance(error, OSError) and error.errno:
+            break
+        error = inner
+    if isinstance(error, ConnectionRefusedError):
+        return "the serial server refuses the connection"
+    if isinstance(error, ConnectionError):
+        return "the serial server closed the connection"
+    if isinstance(error, TimeoutError):
+        return "the serial server does not answer"
+    if isinstance(error, socket.gaierror):
+        return "the serial server's name is not known"
+    number = error.args[0] if error.args else None  # termios.error has no errno attribute
+    if number == errno.EACCES:
+        return "this user may not open the port"
+    if isinstance(number, int):
+        return _CAUSES.get(number) or f"the port failed ({os.strerror(number)})"
+    if "device disconnected" in text:
+        return _UNPLUGGED
+    if "Access is denied" in text:  # how Windows says that a COM port is open elsewhere
+        return IN_USE
+    return f"the port failed ({text[:200] or type(error).__name__})"

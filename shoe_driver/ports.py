@@ -1,0 +1,138 @@
+"""Which ports and line settings a table may name, and when two names are one port."""
+
+import ipaddress
+import os
+import re
+import socket
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from domain.errors import BadValue
+from domain.model.reader import Reader
+from shoe_driver.code_table import check_codes
+from shoe_driver.protocols import protocol_named
+
+_PORT_FORMS = "a device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT"
+_LONGEST_PORT = 255
+_COM_PORT = re.compile(r"(?:\\\\\.\\)?(COM[1-9][0-9]{0,2})", re.IGNORECASE)
+_URL = re.compile(r"(socket|rfc2217)://([^/?]*)/?(\?.*)?", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"(?:\[([0-9A-Fa-f:.]+)\]|((?:[\w-]{1,63}\.)*[\w-]{1,63}\.?)):(\d{1,5})", re.A
+)
+_LINE = re.compile(r"(\d{2,7})(?:[ ,/-]+([5-8])[ ,-]?([NEOMS])[ ,-]?(1\.5|1|2))?", re.A)
+# Some serial servers never answer pyserial's flow-control request. Other options are refused.
+_RFC2217_OPTION = "?ign_set_control"
+
+
+@dataclass(frozen=True, slots=True)
+class LineSettings:
+    baud: int
+    data_bits: int
+    parity: str
+    stop_bits: float
+
+    @staticmethod
+    def parse(text: str) -> "LineSettings":
+        """From `9600,8N1`. A speed alone means 8N1."""
+        parts = _LINE.fullmatch(text.strip().upper())
+        if not parts or not 50 <= int(parts[1]) <= 4_000_000:
+            raise BadValue(
+                f"{text[:40]!r} is not a line setting: give the speed, data bits, parity and "
+                "stop bits, such as 9600,8N1.",
+                "line",
+            )
+        return LineSettings(
+            int(parts[1]), int(parts[2] or 8), parts[3] or "N", float(parts[4] or 1)
+        )
+
+    def __str__(self) -> str:
+        return f"{self.baud},{self.data_bits}{self.parity}{self.stop_bits:g}"
+
+
+def make_reader(
+    port: str,
+    protocol: str,
+    line: str | None = None,
+    codes: Mapping[str, str] | None = None,
+    must_exist: bool = True,
+) -> Reader:
+    """Checked settings. Give `must_exist=False` for a device on another host."""
+    spoken = protocol_named(protocol)
+    settings = LineSettings.parse(line or spoken.line)
+    if codes and not spoken.takes_codes:
+        raise BadValue(f"The {protocol} protocol takes no code table.", "codes")
+    check_codes(codes or {})
+    return Reader(checked_port(port, must_exist), protocol, str(settings), dict(codes or {}))
+
+
+def checked_port(port: str, must_exist: bool = True) -> str:
+    """Only these forms reach pyserial, some of whose URLs write files or load modules."""
+    port = port.strip()
+    if len(port) > _LONGEST_PORT or not port.isprintable():
+        raise _unknown(port, f"give {_PORT_FORMS}")
+    if url := _URL.fullmatch(port):
+        scheme, options = url[1].lower(), url[3] or ""
+        if options and (scheme, options) != ("rfc2217", _RFC2217_OPTION):
+            raise _unknown(port, f"the only option allowed is {_RFC2217_OPTION}, on rfc2217://")
+        if not _ADDRESS.fullmatch(url[2]) or not 1 <= int(url[2].rpartition(":")[2]) <= 65535:
+            raise _unknown(port, f"give {scheme}://HOST:PORT, with a port number from 1 to 65535")
+        return f"{scheme}://{url[2]}{options}"
+    if com := _COM_PORT.fullmatch(port):
+        if must_exist and com[1].upper() not in (device.upper() for device, _ in serial_ports()):
+            raise _unknown(port, "there is no such device; `sabot ports` lists those there are")
+        return com[1].upper()
+    if "://" in port or not port.startswith("/"):
+        raise _unknown(port, f"give {_PORT_FORMS}")
+    if must_exist and not Path(port).is_char_device():
+        problem = "it is not a serial device" if Path(port).exists() else "there is no such device"
+        raise _unknown(port, f"{problem}; `sabot ports` lists those there are")
+    return port
+
+
+def split_address(address: str) -> tuple[str, int]:
+    """The host and port number of `HOST:PORT`."""
+    parts = _ADDRESS.fullmatch(address)
+    if not parts or int(parts[3]) > 65535:
+        raise BadValue(f"{address[:80]!r} is not HOST:PORT, such as 127.0.0.1:4001.")
+    return parts[1] or parts[2], int(parts[3])
+
+
+def is_network(port: str) -> bool:
+    return _URL.fullmatch(port) is not None
+
+
+def port_identity(port: str) -> str:
+    """The same text for every name of one port, short of asking a name server."""
+    port = port.strip()
+    if url := _URL.fullmatch(port):
+        host, number = split_address(url[2])
+        return f"tcp://{_host_identity(host)}:{number}"
+    if com := _COM_PORT.fullmatch(port):
+        return com[1].upper()
+    return os.path.realpath(port) if port else ""
+
+
+def serial_ports() -> list[tuple[str, str]]:
+    """This host's serial devices, each with what the system says of it."""
+    from serial.tools.list_ports import comports
+
+    return [
+        (port.device, ", ".join(text for text in (port.description, port.hwid) if text != "n/a"))
+        for port in sorted(comports(include_links=True), key=lambda port: port.device)
+    ]
+
+
+def _host_identity(host: str) -> str:
+    host = host.lower().rstrip(".")
+    with suppress(OSError):
+        host = socket.inet_ntoa(socket.inet_aton(host))  # short forms, such as 127.1
+    with suppress(ValueError):
+        address = ipaddress.IPv6Address(host)
+        host = str(address.ipv4_mapped or f"[{address}]")
+    return "127.0.0.1" if host in ("localhost", "0.0.0.0", "[::1]", "[::]") else host
+
+
+def _unknown(port: str, problem: str) -> BadValue:
+    return BadValue(f"Unknown port {port[:80]!r}: {problem}.", "port")
