@@ -10,6 +10,8 @@ from domain.errors import BadValue
 # Keeps the largest payout, and the sum of very many, inside a 64-bit database integer.
 MAX_MINOR_UNITS = 10**13
 _TYPED = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(,\d{3})+)?(\.(?P<fraction>\d+))?", re.ASCII)
+# As Chinese and Japanese keyboards type them. NFKC would also read 5² as 52.
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９，．＄￥", "0123456789,.$¥")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ class Currency:
 
     def parse(self, typed: str) -> int:
         """An amount as people type it: `1,000`, ` 25 `, `25.5`, `$25`."""
-        text = typed.strip()
+        text = typed.translate(_FULL_WIDTH).strip()
         if len(text) > 30:
             raise BadValue("That amount is too long.")
         for sign in _signs(self.code):

@@ -12,6 +12,7 @@ RED, BLUE = "r", "b"
 # Each derived road, and how many streaks back it looks.
 DERIVED = {"big_eye_boy": 1, "small_road": 2, "cockroach_pig": 3}
 _LETTERS = {winner[0].upper(): winner for winner in Winner}
+_LETTERS |= {sign: _LETTERS[letter] for sign, letter in zip("莊庄閒闲和", "BBPPT", strict=True)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Mark:
 
 
 def parse_results(letters: str) -> list[Result]:
-    """Results from letters such as `BPTB`, in either case, with or without separators."""
+    """Results from letters such as `BPTB` or `莊閒和`, in any case, spaced or not."""
     results = []
     for position, letter in enumerate(letters.upper(), start=1):
         if letter in _LETTERS:

@@ -21,6 +21,7 @@ MAX_RULES_BYTES = 32_768
 _SETTING_TYPES = get_type_hints(Rules)
 _CHOICES = ("rounding", "commission_taken", "cut_card", "extra_card", "reveal")
 _LARGEST_AMOUNT = 10**13
+_LONGEST_NAME = 40
 
 
 def load_rules(name_or_path: str) -> Rules:
@@ -34,7 +35,9 @@ def load_rules(name_or_path: str) -> Rules:
         if len(raw) > MAX_RULES_BYTES:
             raise BadValue(f"it is larger than {MAX_RULES_BYTES:,} bytes.")
         is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return parse_rules(raw.decode("utf-16" if is_utf16 else "utf-8-sig"), path.stem)
+        return parse_rules(
+            raw.decode("utf-16" if is_utf16 else "utf-8-sig"), path.stem[:_LONGEST_NAME]
+        )
     except FileNotFoundError:
         problem = f"there is no such file, and the built-in profiles are {', '.join(BUILT_IN)}."
     except OSError as error:
@@ -60,13 +63,15 @@ def parse_rules(text: str, name: str = "house") -> Rules:
     _only(offered, KINDS, "kind of bet")
     if "offer" not in given:
         offered = [*offered, *changed]
+    if idle := [kind for kind in changed if kind not in offered]:
+        raise BadValue(f"bets.{idle[0]} has terms, but is not in offer: add it, or remove them.")
     unit, gap = settings.get("payout_unit"), settings.get("max_gap")
     chips = _list(settings["chips"], "chips", most=8)
     choices: dict[str, Any] = {
         key: _choice(settings[key], get_args(_SETTING_TYPES[key]), key) for key in _CHOICES
     }
     return Rules(
-        name=_label(settings["name"], "name", longest=40),
+        name=_label(settings["name"], "name", longest=_LONGEST_NAME),
         decks=_whole(settings["decks"], "decks", 1, 10),
         seats=_seats(settings["seats"]),
         chips=tuple(sorted({_number(chip, "chips") for chip in chips})),
@@ -152,14 +157,15 @@ def _list(value: object, key: str, most: int) -> list[Any]:
 
 
 def _choice(value: object, choices: Collection[str], key: str) -> str:
-    if not isinstance(value, str) or value not in choices:
+    if not isinstance(value, str) or value.lower() not in choices:
         raise BadValue(f"{key} must be one of {', '.join(choices)}, not {value!r}.")
-    return value
+    return value.lower()
 
 
 def _whole(value: object, key: str, least: int, most: int) -> int:
     if type(value) is not int or not least <= value <= most:
-        raise BadValue(f"{key} must be a whole number from {least} to {most}, not {value}.")
+        given = repr(value) if isinstance(value, str) else value
+        raise BadValue(f"{key} must be a whole number from {least} to {most}, not {given}.")
     return value
 
 
@@ -174,9 +180,9 @@ def _number(value: object, key: str, most: int = _LARGEST_AMOUNT, or_zero: bool 
 
 
 def _label(value: object, key: str, longest: int) -> str:
-    text = str(value).strip() if type(value) in (str, int) else ""
+    text = " ".join(str(value).split()) if type(value) in (str, int) else ""
     if not 1 <= len(text) <= longest or not text.isprintable():
-        raise BadValue(f"{key} must be text of 1 to {longest} characters, not {value!r}.")
+        raise BadValue(f"{key} must be 1 to {longest} printable characters, not {value!r}.")
     return text
 
 
@@ -188,6 +194,8 @@ def _seats(value: object) -> tuple[str, ...]:
 
 
 def _burn(value: object) -> Any:
+    if (word := str(value).lower()) in ("turned_card", "none"):
+        return 0 if word == "none" else word
     if isinstance(value, str):
-        return 0 if _choice(value, ("turned_card", "none"), "burn") == "none" else value
+        raise BadValue(f"burn must be turned_card, none or a number without quotes, not {value!r}.")
     return _whole(value, "burn", 0, 20)
