@@ -1,0 +1,1 @@
+"""The emulated shoe and its faults, and the simulated people around it."""
