@@ -1,0 +1,188 @@
+"""The installer's commands: find a port, hear what a shoe says, and stand in for a shoe."""
+
+import json
+import math
+import signal
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from domain.clock import system_clock, utc_text
+from domain.errors import BadValue
+
+if TYPE_CHECKING:
+    from shoe_driver.protocols import Decoded
+    from shoe_driver.simulator.shoe import Hand
+
+_BYTES_BEFORE_HINT = 64
+
+_protocol_option = click.option(
+    "--protocol", required=True, metavar="P", help="angel, beetek or barcode."
+)
+_codes_option = click.option(
+    "--codes", type=click.Path(path_type=Path), help="A deck's barcodes, as code,card lines."
+)
+
+
+class _Number(click.FloatRange):
+    name = "number"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number: float = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
+def ports(as_json: bool) -> None:
+    """List this host's serial ports."""
+    from shoe_driver.ports import serial_ports
+
+    found = serial_ports()
+    if as_json:
+        click.echo(json.dumps([{"port": port, "description": text} for port, text in found]))
+    elif not found:
+        click.echo("No serial port found. Reach a serial server as socket://HOST:PORT.", err=True)
+    else:
+        width = max(len(port) for port, _ in found)
+        for port, text in found:
+            click.echo(f"{port:{width}}  {text}".rstrip())
+
+
+@click.command()
+@click.argument("url")
+@_protocol_option
+@click.option("--line", metavar="9600,8N1", help="Line settings, if not the protocol's usual ones.")
+@_codes_option
+@click.option("--seconds", type=_Number(0, min_open=True), help="Stop after this long.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a reading.")
+def listen(
+    url: str,
+    protocol: str,
+    line: str | None,
+    codes: Path | None,
+    seconds: float | None,
+    as_json: bool,
+) -> None:
+    """Print what the shoe on a port says, until Ctrl-C. Nothing is stored."""
+    from domain.model.readings import LinkDown, LinkUp
+    from shoe_driver.code_table import load_codes
+    from shoe_driver.diagnosis import hint
+    from shoe_driver.listener import Listener
+    from shoe_driver.ports import make_reader
+
+    reader = make_reader(url, protocol, line, load_codes(codes) if codes else None)
+    listener = Listener(reader)
+    opened, advice = False, None
+    with suppress(KeyboardInterrupt), closing(listener.batches(seconds)) as batches:
+        for batch in batches:
+            for decoded in batch:
+                if isinstance(decoded.reading, LinkDown) and not opened:
+                    raise BadValue(f"Cannot listen to {reader.port}: {decoded.reading.cause}.")
+                opened = opened or isinstance(decoded.reading, LinkUp)
+                _print_reading(decoded, as_json)
+            if advice is None and len(listener.sample) >= _BYTES_BEFORE_HINT:
+                advice = _advise(hint(listener.sample, reader))
+    if not opened:
+        raise BadValue(f"Cannot listen to {reader.port}: it did not open in time.")
+    if advice is None:
+        _advise(hint(listener.sample, reader))
+
+
+def _advise(advice: str | None) -> str:
+    if advice:
+        click.echo(f"Hint: {advice}", err=True)
+    return advice or ""
+
+
+def _print_reading(decoded: "Decoded", as_json: bool) -> None:
+    from shoe_driver import diagnosis
+
+    at, frame = utc_text(system_clock()), decoded.frame
+    if as_json:
+        click.echo(
+            json.dumps({"at": at, **diagnosis.as_json(decoded.reading), "frame": frame.hex()})
+        )
+        return
+    is_text = frame.isascii() and frame.decode().isprintable()
+    raw = frame.decode() if is_text else frame.hex(" ").upper()
+    click.echo(f"{at[11:]}  {diagnosis.in_words(decoded.reading):48}  {raw}".rstrip())
+
+
+@click.command()
+@_protocol_option
+@click.option("--listen", "address", metavar="HOST:PORT", help="Serve TCP; port 0 is any free one.")
+@click.option("--pty", is_flag=True, help="Make a pseudo-terminal.")
+@click.option("--seed", type=int, help="The same seed deals the same cards.")
+@click.option("--rules", default="standard", metavar="R", help="For the decks, burn and cut card.")
+@click.option("--pace", type=_Number(0, 3600), default=0.5, help="Seconds a card.  [default: 0.5]")
+@click.option("--rounds", type=click.IntRange(1, 10**9), help="Stop after this many hands.")
+@click.option(
+    "--faces",
+    type=click.Choice(["early", "late"]),
+    default="early",
+    help="On angel: with each draw (the default), or just before the result.",
+)
+@click.option("--faults", type=_Number(0, 1), default=0.0, help="The share of hands with a fault.")
+@_codes_option
+def shoe(
+    protocol: str,
+    address: str | None,
+    pty: bool,
+    seed: int | None,
+    rules: str,
+    pace: float,
+    rounds: int | None,
+    faces: str,
+    faults: float,
+    codes: Path | None,
+) -> None:
+    """Run an emulated shoe for any program to connect to.
+
+    It prints its address, and deals only while something listens.
+    """
+    from domain.game.rules_file import load_rules
+    from shoe_driver.code_table import load_codes
+    from shoe_driver.ports import split_address
+    from shoe_driver.protocols import protocol_named
+    from shoe_driver.simulator.bench import deal_hands
+    from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
+    from shoe_driver.simulator.shoe import EmulatedShoe
+
+    if pty == (address is not None):
+        raise BadValue("Give either --listen HOST:PORT or --pty.")
+    spoken, house = protocol_named(protocol), load_rules(rules)
+    if codes and not spoken.takes_codes:
+        raise BadValue(f"The {protocol} protocol takes no code table.")
+    if not spoken.gives_places:
+        # With no dealer to say "new shoe", a listener would take burn cards for a hand.
+        house = replace(house, burn=0)
+    rng = Random(seed)
+    emulated = EmulatedShoe(spoken, house, rng, load_codes(codes) if codes else {}, faces == "late")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a pty's link is removed
+    outlet = PtyOutlet() if address is None else TcpOutlet(*split_address(address))
+    with suppress(KeyboardInterrupt), closing(outlet):
+        click.echo(outlet.url)
+        click.echo(f"Waiting for a listener. The protocol is {protocol}.", err=True)
+        for hand in islice(deal_hands(emulated, outlet, pace, faults, rng), rounds):
+            click.echo(_hand_in_words(hand), err=True)
+
+
+def _hand_in_words(hand: "Hand") -> str:
+    from domain.game.drawing import PLACES_OF
+
+    sides = [
+        " ".join([side.title(), *(hand.layout[p].code for p in places if p in hand.layout)])
+        for side, places in PLACES_OF.items()
+    ]
+    faults = "".join(f" [{fault.label}]" for fault in hand.faults)
+    return f"Hand {hand.number}: {', '.join(sides)}{faults}"
