@@ -11,14 +11,17 @@ from domain.errors import SabotError
 
 # Subcommand -> the module in this package that defines it under the same name.
 _MODULES = {
+    "check": "check",
+    "checkpoint": "proof",
     "demo": "demo",
-    "export": "record",
+    "evidence": "proof",
+    "export": "export",
     "floor": "serve",
     "init": "setup",
     "listen": "installer",
     "odds": "game",
     "ports": "installer",
-    "rebuild": "record",
+    "rebuild": "setup",
     "replay": "replay",
     "roads": "game",
     "serve": "serve",
@@ -27,7 +30,7 @@ _MODULES = {
     "table": "setup",
     "token": "setup",
     "user": "setup",
-    "verify": "record",
+    "verify": "proof",
     "web": "serve",
 }
 

@@ -1,0 +1,57 @@
+"""Who may do what."""
+
+import getpass
+from dataclasses import dataclass
+from enum import Enum
+
+from domain.errors import Forbidden, NotSignedIn
+from domain.model.staff import Role, Staff
+from domain.store.workspace import Workspace
+
+SYSTEM_PREFIX = "system"
+
+
+class Permission(Enum):
+    VIEW = "see tables and rounds"
+    AUDIT = "read the log, alerts, exports and settings"
+    ANNOTATE = "add notes to the record"
+    DEAL = "deal, bet or ask for a ruling"
+    SUPERVISE = "approve rulings or answer alerts"
+    MANAGE = "manage staff, tables and rules"
+
+
+_GRANTED: dict[Role | None, set[Permission]] = {
+    Role.DEALER: {Permission.VIEW, Permission.DEAL},
+    Role.SUPERVISOR: set(Permission) - {Permission.MANAGE},
+    Role.AUDITOR: {Permission.VIEW, Permission.AUDIT, Permission.ANNOTATE},
+    Role.ADMIN: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE},
+    None: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    name: str
+    role: Role | None  # None for a command run on the host
+
+    @staticmethod
+    def system() -> "Actor":
+        try:
+            os_user = getpass.getuser()
+        except (KeyError, OSError):  # a container's user may have no name
+            os_user = "unknown"
+        return Actor(f"{SYSTEM_PREFIX}:{os_user}", None)
+
+    def may(self, permission: Permission) -> bool:
+        return permission in _GRANTED[self.role]
+
+
+def require(space: Workspace, actor: Actor, permission: Permission) -> None:
+    """Judged by the role as it is now, which may not be the one that the actor signed in with."""
+    if actor.role is not None:
+        staff = space.find(Staff, Staff.id_of(actor.name))
+        if staff is None or not staff.enabled:
+            raise NotSignedIn(f"The account {actor.name} is disabled.")
+        actor = Actor(staff.name, staff.role)
+    if not actor.may(permission):
+        raise Forbidden(f"{actor.name} ({actor.role or 'system'}) may not {permission.value}.")

@@ -1,0 +1,118 @@
+"""Bets. Each request names its round and carries a key, so a retry places one bet."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from domain.application.access import Actor, Permission, require
+from domain.application.casino import Casino, Work
+from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
+from domain.game.bets import KINDS
+from domain.model.base import typed_text
+from domain.model.book import Spot, Stakes, check_spots
+from domain.model.round import Round
+from domain.model.table import Table
+from domain.views.directory import identified, named
+from domain.views.situation import Situation
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """What every betting request carries."""
+
+    actor: Actor
+    round_id: str
+    key: str
+    approver: Actor | None = None  # a supervisor who lets it pass the limits
+
+
+# From the round and its table: the stakes to set, and the key of the entry that this undoes.
+_Wish = Callable[[Round, Situation], tuple[Stakes, str | None]]
+
+
+def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
+    """Add chips to a spot."""
+    if amount <= 0:
+        raise BadValue("A stake must be more than nothing.", "stake")
+
+    def wish(round_: Round, _: Situation) -> tuple[Stakes, None]:
+        return {spot: round_.book.stakes.get(spot, 0) + amount}, None
+
+    _bet(casino, ticket, f"{casino.currency.shown(amount)} on {_named(spot)}", wish, {spot: amount})
+
+
+def change(casino: Casino, ticket: Ticket, spot: Spot, stake: int) -> None:
+    """Set a spot's stake. A stake of 0 removes the bet."""
+    request = f"make {_named(spot)} {casino.currency.shown(stake)}"
+    _bet(casino, ticket, request, lambda *_: ({spot: stake}, None), {spot: stake})
+
+
+def undo(casino: Casino, ticket: Ticket) -> None:
+    """Take back the actor's own latest request."""
+
+    def wish(round_: Round, _: Situation) -> tuple[Stakes, str]:
+        key, stakes = round_.book.undo_for(ticket.actor.name)
+        return stakes, key
+
+    _bet(casino, ticket, "undo", wish, {})
+
+
+def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
+    """Lay the last round's bets again, for one seat or all. A spot with a bet is left alone."""
+
+    def wish(round_: Round, situation: Situation) -> tuple[Stakes, None]:
+        if seat is not None and seat not in round_.rules.seats:
+            raise BadValue(f"There is no seat {seat!r}.", "seat")
+        last = situation.last_bets()
+        stakes = {
+            spot: round_.book.stakes.get(spot, stake)
+            for spot, stake in (last.book.stakes.items() if last else ())
+            if seat in (None, spot.seat)
+        }
+        if not stakes:
+            raise WrongMoment("There are no bets to repeat.")
+        return {s: stake for s, stake in stakes.items() if s not in round_.book.stakes}, None
+
+    which = "all seats" if seat is None else f"seat {typed_text(seat, 'seat', 4)}"
+    _bet(casino, ticket, f"repeat for {which}", wish, {})
+
+
+def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots: Stakes) -> None:
+    key = typed_text(ticket.key, "key", 80)
+    with casino.command(ticket.actor, Permission.DEAL) as work:
+        round_ = identified(work.tx, Round, ticket.round_id)
+        check_spots(named_spots, round_.rules)
+        if round_.book.has_served(key, request):
+            return
+        situation = Situation(work.tx, named(work.tx, Table, round_.table))
+        lateness = _lateness(work, round_, situation, key)
+        if lateness is None:
+            if obstacle := situation.betting_obstacle(work.moment.at):
+                raise WrongMoment(f"No bets for now. {obstacle}")
+            stakes, undoes = wish(round_, situation)
+            round_.bet(stakes, key, request, work.moment, _approver(work, ticket), undoes)
+            return
+        round_.note_late_bet(key, request, work.moment)
+    # Outside the transaction, so that the record of the attempt is kept.
+    raise LateBet(lateness)
+
+
+def _lateness(work: Work, round_: Round, situation: Situation, key: str) -> str | None:
+    if round_.betting_closed or round_.is_closed or key in round_.book.refused_keys:
+        return f"No more bets: betting on round {round_.number} has closed."
+    if work.has_backlog(situation.table):
+        return "No more bets: the shoe has sent a reading that is still being recorded."
+    return None
+
+
+def _approver(work: Work, ticket: Ticket) -> str | None:
+    if ticket.approver is None:
+        return None
+    require(work.tx, ticket.approver, Permission.SUPERVISE)
+    if ticket.approver.name == ticket.actor.name:
+        raise Forbidden("A bet outside the limits needs another person's approval.")
+    return ticket.approver.name
+
+
+def _named(spot: Spot) -> str:
+    kind = KINDS[spot.kind].label if spot.kind in KINDS else spot.kind
+    return f"{kind} at seat {spot.seat}" + (f", slot {spot.slot}" if spot.slot > 1 else "")

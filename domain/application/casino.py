@@ -1,0 +1,109 @@
+"""What every use case is given: the store, the settings, the clock and the source of chance."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+from uuid import UUID
+
+from domain.application.access import Actor, Permission, require
+from domain.application.installation import Installation
+from domain.clock import Clock, system_clock
+from domain.errors import Forbidden
+from domain.model.base import Moment
+from domain.model.note import Access, Note
+from domain.model.table import Table
+from domain.store.database import Connection
+from domain.store.feeds import Cursor, read_cursor
+from domain.store.store import Store
+from domain.store.workspace import Transaction, Workspace
+from domain.views.rows import project
+
+# Whether a table's journal holds, past this cursor, a reading that bears on the game.
+Backlog = Callable[[Table, Cursor], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """One command in progress."""
+
+    casino: "Casino"
+    tx: Transaction
+    moment: Moment
+
+    def has_backlog(self, table: Table) -> bool:
+        if table.manual_entry.now:
+            return False
+        return self.casino.backlog(table, read_cursor(self.tx.sql, table.name))
+
+    def log_access(self, what: Access, text: str) -> None:
+        self.tx.add(Note.of_access(self.casino.new_id(), what, text, self.moment))
+
+
+class Casino:
+    def __init__(
+        self,
+        installation: Installation,
+        backlog: Backlog,
+        clock: Clock = system_clock,
+        random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+    ) -> None:
+        self.installation = installation
+        self.currency = installation.currency
+        self.store = Store(installation.database, project)
+        self.backlog = backlog
+        self.clock = clock
+        self.random_bytes = random_bytes
+
+    def new_id(self) -> UUID:
+        return UUID(bytes=self.random_bytes(16), version=4)
+
+    @contextmanager
+    def unchecked(self, by: str | None = None) -> Iterator[Work]:
+        """A command for which no user's permission is at stake: a reading, a sign-in."""
+        with self.store.write() as tx:
+            # Read under the lock, so that no bet is dated earlier than it really stood.
+            yield Work(self, tx, Moment(self.clock(), by))
+
+    @contextmanager
+    def command(self, actor: Actor, permission: Permission) -> Iterator[Work]:
+        with self._logging_refusal(actor), self.unchecked(actor.name) as work:
+            require(work.tx, actor, permission)
+            yield work
+
+    @contextmanager
+    def read(self, actor: Actor, permission: Permission) -> Iterator[Workspace]:
+        """The live aggregates, for a brief look."""
+        with self._logging_refusal(actor), self.store.read() as space:
+            require(space, actor, permission)
+            yield space
+
+    def permit(self, actor: Actor, permission: Permission) -> None:
+        with self.read(actor, permission):
+            pass
+
+    @contextmanager
+    def query(self, actor: Actor, permission: Permission) -> Iterator[Connection]:
+        """The read rows and the log, for as long as it takes."""
+        self.permit(actor, permission)
+        with self.store.query() as sql:
+            yield sql
+
+    @contextmanager
+    def _logging_refusal(self, actor: Actor) -> Iterator[None]:
+        try:
+            yield
+        except Forbidden as refusal:
+            with self.unchecked(actor.name) as work:
+                work.log_access(Access.FORBIDDEN, f"Refused: {refusal}")
+            raise
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

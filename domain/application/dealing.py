@@ -1,0 +1,200 @@
+"""What the dealer does at the table, apart from bets. Doing any of it twice changes nothing."""
+
+from domain.application.access import Actor, Permission, require
+from domain.application.alerts import is_open, sound
+from domain.application.casino import Casino, Work
+from domain.application.play import Play
+from domain.errors import Forbidden, WrongMoment
+from domain.game.cards import Card
+from domain.game.drawing import Place, Side, next_place
+from domain.model.alert import AlertKind
+from domain.model.base import typed_text
+from domain.model.deal import Origin
+from domain.model.doubts import Doubt
+from domain.model.round import Round
+from domain.model.round_state import Status
+from domain.model.table import Table
+from domain.views.directory import identified, named
+
+
+def sign_in(casino: Casino, actor: Actor, table: str) -> None:
+    """Take the table. If somebody is dealing there, this is the hand-over to their relief."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play = Play(work, named(work.tx, Table, table))
+        play.table.change_dealer(actor.name, work.moment)
+        if play.round:
+            play.round.join(work.moment)
+
+
+def sign_out(casino: Casino, actor: Actor, table: str) -> None:
+    """Leave the table. A supervisor may do it for a dealer who forgot."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play = Play(work, named(work.tx, Table, table))
+        if play.table.dealer.now not in (None, actor.name):
+            require(work.tx, actor, Permission.SUPERVISE)
+        if play.round and play.round.status is Status.OPEN and play.round.book.stakes:
+            raise WrongMoment("There are bets on the table. Finish the round, or hand over.")
+        vacate(play)
+
+
+def vacate(play: Play) -> None:
+    play.table.change_dealer(None, play.work.moment)
+    if play.round:
+        play.conclude(play.round, play.work.moment)
+
+
+def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
+    with casino.command(actor, Permission.DEAL) as work:
+        play = _as_dealer(work, table)
+        batch = typed_text(batch, "batch", 40)
+        shoe = play.shoe
+        # A shoe that announces itself may have begun its burn before the dealer says so.
+        if shoe and shoe.start_recorded and not shoe.rounds:
+            same_cards = not shoe.burned or shoe.batch in (None, batch)
+            if same_cards:
+                shoe.name_batch(batch, work.moment)
+                return
+        if not (play.round and play.round.is_blank and play.round.status is Status.OPEN):
+            _check_can_move_on(play)
+        _check_no_backlog(play)
+        play.start_shoe(work.moment, recorded=True, batch=batch)
+
+
+def key_burn_card(casino: Casino, actor: Actor, table: str, face: Card) -> None:
+    """The turned card of the burn: because it was unread, or during manual entry."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play = _as_dealer(work, table)
+        shoe = play.current_shoe(work.moment)
+        manual = play.table.manual_entry.now
+        if shoe.burned[:1] == [face] and not (manual and shoe.burning):
+            return
+        if manual and shoe.burning and not shoe.burned:
+            shoe.burn(face, work.moment)
+        elif not (manual and shoe.burning and shoe.burn_size):
+            shoe.key_turned_card(face, work.moment)
+        while manual and shoe.burning:  # the rest go face down, so nobody can key them
+            shoe.burn(None, work.moment)
+
+
+def cut_card(casino: Casino, actor: Actor, table: str) -> None:
+    with casino.command(actor, Permission.DEAL) as work:
+        play = _as_dealer(work, table)
+        if play.round is None:
+            raise WrongMoment("No round has been dealt from this shoe.")
+        # The dealer has no hand free until the round is over, so it counts for the latest one.
+        play.current_shoe(work.moment).reach_cut_card(play.round.number, work.moment)
+
+
+def next_round(casino: Casino, actor: Actor, table: str) -> str:
+    """Open betting. Returns the round's id."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play = _as_dealer(work, table)
+        if play.round and play.round.takes_bets:
+            return str(play.round.id)
+        _check_can_move_on(play)
+        _check_no_backlog(play)
+        if play.shoe and play.shoe.burning:
+            raise WrongMoment("Finish the burn first.")
+        if play.shoe and play.shoe.is_finished:
+            raise WrongMoment("That was the last hand. Start a new shoe.")
+        return str(play.open_round(work.moment).id)
+
+
+def close_betting(casino: Casino, actor: Actor, round_id: str) -> None:
+    with casino.command(actor, Permission.DEAL) as work:
+        play, round_ = _round_as_dealer(work, round_id)
+        if round_.takes_bets:
+            if play.extras_in_doubt():
+                raise WrongMoment("Extra cards are waiting for a supervisor.")
+            play.close_betting(round_, work.moment)
+            play.conclude(round_, work.moment)
+
+
+def turn(casino: Casino, actor: Actor, round_id: str, side: Side | None = None) -> None:
+    """Show concealed faces. On a held round a supervisor may do it too."""
+    with casino.command(actor, Permission.DEAL) as work:
+        round_ = identified(work.tx, Round, round_id)
+        play = Play(work, named(work.tx, Table, round_.table))
+        if not (round_.status is Status.HELD and actor.may(Permission.SUPERVISE)):
+            _check_dealer(play)
+        round_.turn(side, work.moment)
+        play.conclude(round_, work.moment)
+
+
+def key_card(casino: Casino, actor: Actor, round_id: str, place: Place, face: Card) -> None:
+    """Manual entry. Naming the place makes a double tap harmless."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play, round_ = _round_as_dealer(work, round_id)
+        deal = round_.deal
+        if deal.origins.get(place) is Origin.KEYED and deal.layout[place] == face:
+            return
+        allowed_by = play.table.manual_entry.now
+        if allowed_by is None:
+            raise WrongMoment("Manual entry is off. A supervisor can allow it.")
+        if allowed_by == actor.name:
+            raise Forbidden("Whoever allowed manual entry cannot key the cards.")
+        if round_.status is not Status.OPEN:
+            raise WrongMoment(f"This round is {round_.status}.")
+        if round_.hides_faces:
+            raise WrongMoment("Turn the cards first.")
+        play.close_betting(round_, work.moment)
+        due = next_place(deal.layout)
+        if place is not due:
+            raise WrongMoment(
+                f"The next card is {due.label}." if due else "No card is due.", "place"
+            )
+        play.deal(round_, face, Origin.KEYED, work.moment)
+        round_.turn(None, work.moment)
+        play.conclude(round_, work.moment)
+
+
+def call_supervisor(casino: Casino, actor: Actor, table: str, reason: str = "") -> None:
+    with casino.command(actor, Permission.DEAL) as work:
+        play = _as_dealer(work, table)
+        reason = typed_text(reason, "reason", 300, required=False)
+        if not is_open(work, AlertKind.CALL, play.table.name):
+            text = f"{actor.name} calls a supervisor" + (f": {reason}" if reason else ".")
+            about = play.round.id if play.round else None
+            sound(work, AlertKind.CALL, text, play.table.name, about)
+
+
+def hold_round(casino: Casino, actor: Actor, round_id: str, reason: str) -> None:
+    """For what no reader can see, such as a card laid on the wrong hand."""
+    with casino.command(actor, Permission.DEAL) as work:
+        round_ = identified(work.tx, Round, round_id)
+        play = Play(work, named(work.tx, Table, round_.table))
+        if not actor.may(Permission.SUPERVISE):
+            _check_dealer(play)
+        if round_.is_closed:
+            raise WrongMoment(f"This round is {round_.status}. Ask for a correction instead.")
+        text = f"{actor.name} stopped the round: {typed_text(reason, 'reason', 300)}"
+        play.hold(round_, Doubt.CALLED, text, work.moment)
+
+
+def _as_dealer(work: Work, table: str) -> Play:
+    play = Play(work, named(work.tx, Table, table))
+    _check_dealer(play)
+    return play
+
+
+def _round_as_dealer(work: Work, round_id: str) -> tuple[Play, Round]:
+    round_ = identified(work.tx, Round, round_id)
+    return _as_dealer(work, round_.table), round_
+
+
+def _check_dealer(play: Play) -> None:
+    if play.table.dealer.now != play.work.moment.by:
+        raise Forbidden(f"{play.work.moment.by} is not signed in at {play.table.name}.")
+
+
+def _check_can_move_on(play: Play) -> None:
+    if round_ := play.unfinished:
+        state = "is held: wait for the ruling" if round_.holds else "is not finished"
+        raise WrongMoment(f"Round {round_.number} {state}.")
+    if play.extras_in_doubt():
+        raise WrongMoment("Extra cards are waiting for a supervisor.")
+
+
+def _check_no_backlog(play: Play) -> None:
+    if play.work.has_backlog(play.table):
+        raise WrongMoment("Readings from the shoe are still being recorded. Try again.")

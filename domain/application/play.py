@@ -1,0 +1,157 @@
+"""The moves at a table that touch its shoe and its rounds together."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from domain.application.alerts import sound
+from domain.application.casino import Work
+from domain.game.cards import Card
+from domain.model.alert import Alert, AlertKind
+from domain.model.base import Moment, id_for
+from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
+from domain.model.doubts import Doubt, Stock
+from domain.model.note import Note
+from domain.model.round import Round
+from domain.model.round_state import Flag, Status
+from domain.model.shoe import Shoe
+from domain.model.table import Table
+from domain.views.situation import Situation
+
+
+class Play(Situation):
+    def __init__(self, work: Work, table: Table) -> None:
+        super().__init__(work.tx, table)
+        self.work = work
+
+    def start_shoe(self, moment: Moment, recorded: bool, batch: str | None = None) -> Shoe:
+        if self.shoe:
+            if self.round:
+                self.round.cut_short("a new shoe was started", moment)
+                self.conclude(self.round, moment)
+            self._burn_waiting_extras(moment)
+            self.shoe.end(moment)
+        table = self.table
+        number, rules = table.begin_shoe(moment), table.rules.at(moment.at)
+        self.shoe = self.work.tx.add(Shoe.start(table.name, number, rules, recorded, batch, moment))
+        self.round = None
+        return self.shoe
+
+    def current_shoe(self, moment: Moment) -> Shoe:
+        """Cards are facts, so a shoe whose start nobody saw is taken as it comes."""
+        return self.shoe or self.start_shoe(moment, recorded=False)
+
+    def open_round(self, moment: Moment, after_gap: bool = False) -> Round:
+        shoe = self.current_shoe(moment)
+        if shoe.cards_left == 0:  # more cards than a shoe holds: it was refilled unseen
+            shoe = self.start_shoe(moment, recorded=False)
+        if shoe.burning:
+            text = f"Shoe {shoe.number} was dealt from before its burn was complete."
+            sound(self.work, AlertKind.SHORT_BURN, text, self.table.name, moment=moment)
+        flags = [Flag.AFTER_LAST_HAND] * shoe.is_finished + [Flag.GAP] * after_gap
+        round_ = Round.open(
+            self.table.name,
+            shoe.number,
+            shoe.open_round(moment),
+            self.table.rules.at(moment.at),
+            self.work.casino.currency,
+            self.table.dealer.at(moment.at),
+            flags,
+            moment,
+        )
+        self.round = self.work.tx.add(round_)
+        return round_
+
+    def reach_cut_card(self, moment: Moment) -> None:
+        """Between rounds, the cut card belongs to the round that comes next."""
+        shoe = self.current_shoe(moment)
+        shoe.reach_cut_card(shoe.rounds + (self.unfinished is None), moment)
+
+    def deal(self, round_: Round, face: Card | None, origin: Origin, moment: Moment) -> None:
+        """A card that the rules place: from a card-only reader, or keyed."""
+        if len(round_.deal.queue) >= MAX_WAITING_CARDS:
+            self.set_aside(f"{face or 'An unread card'} came while too many were unplaced.", moment)
+            return
+        self.close_betting(round_, moment)
+        round_.deal_card(face, origin, moment)
+
+    def close_betting(self, round_: Round, moment: Moment) -> None:
+        """An extra card that only we know of joins the round now, or is burned."""
+        round_.close_betting(moment)
+        if round_.deal.has_cards:
+            return
+        waiting = [(r, i) for r, i in self.waiting_extras() if not r.deal.extras[i].shoe_decides]
+        derived = replace(moment, source=None)
+        for earlier, index in waiting:
+            extra = earlier.deal.extras[index]
+            carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
+            if carried and len(waiting) == 1:
+                earlier.carry_extra(index, round_.id, derived)
+                round_.deal_card(extra.face, Origin.CARRIED, derived)
+            else:
+                earlier.burn_extra(index, derived)
+            self.conclude(earlier, derived)
+
+    def release(self, faces: list[Card | None], moment: Moment) -> list[UUID]:
+        """Deal cards that had been waiting as the next rounds. Returns the round of each."""
+        moment, joined = Moment(moment.at), []
+        for face in faces:
+            round_ = self.in_play or self.open_round(moment)
+            round_.deal_card(face, Origin.READER, moment)
+            round_.turn(None, moment)
+            self.conclude(round_, moment)
+            joined.append(round_.id)
+        return joined
+
+    def _burn_waiting_extras(self, moment: Moment) -> None:
+        for round_, index in self.waiting_extras():
+            round_.burn_extra(index, replace(moment, source=None))
+            self.conclude(round_, moment)
+
+    def hold(self, round_: Round, doubt: Doubt, text: str, moment: Moment) -> None:
+        round_.hold(doubt, text, moment)
+        self.conclude(round_, moment)
+
+    def stock_for(self, round_: Round) -> Stock | None:
+        return self._shoe_of(round_).stock_for(round_.number)
+
+    def _shoe_of(self, round_: Round) -> Shoe:
+        if self.shoe and self.shoe.number == round_.shoe:
+            return self.shoe
+        return self.space.get(Shoe, Shoe.id_of(self.table.name, round_.shoe))
+
+    def conclude(self, round_: Round, moment: Moment) -> None:
+        """After any change to a round: judge it, and let its shoe, table and the pit know."""
+        moment = Moment(moment.at)
+        nobody_to_turn = self.table.dealer.at(moment.at) is None
+        if nobody_to_turn and round_.hides_faces and (round_.is_dealt or round_.holds):
+            round_.turn(None, moment)
+        shoe = self._shoe_of(round_)
+        round_.review(shoe.stock_for(round_.number), moment)
+        held = round_.status is Status.HELD
+        if round_.is_closed or (held and round_.deal.ended) or round_.number in shoe.counts:
+            shoe.count(round_, moment)
+        if held != (str(round_.id) in self.table.held):
+            self.table.track_hold(round_.id, held, moment)
+            if held:
+                text = f"Round {round_.number} is held. {' '.join(round_.holds.values())}"
+                sound(self.work, AlertKind.HELD, text, round_.table, round_.id, moment)
+        if round_.deal.extras and not round_.hides_faces:
+            self._tell_of_extras(round_, moment)
+
+    def _tell_of_extras(self, round_: Round, moment: Moment) -> None:
+        several = len(round_.deal.extras) > 1
+        identity = id_for("extra card", round_.id, several)
+        if self.space.find(Alert, identity) is None:
+            what = "More than one extra card was" if several else "An extra card was"
+            text = f"{what} drawn in round {round_.number}."
+            sound(self.work, AlertKind.EXTRA_CARD, text, round_.table, round_.id, moment, identity)
+
+    def note(self, text: str, moment: Moment, veiled_by: UUID | None = None) -> None:
+        identity = self.work.casino.new_id()
+        self.work.tx.add(Note.of_line(identity, self.table.name, text, veiled_by, moment))
+
+    def set_aside(self, text: str, moment: Moment) -> None:
+        """Record a reading that takes no part in play. It may name a card of the coming hand."""
+        shoe = self.current_shoe(moment)
+        number = shoe.rounds + (self.unfinished is None)
+        self.note(text, moment, Round.id_of(self.table.name, shoe.number, number))

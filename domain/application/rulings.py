@@ -1,0 +1,179 @@
+"""Rulings and corrections. Where money is at stake, two people agree on the very same ruling."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from domain.application.access import Actor, Permission, require
+from domain.application.alerts import close_answered, sound
+from domain.application.casino import Casino, Work
+from domain.application.play import Play
+from domain.errors import Forbidden, WrongMoment
+from domain.game.cards import Card
+from domain.game.drawing import Layout
+from domain.game.outcome import Outcome
+from domain.game.paytable import Payout
+from domain.model.alert import AlertKind
+from domain.model.base import Moment
+from domain.model.book import Spot, Stakes
+from domain.model.round import Round
+from domain.model.round_state import Status
+from domain.model.ruling import Action, Ruling
+from domain.model.shoe import Shoe
+from domain.model.staff import Role, Staff
+from domain.model.table import Table
+from domain.model.verdict import verdict_on
+from domain.views.directory import identified, named
+from domain.views.round_view import Adjustment, adjustments
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    revision: int
+    status: Status
+    layout: Layout
+    outcome: Outcome | None
+    stakes: Stakes
+    payouts: Mapping[Spot, Payout]
+    seats: list[Adjustment]
+    released: list[Card | None]
+    needs_two_people: bool
+
+
+def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Preview:
+    """The hand and each seat's money as this ruling would leave them."""
+    with casino.read(actor, Permission.VIEW) as space:
+        round_ = identified(space, Round, round_id)
+        stock = space.get(Shoe, Shoe.id_of(round_.table, round_.shoe)).stock_for(round_.number)
+        verdict = verdict_on(round_, ruling, stock)
+        paid = dict.fromkeys(round_.book.stakes, 0) | {s: p.net for s, p in round_.payouts.items()}
+        hidden = round_.hides_faces  # only a void fits such a round
+        return Preview(
+            revision=round_.revision,
+            status=verdict.status,
+            layout=dict(round_.visible if hidden else verdict.layout),
+            outcome=Outcome.of(verdict.layout) if verdict.status is Status.SETTLED else None,
+            stakes=verdict.stakes,
+            payouts=verdict.payouts,
+            seats=adjustments(round_.rules, paid, verdict.payouts),
+            released=[None if hidden else face for face in verdict.released],
+            needs_two_people=round_.needs_two_people(ruling),
+        )
+
+
+def submit(
+    casino: Casino,
+    actor: Actor,
+    round_id: str,
+    ruling: Ruling,
+    revision: int,
+    approver: Actor | None = None,
+) -> bool:
+    """Carry out the ruling if the people present suffice, or else leave it as a proposal.
+
+    `approver` is a supervisor who gave their own credentials at the actor's screen. Returns
+    whether it was carried out.
+    """
+    with casino.command(actor, Permission.DEAL) as work:
+        play, round_ = _as_party(work, actor, round_id)
+        round_.check_revision(revision)
+        if approver:
+            require(work.tx, approver, Permission.SUPERVISE)
+            _carry_out(play, round_, ruling, actor.name, approver.name)
+            return True
+        if _can_approve(work, round_, actor.name) and not round_.needs_two_people(ruling):
+            _carry_out(play, round_, ruling, None, actor.name)
+            return True
+        round_.propose(ruling, play.stock_for(round_), work.moment)
+        close_answered(work, round_.table, round_.id, [AlertKind.PROPOSAL], "Replaced.")
+        text = f"{actor.name} proposes for round {round_.number}: {ruling.action.label}."
+        sound(work, AlertKind.PROPOSAL, text, round_.table, round_.id)
+        return False
+
+
+def agree(casino: Casino, actor: Actor, round_id: str, revision: int) -> None:
+    """Be the second person to a proposal. One of the two must be a supervisor who may approve."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play, round_ = _as_party(work, actor, round_id)
+        round_.check_revision(revision)
+        if round_.proposal is None:
+            raise WrongMoment("No ruling is waiting.")
+        proposer, ruling = round_.proposal["by"], Ruling.from_fields(round_.proposal["ruling"])
+        if proposer == actor.name:
+            raise Forbidden("Somebody else has to agree to your proposal.")
+        if _can_approve(work, round_, actor.name):
+            _carry_out(play, round_, ruling, proposer, actor.name)
+        elif _can_approve(work, round_, proposer):
+            _carry_out(play, round_, ruling, actor.name, proposer)
+        else:
+            raise Forbidden("This needs a supervisor who neither dealt the round nor bet on it.")
+
+
+def decline(casino: Casino, actor: Actor, round_id: str, revision: int, reason: str) -> None:
+    with casino.command(actor, Permission.DEAL) as work:
+        _, round_ = _as_party(work, actor, round_id)
+        round_.check_revision(revision)
+        round_.decline(reason, work.moment)
+        close_answered(work, round_.table, round_.id, [AlertKind.PROPOSAL], f"Declined: {reason}")
+
+
+def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, reason: str) -> None:
+    """While it is on, the reader's cards are recorded but not counted. So it ends between hands."""
+    with casino.command(actor, Permission.SUPERVISE) as work:
+        play = Play(work, named(work.tx, Table, table))
+        if allowed == bool(play.table.manual_entry.now):
+            return
+        if allowed and play.table.dealer.now == actor.name:
+            raise Forbidden("A supervisor who is dealing cannot allow their own manual entry.")
+        round_ = play.in_play
+        if not allowed and round_ and (round_.deal.has_cards or round_.betting_closed):
+            raise WrongMoment("Finish this hand first, so that no card is counted twice.")
+        if work.has_backlog(play.table):
+            raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        play.table.set_manual_entry(allowed, reason, work.moment)
+        if round_ and round_.deal.awaits_shoe_result:
+            round_.cut_short("the table went over to manual entry", work.moment)
+            play.conclude(round_, work.moment)
+
+
+def _as_party(work: Work, actor: Actor, round_id: str) -> tuple[Play, Round]:
+    round_ = identified(work.tx, Round, round_id)
+    play = Play(work, named(work.tx, Table, round_.table))
+    if actor.name not in (play.table.dealer.now, *round_.involved):
+        require(work.tx, actor, Permission.SUPERVISE)
+    return play, round_
+
+
+def _can_approve(work: Work, round_: Round, name: str) -> bool:
+    staff = named(work.tx, Staff, name)
+    return staff.enabled and staff.role is Role.SUPERVISOR and name not in round_.involved
+
+
+def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, approver: str) -> None:
+    work = replace(play.work, moment=Moment(play.work.moment.at, approver))
+    if round_ is play.in_play and work.has_backlog(play.table):
+        raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
+    verdict = round_.rule(ruling, asker, play.stock_for(round_), work.moment)
+    answered = [AlertKind.PROPOSAL, AlertKind.CALL]
+    if ruling.action.is_about_extras:
+        _dispose_of_extras(play, round_, ruling.action, work.moment)
+    answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
+    close_answered(
+        work, round_.table, round_.id, answered, f"{ruling.action.label}: {ruling.reason}"
+    )
+    play.conclude(round_, work.moment)
+    play.release(verdict.released, work.moment)
+
+
+def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment) -> None:
+    """One carried card waits for betting to close. Several were a hand, and are dealt as one."""
+    extras = round_.deal.extras
+    ours = [index for index in round_.deal.waiting_extras if not extras[index].shoe_decides]
+    if action is Action.BURN_EXTRA:
+        for index in ours:
+            round_.burn_extra(index, moment)
+    elif len(ours) > 1:
+        if play.in_play and play.in_play.book.stakes:
+            raise WrongMoment("Bets were placed after these cards were drawn. Burn them instead.")
+        joined = play.release([extras[index].face for index in ours], moment)
+        for index, next_round in zip(ours, joined, strict=True):
+            round_.carry_extra(index, next_round, moment)

@@ -1,0 +1,129 @@
+"""Managing tables and rules profiles."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from domain.application.access import Actor, Permission
+from domain.application.casino import Casino, Work
+from domain.application.dealing import vacate
+from domain.application.play import Play
+from domain.errors import BadValue, WrongMoment
+from domain.game.rules import Rules
+from domain.game.rules_file import BUILT_IN, load_rules, parse_rules, rules_text
+from domain.model.base import typed_name
+from domain.model.profile import Profile
+from domain.model.table import Settings, Table
+from domain.store.database import Connection
+from domain.store.workspace import Workspace
+from domain.views.directory import everyone, named, names
+
+# Two spellings of one port give one identity. The driver knows how.
+PortIdentity = Callable[[str], str]
+
+
+def add_table(
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    settings: Settings,
+    port_identity: PortIdentity,
+    own_rules: Rules | None = None,
+) -> str:
+    """Returns the name as stored. `own_rules` becomes the profile that `settings` names."""
+    with casino.command(actor, Permission.MANAGE) as work:
+        name = typed_name(name)
+        if work.tx.find(Table, Table.id_of(name)):
+            raise BadValue(f"There is already a table named {name!r}.", "name")
+        if own_rules:
+            _adopt(work, own_rules)
+        settings, rules = _checked(work, name, settings, port_identity)
+        return work.tx.add(Table.add(name, settings, rules, work.moment)).name
+
+
+def change_table(
+    casino: Casino, actor: Actor, name: str, settings: Settings, port_identity: PortIdentity
+) -> None:
+    with casino.command(actor, Permission.MANAGE) as work:
+        play = Play(work, named(work.tx, Table, name))
+        table = play.table
+        settings, rules = _checked(work, table.name, settings, port_identity)
+        line_changes = replace(settings, profile="") != replace(table.settings, profile="")
+        if line_changes and work.has_backlog(table):
+            raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        if not settings.in_use and play.in_play and not play.in_play.is_blank:
+            raise WrongMoment("A round is being played at this table.")
+        table.change_settings(settings, work.moment)
+        table.change_rules(rules, work.moment)
+        if not settings.in_use:
+            vacate(play)
+
+
+def save_profile(casino: Casino, actor: Actor, name: str, toml: str) -> str:
+    """Add a profile or change it. Its tables follow from their next round. Returns its name."""
+    with casino.command(actor, Permission.MANAGE) as work:
+        name = typed_name(name)
+        profile = work.tx.find(Profile, Profile.id_of(name))
+        text = _text_of(work, toml, profile.name if profile else name)
+        if profile is None:
+            return work.tx.add(Profile.add(name, text, work.moment)).name
+        profile.change(text, work.moment)
+        for table in everyone(work.tx, Table):
+            if table.settings.profile == profile.name:
+                table.change_rules(text, work.moment)
+        return profile.name
+
+
+def profile_names(sql: Connection) -> list[str]:
+    return [*BUILT_IN, *names(sql, Profile)]
+
+
+def profile_text(space: Workspace, name: str) -> str:
+    if name in BUILT_IN:
+        return rules_text(load_rules(name))
+    return named(space, Profile, name).rules
+
+
+def _adopt(work: Work, rules: Rules) -> None:
+    name = typed_name(rules.name)
+    text = _text_of(work, rules_text(rules), name)
+    profile = work.tx.find(Profile, Profile.id_of(name))
+    if profile is None:
+        work.tx.add(Profile.add(name, text, work.moment))
+    elif profile.rules != text:
+        raise BadValue(
+            f"A different profile is already named {name!r}. Give this one another name."
+        )
+
+
+def _text_of(work: Work, toml: str, name: str) -> str:
+    if name.casefold() in BUILT_IN:
+        raise BadValue(f"{name!r} is a built-in profile. Give yours another name.", "name")
+    try:
+        rules = replace(parse_rules(toml), name=name)
+        rules.check_currency(work.casino.currency)
+    except BadValue as error:
+        raise BadValue(f"Cannot use these rules: {error}", "rules") from error
+    return rules_text(rules)
+
+
+def _checked(
+    work: Work, name: str, settings: Settings, port_identity: PortIdentity
+) -> tuple[Settings, str]:
+    profile = typed_name(settings.profile)
+    if profile not in BUILT_IN and not work.tx.find(Profile, Profile.id_of(profile)):
+        raise BadValue(f"There is no rules profile named {profile!r}.", "rules")
+    rules = profile_text(work.tx, profile)
+    settings = replace(settings, profile=parse_rules(rules).name, floor=typed_name(settings.floor))
+    if settings.reader.port and settings.in_use:
+        line = _line_of(settings, port_identity)
+        for other in (*everyone(work.tx, Table), *work.tx.changed(Table)):
+            attached = other.name != name and other.settings.in_use and other.settings.reader.port
+            if attached and _line_of(other.settings, port_identity) == line:
+                raise BadValue(f"Table {other.name} already uses {settings.reader.port}.", "port")
+    return settings, rules
+
+
+def _line_of(settings: Settings, port_identity: PortIdentity) -> tuple[str, str]:
+    """A device belongs to its floor's host. A network address is the same from every floor."""
+    port = settings.reader.port
+    return "" if "://" in port else settings.floor, port_identity(port)

@@ -1,0 +1,77 @@
+"""Something that needs a person from the pit."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from domain.errors import WrongMoment
+from domain.model.base import Aggregate, Created, Event, Moment, typed_text
+
+
+class AlertKind(StrEnum):
+    HELD = "held"
+    CALL = "call"
+    PROPOSAL = "proposal"
+    EXTRA_CARD = "extra_card"
+    LINK_DOWN = "link_down"
+    SHORT_BURN = "short_burn"
+    RESULT_DIFFERS = "result_differs"
+    SUPERVISOR_ACCESS = "supervisor_access"
+
+
+class Alert(Aggregate):
+    TOPIC = "Alert"
+
+    def __init__(self, kind: str, text: str, table: str | None, round_id: str | None) -> None:
+        self.kind = AlertKind(kind)
+        self.text = text
+        self.table = table
+        self.round_id = round_id
+        self.acknowledged_by: str | None = None
+        self.closed_by: str | None = None
+        self.closing_note: str | None = None
+
+    @classmethod
+    def sound(
+        cls,
+        identity: UUID,
+        kind: AlertKind,
+        text: str,
+        table: str | None,
+        round_id: str | None,
+        moment: Moment,
+    ) -> "Alert":
+        return cls._begin(
+            Raised, identity, moment, kind=kind, text=text, table=table, round_id=round_id
+        )
+
+    def acknowledge(self, moment: Moment) -> None:
+        if self.acknowledged_by is None and self.closing_note is None:
+            self._record(Acknowledged, moment)
+
+    def close(self, note: str, moment: Moment) -> None:
+        if self.closing_note is not None:
+            raise WrongMoment(f"{self.closed_by or 'Sabot'} has already closed this alert.")
+        self._record(Closed, moment, note=typed_text(note, "note", 400))
+
+
+class Raised(Created):
+    TOPIC = "Alert.Raised"
+    kind: str
+    text: str
+    table: str | None
+    round_id: str | None
+
+
+class Acknowledged(Event):
+    TOPIC = "Alert.Acknowledged"
+
+    def apply(self, alert: Alert) -> None:
+        alert.acknowledged_by = self.by
+
+
+class Closed(Event):
+    TOPIC = "Alert.Closed"
+    note: str
+
+    def apply(self, alert: Alert) -> None:
+        alert.closed_by, alert.closing_note = self.by, self.note

@@ -1,0 +1,140 @@
+"""A round's bets: what lies where, and how it came to lie there."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple, TypedDict
+
+from domain.errors import BadValue, OutsideLimits, WrongMoment
+from domain.game.bets import KINDS
+from domain.game.drawing import Side
+from domain.game.money import MAX_MINOR_UNITS, Currency
+from domain.game.rules import PATRONS_PER_SEAT, Rules
+
+MAX_ENTRIES = 2000
+
+
+class Spot(NamedTuple):
+    """Where one bet lies. `slot` tells apart the patrons who share a seat."""
+
+    seat: str
+    kind: str
+    slot: int = 1
+
+
+Stakes = Mapping[Spot, int]
+
+
+class Change(TypedDict):
+    """Stakes are minor units, and 0 is no bet."""
+
+    seat: str
+    kind: str
+    slot: int
+    before: int
+    after: int
+
+
+def spot_of(change: Change) -> Spot:
+    return Spot(change["seat"], change["kind"], change["slot"])
+
+
+def changes_between(before: Stakes, after: Stakes) -> list[Change]:
+    return [
+        Change(seat=spot.seat, kind=spot.kind, slot=spot.slot, before=old, after=new)
+        for spot in sorted({*before, *after})
+        if (old := before.get(spot, 0)) != (new := after.get(spot, 0))
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One accepted request."""
+
+    at: datetime
+    by: str | None
+    request: str
+    changes: list[Change]
+    undoes: str | None
+
+
+@dataclass(slots=True)
+class Book:
+    stakes: dict[Spot, int] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)  # by idempotency key, oldest first
+    refused_keys: set[str] = field(default_factory=set)
+
+    def move(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            self.stakes[spot_of(change)] = change["after"]
+            if not change["after"]:
+                del self.stakes[spot_of(change)]
+
+    def has_served(self, key: str, request: str) -> bool:
+        entry = self.entries.get(key)
+        if entry and entry.request != request:
+            raise WrongMoment("That key was already used for a different bet.", "key")
+        return entry is not None
+
+    def changed_after(self, moment: datetime) -> bool:
+        return any(entry.at > moment and entry.changes for entry in self.entries.values())
+
+    def as_of(self, moment: datetime) -> Stakes:
+        earlier = Book()
+        for entry in self.entries.values():
+            if entry.at <= moment:
+                earlier.move(entry.changes)
+        return earlier.stakes
+
+    def undo_for(self, user: str | None) -> tuple[str, Stakes]:
+        """The key of this user's latest entry that still stands, and the stakes that undo it."""
+        undone = {entry.undoes for entry in self.entries.values()}
+        for key, entry in reversed(self.entries.items()):
+            if entry.by != user or entry.undoes or key in undone or not entry.changes:
+                continue
+            if any(self.stakes.get(spot_of(c), 0) != c["after"] for c in entry.changes):
+                raise WrongMoment("Somebody else has changed that bet since: it cannot be undone.")
+            return key, {spot_of(change): change["before"] for change in entry.changes}
+        raise WrongMoment("There is nothing to undo.")
+
+
+def check_spots(stakes: Stakes, rules: Rules) -> None:
+    for spot, stake in stakes.items():
+        if spot.seat not in rules.seats:
+            seats = ", ".join(rules.seats)
+            raise BadValue(f"There is no seat {spot.seat!r}. The seats are {seats}.", "seat")
+        if spot.kind not in rules.bets:
+            kinds = ", ".join(rules.bets)
+            raise BadValue(f"{spot.kind!r} is not offered here. The bets are {kinds}.", "kind")
+        if not 1 <= spot.slot <= PATRONS_PER_SEAT:
+            raise BadValue(f"A seat has slots 1 to {PATRONS_PER_SEAT}.", "slot")
+        if not 0 <= stake <= MAX_MINOR_UNITS:
+            raise BadValue("That stake is negative or too large.", "stake")
+
+
+def check_limits(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> None:
+    for spot, stake in wanted.items():
+        offer = rules.bets[spot.kind]
+        least, most = currency.minor(offer.minimum), currency.minor(offer.maximum)
+        if stake and not least <= stake <= most:
+            how, limit = (
+                ("below the minimum", least) if stake < least else ("over the maximum", most)
+            )
+            raise OutsideLimits(
+                f"Seat {spot.seat}: {currency.brief(stake)} is {how} of "
+                f"{currency.brief(limit)} on {KINDS[spot.kind].label}.",
+                "stake",
+            )
+    if rules.max_gap is not None:
+        gap, allowed = _gap({**before, **wanted}), currency.minor(rules.max_gap)
+        if gap > max(allowed, _gap(before)):
+            raise OutsideLimits(
+                f"The gap between Player and Banker money would be {currency.brief(gap)}, "
+                f"over the limit of {currency.brief(allowed)}.",
+                "stake",
+            )
+
+
+def _gap(stakes: Stakes) -> int:
+    direction = {Side.PLAYER: 1, Side.BANKER: -1, None: 0}
+    return abs(sum(direction[KINDS[spot.kind].backs] * stake for spot, stake in stakes.items()))

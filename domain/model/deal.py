@@ -1,0 +1,80 @@
+"""A round's cards: in the hands, waiting for a place, or drawn outside the hand."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from domain.game.cards import Card
+from domain.game.drawing import OPENING, PLACES, Layout, Place
+from domain.model.readings import ShoeResult
+
+# Cards that may wait, unplaced or extra, in one round: more than any shoe holds.
+MAX_WAITING_CARDS = 600
+
+
+class Origin(StrEnum):
+    """How a card came to its place."""
+
+    SHOE = "shoe"  # the shoe named the place, and will give its own result
+    READER = "reader"  # a card-only reader saw it, and the rules gave the place
+    CARRIED = "carried"
+    KEYED = "keyed"
+
+
+class Fate(StrEnum):
+    CARRIED = "carried"
+    BURNED = "burned"
+
+
+@dataclass(slots=True)
+class Extra:
+    face: Card | None
+    shoe_decides: bool  # the shoe will say itself whether the card was carried or burned
+    ruled: Fate | None = None
+    fate: Fate | None = None
+    carried_to: str | None = None  # the id of the round that it joined
+
+
+@dataclass(slots=True)
+class Deal:
+    layout: dict[Place, Card | None] = field(default_factory=dict)
+    origins: dict[Place, Origin] = field(default_factory=dict)
+    turned: set[Place] = field(default_factory=set)
+    queue: list[Card | None] = field(default_factory=list)  # drawn during a hold, unplaced
+    queue_turned: int = 0
+    extras: list[Extra] = field(default_factory=list)
+    spoiled: list[Card | None] = field(default_factory=list)  # put aside by a ruling
+    shoe_result: ShoeResult | None = None
+    ended: bool = False  # the shoe has moved on: no later reading is this hand's
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.layout or self.queue)
+
+    @property
+    def awaits_shoe_result(self) -> bool:
+        return Origin.SHOE in self.origins.values()
+
+    @property
+    def unturned(self) -> list[Place]:
+        return [place for place in PLACES if place in self.layout and place not in self.turned]
+
+    @property
+    def all_turned(self) -> bool:
+        return not self.unturned and self.queue_turned == len(self.queue)
+
+    @property
+    def waiting_extras(self) -> list[int]:
+        return [index for index, extra in enumerate(self.extras) if extra.fate is None]
+
+    def as_turned(self) -> Layout:
+        """What may be seen at a table that conceals faces.
+
+        Where a third card went would tell on the faces before it, so it waits for their turn.
+        """
+        seen: dict[Place, Card | None] = {}
+        for place in PLACES:
+            if place in self.turned:
+                seen[place] = self.layout[place]
+            elif place in self.layout and (place in OPENING or seen.keys() <= self.turned):
+                seen[place] = None
+        return seen

@@ -1,0 +1,49 @@
+"""Facts that stand alone. Each is an aggregate of one event, so that none grows without end."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from domain.model.base import Aggregate, Created, Moment, Sourced
+
+
+class Access(StrEnum):
+    SIGNED_IN = "signed_in"
+    SIGNED_OUT = "signed_out"
+    SIGN_IN_REFUSED = "sign_in_refused"
+    LOCKED_OUT = "locked_out"
+    FORBIDDEN = "forbidden"
+    GRANTED = "granted"
+    REVOKED = "revoked"
+
+
+class Note(Aggregate):
+    TOPIC = "Note"
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @classmethod
+    def of_line(
+        cls, identity: UUID, table: str, text: str, veiled_by: UUID | None, moment: Moment
+    ) -> "Note":
+        round_id = veiled_by and str(veiled_by)
+        return cls._begin(LineNoted, identity, moment, table=table, text=text, veiled_by=round_id)
+
+    @classmethod
+    def of_access(cls, identity: UUID, what: Access, text: str, moment: Moment) -> "Note":
+        return cls._begin(AccessNoted, identity, moment, what=what, text=text)
+
+
+class LineNoted(Created, Sourced):
+    """A reading that belongs to no round."""
+
+    TOPIC = "Note.Line"
+    table: str
+    text: str
+    veiled_by: str | None  # it may show a face, so it is withheld until this round has closed
+
+
+class AccessNoted(Created):
+    TOPIC = "Note.Access"
+    what: str
+    text: str

@@ -1,0 +1,338 @@
+"""One deal, from the first bet to the last payout.
+
+    open ──cards prove complete and legal──> settled ──correction──> settled, or void
+      └──any doubt──> held ──ruling──> open, settled, or void
+
+A card that left the shoe is a fact, so no method that takes a reading refuses it. What the rules
+decide, in `review`, is whether money may move.
+"""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from domain.errors import Forbidden, LateBet, OutsideLimits, Overtaken, WrongMoment
+from domain.game.cards import Card, code_of
+from domain.game.drawing import OPENING, PLACES, Layout, Place, Side, is_complete, next_place
+from domain.game.money import Currency
+from domain.game.outcome import Outcome
+from domain.game.paytable import Payout
+from domain.model import round_events as events
+from domain.model.base import Moment, id_for, typed_text
+from domain.model.book import MAX_ENTRIES, Spot, Stakes, changes_between, check_limits, check_spots
+from domain.model.deal import Fate, Origin
+from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
+from domain.model.readings import ShoeResult
+from domain.model.round_state import Flag, RoundState, Status
+from domain.model.ruling import Action, Ruling
+from domain.model.verdict import Verdict, payouts_for, verdict_on
+
+MAX_REASON_LENGTH = 300
+
+
+class Round(RoundState):
+    TOPIC = "Round"
+
+    @staticmethod
+    def id_of(table: str, shoe: int, number: int) -> UUID:
+        return id_for("round", table.casefold(), shoe, number)
+
+    @classmethod
+    def open(
+        cls,
+        table: str,
+        shoe: int,
+        number: int,
+        rules: str,
+        currency: Currency,
+        dealer: str | None,
+        flags: list[Flag],
+        moment: Moment,
+    ) -> "Round":
+        return cls._begin(
+            events.Opened,
+            cls.id_of(table, shoe, number),
+            moment,
+            table=table,
+            shoe=shoe,
+            number=number,
+            rules=rules,
+            currency=currency.code,
+            currency_digits=currency.digits,
+            dealer=dealer,
+            flags=[flag.value for flag in flags],
+        )
+
+    def join(self, moment: Moment) -> None:
+        """A dealer takes over, and so has dealt part of this round."""
+        if not self.is_closed and moment.by not in self.involved:
+            self._record(events.DealerJoined, moment)
+
+    # Bets
+
+    def bet(
+        self,
+        wanted: Stakes,
+        key: str,
+        request: str,
+        moment: Moment,
+        approver: str | None = None,
+        undoes: str | None = None,
+    ) -> None:
+        """Set the stake of each spot in `wanted`, all of them or none."""
+        if self.book.has_served(key, request):
+            return
+        check_spots(wanted, self.rules)
+        if not self.takes_bets:
+            raise LateBet("No more bets: betting on this round has closed.")
+        if len(self.book.entries) >= MAX_ENTRIES:
+            raise WrongMoment(f"A round takes at most {MAX_ENTRIES:,} changes of its bets.")
+        stakes, approved_by = self.book.stakes, None
+        try:
+            if not undoes:  # an undo only brings back what was accepted before
+                check_limits(stakes, wanted, self.rules, self.currency)
+        except OutsideLimits:
+            if approver is None:
+                raise
+            approved_by = approver
+        self._record(
+            events.BetsChanged,
+            moment,
+            key=key,
+            request=request,
+            changes=changes_between(stakes, {**stakes, **wanted}),
+            undoes=undoes,
+            approved_by=approved_by,
+        )
+
+    def note_late_bet(self, key: str, request: str, moment: Moment) -> None:
+        if key not in self.book.refused_keys and len(self.book.refused_keys) < MAX_ENTRIES:
+            self._record(events.LateBetRefused, moment, key=key, request=request)
+
+    def close_betting(self, moment: Moment) -> None:
+        if not (self.betting_closed or self.is_closed):
+            self._record(events.BettingClosed, moment)
+
+    # Cards
+
+    def deal_card(self, face: Card | None, origin: Origin, moment: Moment) -> None:
+        """A card that the rules must place. During a hold nobody knows where the hand ends."""
+        self._card_came(moment)
+        place = next_place(self.deal.layout)
+        if self.status is Status.HELD or place is None:
+            self._record(events.CardQueued, moment, face=code_of(face))
+            return
+        self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=origin)
+        if face is None:
+            self.hold(Doubt.UNREAD_CARD, "A card could not be read.", moment)
+
+    def draw_card(self, place: Place, face: Card | None, moment: Moment) -> None:
+        """A card that the shoe placed itself. Its face may follow."""
+        self._card_came(moment)
+        before = [p for p in OPENING if PLACES.index(p) < PLACES.index(place)]
+        skipped = [p for p in before if p not in self.deal.layout]
+        self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=Origin.SHOE)
+        if skipped and not self._expects_losses:
+            self.hold(Doubt.WRONG_ORDER, f"A card came before {skipped[0].label}.", moment)
+
+    def read_face(self, place: Place, face: Card | None, moment: Moment) -> None:
+        self._card_came(moment)
+        if known := self.deal.layout.get(place):
+            self.note(f"The shoe read {place.label} again, as {face or 'unreadable'}.", moment)
+            if face != known and self.deal.origins[place] is not Origin.KEYED:
+                self.hold(Doubt.FACE_CHANGED, "The shoe gave two faces for one card.", moment)
+            return
+        if place not in self.deal.layout and not self._expects_losses:
+            self.notice_gap("a face came for a card that was not seen drawn", moment)
+        self._record(events.FaceRead, moment, place=place, face=code_of(face))
+        if face is None:
+            self.hold(Doubt.UNREAD_CARD, "A card could not be read.", moment)
+
+    @property
+    def _expects_losses(self) -> bool:
+        """A known gap explains a missing reading, unless bets have been let stand since."""
+        return Flag.GAP in self.flags and (self.status is Status.HELD or not self.book.stakes)
+
+    def _card_came(self, moment: Moment) -> None:
+        if self.is_closed:
+            return
+        self.close_betting(moment)
+        if self.late_after is None and self.book.changed_after(moment.at):
+            self._record(events.LateBetFound, moment)
+            self.hold(Doubt.LATE_BET, "A bet was changed after a card had left the shoe.", moment)
+
+    def turn(self, side: Side | None, moment: Moment) -> None:
+        """Show the faces of one hand, or of every card on the table."""
+        places = self.deal.unturned
+        if side is not None:
+            places = [place for place in places if place.side is side and place in self.visible]
+        queued = len(self.deal.queue) if side is None else self.deal.queue_turned
+        if self.is_veiled and (places or queued != self.deal.queue_turned):
+            self._record(events.CardsTurned, moment, places=places, queued=queued)
+
+    def read_result(self, result: ShoeResult, moment: Moment) -> None:
+        self._card_came(moment)
+        self._record(
+            events.ShoeResultRead,
+            moment,
+            winner=result.winner,
+            player_pair=result.player_pair,
+            banker_pair=result.banker_pair,
+            on_six=result.on_six,
+        )
+        if result.winner is None:
+            self.hold(Doubt.CUT_SHORT, "The hand was ended by force at the shoe.", moment)
+
+    def cut_short(self, cause: str, moment: Moment) -> None:
+        """The shoe has moved on without finishing this hand."""
+        if self.is_closed or self.deal.ended:
+            return
+        self._record(events.HandCutShort, moment, cause=cause)
+        if self.is_blank and self.status is Status.OPEN:
+            self._record(events.Voided, moment, returned=0)
+        else:
+            self.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
+
+    def notice_gap(self, cause: str, moment: Moment) -> None:
+        """Readings may be lost. Only a shoe that names places and a result can prove otherwise."""
+        self._record(events.GapNoticed, moment, cause=cause)
+        if self.book.stakes or (self.deal.has_cards and not self.deal.awaits_shoe_result):
+            self.hold(Doubt.GAP, f"A card may have been missed: {cause}.", moment)
+
+    def note(self, text: str, moment: Moment) -> None:
+        self._record(events.ReadingNoted, moment, text=text)
+
+    # Extra cards
+
+    def draw_extra(self, face: Card | None, shoe_decides: bool, moment: Moment) -> None:
+        self._record(
+            events.ExtraCardDrawn,
+            moment,
+            index=len(self.deal.extras),
+            face=code_of(face),
+            shoe_decides=shoe_decides,
+        )
+
+    def burn_extra(self, index: int, moment: Moment, face: Card | None = None) -> None:
+        face = face or self.deal.extras[index].face
+        self._record(events.ExtraCardBurned, moment, index=index, face=code_of(face))
+
+    def carry_extra(self, index: int, to_round: UUID, moment: Moment) -> None:
+        self._record(events.ExtraCardCarried, moment, index=index, to_round=str(to_round))
+
+    # The judgement
+
+    def review(self, stock: Stock | None, moment: Moment) -> None:
+        """Hold the round if its cards give cause; settle it if they prove the hand."""
+        if self.is_closed:
+            return
+        for doubt, text in doubts_about(self.visible, stock):
+            self.hold(doubt, text, moment)
+        if self.hides_faces:
+            return
+        said = self.deal.shoe_result
+        if said and said.winner:
+            for doubt, text in doubts_at_result(self.deal.layout, said):
+                self.hold(doubt, text, moment)
+        if self.status is Status.OPEN and self.is_dealt:
+            self._settle(payouts_for(self, self.deal.layout, self.book.stakes), moment)
+
+    @property
+    def is_dealt(self) -> bool:
+        """No card is still to come. This looks at concealed faces: never show it."""
+        if self.deal.awaits_shoe_result or self.deal.ended:
+            return self.deal.ended
+        return self.status is not Status.HELD and is_complete(self.deal.layout)
+
+    def hold(self, doubt: Doubt, text: str, moment: Moment) -> None:
+        if not self.is_closed and doubt not in self.holds:
+            self._record(events.Held, moment, doubt=doubt, text=text)
+
+    def _settle(self, payouts: Mapping[Spot, Payout], moment: Moment) -> None:
+        outcome = Outcome.of(self.deal.layout)
+        self._record(
+            events.Settled,
+            moment,
+            winner=outcome.winner,
+            player_total=outcome.player.total,
+            banker_total=outcome.banker.total,
+            bets=self._paid(payouts),
+        )
+
+    def _paid(self, payouts: Mapping[Spot, Payout]) -> list[events.Paid]:
+        return [
+            events.Paid(
+                seat=spot.seat,
+                kind=spot.kind,
+                slot=spot.slot,
+                stake=self.book.stakes[spot],
+                line=payout.line,
+                net=payout.net,
+                commission=payout.commission,
+            )
+            for spot, payout in payouts.items()
+        ]
+
+    # Rulings
+
+    def check_revision(self, seen: int) -> None:
+        if seen == self.revision:
+            return
+        if self.proposal:
+            raise Overtaken(f"{self.proposal['by']} has proposed a ruling meanwhile. Look again.")
+        ruled = f" The last ruling was by {self.last_approver}." if self.last_approver else ""
+        raise Overtaken(f"The round has changed since you looked: it is {self.status}.{ruled}")
+
+    def needs_two_people(self, ruling: Ruling) -> bool:
+        has_money = bool(self.book.stakes or self.late_after or ruling.stakes)
+        return has_money and not ruling.action.is_about_extras
+
+    def propose(self, ruling: Ruling, stock: Stock | None, moment: Moment) -> None:
+        typed_text(ruling.reason, "reason", MAX_REASON_LENGTH)
+        verdict_on(self, ruling, stock)
+        self._record(events.RulingProposed, moment, ruling=ruling.fields())
+
+    def decline(self, reason: str, moment: Moment) -> None:
+        if self.proposal is None:
+            raise WrongMoment("No ruling is waiting.")
+        reason = typed_text(reason, "reason", MAX_REASON_LENGTH)
+        self._record(events.ProposalDeclined, moment, reason=reason)
+
+    def rule(
+        self, ruling: Ruling, asked_by: str | None, stock: Stock | None, moment: Moment
+    ) -> Verdict:
+        """Carry out a ruling. `moment.by` is the supervisor who approves it."""
+        reason = typed_text(ruling.reason, "reason", MAX_REASON_LENGTH)
+        if moment.by in self.involved:
+            raise Forbidden(f"{moment.by} dealt this round or entered its bets, so cannot approve.")
+        if self.needs_two_people(ruling) and asked_by in (None, moment.by):
+            raise Forbidden("Moving money takes two people: one asks and a supervisor approves.")
+        verdict = verdict_on(self, ruling, stock)
+        if ruling.action.is_about_extras:
+            fate = Fate.CARRIED if ruling.action is Action.CARRY_EXTRA else Fate.BURNED
+            indexes = self.deal.waiting_extras
+            self._record(events.ExtraCardsRuled, moment, indexes=indexes, fate=fate, reason=reason)
+            return verdict
+        if self.status is Status.SETTLED:
+            self._record(events.SettlementReversed, moment, bets=self._paid(self.payouts))
+        self._record(
+            events.Ruled,
+            moment,
+            action=ruling.action,
+            reason=reason,
+            asked_by=asked_by,
+            before=_codes(self.deal.layout),
+            after=_codes(verdict.layout),
+            keyed=verdict.keyed,
+            spoiled=[code_of(face) for face in verdict.spoiled],
+            released=len(verdict.released),
+            changes=changes_between(self.book.stakes, verdict.stakes),
+        )
+        if verdict.status is Status.SETTLED:
+            self._settle(verdict.payouts, moment)
+        elif verdict.status is Status.VOID:
+            self._record(events.Voided, moment, returned=sum(verdict.stakes.values()))
+        return verdict
+
+
+def _codes(layout: Layout) -> dict[str, str | None]:
+    return {place.value: code_of(layout[place]) for place in PLACES if place in layout}

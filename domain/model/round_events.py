@@ -1,0 +1,324 @@
+"""The facts of a round. Amounts are minor units; cards are codes such as `TH`."""
+
+from typing import TypedDict
+
+from domain.game.cards import face_of
+from domain.game.drawing import Place
+from domain.game.outcome import Winner
+from domain.game.paytable import Payout
+from domain.model.base import Created, Event, Sourced
+from domain.model.book import Change, Entry, Spot
+from domain.model.deal import Extra, Fate, Origin
+from domain.model.doubts import Doubt
+from domain.model.readings import ShoeResult
+from domain.model.round_state import Flag, Proposal, RoundState, Status
+from domain.model.ruling import RulingFields
+
+
+class Paid(TypedDict):
+    seat: str
+    kind: str
+    slot: int
+    stake: int
+    line: str
+    net: int
+    commission: int
+
+
+class Opened(Created):
+    TOPIC = "Round.Opened"
+    table: str
+    shoe: int
+    number: int
+    rules: str  # the whole profile, as TOML
+    currency: str
+    currency_digits: int
+    dealer: str | None
+    flags: list[str]
+
+
+class DealerJoined(Event):
+    TOPIC = "Round.DealerJoined"
+
+    def apply(self, round_: RoundState) -> None:
+        round_.dealer = round_.dealer or self.by
+        round_.revise(self.by)
+
+
+class BetsChanged(Event):
+    TOPIC = "Round.BetsChanged"
+    key: str
+    request: str
+    changes: list[Change]
+    undoes: str | None
+    approved_by: str | None  # set when a supervisor let it pass the limits
+
+    def apply(self, round_: RoundState) -> None:
+        entry = Entry(self.timestamp, self.by, self.request, self.changes, self.undoes)
+        round_.book.entries[self.key] = entry
+        round_.book.move(self.changes)
+        if self.approved_by:
+            round_.flags.add(Flag.OUTSIDE_LIMITS)
+        round_.revise(self.by)
+
+
+class LateBetRefused(Event):
+    TOPIC = "Round.LateBetRefused"
+    key: str
+    request: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.book.refused_keys.add(self.key)
+        round_.flags.add(Flag.LATE_BET)
+
+
+class LateBetFound(Event):
+    """Bets were changed after this event's time, at which a card had already left the shoe."""
+
+    TOPIC = "Round.LateBetFound"
+
+    def apply(self, round_: RoundState) -> None:
+        round_.late_after = self.timestamp
+        round_.flags.add(Flag.LATE_BET)
+
+
+class BettingClosed(Event):
+    TOPIC = "Round.BettingClosed"
+
+    def apply(self, round_: RoundState) -> None:
+        round_.betting_closed = True
+
+
+class CardDrawn(Sourced):
+    TOPIC = "Round.CardDrawn"
+    place: str
+    face: str | None  # None while it is not read
+    origin: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.layout[Place(self.place)] = face_of(self.face)
+        round_.deal.origins[Place(self.place)] = Origin(self.origin)
+        if self.origin == Origin.KEYED:
+            round_.flags.add(Flag.MANUAL_CARD)
+        round_.revise(self.by)
+
+
+class FaceRead(Sourced):
+    TOPIC = "Round.FaceRead"
+    place: str
+    face: str | None
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.layout[Place(self.place)] = face_of(self.face)
+        round_.deal.origins.setdefault(Place(self.place), Origin.SHOE)
+        round_.revise()
+
+
+class CardQueued(Sourced):
+    TOPIC = "Round.CardQueued"
+    face: str | None
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.queue.append(face_of(self.face))
+        round_.revise()
+
+
+class CardsTurned(Event):
+    TOPIC = "Round.CardsTurned"
+    places: list[str]
+    queued: int
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.turned.update(map(Place, self.places))
+        round_.deal.queue_turned = self.queued
+        round_.revise()
+
+
+class ShoeResultRead(Sourced):
+    TOPIC = "Round.ShoeResultRead"
+    winner: str | None
+    player_pair: bool
+    banker_pair: bool
+    on_six: bool
+
+    @property
+    def result(self) -> ShoeResult:
+        winner = Winner(self.winner) if self.winner else None
+        return ShoeResult(winner, self.player_pair, self.banker_pair, self.on_six)
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.shoe_result = self.result
+        round_.deal.ended = True
+        round_.revise()
+
+
+class HandCutShort(Sourced):
+    TOPIC = "Round.HandCutShort"
+    cause: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.ended = True
+        round_.revise()
+
+
+class GapNoticed(Sourced):
+    TOPIC = "Round.GapNoticed"
+    cause: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.flags.add(Flag.GAP)
+
+
+class ReadingNoted(Sourced):
+    """A reading that changes nothing: an error, or a card that a ruling has already covered."""
+
+    TOPIC = "Round.ReadingNoted"
+    text: str
+
+
+class ExtraCardDrawn(Sourced):
+    TOPIC = "Round.ExtraCardDrawn"
+    index: int
+    face: str | None
+    shoe_decides: bool
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.extras.append(Extra(face_of(self.face), self.shoe_decides))
+        round_.flags.add(Flag.EXTRA_CARD)
+        round_.revise()
+
+
+class ExtraCardBurned(Sourced):
+    TOPIC = "Round.ExtraCardBurned"
+    index: int
+    face: str | None
+
+    def apply(self, round_: RoundState) -> None:
+        extra = round_.deal.extras[self.index]
+        extra.fate, extra.face = Fate.BURNED, face_of(self.face)
+
+
+class ExtraCardCarried(Event):
+    TOPIC = "Round.ExtraCardCarried"
+    index: int
+    to_round: str
+
+    def apply(self, round_: RoundState) -> None:
+        extra = round_.deal.extras[self.index]
+        extra.fate, extra.carried_to = Fate.CARRIED, self.to_round
+
+
+class ExtraCardsRuled(Event):
+    TOPIC = "Round.ExtraCardsRuled"
+    indexes: list[int]
+    fate: str
+    reason: str
+
+    def apply(self, round_: RoundState) -> None:
+        for index in self.indexes:
+            round_.deal.extras[index].ruled = Fate(self.fate)
+        round_.last_approver = self.by
+        round_.revise()
+
+
+class Held(Event):
+    TOPIC = "Round.Held"
+    doubt: str
+    text: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.status = Status.HELD
+        round_.holds[Doubt(self.doubt)] = self.text
+        round_.revise()
+
+
+class RulingProposed(Event):
+    TOPIC = "Round.RulingProposed"
+    ruling: RulingFields
+
+    def apply(self, round_: RoundState) -> None:
+        round_.revise()
+        round_.proposal = Proposal(by=self.by or "", ruling=self.ruling)
+
+
+class ProposalDeclined(Event):
+    TOPIC = "Round.ProposalDeclined"
+    reason: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.revise()
+
+
+class Ruled(Event):
+    """`by` is the supervisor who approved it. Money moves in the events that follow."""
+
+    TOPIC = "Round.Ruled"
+    action: str
+    reason: str
+    asked_by: str | None
+    before: dict[str, str | None]
+    after: dict[str, str | None]
+    keyed: list[str]
+    spoiled: list[str | None]
+    released: int
+    changes: list[Change]
+
+    def apply(self, round_: RoundState) -> None:
+        deal = round_.deal
+        deal.layout = {Place(place): face_of(code) for place, code in self.after.items()}
+        # A keyed card stays flagged when a later ruling moves it.
+        keyed_faces = {self.before[p] for p, origin in deal.origins.items() if origin == "keyed"}
+        usual = Origin.SHOE if deal.awaits_shoe_result else Origin.READER
+        deal.origins = {
+            Place(place): Origin.KEYED if place in self.keyed or code in keyed_faces else usual
+            for place, code in self.after.items()
+        }
+        deal.turned = set(deal.layout)
+        deal.queue, deal.queue_turned = [], 0
+        deal.spoiled += map(face_of, self.spoiled)
+        round_.book.move(self.changes)
+        round_.betting_closed |= bool(deal.layout)
+        round_.flags.add(Flag.CORRECTED if round_.is_closed else Flag.RULED)
+        round_.flags |= {Flag.MANUAL_CARD} if self.keyed else set()
+        round_.flags |= {Flag.EXTRA_CARD} if self.action == "treat_as_extra" else set()
+        round_.status, round_.holds, round_.late_after = Status.OPEN, {}, None
+        round_.last_approver = self.by
+        round_.revise()
+
+
+class SettlementReversed(Event):
+    TOPIC = "Round.SettlementReversed"
+    bets: list[Paid]
+
+    def apply(self, round_: RoundState) -> None:
+        round_.earlier_nets = {spot: payout.net for spot, payout in round_.payouts.items()}
+        round_.payouts = {}
+
+
+class Settled(Event):
+    TOPIC = "Round.Settled"
+    winner: str
+    player_total: int
+    banker_total: int
+    bets: list[Paid]
+
+    def apply(self, round_: RoundState) -> None:
+        round_.status = Status.SETTLED
+        round_.closed_at = round_.closed_at or self.timestamp
+        round_.payouts = {
+            Spot(bet["seat"], bet["kind"], bet["slot"]): Payout(
+                bet["line"], bet["net"], bet["commission"]
+            )
+            for bet in self.bets
+        }
+
+
+class Voided(Event):
+    """Every stake is returned."""
+
+    TOPIC = "Round.Voided"
+    returned: int
+
+    def apply(self, round_: RoundState) -> None:
+        round_.status = Status.VOID
+        round_.closed_at = round_.closed_at or self.timestamp

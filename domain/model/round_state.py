@@ -1,0 +1,121 @@
+"""Everything that is known about a round. Events assign it; `Round` decides them."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from enum import StrEnum
+from typing import TypedDict
+
+from domain.game.drawing import Layout
+from domain.game.money import Currency
+from domain.game.outcome import Outcome
+from domain.game.paytable import Payout
+from domain.game.rules_file import parse_rules
+from domain.model.base import Aggregate
+from domain.model.book import Book, Spot
+from domain.model.deal import Deal
+from domain.model.doubts import Doubt
+from domain.model.ruling import RulingFields
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    HELD = "held"
+    SETTLED = "settled"
+    VOID = "void"
+
+
+class Flag(StrEnum):
+    EXTRA_CARD = "extra_card"
+    GAP = "gap"
+    MANUAL_CARD = "manual_card"
+    LATE_BET = "late_bet"
+    OUTSIDE_LIMITS = "outside_limits"
+    AFTER_LAST_HAND = "after_last_hand"
+    RULED = "ruled"
+    CORRECTED = "corrected"
+
+
+class Proposal(TypedDict):
+    """A ruling that waits for its second person."""
+
+    by: str
+    ruling: RulingFields
+
+
+class RoundState(Aggregate):
+    def __init__(
+        self,
+        table: str,
+        shoe: int,
+        number: int,
+        rules: str,
+        currency: str,
+        currency_digits: int,
+        dealer: str | None,
+        flags: list[str],
+        by: str | None,
+    ) -> None:
+        self.table = table
+        self.shoe = shoe
+        self.number = number
+        self.rules_text = rules
+        self.rules = parse_rules(rules)
+        self.currency = Currency(currency, currency_digits)
+        self.dealer = dealer
+        self.opened_by = by  # None when its first card opened it
+        self.status = Status.OPEN
+        self.flags = {Flag(flag) for flag in flags}
+        self.holds: dict[Doubt, str] = {}
+        self.book = Book()
+        self.deal = Deal()
+        self.betting_closed = False
+        self.late_after: datetime | None = None  # bets changed after this do not stand
+        self.payouts: Mapping[Spot, Payout] = {}
+        self.earlier_nets: Mapping[Spot, int] | None = None  # before the latest correction
+        self.closed_at: datetime | None = None
+        self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it
+        self.proposal: Proposal | None = None
+        self.last_approver: str | None = None
+        self.revision = 0  # counts the changes that could alter a ruling
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status in (Status.SETTLED, Status.VOID)
+
+    @property
+    def takes_bets(self) -> bool:
+        return self.status is Status.OPEN and not self.betting_closed
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.deal.has_cards or self.deal.spoiled or self.book.stakes)
+
+    @property
+    def is_veiled(self) -> bool:
+        """Raw readings of this round may hold faces that nobody is to see yet."""
+        return self.rules.conceals and not self.is_closed
+
+    @property
+    def hides_faces(self) -> bool:
+        return self.is_veiled and not self.deal.all_turned
+
+    @property
+    def visible(self) -> Layout:
+        """The cards as anyone may see them. Every judgement and every view starts from here."""
+        return self.deal.as_turned() if self.is_veiled else self.deal.layout
+
+    @property
+    def visible_flags(self) -> list[Flag]:
+        # That a card was extra would tell that the concealed hand is complete.
+        return sorted(self.flags - {Flag.EXTRA_CARD} if self.hides_faces else self.flags)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return Outcome.of(self.deal.layout) if self.status is Status.SETTLED else None
+
+    def revise(self, by: str | None = None) -> None:
+        """Something changed that a waiting proposal did not know of."""
+        self.revision += 1
+        self.proposal = None
+        if by:
+            self.involved.add(by)

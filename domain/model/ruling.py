@@ -1,0 +1,97 @@
+"""What a supervisor can decide about a round."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypedDict
+
+from domain.game.cards import Card
+from domain.game.drawing import Place
+from domain.model.book import Spot, Stakes
+
+
+class Action(StrEnum):
+    CONFIRM = "confirm"
+    KEY_IN = "key_in"
+    CORRECT_CARDS = "correct_cards"
+    GIVE_TO_BANKER = "give_to_banker"
+    TREAT_AS_EXTRA = "treat_as_extra"
+    CORRECT_BETS = "correct_bets"
+    CARRY_EXTRA = "carry_extra"
+    BURN_EXTRA = "burn_extra"
+    VOID = "void"
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+    @property
+    def is_about_extras(self) -> bool:
+        return self in (Action.CARRY_EXTRA, Action.BURN_EXTRA)
+
+
+_LABELS = {
+    Action.CONFIRM: "Confirm the cards as read",
+    Action.KEY_IN: "Key in what is missing",
+    Action.CORRECT_CARDS: "Replace or reorder the cards",
+    Action.GIVE_TO_BANKER: "Give Player's undue card to Banker",
+    Action.TREAT_AS_EXTRA: "Treat the undue card as extra",
+    Action.CORRECT_BETS: "Correct the bets",
+    Action.CARRY_EXTRA: "Carry the extra card to the next round",
+    Action.BURN_EXTRA: "Burn the extra card",
+    Action.VOID: "Void the round",
+}
+
+
+class StakeFields(TypedDict):
+    seat: str
+    kind: str
+    slot: int
+    stake: int
+
+
+class RulingFields(TypedDict):
+    action: str
+    reason: str
+    cards: dict[str, str]
+    stakes: list[StakeFields]
+    queued: int | None
+    burn_rest: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    action: Action
+    reason: str = ""
+    # KEY_IN: the missing cards. CORRECT_CARDS: the whole hand.
+    cards: Mapping[Place, Card] = field(default_factory=dict)
+    # CORRECT_BETS: the new stake of each spot that changes, 0 to take a bet away.
+    stakes: Stakes = field(default_factory=dict)
+    # CORRECT_CARDS and VOID: how many of the unplaced cards were this hand's.
+    queued: int | None = None
+    # Unplaced cards that were not this hand's are dealt as the next rounds, unless burned.
+    burn_rest: bool = False
+
+    def fields(self) -> RulingFields:
+        return RulingFields(
+            action=self.action.value,
+            reason=self.reason,
+            cards={place.value: card.code for place, card in self.cards.items()},
+            stakes=[
+                StakeFields(seat=spot.seat, kind=spot.kind, slot=spot.slot, stake=stake)
+                for spot, stake in self.stakes.items()
+            ],
+            queued=self.queued,
+            burn_rest=self.burn_rest,
+        )
+
+    @staticmethod
+    def from_fields(fields: RulingFields) -> "Ruling":
+        return Ruling(
+            Action(fields["action"]),
+            fields["reason"],
+            {Place(place): Card.parse(code) for place, code in fields["cards"].items()},
+            {Spot(bet["seat"], bet["kind"], bet["slot"]): bet["stake"] for bet in fields["stakes"]},
+            fields["queued"],
+            fields["burn_rest"],
+        )

@@ -1,0 +1,69 @@
+"""A member of staff, or a device that acts like one. Secrets stay outside the log."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from domain.model.base import Aggregate, Created, Event, Moment, id_for
+
+
+class Role(StrEnum):
+    DEALER = "dealer"
+    SUPERVISOR = "supervisor"
+    AUDITOR = "auditor"
+    ADMIN = "admin"
+
+
+class Staff(Aggregate):
+    TOPIC = "Staff"
+
+    def __init__(self, name: str, role: str) -> None:
+        self.name = name
+        self.role = Role(role)
+        self.enabled = True
+
+    @staticmethod
+    def id_of(name: str) -> UUID:
+        return id_for("staff", name.casefold())
+
+    @classmethod
+    def add(cls, name: str, role: Role, moment: Moment) -> "Staff":
+        return cls._begin(Added, cls.id_of(name), moment, name=name, role=role)
+
+    def change_role(self, role: Role, moment: Moment) -> None:
+        if role is not self.role:
+            self._record(RoleChanged, moment, before=self.role, after=role)
+
+    def set_enabled(self, enabled: bool, moment: Moment) -> None:
+        if enabled != self.enabled:
+            self._record(EnabledSet, moment, before=self.enabled, after=enabled)
+
+    def note_new_password(self, moment: Moment) -> None:
+        self._record(PasswordSet, moment)
+
+
+class Added(Created):
+    TOPIC = "Staff.Added"
+    name: str
+    role: str
+
+
+class RoleChanged(Event):
+    TOPIC = "Staff.RoleChanged"
+    before: str
+    after: str
+
+    def apply(self, staff: Staff) -> None:
+        staff.role = Role(self.after)
+
+
+class EnabledSet(Event):
+    TOPIC = "Staff.EnabledSet"
+    before: bool
+    after: bool
+
+    def apply(self, staff: Staff) -> None:
+        staff.enabled = self.after
+
+
+class PasswordSet(Event):
+    TOPIC = "Staff.PasswordSet"

@@ -1,0 +1,221 @@
+"""Which rulings fit a round, and what each would do. The preview and the ruling share this."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from domain.errors import BadValue, WrongMoment
+from domain.game.cards import Card
+from domain.game.drawing import (
+    OPENING,
+    PLACES,
+    Layout,
+    Place,
+    decisions,
+    fault,
+    is_complete,
+    next_place,
+    undue_card,
+)
+from domain.game.outcome import Outcome
+from domain.game.paytable import Payout, pay
+from domain.model.book import Spot, Stakes, check_spots
+from domain.model.doubts import Doubt, Stock
+from domain.model.round_state import RoundState, Status
+from domain.model.ruling import Action, Ruling
+
+Faces = list[Card | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status  # OPEN: the hold is lifted and the deal goes on
+    layout: Layout
+    stakes: Stakes
+    keyed: list[Place] = field(default_factory=list)
+    spoiled: Faces = field(default_factory=list)  # out of the shoe, but in no hand
+    released: Faces = field(default_factory=list)  # to be dealt as the next rounds
+    payouts: Mapping[Spot, Payout] = field(default_factory=dict)
+
+
+def payouts_for(round_: RoundState, layout: Layout, stakes: Stakes) -> dict[Spot, Payout]:
+    outcome = Outcome.of(layout)
+    return {
+        spot: pay(round_.rules, round_.currency, spot.kind, stake, outcome)
+        for spot, stake in stakes.items()
+    }
+
+
+def fitting_actions(round_: RoundState) -> list[Action]:
+    actions = []
+    if round_.status is Status.HELD and not round_.hides_faces:
+        actions += _ways_to_mend(round_)
+    if round_.status is Status.SETTLED:
+        actions += [Action.CORRECT_CARDS, Action.CORRECT_BETS]
+    if round_.deal.waiting_extras and round_.is_closed:
+        actions += [Action.CARRY_EXTRA, Action.BURN_EXTRA]
+    if round_.status in (Status.HELD, Status.SETTLED):
+        actions.append(Action.VOID)
+    return actions
+
+
+def _ways_to_mend(round_: RoundState) -> list[Action]:
+    if Doubt.SHOE_EMPTY in round_.holds:
+        return []
+    layout, _ = _filled(round_.deal.layout, round_.deal.queue)
+    actions = []
+    if _problem(round_, layout) is None:
+        actions.append(Action.CONFIRM)
+    if undue := undue_card(layout):
+        if undue.place is Place.P3 and decisions(layout)[1].draws:
+            actions.append(Action.GIVE_TO_BANKER)
+        if is_complete(_without_undue_cards(layout)[0]):
+            actions.append(Action.TREAT_AS_EXTRA)
+    elif not is_complete(round_.deal.layout):
+        actions.append(Action.KEY_IN)
+    if round_.deal.has_cards:
+        actions.append(Action.CORRECT_CARDS)
+    return actions
+
+
+def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdict:
+    """What the round would become. Refuses a ruling that does not fit or leaves a bad hand."""
+    if ruling.action not in fitting_actions(round_):
+        why = " until its cards are turned" if round_.hides_faces else ""
+        raise WrongMoment(f"“{ruling.action.label}” does not fit this {round_.status} round{why}.")
+    deal, stakes = round_.deal, _stakes_that_stand(round_, ruling)
+    if ruling.action.is_about_extras:
+        return Verdict(round_.status, deal.layout, stakes, payouts=round_.payouts)
+    if ruling.queued is not None and not 0 <= ruling.queued <= len(deal.queue):
+        raise BadValue(f"Only {len(deal.queue)} cards are unplaced.", "queued")
+    if ruling.action is Action.VOID:
+        own = len(deal.queue) if ruling.queued is None else ruling.queued
+        verdict = Verdict(Status.VOID, deal.layout, stakes, [], deal.queue[:own], deal.queue[own:])
+    else:
+        verdict = _mended(round_, ruling, stakes)
+        _check_hand(round_, ruling, verdict.layout, stock)
+    if verdict.status is Status.SETTLED:
+        verdict = replace(verdict, payouts=payouts_for(round_, verdict.layout, stakes))
+    if ruling.burn_rest:
+        verdict = replace(verdict, spoiled=verdict.spoiled + verdict.released, released=[])
+    return verdict
+
+
+def _stakes_that_stand(round_: RoundState, ruling: Ruling) -> Stakes:
+    stakes = round_.book.as_of(round_.late_after) if round_.late_after else round_.book.stakes
+    if ruling.action is not Action.CORRECT_BETS:
+        return dict(stakes)
+    check_spots(ruling.stakes, round_.rules)
+    corrected = {spot: stake for spot, stake in {**stakes, **ruling.stakes}.items() if stake}
+    if corrected == stakes:
+        raise BadValue("That changes no bet.", "bets")
+    return corrected
+
+
+def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
+    read, queue = round_.deal.layout, round_.deal.queue
+    layout: Layout = read
+    keyed: list[Place] = []
+    spoiled: Faces = []
+    match ruling.action:
+        case Action.KEY_IN:
+            layout, rest = _keyed_in(read, queue, ruling.cards)
+            keyed = list(ruling.cards)
+        case Action.CORRECT_CARDS:
+            layout = ruling.cards
+            own = _matching(read, queue, layout) if ruling.queued is None else ruling.queued
+            keyed, rest = _never_read(layout, [*read.values(), *queue[:own]]), queue[own:]
+        case Action.GIVE_TO_BANKER:
+            layout = {**{place: read[place] for place in OPENING}, Place.B3: read[Place.P3]}
+            spoiled, rest = [read[Place.B3]] if Place.B3 in read else [], queue
+        case Action.TREAT_AS_EXTRA:
+            (layout, spoiled), rest = _without_undue_cards(read), queue
+        case _:
+            layout, rest = _filled(read, queue)
+    status = Status.SETTLED if is_complete(layout) else Status.OPEN
+    if status is Status.OPEN and rest:
+        raise BadValue(
+            f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
+        )
+    return Verdict(status, layout, stakes, keyed, spoiled, rest)
+
+
+def _check_hand(round_: RoundState, ruling: Ruling, layout: Layout, stock: Stock | None) -> None:
+    if problem := _problem(round_, layout):
+        raise BadValue(problem, "cards")
+    unchanged = round_.status is Status.SETTLED and layout == round_.deal.layout
+    if unchanged and ruling.action is Action.CORRECT_CARDS:
+        raise BadValue("That changes no card.", "cards")
+    if not unchanged and stock and (card := stock.impossible_card(layout)):
+        raise BadValue(f"Every {card} in this shoe is already accounted for.", "cards")
+
+
+def _problem(round_: RoundState, layout: Layout) -> str | None:
+    """Why the round can neither settle on these cards nor go on from them."""
+    deal = round_.deal
+    if is_complete(layout):
+        return None
+    faces_may_follow = deal.awaits_shoe_result and Doubt.UNREAD_CARD not in round_.holds
+    can_go_on = (
+        not (round_.is_closed or deal.ended or undue_card(layout))
+        and is_in_order(layout)
+        and (faces_may_follow or None not in layout.values())
+    )
+    return None if can_go_on else fault(layout)
+
+
+def is_in_order(layout: Layout) -> bool:
+    """No card lies beyond a place that is still due."""
+    due = next_place(layout)
+    return due is None or not any(place in layout for place in PLACES[PLACES.index(due) :])
+
+
+def _filled(layout: Layout, queue: Faces) -> tuple[Layout, Faces]:
+    """Deal unplaced cards by the rules, as far as that goes. Returns the rest too."""
+    filled, rest = dict(layout), list(queue)
+    while rest and (place := next_place(filled)):
+        filled[place] = rest.pop(0)
+    return filled, rest
+
+
+def _keyed_in(read: Layout, queue: Faces, cards: Mapping[Place, Card]) -> tuple[Layout, Faces]:
+    """Keyed cards take their places, and the unplaced ones flow around them."""
+    if not cards:
+        raise BadValue("Key in at least one card.", "cards")
+    if taken := [place for place in cards if read.get(place)]:
+        raise BadValue(f"{taken[0].label} was read. To change it, replace the cards.", "cards")
+    layout, rest = {place: face or cards.get(place) for place, face in read.items()}, list(queue)
+    while (place := next_place(layout)) and (place in cards or rest):
+        # A keyed card stands for an unread one that waits at this point, or else for a lost one.
+        if place in cards and rest and rest[0] is None:
+            rest.pop(0)
+        layout[place] = cards[place] if place in cards else rest.pop(0)
+    return {**layout, **cards}, rest
+
+
+def _without_undue_cards(read: Layout) -> tuple[Layout, Faces]:
+    layout, spoiled = dict(read), []
+    while undue := undue_card(layout):
+        spoiled.append(layout.pop(undue.place))
+    return layout, spoiled
+
+
+def _matching(read: Layout, queue: Faces, hand: Layout) -> int:
+    """How many unplaced cards, from the first on, the corrected hand accounts for."""
+    wanted = Counter(hand.values()) - Counter(read.values())
+    room = len(hand) - len(read)
+    for count, face in enumerate(queue):
+        if count >= room or (face is not None and not wanted[face]):
+            return count
+        wanted[face] -= 1
+    return len(queue)
+
+
+def _never_read(hand: Layout, seen: Faces) -> list[Place]:
+    left = Counter(seen)
+    keyed = []
+    for place, face in hand.items():
+        left[face] -= 1
+        if left[face] < 0:
+            keyed.append(place)
+    return keyed

@@ -1,0 +1,138 @@
+"""Transactions. A command runs under the write lock, which the hash chain needs in any case.
+
+So a rule that spans aggregates is decided on their latest state, with no retry loop. The unique
+key on aggregate and version still stands behind that.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from domain.errors import DamagedLog, SabotError, StoreUnavailable
+from domain.store.database import Connection, Database
+from domain.store.workspace import Projection, Transaction, Workspace
+
+_TURN_WAIT_SECONDS = 4
+_IDLE_CONNECTIONS = 8
+
+
+class Store:
+    def __init__(self, database: Database, project: Projection) -> None:
+        self.database = database
+        self._project = project
+        self._write_turn = threading.RLock()
+        self._writer: Transaction | None = None
+        self._writing = False
+        self._read_turn = threading.Lock()
+        self._reader: Workspace | None = None
+        self._idle: list[Connection] = []
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """One command, durable when the block ends.
+
+        Inside another `write` it joins that one's commit, and a refusal undoes only itself.
+        """
+        if not self._write_turn.acquire(timeout=_TURN_WAIT_SECONDS):
+            raise StoreUnavailable("The database is busy. Nothing was stored.")
+        try:
+            with self._joined() if self._writing else self._committed() as transaction:
+                yield transaction
+        finally:
+            self._write_turn.release()
+
+    @contextmanager
+    def _committed(self) -> Iterator[Transaction]:
+        writer = self._writer = self._writer or Transaction(self.database.connect(), self._project)
+        self._writing = True
+        try:
+            writer.sql.begin_writing()
+            writer.catch_up()
+            position = writer.position
+            try:
+                yield writer
+            except SabotError as refusal:
+                if self._writer is writer and writer.position == position and _is_plain(refusal):
+                    writer.forget_changes()
+                    writer.sql.execute("ROLLBACK")
+                    self._writing = False
+                raise
+            if self._writer is not writer:
+                raise StoreUnavailable("A command in this batch failed. Nothing was stored.")
+            writer.store_events()
+            writer.store_read_rows()
+            writer.sql.commit()
+            self._writing = False
+        finally:
+            if self._writing:  # its aggregates may be ahead of the log: start afresh
+                self._writing, self._writer = False, None
+                writer.sql.close()
+
+    @contextmanager
+    def _joined(self) -> Iterator[Transaction]:
+        writer = self._writer
+        if writer is None:
+            raise StoreUnavailable("A command in this batch failed. Nothing was stored.")
+        try:
+            writer.store_events()
+            yield writer
+            writer.store_events()
+        except BaseException as error:
+            if _is_plain(error):
+                writer.forget_changes()
+            else:
+                self._writer = None
+            raise
+
+    @contextmanager
+    def read(self) -> Iterator[Workspace]:
+        """The latest committed aggregates, for a brief look. They are shared: keep none."""
+        with self._read_turn:
+            reader, self._reader = self._reader or Workspace(self.database.connect()), None
+            sound = False
+            try:
+                reader.sql.begin_reading()
+                reader.catch_up()
+                try:
+                    yield reader
+                    sound = True
+                except SabotError as refusal:
+                    sound = _is_plain(refusal)
+                    raise
+            finally:
+                if sound:
+                    reader.sql.commit()
+                    self._reader = reader
+                else:
+                    reader.sql.close()
+
+    @contextmanager
+    def query(self) -> Iterator[Connection]:
+        """A connection of the caller's own, on one unchanging state, for lists and long reads."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self.database.connect()
+        try:
+            connection.begin_reading()
+            yield connection
+            connection.commit()
+        except BaseException:
+            connection.close()
+            raise
+        if len(self._idle) < _IDLE_CONNECTIONS:
+            self._idle.append(connection)
+        else:
+            connection.close()
+
+    def close(self) -> None:
+        with self._write_turn, self._read_turn:
+            held = [space.sql for space in (self._writer, self._reader) if space]
+            for connection in (*held, *self._idle):
+                connection.close()
+            self._writer, self._reader, self._idle = None, None, []
+
+
+def _is_plain(error: BaseException) -> bool:
+    """A refusal by the rules, after which the connection and the cache are still sound."""
+    return isinstance(error, SabotError) and not isinstance(error, StoreUnavailable | DamagedLog)

@@ -1,0 +1,104 @@
+"""The one line that tells the dealer what to do next."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from domain.game.drawing import OPENING, Place, decisions, next_place
+from domain.model.deal import Fate
+from domain.model.round import Round
+from domain.model.round_state import Status
+from domain.model.shoe import Shoe
+from domain.views.situation import Situation
+
+
+class Step(StrEnum):
+    NEW_SHOE = "new_shoe"
+    BURN = "burn"
+    KEY_BURN = "key_burn"
+    NEXT_ROUND = "next_round"
+    BETS = "bets"
+    CARD = "card"
+    TURN = "turn"
+    WAIT = "wait"
+    SUPERVISOR = "supervisor"
+    PAY = "pay"
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    step: Step
+    text: str
+    reason: str = ""
+    place: Place | None = None  # where the next card goes
+
+    def __str__(self) -> str:
+        return f"{self.text}: {self.reason}" if self.reason else self.text
+
+
+def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
+    shoe, round_ = situation.shoe, situation.round
+    if shoe is None:
+        return Prompt(Step.NEW_SHOE, "Start a new shoe")
+    if round_ is None:
+        return _before_play(shoe)
+    if round_.status is Status.HELD:
+        why = " ".join(round_.holds.values())
+        if round_.hides_faces:
+            return Prompt(Step.TURN, "Round held. Turn the cards for the supervisor", why)
+        return Prompt(Step.SUPERVISOR, "Round held. Wait for a supervisor", why)
+    if round_.is_closed:
+        if situation.extras_in_doubt():
+            return Prompt(Step.SUPERVISOR, "Wait for a supervisor", "Cards came after the hand")
+        return _after_play(round_)
+    if not round_.takes_bets:
+        return _during_play(round_)
+    if obstacle:
+        return Prompt(Step.WAIT, "No bets for now", obstacle)
+    return Prompt(Step.BETS, "Place your bets", _note_on_betting(situation, round_), Place.P1)
+
+
+def _before_play(shoe: Shoe) -> Prompt:
+    if not shoe.burning:
+        burned = f"{_cards(len(shoe.burned))} burned" if shoe.burned else ""
+        return Prompt(Step.NEXT_ROUND, "Start the first round", burned)
+    if shoe.burn_size is not None:
+        left = max(1, shoe.burn_size - len(shoe.burned))
+        turned = f"The first card is {shoe.burned[0]}" if shoe.rules.burn == "turned_card" else ""
+        return Prompt(Step.BURN, f"Burn {_cards(left)}", turned)
+    if shoe.burned:
+        return Prompt(Step.KEY_BURN, "Key in the turned card", "It could not be read")
+    return Prompt(Step.BURN, "Draw one card and turn it", "It sets the size of the burn")
+
+
+def _note_on_betting(situation: Situation, round_: Round) -> str:
+    for earlier, index in situation.waiting_extras():
+        extra = earlier.deal.extras[index]
+        carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
+        if carried and not extra.shoe_decides:
+            return "The extra card will be Player's first. Keep it face down"
+    return "Last hand of this shoe" if situation.shoe and situation.shoe.is_finished else ""
+
+
+def _during_play(round_: Round) -> Prompt:
+    visible = round_.visible
+    place = next_place(visible)
+    if round_.hides_faces and place not in OPENING:
+        return Prompt(Step.TURN, "Turn the cards")
+    if place is None:
+        if None in visible.values():
+            return Prompt(Step.WAIT, "Follow the shoe", "It gives the faces with the result")
+        return Prompt(Step.WAIT, "No more cards", "Waiting for the shoe's result")
+    reasons = [decision.reason for decision in decisions(visible) if decision.place is place]
+    reason = reasons[0] if reasons else ("First card", "Second card")[place.number - 1]
+    return Prompt(Step.CARD, f"Card to {place.side.title()}", reason, place)
+
+
+def _after_play(round_: Round) -> Prompt:
+    has_bets = bool(round_.book.stakes)
+    if round_.outcome is None:
+        return Prompt(Step.PAY, "Round void", "Return every stake" if has_bets else "")
+    return Prompt(Step.PAY, str(round_.outcome), "Take, then pay" if has_bets else "Free hand")
+
+
+def _cards(count: int) -> str:
+    return f"{count} card{'s' * (count != 1)}"

@@ -1,0 +1,107 @@
+"""The round record: the same in `replay`, `export` and the API."""
+
+from typing import TypedDict
+
+from domain.clock import utc_text
+from domain.game.cards import code_of, total
+from domain.game.drawing import PLACES_OF, Layout, Side
+from domain.model.book import Spot
+from domain.model.round_state import RoundState, Status
+
+
+class BetRecord(TypedDict):
+    seat: str
+    slot: int
+    patron: str | None
+    kind: str
+    stake: str
+    net: str | None
+
+
+class RoundRecord(TypedDict):
+    id: str
+    table: str
+    shoe: int
+    number: int
+    status: str
+    opened_at: str
+    closed_at: str | None
+    dealer: str | None
+    player: list[str | None]
+    banker: list[str | None]
+    player_total: int | None
+    banker_total: int | None
+    winner: str | None
+    player_pair: bool | None
+    banker_pair: bool | None
+    flags: list[str]
+    currency: str
+    bets: list[BetRecord]
+
+
+def round_record(round_: RoundState) -> RoundRecord:
+    layout, outcome = round_.visible, round_.outcome
+    return RoundRecord(
+        id=str(round_.id),
+        table=round_.table,
+        shoe=round_.shoe,
+        number=round_.number,
+        status=round_.status.value,
+        opened_at=utc_text(round_.created_on),
+        closed_at=utc_text(round_.closed_at) if round_.closed_at else None,
+        dealer=round_.dealer,
+        player=_hand(layout, Side.PLAYER),
+        banker=_hand(layout, Side.BANKER),
+        player_total=known_total(layout, Side.PLAYER),
+        banker_total=known_total(layout, Side.BANKER),
+        winner=outcome.winner.value if outcome else None,
+        player_pair=_pair(layout, Side.PLAYER),
+        banker_pair=_pair(layout, Side.BANKER),
+        flags=[flag.value for flag in round_.visible_flags],
+        currency=round_.currency.code,
+        bets=[_bet(round_, spot) for spot in spots_in_order(round_)],
+    )
+
+
+def spots_in_order(round_: RoundState) -> list[Spot]:
+    seats, kinds = round_.rules.seats, list(round_.rules.bets)
+    return sorted(
+        round_.book.stakes, key=lambda s: (seats.index(s.seat), s.slot, kinds.index(s.kind))
+    )
+
+
+def net_of(round_: RoundState, spot: Spot) -> int | None:
+    """A void bet nets nothing: its stake is returned."""
+    if round_.status is Status.SETTLED:
+        return round_.payouts[spot].net
+    return 0 if round_.status is Status.VOID else None
+
+
+def known_total(layout: Layout, side: Side) -> int | None:
+    codes = _hand(layout, side)
+    if not codes or None in codes:
+        return None
+    return total(card for place in PLACES_OF[side] if (card := layout.get(place)))
+
+
+def _hand(layout: Layout, side: Side) -> list[str | None]:
+    """A lost card is a null, so that the later ones keep their places."""
+    count = max((place.number for place in PLACES_OF[side] if place in layout), default=0)
+    return [code_of(layout.get(place)) for place in PLACES_OF[side][:count]]
+
+
+def _pair(layout: Layout, side: Side) -> bool | None:
+    first, second = (layout.get(place) for place in PLACES_OF[side][:2])
+    return first.rank == second.rank if first and second else None
+
+
+def _bet(round_: RoundState, spot: Spot) -> BetRecord:
+    payout = round_.payouts.get(spot)
+    return BetRecord(
+        seat=spot.seat,
+        slot=spot.slot,
+        patron=None,
+        kind=spot.kind,
+        stake=round_.currency.plain(round_.book.stakes[spot]),
+        net=round_.currency.plain(payout.net) if payout else None,
+    )

@@ -1,0 +1,207 @@
+"""A round as a screen shows it. Amounts are minor units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.game.bets import KINDS
+from domain.game.cards import Card
+from domain.game.drawing import PLACES, Place, Side, decisions
+from domain.game.money import Currency
+from domain.game.outcome import Outcome
+from domain.game.paytable import Payout, working
+from domain.game.rules import Rules
+from domain.model.book import Spot
+from domain.model.deal import Fate, Origin
+from domain.model.round_state import Flag, RoundState, Status
+from domain.model.ruling import Action, Ruling
+from domain.model.verdict import fitting_actions
+from domain.views.record import known_total, net_of, spots_in_order
+
+
+@dataclass(frozen=True, slots=True)
+class CardView:
+    face: Card | None  # None while it is unread or concealed
+    concealed: bool = False
+    keyed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ExtraView:
+    face: Card | None  # only once it is burned
+    ruled: Fate | None
+    fate: Fate | None
+
+
+@dataclass(frozen=True, slots=True)
+class BetView:
+    seat: str
+    slot: int
+    kind: str
+    label: str
+    stake: int
+    net: int | None  # None until the round closes
+    commission: int
+    working: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SeatMoney:
+    """The chips that move for one patron when a round settles."""
+
+    seat: str
+    slot: int
+    take: int
+    pay: int  # what to hand over: after commission, unless that is marked
+    commission: int
+    bets: list[BetView]
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    """One patron's net before and after a ruling."""
+
+    seat: str
+    slot: int
+    before: int
+    after: int
+
+    @property
+    def due(self) -> int:
+        """Positive: pay the patron. Negative: collect."""
+        return self.after - self.before
+
+
+@dataclass(frozen=True, slots=True)
+class RoundView:
+    id: str
+    table: str
+    shoe: int
+    number: int
+    status: Status
+    opened_at: datetime
+    closed_at: datetime | None
+    dealer: str | None
+    rules: Rules
+    currency: Currency
+    takes_bets: bool
+    cards: Mapping[Place, CardView]
+    totals: Mapping[Side, int | None]
+    decisions: list[str]
+    outcome: Outcome | None
+    unplaced: list[CardView]
+    extras: list[ExtraView]
+    flags: list[Flag]
+    holds: list[str]
+    bets: list[BetView]
+    seats: list[SeatMoney]  # empty until settled
+    adjustments: list[Adjustment]  # what the latest correction changed
+    revision: int  # a ruling names the revision that its author saw
+    actions: list[Action]  # the rulings that fit
+    proposed_by: str | None
+    proposal: Ruling | None
+    involved: frozenset[str]  # who may not approve a ruling on it
+
+    @property
+    def staked(self) -> int:
+        return sum(bet.stake for bet in self.bets)
+
+
+def round_view(round_: RoundState) -> RoundView:
+    deal, visible = round_.deal, round_.visible
+    bets = [_bet(round_, spot) for spot in spots_in_order(round_)]
+    shown_in_queue = deal.queue_turned if round_.is_veiled else len(deal.queue)
+    earlier = round_.earlier_nets
+    return RoundView(
+        id=str(round_.id),
+        table=round_.table,
+        shoe=round_.shoe,
+        number=round_.number,
+        status=round_.status,
+        opened_at=round_.created_on,
+        closed_at=round_.closed_at,
+        dealer=round_.dealer,
+        rules=round_.rules,
+        currency=round_.currency,
+        takes_bets=round_.takes_bets,
+        cards={
+            place: CardView(
+                visible[place],
+                concealed=round_.is_veiled and place not in deal.turned,
+                keyed=deal.origins[place] is Origin.KEYED,
+            )
+            for place in PLACES
+            if place in visible
+        },
+        totals={side: known_total(visible, side) for side in Side},
+        decisions=_distinct_decisions(round_),
+        outcome=round_.outcome,
+        unplaced=[
+            CardView(face) if index < shown_in_queue else CardView(None, concealed=True)
+            for index, face in enumerate(deal.queue)
+        ],
+        extras=[
+            ExtraView(extra.face if extra.fate is Fate.BURNED else None, extra.ruled, extra.fate)
+            for extra in ([] if round_.hides_faces else deal.extras)
+        ],
+        flags=round_.visible_flags,
+        holds=list(round_.holds.values()),
+        bets=bets,
+        seats=_seats(round_.rules, bets) if round_.status is Status.SETTLED else [],
+        adjustments=[] if earlier is None else adjustments(round_.rules, earlier, round_.payouts),
+        revision=round_.revision,
+        actions=fitting_actions(round_),
+        proposed_by=round_.proposal["by"] if round_.proposal else None,
+        proposal=Ruling.from_fields(round_.proposal["ruling"]) if round_.proposal else None,
+        involved=frozenset(round_.involved),
+    )
+
+
+def adjustments(
+    rules: Rules, before: Mapping[Spot, int], after: Mapping[Spot, Payout]
+) -> list[Adjustment]:
+    patrons = {(spot.seat, spot.slot) for spot in (*before, *after)}
+    return [
+        Adjustment(
+            *patron,
+            before=sum(net for spot, net in before.items() if (spot.seat, spot.slot) == patron),
+            after=sum(paid.net for spot, paid in after.items() if (spot.seat, spot.slot) == patron),
+        )
+        for patron in sorted(patrons, key=lambda p: (rules.seats.index(p[0]), p[1]))
+    ]
+
+
+def _distinct_decisions(round_: RoundState) -> list[str]:
+    made = decisions(round_.visible)
+    if len(made) == 2 and made[0].reason == made[1].reason:
+        return [f"{made[0].reason}: nobody draws"]
+    return [str(decision) for decision in made]
+
+
+def _bet(round_: RoundState, spot: Spot) -> BetView:
+    stake, payout = round_.book.stakes[spot], round_.payouts.get(spot)
+    how = "Void: the stake is returned" if round_.status is Status.VOID else None
+    if payout:
+        how = working(round_.rules, round_.currency, spot.kind, stake, payout)
+    return BetView(
+        seat=spot.seat,
+        slot=spot.slot,
+        kind=spot.kind,
+        label=KINDS[spot.kind].label,
+        stake=stake,
+        net=net_of(round_, spot),
+        commission=payout.commission if payout else 0,
+        working=how,
+    )
+
+
+def _seats(rules: Rules, bets: list[BetView]) -> list[SeatMoney]:
+    seats = []
+    for patron in dict.fromkeys((bet.seat, bet.slot) for bet in bets):
+        own = [bet for bet in bets if (bet.seat, bet.slot) == patron]
+        nets = [bet.net or 0 for bet in own]
+        commission = sum(bet.commission for bet in own)
+        marked = commission if rules.commission_taken == "marked" else 0
+        take, pay = -sum(net for net in nets if net < 0), sum(net for net in nets if net > 0)
+        seats.append(SeatMoney(*patron, take, pay + marked, commission, own))
+    return seats

@@ -1,0 +1,117 @@
+"""How things stand at one table. Screens and commands both ask here, so they cannot disagree."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from domain.model.round import Round
+from domain.model.round_state import Flag
+from domain.model.shoe import Shoe
+from domain.model.table import Table
+from domain.store.feeds import read_pulse
+from domain.store.workspace import Workspace
+
+PULSE_LIFE = timedelta(seconds=3)
+
+
+class LinkState(StrEnum):
+    LIVE = "live"
+    MANUAL = "manual"
+    DOWN = "down"
+    BEHIND = "behind"  # the floor has not vouched lately that every reading is stored
+    NONE = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class LinkView:
+    state: LinkState
+    text: str
+
+
+class Situation:
+    def __init__(self, space: Workspace, table: Table) -> None:
+        self.space = space
+        self.table = table
+        self.shoe: Shoe | None = None
+        self.round: Round | None = None  # the latest of this shoe
+        if table.shoe:
+            self.shoe = space.get(Shoe, Shoe.id_of(table.name, table.shoe))
+            self.round = self.round_numbered(self.shoe.rounds)
+
+    def round_numbered(self, number: int) -> Round | None:
+        if number < 1:
+            return None
+        return self.space.get(Round, Round.id_of(self.table.name, self.table.shoe, number))
+
+    @property
+    def in_play(self) -> Round | None:
+        """The round that the next card belongs to, if one is open for it."""
+        round_ = self.round
+        return round_ if round_ and not round_.is_closed and not round_.is_dealt else None
+
+    @property
+    def unfinished(self) -> Round | None:
+        """The round that the dealer cannot leave behind yet."""
+        round_ = self.round
+        return round_ if round_ and (self.in_play or round_.hides_faces) else None
+
+    def since_last_hand(self) -> list[Round]:
+        """The latest round that has cards, and any after it."""
+        rounds = [self.round] if self.round else []
+        while rounds and not rounds[0].deal.has_cards:
+            earlier = self.round_numbered(rounds[0].number - 1)
+            if earlier is None:
+                break
+            rounds.insert(0, earlier)
+        return rounds
+
+    def waiting_extras(self) -> list[tuple[Round, int]]:
+        return [(r, index) for r in self.since_last_hand() for index in r.deal.waiting_extras]
+
+    def extras_in_doubt(self) -> Round | None:
+        """The round whose extra cards stop play until a supervisor has looked."""
+        waiting = [(r, r.deal.extras[index]) for r, index in self.waiting_extras()]
+        unexplained = [(r, extra) for r, extra in waiting if not extra.shoe_decides]
+        if not unexplained:
+            return None
+        round_, extra = unexplained[-1]
+        # After a gap, a card left over suggests that the hand was miscounted.
+        after_gap = Flag.GAP in round_.flags and extra.ruled is None
+        return round_ if len(unexplained) > 1 or after_gap else None
+
+    def last_bets(self) -> Round | None:
+        """The round whose bets "repeat" repeats: the latest one with bets, of the last few."""
+        number = self.round.number if self.round else 0
+        earlier = (self.round_numbered(n) for n in range(number - 1, max(0, number - 6), -1))
+        return next((round_ for round_ in earlier if round_ and round_.book.stakes), None)
+
+    def link(self, now: datetime) -> LinkView:
+        table = self.table
+        if table.manual_entry.now:
+            back = ". The reader is connected" if table.link_up else ""
+            text = f"Manual entry, allowed by {table.manual_entry.now}{back}"
+            return LinkView(LinkState.MANUAL, text)
+        if not table.settings.in_use:
+            return LinkView(LinkState.NONE, "Out of use")
+        pulse = read_pulse(self.space.sql, table.name)
+        if pulse is None or abs(now - pulse.at) > PULSE_LIFE:
+            if not table.settings.reader.port:
+                return LinkView(LinkState.NONE, "No reader is attached")
+            text = "Not recording: the floor or the database is away. Cards wait in the journal"
+            return LinkView(LinkState.BEHIND, text)
+        if pulse.problem:
+            return LinkView(LinkState.BEHIND, f"Not recording: {pulse.problem}")
+        if not table.link_up:
+            return LinkView(LinkState.DOWN, f"Link down: {table.link_problem or 'connecting'}")
+        return LinkView(LinkState.LIVE, "Shoe connected")
+
+    def betting_obstacle(self, now: datetime) -> str | None:
+        """Why this table takes no bets at present, whatever the state of its round."""
+        if self.table.dealer.now is None:
+            return "No dealer is signed in."
+        if self.table.held:
+            return "A held round is waiting for a supervisor."
+        if self.extras_in_doubt():
+            return "Extra cards are waiting for a supervisor."
+        link = self.link(now)
+        return None if link.state in (LinkState.LIVE, LinkState.MANUAL) else f"{link.text}."

@@ -1,0 +1,112 @@
+"""A table as its console, its display and the floor see it: a value, safe to keep and share."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.game.cards import Card
+from domain.game.roads import Result
+from domain.game.rules import Rules
+from domain.game.rules_file import parse_rules
+from domain.model.alert import AlertKind
+from domain.model.round import Round
+from domain.model.shoe import Count, Shoe
+from domain.model.table import Settings, Table
+from domain.store.workspace import Workspace
+from domain.views.alerts import open_alerts
+from domain.views.directory import identified, named
+from domain.views.prompt import Prompt, prompt_for
+from domain.views.round_view import RoundView, round_view
+from domain.views.situation import LinkView, Situation
+
+_HELD_ROUNDS_SHOWN = 5
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeView:
+    number: int
+    batch: str | None
+    start_recorded: bool  # if not, `cards_left` is only an upper bound
+    cards_in_all: int
+    cards_left: int
+    burned: int
+    burning: bool
+    turned_card: Card | None
+    rounds: int
+    cut_card_out: bool
+    is_finished: bool  # the latest round is the last
+    results: list[Result]
+
+
+@dataclass(frozen=True, slots=True)
+class TableView:
+    name: str
+    settings: Settings
+    rules: Rules  # of the round being played, or else of the next
+    dealer: str | None
+    manual_entry: bool
+    link: LinkView
+    shoe: ShoeView | None
+    round: RoundView | None  # the latest of this shoe
+    prompt: Prompt
+    takes_bets: bool
+    betting_obstacle: str | None
+    can_move_on: bool  # to the next round, or to a new shoe
+    can_repeat: bool
+    supervisor_called: bool
+    held_count: int
+    awaiting_ruling: list[RoundView]  # held rounds, doubtful extra cards and proposals
+    open_alerts: int
+
+
+def table_view(space: Workspace, name: str, now: datetime) -> TableView:
+    table = named(space, Table, name)
+    situation = Situation(space, table)
+    round_, obstacle = situation.round, situation.betting_obstacle(now)
+    playing = round_ if round_ and not round_.is_closed else None
+    alerts = open_alerts(space.sql, table.name)
+    doubted = situation.extras_in_doubt()
+    awaiting = table.held[:_HELD_ROUNDS_SHOWN]
+    awaiting += [a.round_id for a in alerts if a.kind is AlertKind.PROPOSAL and a.round_id]
+    awaiting += [str(doubted.id)] if doubted and doubted.is_closed else []
+    rounds = [identified(space, Round, identity) for identity in dict.fromkeys(awaiting)]
+    return TableView(
+        name=table.name,
+        settings=table.settings,
+        rules=playing.rules if playing else parse_rules(table.rules.now),
+        dealer=table.dealer.now,
+        manual_entry=bool(table.manual_entry.now),
+        link=situation.link(now),
+        shoe=_shoe_view(situation.shoe, round_) if situation.shoe else None,
+        round=round_view(round_) if round_ else None,
+        prompt=prompt_for(situation, obstacle),
+        takes_bets=bool(playing and playing.takes_bets and not obstacle),
+        betting_obstacle=obstacle,
+        can_move_on=situation.unfinished is None and doubted is None,
+        can_repeat=situation.last_bets() is not None,
+        supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
+        held_count=len(table.held),
+        awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
+        open_alerts=len(alerts),
+    )
+
+
+def _shoe_view(shoe: Shoe, latest: Round | None) -> ShoeView:
+    uncounted = 0
+    if latest:
+        counted = shoe.counts.get(latest.number, Count())
+        uncounted = len(Count.of(latest).cards) - len(counted.cards)
+    turned = shoe.burned[0] if shoe.burned and shoe.rules.burn == "turned_card" else None
+    return ShoeView(
+        number=shoe.number,
+        batch=shoe.batch,
+        start_recorded=shoe.start_recorded,
+        cards_in_all=52 * shoe.rules.decks,
+        cards_left=max(0, shoe.cards_left - uncounted),
+        burned=len(shoe.burned),
+        burning=shoe.burning,
+        turned_card=turned,
+        rounds=shoe.rounds,
+        cut_card_out=shoe.last_round is not None,
+        is_finished=shoe.is_finished,
+        results=shoe.results,
+    )

@@ -1,0 +1,55 @@
+"""What the subcommands share: `--data`, `--json`, the progress bar and the installation."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from domain.application.casino import Casino
+
+data_option = click.option(
+    "--data",
+    envvar="SABOT_DATA",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The installation's folder (or set SABOT_DATA).",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def casino_in(folder: Path) -> "Casino":
+    from domain.application.installation import open_installation
+    from shoe_driver.feed import open_casino
+
+    return open_casino(open_installation(folder))
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function that takes the amount done. In a log, it prints a line each tenth."""
+    if not sys.stderr.isatty():
+        tenths = 0
+
+        def report(done: int) -> None:
+            nonlocal tenths
+            if total >= 1000 and done * 10 // total > tenths:
+                tenths = done * 10 // total
+                say(f"{label}: {done:,} of {total:,}")
+
+        yield report
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done)
