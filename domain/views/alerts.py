@@ -45,3 +45,7 @@ def _view(row: Row) -> AlertView:
     position, identity, kind, table, round_id, raised_at, *rest = row
     raised = datetime.fromisoformat(raised_at)
     return AlertView(position, identity, AlertKind(kind), table, round_id, raised, *rest)
+
+
+def count_open(sql: Connection) -> int:
+    return int(sql.execute("SELECT COUNT(*) FROM alerts WHERE closing_note IS NULL")[0][0])

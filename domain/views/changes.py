@@ -1,0 +1,56 @@
+"""Which tables have changed, for whoever keeps screens live. It reveals nothing but their names."""
+
+import json
+from datetime import datetime
+
+from domain.store.database import Connection
+from domain.views.situation import PULSE_LIFE
+
+_LONGEST_LOOK = 2000
+_REMEMBERED_AGGREGATES = 20_000
+
+
+class Changes:
+    """Each question is answered since the last time that it was asked. Names are case-folded."""
+
+    def __init__(self) -> None:
+        self.position = 0
+        self._tables: dict[str, str] = {}  # aggregate id -> its table, or "" for the house
+        self._pulses: dict[str, tuple[bool, str | None]] = {}
+
+    def in_log(self, sql: Connection) -> set[str] | None:
+        """None when there was too much to tell: take it that every table changed."""
+        rows = sql.execute(
+            "SELECT rowid, originator_id FROM stored_events WHERE rowid > ?"
+            " ORDER BY rowid DESC LIMIT ?",
+            (self.position, _LONGEST_LOOK),
+        )
+        changed = None
+        if len(rows) < _LONGEST_LOOK:
+            changed = {self._table_of(sql, identity) for _, identity in rows}
+        if rows:
+            self.position = rows[0][0]
+        return changed
+
+    def in_pulses(self, sql: Connection, now: datetime) -> set[str]:
+        """A floor that dies writes no event: its tables change by the mere passing of time."""
+        pulses = {
+            name.casefold(): (abs(now - datetime.fromisoformat(at)) <= PULSE_LIFE, problem)
+            for name, at, problem in sql.execute("SELECT table_name, at, problem FROM pulses")
+        }
+        before, self._pulses = self._pulses, pulses
+        return {name for name, _ in before.items() ^ pulses.items()}
+
+    def _table_of(self, sql: Connection, identity: str) -> str:
+        if identity not in self._tables:
+            if len(self._tables) >= _REMEMBERED_AGGREGATES:
+                self._tables.clear()
+            name = None
+            for topic, state in sql.execute(
+                "SELECT topic, state FROM stored_events"
+                " WHERE originator_id = ? AND originator_version = 1",
+                (identity,),
+            ):
+                name = json.loads(state).get("name" if topic == "Table.Added" else "table")
+            self._tables[identity] = (name or "").casefold()
+        return self._tables[identity]

@@ -1,0 +1,25 @@
+"""The site's factory."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from flask import Flask
+
+from domain.application.casino import Casino
+from webadmin import api, context, error_pages, formats, pages, security
+from webadmin.follower import Follower
+
+
+def create_app(casino: Casino, demo: object = None) -> Flask:
+    """`demo` is the `webadmin.demo.Demo` of a demonstration, and None everywhere else."""
+    app = Flask("webadmin")
+    app.extensions.update(casino=casino, demo=demo, follower=Follower(casino))
+    security.register(app, casino.installation)
+    context.register(app)
+    formats.register(app, casino.installation)
+    error_pages.register(app)
+    for module in iter_modules(pages.__path__, f"{pages.__name__}."):
+        if blueprint := getattr(import_module(module.name), "blueprint", None):
+            app.register_blueprint(blueprint)
+    api.register(app)
+    return app

@@ -1,0 +1,119 @@
+"""Live parts of pages, as the Server-Sent Events that static/live.js expects.
+
+@blueprint.get("/tables/<name>/stream")
+def stream(name: str) -> Response:
+    allowed = while_signed_in(Permission.VIEW)
+    return live.stream(lambda: render_template("x.html", table=live.table(name)), name, allowed)
+"""
+
+import logging
+import re
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import cast
+
+from flask import Flask, Response, current_app, g, stream_with_context
+from werkzeug.exceptions import ServiceUnavailable
+
+from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
+from domain.views.table_view import TableView
+from webadmin.follower import Follower
+
+MAX_STREAMS = 240  # each holds a thread of the server, which must have some left for commands
+BEAT_SECONDS = 2.0
+SIGNED_OUT = "You have been signed out."
+log = logging.getLogger(__name__)
+
+
+def table(name: str) -> TableView:
+    """The table as it now stands. The caller has checked who is asking."""
+    return tables([name])[0]
+
+
+def tables(names: Iterable[str]) -> list[TableView]:
+    follower = _follower(current_app)
+    if not g.get("streaming"):  # a page must show the command that came just before it
+        follower.catch_up()
+    return [follower.view(name) for name in names]
+
+
+def stream(
+    render: Callable[[], str],
+    table: str | None,
+    still_allowed: Callable[[], bool],
+    ended: str = SIGNED_OUT,
+    rest_seconds: float = 0,
+) -> Response:
+    """Sends `render()` whenever `table` changes, or anything does if that is None.
+
+    `still_allowed` is asked at every beat; when it says no, the screen is told `ended`.
+    `rest_seconds` is the least time between two renderings, for a page that is costly to draw.
+    """
+    follower = _follower(current_app)
+    bell = follower.watch(table, MAX_STREAMS)
+    if bell is None:
+        raise ServiceUnavailable(
+            f"This server already feeds {MAX_STREAMS} live screens. Close one.", retry_after=5
+        )
+    try:
+        follower.catch_up()
+        first = render()  # here a refusal can still become a status
+    except BaseException:
+        follower.unwatch(bell)
+        raise
+
+    def events() -> Iterator[str]:
+        g.streaming = True
+        try:
+            yield from _updates(follower, bell, first, render, still_allowed, rest_seconds)
+        except (NotSignedIn, Forbidden):
+            yield _event("ended", ended)
+        except (StoreUnavailable, DamagedLog) as error:
+            log.warning("Dropping a live screen, which will say so and call again: %s", error)
+
+    response = Response(stream_with_context(events()), mimetype="text/event-stream")
+    response.headers["X-Accel-Buffering"] = "no"  # or nginx holds events back
+    response.call_on_close(lambda: follower.unwatch(bell))
+    return response
+
+
+def close(app: Flask) -> None:
+    """Ends every stream, so that the server can stop. Screens reconnect when it is back."""
+    _follower(app).close()
+
+
+def _updates(
+    follower: Follower,
+    bell: threading.Event,
+    shown: str,
+    render: Callable[[], str],
+    still_allowed: Callable[[], bool],
+    rest_seconds: float,
+) -> Iterator[str]:
+    yield _event("html", shown)
+    beat_due = time.monotonic() + BEAT_SECONDS
+    while True:
+        time.sleep(rest_seconds)
+        rang = bell.wait(max(0, beat_due - time.monotonic()))
+        if follower.closed:
+            return
+        if time.monotonic() >= beat_due:
+            if not still_allowed():
+                raise NotSignedIn(SIGNED_OUT)
+            yield _event("beat", "ok")
+            beat_due = time.monotonic() + BEAT_SECONDS
+        if rang:
+            bell.clear()
+            if (html := render()) != shown:
+                shown = html
+                yield _event("html", html)
+
+
+def _event(name: str, text: str) -> str:
+    data = re.sub(r"\r\n?|\n", "\ndata: ", text)
+    return f"event: {name}\ndata: {data}\n\n"
+
+
+def _follower(app: Flask) -> Follower:
+    return cast(Follower, app.extensions["follower"])

@@ -1,0 +1,1 @@
+"""One module for each subject. Any that has a `blueprint` is served."""
