@@ -1,0 +1,69 @@
+"""Every refusal has one shape: `{"error": {"code": …, "message": …, "field": …}}`."""
+
+import logging
+
+from flask import Response, jsonify, request
+from marshmallow import fields
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from domain import errors
+from webadmin.api.values import Reply
+
+_STATUSES: dict[type[errors.SabotError], int] = {
+    errors.BadValue: 422,
+    errors.NotSignedIn: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.WrongMoment: 409,
+    errors.StoreUnavailable: 503,
+    errors.DamagedLog: 503,
+}
+_HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
+log = logging.getLogger(__name__)
+
+
+class Problem(Reply):
+    code = fields.String(metadata={"description": "Stable, for programs."})
+    message = fields.String(metadata={"description": "For people. Its wording may change."})
+    field = fields.String(
+        allow_none=True, metadata={"description": "The value at fault, such as `stakes.0.seat`."}
+    )
+
+
+class Error(Reply):
+    error = fields.Nested(Problem)
+
+
+def refusal(error: errors.SabotError) -> Response:
+    status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 409)
+    response = _reply(status, error.code, str(error), error.field)
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if status == 503:
+        log.error("%s %r: %s", request.method, request.path, error)
+        response.headers["Retry-After"] = "1"
+    return response
+
+
+def http_refusal(error: HTTPException) -> Response:
+    status = error.code or 400
+    response = _reply(status, _HTTP_CODES.get(status, "malformed"), error.description or "")
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(sorted(error.valid_methods or ()))
+    return response
+
+
+def refuse_unrouted() -> Response | None:
+    """An unknown URL or a wrong method belongs to no blueprint, so it is caught here."""
+    error = request.routing_exception
+    if error is None or not f"{request.path}/".startswith("/api/"):
+        return None
+    if isinstance(error, MethodNotAllowed):
+        return http_refusal(error)
+    return _reply(404, "not_found", "There is no such URL. /api/v1/openapi.json lists them all.")
+
+
+def _reply(status: int, code: str, message: str, field: str | None = None) -> Response:
+    response = jsonify(error={"code": code, "message": message, "field": field})
+    response.status_code = status
+    return response

@@ -1,0 +1,124 @@
+"""A round as a screen shows it, which is what most commands reply with."""
+
+from marshmallow import fields
+
+from domain.application.access import Permission
+from domain.game.drawing import Place, Side
+from domain.game.outcome import Winner
+from domain.model.deal import Fate
+from domain.model.round import Round
+from domain.model.round_state import Flag, Status
+from domain.model.ruling import Action
+from domain.views.directory import identified
+from domain.views.round_view import RoundView, round_view
+from webadmin.api.callers import Call
+from webadmin.api.values import Face, Money, Reply, Time, about, choice, many
+
+
+class CardState(Reply):
+    face = Face(allow_none=True, metadata=about("Null while it is unread or concealed."))
+    concealed = fields.Boolean()
+    keyed = fields.Boolean()
+
+
+class ExtraCard(Reply):
+    face = Face(allow_none=True, metadata=about("Null unless it was burned."))
+    ruled = choice(Fate, allow_none=True)
+    fate = choice(Fate, allow_none=True)
+
+
+class Score(Reply):
+    total = fields.Integer()
+    cards = fields.Integer()
+    pair = fields.Boolean()
+    natural = fields.Boolean()
+
+
+class Outcome(Reply):
+    winner = choice(Winner)
+    player = fields.Nested(Score)
+    banker = fields.Nested(Score)
+
+
+class Patron(Reply):
+    seat = fields.String()
+    slot = fields.Integer(metadata=about("Tells apart the patrons who share a seat."))
+
+
+class SpotStake(Patron):
+    kind = fields.String()
+    stake = Money()
+
+
+class BetState(SpotStake):
+    label = fields.String()
+    net = Money(allow_none=True, metadata=about("Null until the round closes."))
+    commission = Money()
+    working = fields.String(allow_none=True, metadata=about("How the net was reached."))
+
+
+class SeatMoney(Patron):
+    take = Money()
+    pay = Money(metadata=about("What to hand over: after commission, unless that is marked."))
+    commission = Money()
+
+
+class Adjustment(Patron):
+    before = Money()
+    after = Money()
+    due = Money(metadata=about("Positive: pay the patron. Negative: collect."))
+
+
+class Stakes(fields.List[object]):
+    """The domain keeps stakes by spot. JSON has no such keys."""
+
+    def __init__(self) -> None:
+        super().__init__(fields.Nested(SpotStake))
+
+    def get_value(self, obj: object, attr: str, *args: object, **kwargs: object) -> list[object]:
+        return [{**spot._asdict(), "stake": stake} for spot, stake in getattr(obj, attr).items()]
+
+
+class Proposal(Reply):
+    action = choice(Action)
+    reason = fields.String()
+    cards = fields.Dict(choice(Place), Face())
+    stakes = Stakes()
+    queued = fields.Integer(allow_none=True)
+    burn_rest = fields.Boolean()
+
+
+class RoundState(Reply):
+    id = fields.String()
+    table = fields.String()
+    shoe = fields.Integer()
+    number = fields.Integer()
+    status = choice(Status)
+    opened_at = Time()
+    closed_at = Time(allow_none=True)
+    dealer = fields.String(allow_none=True)
+    currency = fields.String(attribute="currency.code")
+    takes_bets = fields.Boolean()
+    cards = fields.Dict(
+        choice(Place), fields.Nested(CardState), metadata=about("By place: P1, B1, P2, B2, P3, B3.")
+    )
+    totals = fields.Dict(choice(Side), fields.Integer(allow_none=True), metadata=about("By side."))
+    decisions = fields.List(fields.String(), metadata=about("Who draws, and why."))
+    outcome = fields.Nested(Outcome, allow_none=True)
+    unplaced = many(CardState, metadata=about("Cards that wait for a supervisor to place them."))
+    extras = many(ExtraCard)
+    flags = fields.List(choice(Flag))
+    holds = fields.List(fields.String(), metadata=about("Why it is held."))
+    bets = many(BetState)
+    staked = Money()
+    seats = many(SeatMoney, metadata=about("Empty until it is settled."))
+    adjustments = many(Adjustment, metadata=about("What the latest correction changed."))
+    revision = fields.Integer(metadata=about("A ruling names the revision that its author saw."))
+    actions = fields.List(choice(Action), metadata=about("The rulings that fit."))
+    proposed_by = fields.String(allow_none=True)
+    proposal = fields.Nested(Proposal, allow_none=True)
+
+
+def round_state(call: Call, round_id: str) -> RoundView:
+    with call.casino.read(call.actor, Permission.VIEW) as space:
+        return round_view(identified(space, Round, round_id))

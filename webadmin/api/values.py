@@ -1,0 +1,129 @@
+"""How money, cards, times and text cross the API."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from decimal import Decimal
+from enum import Enum
+from typing import Any, TypeVar
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from domain.clock import utc_text
+from domain.errors import BadValue
+from domain.game.cards import RANKS, SUITS, Card
+from webadmin.context import casino
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Enum)
+CARD_PATTERN = f"^[{RANKS}][{SUITS}]$"
+MAX_POSITION = 10**18 - 1
+MAX_PAGE = 500
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_FURTHEST_EXPONENT = 25
+
+
+class Reply(Schema):
+    """A reply has all of its fields, always. What is unknown is null."""
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required = True
+
+
+class Text(fields.String):
+    def __init__(self, longest: int, **options: Any) -> None:
+        super().__init__(validate=validate.Length(max=longest), **options)
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        text = super()._deserialize(value, *args, **kwargs)
+        if _NOT_TEXT.search(text):
+            raise ValidationError("Holds a NUL or half of a surrogate pair.")
+        return text
+
+
+class Switch(fields.Boolean):
+    """Only `true` and `false`: not 1, and not "no"."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
+        if not isinstance(value, bool):
+            raise ValidationError("Give true or false.")
+        return value
+
+
+class Money(fields.Field[int]):
+    """Minor units inside."""
+
+    def _serialize(self, value: int | None, *args: Any, **kwargs: Any) -> str | None:
+        return None if value is None else casino().currency.plain(value)
+
+
+class Stake(fields.Field[int]):
+    """An amount that is given to us. A JSON number arrives as a Decimal, digit for digit."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        if isinstance(value, Decimal | int) and not isinstance(value, bool):
+            number = Decimal(value)
+            if not number.is_finite() or abs(number.adjusted()) > _FURTHEST_EXPONENT:
+                raise ValidationError("That number is not an amount of money.")
+            value = f"{number:f}"
+        if not isinstance(value, str):
+            raise ValidationError('Give an amount as a decimal string, such as "25".')
+        return _parsed(casino().currency.parse, value)
+
+
+class Face(fields.Field[Card]):
+    def _serialize(self, value: Card | None, *args: Any, **kwargs: Any) -> str | None:
+        return value.code if value else None
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Card:
+        if not isinstance(value, str):
+            raise ValidationError('Give a card as a string, such as "TH".')
+        return _parsed(Card.parse, value)
+
+
+class Time(fields.Field[datetime]):
+    def _serialize(self, value: datetime | None, *args: Any, **kwargs: Any) -> str | None:
+        return utc_text(value) if value else None
+
+
+# What the OpenAPI document says of each.
+JSON_SCHEMAS: dict[type, dict[str, Any]] = {
+    Money: {"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]+)?$", "examples": ["95.00"]},
+    Stake: {"type": ["string", "number"], "examples": ["100.00"]},
+    Face: {"type": "string", "pattern": CARD_PATTERN},
+    Time: {"type": "string", "format": "date-time"},
+}
+
+
+def choice(kind: type[E], **options: Any) -> fields.Enum[E]:
+    return fields.Enum(kind, by_value=fields.String, **options)
+
+
+def many(schema: type[Schema], **options: Any) -> fields.List[Any]:
+    return fields.List(fields.Nested(schema), **options)
+
+
+def whole(least: int, most: int, **options: Any) -> fields.Integer:
+    """A whole number in a body."""
+    return fields.Integer(strict=True, validate=validate.Range(least, most), **options)
+
+
+def position(**options: Any) -> fields.Integer:
+    """A place in the log, in a query string."""
+    return fields.Integer(validate=validate.Range(0, MAX_POSITION), **options)
+
+
+def page_size(default: int = 50) -> fields.Integer:
+    return fields.Integer(load_default=default, validate=validate.Range(1, MAX_PAGE))
+
+
+def about(description: str) -> dict[str, str]:
+    """A field's `metadata`."""
+    return {"description": description}
+
+
+def _parsed(parse: Callable[[str], T], text: str) -> T:
+    try:
+        return parse(text)
+    except BadValue as error:
+        raise ValidationError(str(error)) from error
