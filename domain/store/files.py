@@ -1,0 +1,44 @@
+"""The small files beside the database: written whole or not at all, and read within a bound."""
+
+import codecs
+import os
+import secrets
+from pathlib import Path
+
+from domain.errors import BadValue
+
+_LARGEST_TEXT = 64 * 1024
+
+
+def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+    """A reader, or a crash, finds either the old file or the new one."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        draft.touch(mode=mode, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_bounded(path: Path, what: str, largest: int) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(largest + 1)
+    if len(content) > largest:
+        raise BadValue(f"{path} is not {what}: it is larger than {largest:,} bytes.")
+    return content
+
+
+def read_short_text(path: Path, what: str) -> str:
+    """As any shell or editor may have saved it. What matters in these files is ASCII."""
+    content = read_bounded(path, what, _LARGEST_TEXT)
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in content[:2]:
+        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    return content.decode(encoding, errors="replace").replace("\xa0", " ")
