@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.pit import Pit
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -44,3 +46,22 @@ def sabot():
         return done
 
     return run
+
+
+@pytest.fixture
+def make_pit(tmp_path):
+    """Makes a `tests.pit.Pit` with the given protocol, rules and installation settings."""
+    pits = []
+
+    def make(*arguments, **options):
+        pits.append(Pit(tmp_path / f"casino-{len(pits)}", *arguments, **options))
+        return pits[-1]
+
+    yield make
+    for made in pits:
+        made.close()
+
+
+@pytest.fixture
+def pit(make_pit):
+    return make_pit()

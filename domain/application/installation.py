@@ -1,11 +1,12 @@
 """An installation: a folder with `sabot.toml`, `sabot.db`, journals and keys."""
 
+import re
 import secrets
 import shutil
 import tomllib
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import time, timedelta
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -15,6 +16,7 @@ import tomli_w
 
 from domain.errors import BadValue
 from domain.game.money import Currency
+from domain.gaming_day import Calendar
 from domain.model.table import Table
 from domain.store.database import Database
 from domain.store.schema import create_schema, read_facts
@@ -27,8 +29,15 @@ _FOLDERS = ("journals", "keys")
 _DEFAULTS: dict[str, Any] = {
     "currency": "USD",
     "timezone": "UTC",
+    "day_starts": "06:00",
     "idle_minutes": 30,
     "behind_tls_proxy": False,
+    "checkpoint_minutes": 15,
+    "checkpoint_folder": "checkpoints",
+    # Alerts, in whole units of the currency.
+    "large_payout": 25_000,
+    "cash_threshold": 10_000,
+    "variance_threshold": 100,
 }
 
 
@@ -42,6 +51,12 @@ class Installation:
     simulated: bool
     idle_limit: timedelta
     behind_tls_proxy: bool
+    calendar: Calendar
+    checkpoint_interval: timedelta
+    checkpoint_folder: Path
+    large_payout: int  # minor units, as are the next two
+    cash_threshold: int
+    variance_threshold: int
 
     def journal_folder(self, table: str) -> Path:
         # Named by id, since not every table's name can be a folder's on every system.
@@ -99,15 +114,22 @@ def open_installation(folder: Path) -> Installation:
         facts = read_facts(sql)
     if settings["currency"] != facts["currency"]:
         raise BadValue(f"{SETTINGS_FILE}: the currency is {facts['currency']} and cannot change.")
+    zone, unit = _zone(settings["timezone"]), 10 ** int(facts["currency_digits"])
     return Installation(
         folder=folder,
         id=facts["id"],
         database=database,
         currency=Currency(facts["currency"], int(facts["currency_digits"])),
-        timezone=_zone(settings["timezone"]),
+        timezone=zone,
         simulated=facts["simulated"] == "true",
         idle_limit=timedelta(minutes=settings["idle_minutes"]),
         behind_tls_proxy=settings["behind_tls_proxy"],
+        calendar=Calendar(zone, time.fromisoformat(settings["day_starts"])),
+        checkpoint_interval=timedelta(minutes=settings["checkpoint_minutes"]),
+        checkpoint_folder=folder / settings["checkpoint_folder"],
+        large_payout=settings["large_payout"] * unit,
+        cash_threshold=settings["cash_threshold"] * unit,
+        variance_threshold=settings["variance_threshold"] * unit,
     )
 
 
@@ -137,8 +159,14 @@ def _read_settings(path: Path) -> dict[str, Any]:
             example = tomli_w.dumps({name: _DEFAULTS[name]}).strip()
             raise BadValue(f"{path}: {name} has the wrong type. Write it like {example}.")
     settings = _DEFAULTS | given
-    if not 1 <= settings["idle_minutes"] <= 1440:
-        raise BadValue(f"{path}: idle_minutes must be from 1 to 1440.")
+    for name in ("idle_minutes", "checkpoint_minutes"):
+        if not 1 <= settings[name] <= 1440:
+            raise BadValue(f"{path}: {name} must be from 1 to 1440.")
+    for name in ("large_payout", "cash_threshold", "variance_threshold"):
+        if settings[name] < 0:
+            raise BadValue(f"{path}: {name} cannot be negative.")
+    if not re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", settings["day_starts"]):
+        raise BadValue(f'{path}: day_starts must be a time of day such as "06:00".')
     return settings
 
 

@@ -1,6 +1,6 @@
 """Readings from a table's shoe. None is refused; each is judged by the time of its arrival."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -17,7 +17,7 @@ from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt, result_text
 from domain.model.readings import Reading
 from domain.model.table import Table
-from domain.store.feeds import Cursor, read_cursor, save_cursor
+from domain.store.feeds import Cursor, Pulse, read_cursor, save_cursor, save_pulses
 from domain.views.directory import named
 
 
@@ -47,6 +47,12 @@ def take_readings(
             source = Source(frame=arrival.frame.hex(), journal=arrival.journal_position, salt=salt)
             _take(play, arrival.reading, gives_places, Moment(arrival.at, None, source))
         save_cursor(work.tx.sql, play.table.name, end)
+
+
+def vouch(casino: Casino, pulses: Mapping[str, Pulse]) -> None:
+    """The floor says, for each of its tables, up to when it has stored everything."""
+    with casino.unchecked() as work:
+        save_pulses(work.tx.sql, pulses)
 
 
 def _take(play: Play, reading: Reading, gives_places: bool, moment: Moment) -> None:

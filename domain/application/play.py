@@ -52,6 +52,7 @@ class Play(Situation):
             self.table.name,
             shoe.number,
             shoe.open_round(moment),
+            self.work.casino.installation.calendar.day_of(moment.at),
             self.table.rules.at(moment.at),
             self.work.casino.currency,
             self.table.dealer.at(moment.at),

@@ -16,6 +16,14 @@ class AlertKind(StrEnum):
     SHORT_BURN = "short_burn"
     RESULT_DIFFERS = "result_differs"
     SUPERVISOR_ACCESS = "supervisor_access"
+    INTEGRITY = "integrity"
+    IMPOSSIBLE_CARD = "impossible_card"
+    LARGE_PAYOUT = "large_payout"
+    MANY_CORRECTIONS = "many_corrections"
+    FACTORY_ORDER = "factory_order"
+    REPEATED_RUN = "repeated_run"
+    VARIANCE = "variance"
+    CASH_THRESHOLD = "cash_threshold"
 
 
 class Alert(Aggregate):

@@ -8,6 +8,7 @@ decide, in `review`, is whether money may move.
 """
 
 from collections.abc import Mapping
+from datetime import date
 from uuid import UUID
 
 from domain.errors import Forbidden, LateBet, OutsideLimits, Overtaken, WrongMoment
@@ -27,6 +28,7 @@ from domain.model.ruling import Action, Ruling
 from domain.model.verdict import Verdict, payouts_for, verdict_on
 
 MAX_REASON_LENGTH = 300
+MAX_NOTES = 100
 
 
 class Round(RoundState):
@@ -42,6 +44,7 @@ class Round(RoundState):
         table: str,
         shoe: int,
         number: int,
+        gaming_day: date,
         rules: str,
         currency: Currency,
         dealer: str | None,
@@ -55,6 +58,7 @@ class Round(RoundState):
             table=table,
             shoe=shoe,
             number=number,
+            gaming_day=gaming_day.isoformat(),
             rules=rules,
             currency=currency.code,
             currency_digits=currency.digits,
@@ -332,6 +336,22 @@ class Round(RoundState):
         elif verdict.status is Status.VOID:
             self._record(events.Voided, moment, returned=sum(verdict.stakes.values()))
         return verdict
+
+    # Review
+
+    def add_note(self, text: str, moment: Moment) -> None:
+        text = typed_text(text, "note", 1000)
+        if self.notes and (self.notes[-1].by, self.notes[-1].text) == (moment.by, text):
+            return
+        if len(self.notes) >= MAX_NOTES:
+            raise WrongMoment(f"A round takes at most {MAX_NOTES} notes.")
+        self._record(events.NoteAdded, moment, text=text)
+
+    def mark_reviewed(self, moment: Moment) -> None:
+        if not self.is_closed:
+            raise WrongMoment(f"This round is still {self.status}.")
+        if self.reviewed_by != moment.by:
+            self._record(events.Reviewed, moment)
 
 
 def _codes(layout: Layout) -> dict[str, str | None]:

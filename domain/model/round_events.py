@@ -11,7 +11,7 @@ from domain.model.book import Change, Entry, Spot
 from domain.model.deal import Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
-from domain.model.round_state import Flag, Proposal, RoundState, Status
+from domain.model.round_state import Flag, Proposal, Remark, RoundState, Status
 from domain.model.ruling import RulingFields
 
 
@@ -30,6 +30,7 @@ class Opened(Created):
     table: str
     shoe: int
     number: int
+    gaming_day: str
     rules: str  # the whole profile, as TOML
     currency: str
     currency_digits: int
@@ -282,7 +283,7 @@ class Ruled(Event):
         round_.flags |= {Flag.MANUAL_CARD} if self.keyed else set()
         round_.flags |= {Flag.EXTRA_CARD} if self.action == "treat_as_extra" else set()
         round_.status, round_.holds, round_.late_after = Status.OPEN, {}, None
-        round_.last_approver = self.by
+        round_.last_approver, round_.reviewed_by = self.by, None
         round_.revise()
 
 
@@ -322,3 +323,18 @@ class Voided(Event):
     def apply(self, round_: RoundState) -> None:
         round_.status = Status.VOID
         round_.closed_at = round_.closed_at or self.timestamp
+
+
+class NoteAdded(Event):
+    TOPIC = "Round.NoteAdded"
+    text: str
+
+    def apply(self, round_: RoundState) -> None:
+        round_.notes.append(Remark(self.timestamp, self.by, self.text))
+
+
+class Reviewed(Event):
+    TOPIC = "Round.Reviewed"
+
+    def apply(self, round_: RoundState) -> None:
+        round_.reviewed_by = self.by

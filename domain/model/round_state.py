@@ -1,7 +1,8 @@
 """Everything that is known about a round. Events assign it; `Round` decides them."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
 from enum import StrEnum
 from typing import TypedDict
 
@@ -42,12 +43,20 @@ class Proposal(TypedDict):
     ruling: RulingFields
 
 
+@dataclass(frozen=True, slots=True)
+class Remark:
+    at: datetime
+    by: str | None
+    text: str
+
+
 class RoundState(Aggregate):
     def __init__(
         self,
         table: str,
         shoe: int,
         number: int,
+        gaming_day: str,
         rules: str,
         currency: str,
         currency_digits: int,
@@ -58,6 +67,7 @@ class RoundState(Aggregate):
         self.table = table
         self.shoe = shoe
         self.number = number
+        self.gaming_day = date.fromisoformat(gaming_day)
         self.rules_text = rules
         self.rules = parse_rules(rules)
         self.currency = Currency(currency, currency_digits)
@@ -76,6 +86,8 @@ class RoundState(Aggregate):
         self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it
         self.proposal: Proposal | None = None
         self.last_approver: str | None = None
+        self.notes: list[Remark] = []
+        self.reviewed_by: str | None = None  # since its latest ruling
         self.revision = 0  # counts the changes that could alter a ruling
 
     @property

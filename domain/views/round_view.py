@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from domain.game.bets import KINDS
 from domain.game.cards import Card
@@ -13,7 +13,7 @@ from domain.game.paytable import Payout, working
 from domain.game.rules import Rules
 from domain.model.book import Spot
 from domain.model.deal import Fate, Origin
-from domain.model.round_state import Flag, RoundState, Status
+from domain.model.round_state import Flag, Remark, RoundState, Status
 from domain.model.ruling import Action, Ruling
 from domain.model.verdict import fitting_actions
 from domain.views.record import known_total, net_of, spots_in_order
@@ -101,6 +101,9 @@ class RoundView:
     proposed_by: str | None
     proposal: Ruling | None
     involved: frozenset[str]  # who may not approve a ruling on it
+    gaming_day: date
+    notes: list[Remark]
+    reviewed_by: str | None
 
     @property
     def staked(self) -> int:
@@ -154,6 +157,9 @@ def round_view(round_: RoundState) -> RoundView:
         proposed_by=round_.proposal["by"] if round_.proposal else None,
         proposal=Ruling.from_fields(round_.proposal["ruling"]) if round_.proposal else None,
         involved=frozenset(round_.involved),
+        gaming_day=round_.gaming_day,
+        notes=list(round_.notes),
+        reviewed_by=round_.reviewed_by,
     )
 
 

@@ -100,6 +100,10 @@ def _of_rulings(event: Event, currency: Currency) -> str | None:
             return f"{event.by} proposed: {action}. Reason: {reason}"
         case round_.ProposalDeclined():
             return f"{event.by} declined the proposal. Reason: {event.reason}"
+        case round_.NoteAdded():
+            return f"{event.by} noted: {event.text}"
+        case round_.Reviewed():
+            return f"{event.by} marked the round reviewed."
         case round_.ExtraCardsRuled():
             return f"{event.by} ruled that the extra card be {event.fate}. Reason: {event.reason}"
         case round_.Ruled():

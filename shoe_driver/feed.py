@@ -1,0 +1,108 @@
+"""The feed: journal records in, readings stored. Each is stored once, whatever fails when."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from domain.application.casino import Casino
+from domain.application.installation import Installation
+from domain.application.intake import Arrival, take_readings
+from domain.clock import Clock, system_clock
+from domain.model.reader import Reader
+from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Standby
+from domain.model.table import Table
+from domain.store.feeds import Cursor, read_cursor
+from shoe_driver.journal import Record, read_records
+from shoe_driver.protocols import Decoded, protocol_named
+
+RECORDS_AT_ONCE = 200
+
+
+def open_casino(
+    installation: Installation,
+    clock: Clock = system_clock,
+    random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+) -> Casino:
+    """A casino that can see whether readings wait in this host's journals."""
+    return Casino(installation, partial(_has_backlog, installation), clock, random_bytes)
+
+
+class Feed:
+    def __init__(self, casino: Casino, table: str, reader: Reader) -> None:
+        self.table = table
+        self.reader = reader
+        self._casino = casino
+        self._folder = casino.installation.journal_folder(table)
+        self._stored = self._read = self._stored_cursor()
+        self._in_doubt = False  # a commit that failed may have happened all the same
+
+    @property
+    def position(self) -> int:
+        """Nothing before this point in the journal is still to be stored."""
+        return self._read.position
+
+    @property
+    def stored_position(self) -> int:
+        return self._stored.position
+
+    def catch_up(self, end: int) -> None:
+        """Store everything up to this position in the journal."""
+        while self.position < end and Feed.store_next([self]):
+            pass
+
+    @staticmethod
+    def store_next(feeds: Sequence["Feed"]) -> bool:
+        """Store what waits for these tables, in one commit. Returns whether anything waited."""
+        steps = [(feed, *feed._next()) for feed in feeds]
+        # Bytes that say nothing new, such as a frame's copies, are not worth a commit.
+        if storing := [(feed, arrivals, end) for feed, arrivals, end in steps if arrivals]:
+            with feeds[0]._casino.store.write():
+                for feed, arrivals, end in storing:
+                    feed._store(arrivals, end)
+            for feed, _, end in storing:
+                feed._stored, feed._in_doubt = end, False
+        waited = any(end.position != feed.position for feed, _, end in steps)
+        for feed, _, end in steps:
+            feed._read = end
+        return waited
+
+    def _next(self) -> tuple[list[Arrival], Cursor]:
+        if self._in_doubt:
+            self._stored = self._read = self._stored_cursor()
+            self._in_doubt = False
+        records = read_records(self._folder, self._read.position, RECORDS_AT_ONCE)
+        return _decode(self.reader, self._read, records)
+
+    def _store(self, arrivals: list[Arrival], end: Cursor) -> None:
+        self._in_doubt = True
+        gives_places = protocol_named(self.reader.protocol).gives_places
+        take_readings(self._casino, self.table, arrivals, gives_places, self._stored, end)
+
+    def _stored_cursor(self) -> Cursor:
+        with self._casino.store.query() as sql:
+            return read_cursor(sql, self.table)
+
+
+def _decode(reader: Reader, start: Cursor, records: list[Record]) -> tuple[list[Arrival], Cursor]:
+    if not records:
+        return [], start
+    memory = start.memory if start.protocol == reader.protocol else b""
+    decoder = protocol_named(reader.protocol).decoder(reader.codes, memory)
+    arrivals = []
+    for record in records:
+        if record.kind == "data":
+            decoded = decoder.feed(record.data)
+        else:
+            change = {"up": LinkUp(), "down": LinkDown(record.cause), "gap": Gap(record.cause)}
+            decoded = [*decoder.interrupt(), Decoded(change[record.kind], b"")]
+        arrivals += [Arrival(one.reading, record.at, one.frame, record.position) for one in decoded]
+    return arrivals, Cursor(records[-1].end, reader.protocol, decoder.memory())
+
+
+def _has_backlog(installation: Installation, table: Table, cursor: Cursor) -> bool:
+    folder = installation.journal_folder(table.name)
+    while records := read_records(folder, cursor.position, RECORDS_AT_ONCE):
+        arrivals, cursor = _decode(table.settings.reader, cursor, records)
+        if any(not isinstance(a.reading, Standby | Noise | Notice) for a in arrivals):
+            return True
+    return False

@@ -1,0 +1,198 @@
+"""A real installation with staff and one table, worked in a few words. Cards go in as bytes."""
+
+import json
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import count
+
+from domain.application import betting, dealing, rulings, staff, tables
+from domain.application.access import Actor
+from domain.application.installation import create_installation
+from domain.application.intake import vouch
+from domain.clock import SimulatedClock
+from domain.game.cards import Card
+from domain.game.drawing import Place, next_place
+from domain.game.outcome import Outcome
+from domain.game.rules_file import parse_rules
+from domain.model import readings
+from domain.model.book import Spot
+from domain.model.reader import Reader
+from domain.model.round import Round
+from domain.model.ruling import Action, Ruling
+from domain.model.staff import Role, Staff
+from domain.model.table import Settings
+from domain.views.alerts import open_alerts
+from domain.views.directory import identified
+from domain.views.round_view import round_view
+from domain.views.rounds import RoundFilter, every_round
+from domain.views.table_view import table_view
+from shoe_driver.feed import open_casino
+from shoe_driver.line import Line
+from shoe_driver.ports import port_identity
+from shoe_driver.protocols import protocol_named
+
+PASSWORD = "a test password"
+DEALER = Actor("dealer", Role.DEALER)
+RELIEF = Actor("relief", Role.DEALER)
+SUPERVISOR = Actor("supervisor", Role.SUPERVISOR)
+MANAGER = Actor("manager", Role.SUPERVISOR)
+AUDITOR = Actor("auditor", Role.AUDITOR)
+ADMIN = Actor("admin", Role.ADMIN)
+STAFF = (DEALER, RELIEF, SUPERVISOR, MANAGER, AUDITOR, ADMIN)
+
+
+def faces(text):
+    """`"KS 9H ? 2"`: a bare rank is a spade, and `?` is unread."""
+    return [None if word == "?" else Card.parse(word.ljust(2, "S")) for word in text.split()]
+
+
+def hand(text):
+    """Cards in dealing order, placed by the rules."""
+    layout = {}
+    for face in faces(text):
+        layout[next_place(layout)] = face
+    return layout
+
+
+class Pit:
+    """Time stands still but for a few milliseconds a step. `rules` is TOML, or a profile's name."""
+
+    def __init__(self, folder, protocol="angel", rules="standard", dealer=True, **installation):
+        self.folder = folder
+        self.table = "T1"
+        self.clock = SimulatedClock(datetime(2026, 3, 1, 21, tzinfo=UTC))
+        self.casino = open_casino(create_installation(folder, **installation), self.clock)
+        self.protocol = protocol_named(protocol)
+        self.encoder = self.protocol.encoder({})
+        self.reader = Reader("", protocol, self.protocol.line)
+        self._keys = count(1)
+        own = parse_rules(rules) if "=" in rules else None
+        settings = Settings(self.reader, own.name if own else rules)
+        with self.casino.store.write():
+            for actor in STAFF:
+                with self.casino.unchecked("system:test") as work:
+                    work.tx.add(Staff.add(actor.name, actor.role, work.moment))
+            tables.add_table(self.casino, ADMIN, self.table, settings, port_identity, own)
+        self.line = Line(self.casino, self.table, self.reader)
+        self.line.up()
+        self.send(b"")
+        if dealer:
+            dealing.sign_in(self.casino, DEALER, self.table)
+
+    def close(self):
+        self.line.close()
+        self.casino.close()
+
+    def give_password(self, *actors):
+        """Hashing is slow, so staff have `PASSWORD` only once a test asks."""
+        for actor in actors:
+            staff.reset_password(self.casino, Actor.system(), actor.name, PASSWORD)
+
+    def wait(self, seconds=0.01):
+        """Time passes, with the floor alive."""
+        self.clock.advance(seconds)
+        vouch(self.casino, {self.table: self.line.pulse()})
+
+    # The shoe
+
+    def send(self, data, store=True):
+        """With `store=False` the bytes wait in the journal."""
+        self.clock.advance(0.01)
+        if data:
+            self.line.receive(data)
+        if store:
+            self.line.catch_up()
+            self.wait()
+
+    def say(self, *said, store=True):
+        for reading in said:
+            self.send(self.encoder.encode(reading), store)
+
+    def draw(self, text, store=True):
+        """Cards in dealing order, from the start of a hand, with no result from the shoe."""
+        if self.protocol.gives_places:
+            self.say(*(readings.Drawn(*card) for card in hand(text).items()), store=store)
+        else:
+            self.say(*map(readings.Passed, faces(text)), store=store)
+
+    def deal(self, text, store=True):
+        """A whole hand."""
+        self.draw(text, store)
+        if self.protocol.gives_places:
+            self.announce(text, store)
+
+    def announce(self, text, store=True):
+        outcome = Outcome.of(hand(text))
+        result = readings.ShoeResult(outcome.winner, outcome.player.pair, outcome.banker.pair)
+        self.say(result, store=store)
+
+    def reconnect(self):
+        self.line.down("the cable was pulled")
+        self.line.up()
+        self.send(b"")
+
+    # The people
+
+    def next_round(self, actor=DEALER):
+        self.wait()
+        return dealing.next_round(self.casino, actor, self.table)
+
+    def ticket(self, actor=DEALER, key=None, round_id=None, approver=None):
+        key = key or f"key-{next(self._keys)}"
+        return betting.Ticket(actor, round_id or self.view.round.id, key, approver)
+
+    def bet(self, seat, kind, stake, slot=1, **ticket):
+        self.clock.advance(0.001)
+        amount = self.casino.currency.parse(str(stake))
+        betting.place(self.casino, self.ticket(**ticket), Spot(str(seat), kind, slot), amount)
+
+    def play(self, cards, *bets):
+        """A round from "next round" to its result. Each bet is (seat, kind, stake)."""
+        round_id = self.next_round()
+        for bet in bets:
+            self.bet(*bet)
+        self.deal(cards)
+        return self.round(round_id)
+
+    def ruling(self, action, cards=None, **more):
+        """`cards` is a whole hand as text, or a dict such as `{"B1": "9H"}`."""
+        if isinstance(cards, str):
+            cards = hand(cards)
+        elif cards:
+            cards = {Place(place): faces(code)[0] for place, code in cards.items()}
+        return replace(Ruling(Action(action), "Seen on video", cards or {}), **more)
+
+    def rule(self, action, cards=None, round_id=None, asker=DEALER, approver=SUPERVISOR, **more):
+        self.wait()
+        seen = self.round(round_id) if round_id else self.view.round
+        ruling = self.ruling(action, cards, **more)
+        rulings.submit(self.casino, asker, seen.id, ruling, seen.revision, approver)
+        return self.round(seen.id)
+
+    # What they see
+
+    @property
+    def view(self):
+        with self.casino.store.read() as space:
+            return table_view(space, self.table, self.clock())
+
+    def round(self, round_id):
+        with self.casino.store.read() as space:
+            return round_view(identified(space, Round, round_id))
+
+    @property
+    def records(self):
+        with self.casino.store.query() as sql:
+            return list(every_round(sql, RoundFilter()))
+
+    @property
+    def alerts(self):
+        with self.casino.store.query() as sql:
+            return open_alerts(sql)
+
+    def events(self, topic):
+        with self.casino.store.query() as sql:
+            rows = sql.execute(
+                "SELECT state FROM stored_events WHERE topic = ? ORDER BY rowid", (topic,)
+            )
+        return [json.loads(bytes(state)) for (state,) in rows]
