@@ -1,21 +1,33 @@
-"""Lists of round records, in keyset pages."""
+"""Lists of round records, in keyset pages.
+
+A page walks an index in order of time until it is full. That is slow only when matches are rare,
+so each rare kind of match has an index of its own to start from.
+"""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 
+from domain.clock import utc_text
 from domain.errors import BadValue
+from domain.model.round_state import Status
+from domain.model.staff import Staff
+from domain.model.table import Table
 from domain.store.database import Connection
+from domain.views.directory import names
 from domain.views.record import RoundRecord
+from domain.views.round_filter import RoundFilter
+
+__all__ = ["RoundFilter", "RoundPage", "every_round", "round_page"]
 
 _BOOKMARK = re.compile(r"([0-9T:.Z-]{24})_([0-9]{1,18})")
+_FEW_ENOUGH_TO_SORT = 2000
+# Whatever its zone and its first hour, a gaming day lies this near to its date in UTC.
+_DAY_MARGIN = timedelta(days=3)
 
-
-@dataclass(frozen=True, slots=True)
-class RoundFilter:
-    table: str | None = None
-    status: str | None = None
+Conditions = dict[str, tuple[object, ...]]  # SQL -> its parameters
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +43,23 @@ def round_page(
     limit: int = 50,
     newest_first: bool = True,
 ) -> RoundPage:
-    conditions, parameters = _conditions(wanted)
+    conditions = _of_round(sql, wanted) | _of_bet(wanted) | _shortcut(sql, wanted)
+    earliest, latest = _time_bounds(wanted)
     if after:
         bookmark = _BOOKMARK.fullmatch(after)
         if not bookmark:
             raise BadValue("That is not the mark of a page.", "after")
-        conditions.append(f"(opened_at, position) {'<' if newest_first else '>'} (?, ?)")
-        parameters += [bookmark[1], int(bookmark[2])]
+        (latest if newest_first else earliest).append((bookmark[1], int(bookmark[2])))
+    # One bound on each side, since an index can be entered at only one.
+    if earliest:
+        conditions["(opened_at, position) > (?, ?)"] = max(earliest)
+    if latest:
+        conditions["(opened_at, position) < (?, ?)"] = min(latest)
     order = "DESC" if newest_first else "ASC"
     rows = sql.execute(
-        f"SELECT opened_at, position, record FROM rounds WHERE {' AND '.join(conditions)}"
+        f"SELECT opened_at, position, record FROM rounds WHERE {' AND '.join(conditions) or 'TRUE'}"
         f" ORDER BY opened_at {order}, position {order} LIMIT ?",
-        (*parameters, limit + 1),
+        (*_parameters(conditions), limit + 1),
     )
     following = "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
     return RoundPage([json.loads(row[2]) for row in rows[:limit]], following)
@@ -58,7 +75,82 @@ def every_round(sql: Connection, wanted: RoundFilter) -> Iterator[RoundRecord]:
             return
 
 
-def _conditions(wanted: RoundFilter) -> tuple[list[str], list[object]]:
-    columns = {"table_name": wanted.table, "status": wanted.status}
-    given = {column: value for column, value in columns.items() if value is not None}
-    return ["TRUE", *(f"{column} = ?" for column in given)], list(given.values())
+def as_stored(sql: Connection, kind: type[Table] | type[Staff], name: str | None) -> str | None:
+    """A name in the letter case that it was given."""
+    if name is None:
+        return None
+    known = names(sql, Table) if kind is Table else names(sql, Staff)
+    return next((each for each in known if each.casefold() == name.casefold()), name)
+
+
+def _time_bounds(wanted: RoundFilter) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
+    earliest = [utc_text(wanted.since)] if wanted.since else []
+    earliest += [str(wanted.from_day - _DAY_MARGIN)] if wanted.from_day else []
+    latest = [utc_text(wanted.until)] if wanted.until else []
+    latest += [str(wanted.to_day + _DAY_MARGIN)] if wanted.to_day else []
+    return [(time, 0) for time in earliest], [(time, 0) for time in latest]
+
+
+def _of_round(sql: Connection, wanted: RoundFilter) -> Conditions:
+    # `+ 0` and `|| ''` keep the planner off an index that is not the best way in.
+    table = "table_name" if wanted.shoe is None else "table_name || ''"
+    conditions = _given(
+        {
+            f"{table} = ?": as_stored(sql, Table, wanted.table),
+            "dealer = ?": as_stored(sql, Staff, wanted.dealer),
+            "day >= ?": wanted.from_day and str(wanted.from_day),
+            "day <= ?": wanted.to_day and str(wanted.to_day),
+            "shoe + 0 = ?": wanted.shoe,
+            "number = ?": wanted.number,
+            "winner = ?": wanted.winner,
+            "status = ?": wanted.status,
+            "flags <> '' AND flags LIKE ?": wanted.flag and f"% {wanted.flag} %",
+            "largest_stake + 0 >= ?": wanted.min_stake,
+            "largest_payout + 0 >= ?": wanted.min_payout,
+        }
+    )
+    if wanted.status not in (None, Status.SETTLED):
+        conditions["status <> 'settled'"] = ()  # names the partial index
+    return conditions
+
+
+def _of_bet(wanted: RoundFilter) -> Conditions:
+    bet = _given(
+        {
+            "seat = ?": wanted.seat,
+            "patron || '' = ?": wanted.patron,
+            "kind = ?": wanted.kind,
+            "stake >= ?": wanted.min_stake,
+            "stake <= ?": wanted.max_stake,
+            "net >= ?": wanted.min_payout,
+        }
+    )
+    query = f"SELECT 1 FROM bets WHERE round = rounds.position AND {' AND '.join(bet)}"
+    return {f"EXISTS ({query})": _parameters(bet)} if bet else {}
+
+
+def _shortcut(sql: Connection, wanted: RoundFilter) -> Conditions:
+    """The rounds to start from, if some index shows that they are few."""
+    rounds = "SELECT position FROM rounds WHERE"
+    if wanted.shoe is not None:
+        shoe = _given(
+            {"shoe = ?": wanted.shoe, "table_name = ?": as_stored(sql, Table, wanted.table)}
+        )
+        return {f"position IN ({rounds} {' AND '.join(shoe)})": _parameters(shoe)}
+    candidates = {
+        "SELECT round FROM bets WHERE patron = ?": wanted.patron,
+        f"{rounds} largest_stake >= ?": wanted.min_stake,
+        f"{rounds} largest_payout >= ?": wanted.min_payout,
+    }
+    for query, parameters in _given(candidates).items():
+        if not sql.execute(f"{query} LIMIT 1 OFFSET {_FEW_ENOUGH_TO_SORT}", parameters):
+            return {f"position IN ({query})": parameters}
+    return {}
+
+
+def _given(conditions: dict[str, object]) -> Conditions:
+    return {text: (value,) for text, value in conditions.items() if value is not None}
+
+
+def _parameters(conditions: Conditions) -> tuple[object, ...]:
+    return tuple(value for values in conditions.values() for value in values)

@@ -1,9 +1,9 @@
 """Read rows: written in their events' transaction, and always able to be made again from the log.
 
-A row is a function of one aggregate's state, so writing it twice does no harm.
+A row is a function of one aggregate's history, or a sum of such rows, so projecting an aggregate
+twice does no harm.
 """
 
-import json
 from collections.abc import Iterable
 
 from domain.clock import utc_text
@@ -14,20 +14,13 @@ from domain.model.round import Round
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
-from domain.views.record import round_record
+from domain.views import round_rows, significant_rows
+from domain.views.round_rows import POSITION
 
 _SCHEMA = {
     "names": ("CREATE TABLE names (kind TEXT, name TEXT, PRIMARY KEY (kind, name))",),
-    "rounds": (
-        """CREATE TABLE rounds (
-            position INTEGER PRIMARY KEY,
-            table_name TEXT NOT NULL,
-            opened_at TEXT NOT NULL,
-            status TEXT NOT NULL,
-            record TEXT NOT NULL)""",
-        "CREATE INDEX rounds_by_time ON rounds (opened_at, position)",
-        "CREATE INDEX rounds_by_table ON rounds (table_name, opened_at, position)",
-    ),
+    **round_rows.SCHEMA,
+    **significant_rows.SCHEMA,
     "alerts": (
         """CREATE TABLE alerts (
             position INTEGER PRIMARY KEY,
@@ -43,8 +36,7 @@ _SCHEMA = {
         "CREATE INDEX open_alerts ON alerts (table_name, position) WHERE closing_note IS NULL",
     ),
 }
-# A row's position is that of its aggregate's first event, so a rebuild gives the same order.
-_POSITION = "(SELECT rowid FROM stored_events WHERE originator_id = ? AND originator_version = 1)"
+READ_TABLES = tuple(_SCHEMA)
 
 
 def reset_read_rows(sql: Connection) -> None:
@@ -56,8 +48,9 @@ def reset_read_rows(sql: Connection) -> None:
 
 def project(sql: Connection, aggregates: Iterable[Aggregate]) -> None:
     for aggregate in aggregates:
+        significant_rows.project_significant(sql, aggregate)
         if isinstance(aggregate, Round):
-            _project_round(sql, aggregate)
+            round_rows.project_round(sql, aggregate)
         elif isinstance(aggregate, Alert):
             _project_alert(sql, aggregate)
         elif isinstance(aggregate, Table | Staff | Profile):
@@ -67,22 +60,9 @@ def project(sql: Connection, aggregates: Iterable[Aggregate]) -> None:
             )
 
 
-def _project_round(sql: Connection, round_: Round) -> None:
-    if round_.is_blank:
-        sql.execute(f"DELETE FROM rounds WHERE position = {_POSITION}", (round_.id.hex,))
-        return
-    record = round_record(round_)
-    text = json.dumps(record, ensure_ascii=False)
-    sql.execute(
-        f"INSERT INTO rounds VALUES ({_POSITION}, ?, ?, ?, ?) ON CONFLICT (position)"
-        " DO UPDATE SET status = excluded.status, record = excluded.record",
-        (round_.id.hex, round_.table, record["opened_at"], record["status"], text),
-    )
-
-
 def _project_alert(sql: Connection, alert: Alert) -> None:
     sql.execute(
-        f"INSERT INTO alerts VALUES ({_POSITION}, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        f"INSERT INTO alerts VALUES ({POSITION}, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         " ON CONFLICT (position) DO UPDATE SET acknowledged_by = excluded.acknowledged_by,"
         " closed_by = excluded.closed_by, closing_note = excluded.closing_note",
         (

@@ -1,0 +1,175 @@
+"""The index of significant events: those that an auditor reads without looking for a round."""
+
+from enum import StrEnum
+
+from domain.clock import utc_text
+from domain.model import note, profile, shoe, staff, table
+from domain.model import round_events as rounds
+from domain.model.base import Aggregate, Event, Sourced
+from domain.model.deal import Origin
+from domain.model.note import Access
+from domain.model.round import Round
+from domain.model.round_state import Flag, Status
+from domain.model.ruling import Action
+from domain.store.database import Connection
+from domain.store.recorder import Logged, read_log
+
+SCHEMA = {
+    "significant": (
+        """CREATE TABLE significant (
+            position INTEGER PRIMARY KEY,
+            kind TEXT NOT NULL,
+            at TEXT NOT NULL,
+            aggregate TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            subject TEXT,
+            table_name TEXT,
+            shoe INTEGER,
+            number INTEGER,
+            dealer TEXT,
+            approver TEXT)""",
+        "CREATE INDEX significant_by_aggregate ON significant (aggregate, version)",
+        *(
+            f"CREATE INDEX significant_by_{column} ON significant ({column}, position)"
+            f" WHERE {column} IS NOT NULL"
+            for column in ("kind", "table_name", "dealer", "approver")
+        ),
+    )
+}
+
+
+class Significance(StrEnum):
+    VOID = "void"
+    CORRECTION = "correction"
+    RULING = "ruling"
+    PROPOSAL = "proposal"
+    HOLD = "hold"
+    MANUAL_CARD = "manual_card"
+    MANUAL_ENTRY = "manual_entry"
+    LATE_BET = "late_bet"
+    LIMIT_APPROVAL = "limit_approval"
+    LINK = "link"
+    DEALER_CHANGE = "dealer_change"
+    SIGN_IN = "sign_in"
+    REFUSAL = "refusal"
+    SETTINGS = "settings"
+    STAFF = "staff"
+
+
+_OF_ROUND: dict[type[Event], Significance] = {
+    rounds.Ruled: Significance.RULING,
+    rounds.ExtraCardsRuled: Significance.RULING,
+    rounds.RulingProposed: Significance.PROPOSAL,
+    rounds.ProposalDeclined: Significance.PROPOSAL,
+    rounds.Held: Significance.HOLD,
+    rounds.LateBetRefused: Significance.LATE_BET,
+    rounds.LateBetFound: Significance.LATE_BET,
+    rounds.GapNoticed: Significance.LINK,
+}
+_OF_HOUSE: dict[type[Event], Significance] = {
+    table.LinkChanged: Significance.LINK,
+    table.ManualEntrySet: Significance.MANUAL_ENTRY,
+    table.DealerChanged: Significance.DEALER_CHANGE,
+    note.AccessNoted: Significance.REFUSAL,
+    **dict.fromkeys(
+        (table.Added, table.SettingsChanged, table.RulesChanged, profile.Added, profile.Changed),
+        Significance.SETTINGS,
+    ),
+    **dict.fromkeys(
+        (staff.Added, staff.RoleChanged, staff.EnabledSet, staff.PasswordSet), Significance.STAFF
+    ),
+}
+_OF_ACCESS: dict[str, Significance] = {
+    **dict.fromkeys((Access.SIGNED_IN, Access.SIGNED_OUT), Significance.SIGN_IN),
+    **dict.fromkeys((Access.GRANTED, Access.REVOKED), Significance.STAFF),
+}
+_LONGEST_BURN_EVENTS = 32
+
+
+def project_significant(sql: Connection, aggregate: Aggregate) -> None:
+    if isinstance(aggregate, Round):
+        if aggregate.flags or aggregate.status is not Status.OPEN:
+            _index_round(sql, aggregate)
+    elif isinstance(aggregate, shoe.Shoe):
+        for logged in _events(sql, aggregate, [shoe.TurnedCardKeyed], 0, _LONGEST_BURN_EVENTS):
+            place = None, aggregate.table, aggregate.number, None
+            _save(sql, logged, Significance.MANUAL_CARD, *place, logged.event.by, None)
+    elif isinstance(aggregate, table.Table | staff.Staff | profile.Profile | note.Note):
+        _index_house(sql, aggregate)
+
+
+def _index_round(sql: Connection, round_: Round) -> None:
+    kinds = dict(_OF_ROUND)
+    if Flag.MANUAL_CARD in round_.flags:
+        kinds[rounds.CardDrawn] = Significance.MANUAL_CARD
+    if Flag.OUTSIDE_LIMITS in round_.flags:
+        kinds[rounds.BetsChanged] = Significance.LIMIT_APPROVAL
+    sought = [*kinds, rounds.Settled] if Flag.CORRECTED in round_.flags else list(kinds)
+    was_settled = False
+    for logged in _events(sql, round_, sought, 0, round_.version):
+        event, approver = logged.event, None
+        kind = kinds.get(type(event))
+        match event:
+            case rounds.Settled():
+                was_settled = True
+            case rounds.Ruled() if event.action == Action.VOID:
+                kind, approver = Significance.VOID, event.by
+            case rounds.Ruled() if was_settled:
+                kind, approver = Significance.CORRECTION, event.by
+            case rounds.Ruled() if event.action == Action.KEY_IN:
+                kind, approver = Significance.MANUAL_CARD, event.by
+            case rounds.Ruled() | rounds.ExtraCardsRuled():
+                approver = event.by
+            case rounds.BetsChanged():
+                kind, approver = kind if event.approved_by else None, event.approved_by
+            case Sourced() if round_.is_veiled:
+                kind = None  # even their number would tell of the hand
+            case rounds.CardDrawn() if event.origin != Origin.KEYED:
+                kind = None
+        if kind:
+            place = None, round_.table, round_.shoe, round_.number
+            _save(sql, logged, kind, *place, round_.dealer, approver)
+
+
+def _index_house(sql: Connection, aggregate: Aggregate) -> None:
+    """A table lives for years, so only its events since the last one indexed are read."""
+    ((indexed,),) = sql.execute(
+        "SELECT MAX(version) FROM significant WHERE aggregate = ?", (aggregate.id.hex,)
+    )
+    name = getattr(aggregate, "name", None)
+    about = (None, name) if isinstance(aggregate, table.Table) else (name, None)
+    for logged in _events(sql, aggregate, list(_OF_HOUSE), indexed or 0, aggregate.version):
+        event, dealer, approver = logged.event, None, None
+        kind = _OF_HOUSE[type(event)]
+        match event:
+            case note.AccessNoted():
+                kind = _OF_ACCESS.get(event.what, kind)
+            case table.DealerChanged():
+                dealer = event.after or event.before
+            case table.ManualEntrySet():
+                approver = event.by
+        _save(sql, logged, kind, *about, None, None, dealer, approver)
+
+
+def _events(
+    sql: Connection, aggregate: Aggregate, kinds: list[type[Event]], after: int, up_to: int
+) -> list[Logged]:
+    return read_log(
+        sql,
+        "originator_id = ? AND originator_version > ? AND originator_version <= ?"
+        f" AND topic IN ({', '.join('?' * len(kinds))}) ORDER BY originator_version",
+        (aggregate.id.hex, after, up_to, *(kind.TOPIC for kind in kinds)),
+    )
+
+
+def _save(sql: Connection, logged: Logged, kind: Significance, *columns: object) -> None:
+    event = logged.event
+    identity = str(event.originator_id).replace("-", "")
+    sql.execute(
+        f"INSERT INTO significant VALUES ({', '.join('?' * 11)})"
+        " ON CONFLICT (position) DO UPDATE SET dealer = excluded.dealer",
+        (
+            *(logged.position, kind.value, utc_text(event.timestamp)),
+            *(identity, event.originator_version, *columns),
+        ),
+    )
