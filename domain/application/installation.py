@@ -4,7 +4,8 @@ import re
 import secrets
 import shutil
 import tomllib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import time, timedelta
 from pathlib import Path
@@ -12,11 +13,13 @@ from typing import Any
 from uuid import uuid4
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import filelock
 import tomli_w
 
-from domain.errors import BadValue
+from domain.errors import BadValue, WrongMoment
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
+from domain.model.base import id_for
 from domain.model.table import Table
 from domain.store.database import Database
 from domain.store.schema import create_schema, read_facts
@@ -26,6 +29,7 @@ from domain.views.rows import reset_read_rows
 SETTINGS_FILE = "sabot.toml"
 _DATABASE_FILE = "sabot.db"
 _FOLDERS = ("journals", "keys")
+_FLOOR_HAND_OVER_SECONDS = 2  # for one that is just stopping
 _DEFAULTS: dict[str, Any] = {
     "currency": "USD",
     "timezone": "UTC",
@@ -61,6 +65,19 @@ class Installation:
     def journal_folder(self, table: str) -> Path:
         # Named by id, since not every table's name can be a folder's on every system.
         return self.folder / "journals" / Table.id_of(table).hex
+
+    @contextmanager
+    def floor_claim(self, floor: str) -> Iterator[None]:
+        """Only one process may be this floor. The claim ends with the process, however it ends."""
+        lock = filelock.FileLock(self.folder / "journals" / f"{id_for('floor', floor).hex}.lock")
+        try:
+            lock.acquire(timeout=_FLOOR_HAND_OVER_SECONDS)
+        except filelock.Timeout as error:
+            raise WrongMoment(f"The floor {floor!r} is already running.") from error
+        try:
+            yield
+        finally:
+            lock.release()
 
     @property
     def cookie_key(self) -> str:

@@ -41,11 +41,18 @@ def add_table(
 
 
 def change_table(
-    casino: Casino, actor: Actor, name: str, settings: Settings, port_identity: PortIdentity
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    settings: Settings,
+    port_identity: PortIdentity,
+    own_rules: Rules | None = None,
 ) -> None:
     with casino.command(actor, Permission.MANAGE) as work:
         play = Play(work, named(work.tx, Table, name))
         table = play.table
+        if own_rules:
+            _adopt(work, own_rules)
         settings, rules = _checked(work, table.name, settings, port_identity)
         line_changes = replace(settings, profile="") != replace(table.settings, profile="")
         if line_changes and work.has_backlog(table):
@@ -75,6 +82,17 @@ def save_profile(casino: Casino, actor: Actor, name: str, toml: str) -> str:
 
 def profile_names(sql: Connection) -> list[str]:
     return [*BUILT_IN, *names(sql, Profile)]
+
+
+def profile_or_file(casino: Casino, given: str) -> tuple[str, Rules | None]:
+    """The name of the profile that somebody means, with its rules if they came from a file."""
+    with casino.store.query() as sql:
+        if given in profile_names(sql):
+            return given, None
+    rules = load_rules(given)
+    if rules.name.casefold() in BUILT_IN:  # a copy of a built-in profile, perhaps edited
+        rules = replace(rules, name=f"house {rules.name}")
+    return rules.name, rules
 
 
 def profile_text(space: Workspace, name: str) -> str:

@@ -22,6 +22,10 @@ _TABLES = (
         protocol TEXT NOT NULL,
         memory BLOB NOT NULL)""",
     "CREATE TABLE pulses (table_name TEXT PRIMARY KEY, at TEXT NOT NULL, problem TEXT)",
+    """CREATE TABLE patron_details (
+        id TEXT PRIMARY KEY,
+        member_number TEXT UNIQUE,
+        name TEXT NOT NULL)""",
     "CREATE TABLE passwords (name TEXT PRIMARY KEY, hash TEXT NOT NULL)",
     "CREATE TABLE failures (name TEXT PRIMARY KEY, count INTEGER NOT NULL, last_at TEXT NOT NULL)",
     """CREATE TABLE grants (

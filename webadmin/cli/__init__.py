@@ -11,6 +11,7 @@ from domain.errors import SabotError
 
 # Subcommand -> the module in this package that defines it under the same name.
 _MODULES = {
+    "backup": "backup",
     "check": "check",
     "checkpoint": "proof",
     "demo": "demo",
@@ -19,10 +20,13 @@ _MODULES = {
     "floor": "serve",
     "init": "setup",
     "listen": "installer",
+    "move": "backup",
     "odds": "game",
     "ports": "installer",
     "rebuild": "setup",
     "replay": "replay",
+    "report": "report",
+    "restore": "backup",
     "roads": "game",
     "serve": "serve",
     "shoe": "installer",

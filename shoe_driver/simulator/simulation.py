@@ -1,0 +1,153 @@
+"""A casino played flat out on a simulated clock, through the journal, decoder, feed and store."""
+
+import heapq
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+
+from domain.application import staff, tables
+from domain.application.access import Actor
+from domain.application.casino import Casino
+from domain.application.installation import Installation
+from domain.clock import SimulatedClock, system_clock
+from domain.errors import BadValue
+from domain.game.rules import Rules
+from domain.game.rules_file import parse_rules
+from domain.model.reader import Reader
+from domain.model.staff import Role, Staff
+from domain.model.table import Settings, Table
+from domain.store.chain import read_head
+from domain.store.recorder import events_after
+from shoe_driver.feed import open_casino
+from shoe_driver.line import Line
+from shoe_driver.ports import port_identity
+from shoe_driver.protocols import PROTOCOLS
+from shoe_driver.simulator.cable import Cable, DirectCable
+from shoe_driver.simulator.dealer import Crew, Script, SimulatedDealer
+from shoe_driver.simulator.shoe import EmulatedShoe
+
+STEPS_PER_COMMIT = 200
+_SECONDS_A_ROUND = 36  # a little over the average, so that a run ends before the present
+_PULSE_EVERY = timedelta(seconds=2)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    rounds: int
+    tables: int = 1
+    seed: int = 0
+    rules: str = "standard"  # a profile's name, or a file
+    protocol: str | None = None  # None: the tables take turns through all of them
+    start: datetime | None = None  # None: so that the run ends about now
+
+
+def simulate(
+    installation: Installation, plan: Plan, progress: Callable[[int], None] = lambda _: None
+) -> datetime:
+    """Returns the simulated time at which the run began."""
+    clock = SimulatedClock(plan.start or _start_for(plan))
+    with ExitStack() as stack:
+        casino = stack.enter_context(open_casino(installation, clock))
+        with casino.store.query() as sql:
+            stored = read_head(sql).position
+            for last in events_after(sql, stored - 1, 1):  # history is only added to
+                clock.now = max(clock.now, last.event.timestamp + timedelta(minutes=1))
+        casino.random_bytes = Random(f"{plan.seed} ids {stored}").randbytes
+        began, played = clock(), _Counter(progress)
+        shifts = []
+        for number in range(1, plan.tables + 1):
+            name, rules, reader = _table(casino, plan, number)
+            line = stack.enter_context(closing(Line(casino, name, reader)))
+            cable = DirectCable(casino, line)
+            dealer = dealer_at(casino, name, rules, reader, cable, plan.seed)
+            share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)
+            shifts.append((cable, _shift(dealer, share, played)))
+        _run(casino, clock, shifts)
+    return began
+
+
+def dealer_at(
+    casino: Casino, table: str, rules: Rules, reader: Reader, cable: Cable, seed: int
+) -> SimulatedDealer:
+    """Cards and people have separate sources of chance, so neither disturbs the other."""
+    crew = Crew(
+        _hired(casino, f"Dealer {table}", Role.DEALER),
+        _hired(casino, "Pit supervisor", Role.SUPERVISOR),
+        _hired(casino, "Shift manager", Role.SUPERVISOR),
+    )
+    cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
+    shoe = EmulatedShoe(reader.protocol, rules, cards, faces_late=people.random() < 0.5)
+    return SimulatedDealer(casino, table, rules, crew, shoe, cable, people)
+
+
+def _start_for(plan: Plan) -> datetime:
+    length = timedelta(seconds=_SECONDS_A_ROUND * (plan.rounds // plan.tables + 1), minutes=5)
+    return system_clock().replace(microsecond=0) - length
+
+
+class _Counter:
+    def __init__(self, progress: Callable[[int], None]) -> None:
+        self._progress = progress
+        self._count = 0
+
+    def add_one(self) -> None:
+        self._count += 1
+        self._progress(self._count)
+
+
+def _shift(dealer: SimulatedDealer, rounds: int, played: _Counter) -> Script[None]:
+    dealer.cable.plug()
+    yield from dealer.sign_in()
+    for _ in range(rounds):
+        yield from dealer.play_round()
+        played.add_one()
+    yield from dealer.sign_out()
+
+
+def _run(
+    casino: Casino, clock: SimulatedClock, shifts: list[tuple[DirectCable, Script[None]]]
+) -> None:
+    due = [(clock.now, index) for index in range(len(shifts))]
+    pulsed = [clock.now - _PULSE_EVERY] * len(shifts)
+    while due:
+        with casino.store.write():
+            for _ in range(STEPS_PER_COMMIT):
+                if not due:
+                    break
+                clock.now, index = heapq.heappop(due)
+                cable, script = shifts[index]
+                if clock.now - pulsed[index] >= _PULSE_EVERY:
+                    cable.pulse()
+                    pulsed[index] = clock.now
+                pause = next(script, None)
+                if pause is not None:
+                    heapq.heappush(due, (clock.now + timedelta(seconds=pause), index))
+
+
+def _table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules, Reader]:
+    name, system = f"T{number}", Actor.system()
+    profile, own_rules = tables.profile_or_file(casino, plan.rules)
+    protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]
+    settings = Settings(Reader("", protocol, PROTOCOLS[protocol].line), profile)
+    with casino.store.read() as space:
+        table = space.find(Table, Table.id_of(name))
+        earlier = table.settings if table else None
+    if earlier is None:
+        tables.add_table(casino, system, name, settings, port_identity, own_rules)
+    elif earlier.reader.port:
+        raise BadValue(f"Table {name} has a reader attached. Simulate into another folder.")
+    else:
+        tables.change_table(casino, system, name, settings, port_identity, own_rules)
+    with casino.store.read() as space:
+        return name, parse_rules(space.get(Table, Table.id_of(name)).rules.now), settings.reader
+
+
+def _hired(casino: Casino, name: str, role: Role) -> Actor:
+    """Simulated staff have no password, so nobody can sign in as them."""
+    with casino.store.read() as space:
+        known = space.find(Staff, Staff.id_of(name)) is not None
+    if not known:
+        staff.add_user(casino, Actor.system(), name, role, password=None)
+    return Actor(name, role)

@@ -1,0 +1,106 @@
+"""`sabot serve`, and the two processes that it supervises: `sabot floor` and `sabot web`."""
+
+import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from webadmin.cli.options import casino_in, data_option, say
+from webadmin.processes import stop_signal, supervise, wait_for
+from webadmin.server import address_of, is_loopback, listen, serve_site
+
+if TYPE_CHECKING:
+    import socket
+
+    from domain.application.installation import Installation
+
+_host_option = click.option("--host", default="127.0.0.1", show_default=True)
+_port_option = click.option(
+    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535)
+)
+_supervised_option = click.option("--supervised", is_flag=True, hidden=True)
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@data_option
+@_host_option
+@_port_option
+@click.option("--floor", "name", default="main", show_default=True, help="This host's floor.")
+def serve(data: Path, host: str, port: int, name: str) -> None:
+    """Read the shoes and serve the site, in two processes that are restarted if they die."""
+    from domain.application.checkpoints import keep_checkpoints
+
+    stop = stop_signal()
+    with casino_in(data) as casino:
+        # What would make a child fail is found now, with one message.
+        with closing(listen(host, port)) as listener, casino.installation.floor_claim(name):
+            address, port = address_of(listener), listener.getsockname()[1]
+            start_logging("serve")
+            _warn_if_exposed(casino.installation, listener)
+        say(f"Sabot is starting at {address}")
+        web_arguments = ["web", f"--data={data}", f"--host={host}", f"--port={port}"]
+        with ThreadPoolExecutor(3) as pool:
+            running = [
+                pool.submit(supervise, ["floor", f"--data={data}", f"--name={name}"], stop),
+                pool.submit(supervise, web_arguments, stop),
+                pool.submit(keep_checkpoints, casino, stop),
+            ]
+            for task in running:
+                task.add_done_callback(lambda _: stop.set())
+            wait_for(stop)
+        for task in running:
+            task.result()
+
+
+@click.command()
+@data_option
+@click.option("--name", default="main", show_default=True, help="It reads this floor's tables.")
+@_supervised_option
+def floor(data: Path, name: str, supervised: bool) -> None:
+    """Read the shoes of one floor's tables."""
+    from shoe_driver.floor import Floor
+
+    stop = stop_signal(supervised)
+    with casino_in(data) as casino, casino.installation.floor_claim(name):
+        start_logging("floor")
+        log.info("The floor %r is running.", name)
+        Floor(casino, name).run(stop)
+
+
+@click.command()
+@data_option
+@_host_option
+@_port_option
+@_supervised_option
+def web(data: Path, host: str, port: int, supervised: bool) -> None:
+    """Serve the site and the API."""
+    from webadmin.app import create_app
+
+    stop = stop_signal(supervised)
+    with casino_in(data) as casino, closing(listen(host, port)) as listener:
+        start_logging("web")
+        if not supervised:
+            _warn_if_exposed(casino.installation, listener)
+        app = create_app(casino)
+        log.info("Serving at %s", address_of(listener))
+        serve_site(app, listener, stop)
+
+
+def start_logging(process: str, level: int = logging.INFO) -> None:
+    """One line an entry on standard error, in UTC, for a service manager to collect."""
+    logging.Formatter.converter = time.gmtime
+    line = f"%(asctime)s.%(msecs)03dZ %(levelname)s {process}: %(message)s"
+    logging.basicConfig(level=level, format=line, datefmt="%Y-%m-%dT%H:%M:%S")
+
+
+def _warn_if_exposed(installation: "Installation", listener: "socket.socket") -> None:
+    if not is_loopback(listener) and not installation.behind_tls_proxy:
+        log.warning(
+            "Serving beyond loopback without TLS: passwords and bets cross the network in the "
+            "clear. Put a TLS proxy in front, and set behind_tls_proxy in sabot.toml."
+        )

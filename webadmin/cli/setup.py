@@ -1,0 +1,163 @@
+"""Setting up an installation: `init`, `table`, `user`, `token` and `rebuild`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from domain.errors import BadValue
+from webadmin.cli.options import casino_in, data_option, progress_bar, say
+
+_ROLES = ("dealer", "supervisor", "auditor", "admin")
+_LONGEST_PASSWORD_LINE = 1000
+
+
+@click.command()
+@data_option
+@click.option("--currency", default="USD", show_default=True, help="An ISO 4217 code.")
+@click.option("--timezone", default="UTC", show_default=True, help="Such as Asia/Macau.")
+def init(data: Path, currency: str, timezone: str) -> None:
+    """Make an installation. It never overwrites one."""
+    from domain.application.installation import create_installation
+
+    made = create_installation(data, currency, timezone)
+    say(f"Made an installation in {data} ({made.currency.code}, {made.timezone.key}).")
+    say("Next: `sabot table add`, `sabot user add` and `sabot serve`.")
+
+
+@click.group()
+def table() -> None:
+    """Manage tables."""
+
+
+@table.command("add")
+@click.argument("name")
+@data_option
+@click.option("--port", required=True, help="A device, COMn, socket://HOST:PORT or rfc2217://…")
+@click.option("--protocol", required=True, help="angel, beetek or barcode.")
+@click.option("--rules", default="standard", show_default=True, help="A profile, or a TOML file.")
+@click.option("--line", help="Line settings such as 9600,8N1, if not the protocol's usual ones.")
+@click.option("--codes", type=click.Path(path_type=Path), help="A deck's own table of barcodes.")
+@click.option("--floor", default="main", show_default=True, help="The floor that reads it.")
+def add_table(
+    name: str,
+    data: Path,
+    port: str,
+    protocol: str,
+    rules: str,
+    line: str | None,
+    codes: Path | None,
+    floor: str,
+) -> None:
+    """Add a table. It records cards from then on, with or without a dealer."""
+    from domain.application import tables
+    from domain.application.access import Actor
+    from domain.model.table import DEFAULT_FLOOR, Settings
+    from shoe_driver.code_table import load_codes
+    from shoe_driver.ports import make_reader, port_identity
+
+    with casino_in(data) as casino:
+        own_codes = load_codes(codes) if codes else None
+        # Another floor's devices are on another host.
+        reader = make_reader(port, protocol, line, own_codes, must_exist=floor == DEFAULT_FLOOR)
+        profile, own_rules = tables.profile_or_file(casino, rules)
+        settings = Settings(reader, profile, floor)
+        name = tables.add_table(casino, Actor.system(), name, settings, port_identity, own_rules)
+    say(f"Added {name}: {protocol} on {reader.port} at {reader.line}, with the rules {profile}.")
+
+
+@table.command("display")
+@click.argument("name")
+@data_option
+def add_display(name: str, data: Path) -> None:
+    """Print the path of a new read-only link to the table's display."""
+    from domain.application import staff
+    from domain.application.access import Actor
+
+    with casino_in(data) as casino:
+        click.echo(f"/display/{staff.add_display_link(casino, Actor.system(), name)}")
+
+
+@click.group()
+def user() -> None:
+    """Manage staff."""
+
+
+_password_option = click.option(
+    "--password-stdin", is_flag=True, help="Read the password from standard input."
+)
+
+
+@user.command("add")
+@click.argument("name")
+@data_option
+@click.option("--role", required=True, type=click.Choice(_ROLES))
+@_password_option
+def add_user(name: str, data: Path, role: str, password_stdin: bool) -> None:
+    """Add a user."""
+    from domain.application import staff
+    from domain.application.access import Actor
+    from domain.model.staff import Role
+
+    with casino_in(data) as casino:
+        name = staff.add_user(casino, Actor.system(), name, Role(role), _password(password_stdin))
+    say(f"Added {name} as {role}.")
+
+
+@user.command("password")
+@click.argument("name")
+@data_option
+@_password_option
+def reset_password(name: str, data: Path, password_stdin: bool) -> None:
+    """Give a user a new password. This also lifts a lock-out."""
+    from domain.application import staff
+    from domain.application.access import Actor
+
+    with casino_in(data) as casino:
+        staff.reset_password(casino, Actor.system(), name, _password(password_stdin))
+    say(f"{name} has a new password.")
+
+
+def _password(from_stdin: bool) -> str:
+    if from_stdin:
+        try:
+            return sys.stdin.readline(_LONGEST_PASSWORD_LINE).rstrip("\r\n")
+        except UnicodeDecodeError as error:
+            raise BadValue("The password is not text in this terminal's encoding.") from error
+    if not sys.stdin.isatty():
+        raise BadValue("Give the password on standard input, with --password-stdin.")
+    return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+
+
+@click.group()
+def token() -> None:
+    """Manage API tokens."""
+
+
+@token.command("add")
+@click.argument("name")
+@data_option
+@click.option("--label", default="", help="What the token is for.")
+def add_token(name: str, data: Path, label: str) -> None:
+    """Print an API bearer token that acts as this user. It is shown only once."""
+    from domain.application import staff
+    from domain.application.access import Actor
+
+    with casino_in(data) as casino:
+        click.echo(staff.add_token(casino, Actor.system(), name, label))
+
+
+@click.command()
+@data_option
+def rebuild(data: Path) -> None:
+    """Make the read rows again from the log. Cards wait in the journal meanwhile."""
+    from domain.application.access import Actor
+    from domain.application.rebuild import rebuild_read_rows
+    from domain.store.chain import read_head
+
+    with casino_in(data) as casino:
+        with casino.store.query() as sql:
+            total = read_head(sql).position
+        with progress_bar("Rebuilding", total) as progress:
+            events = rebuild_read_rows(casino, Actor.system(), progress)
+    say(f"Rebuilt the read rows from {events:,} events.")

@@ -1,0 +1,106 @@
+"""`sabot simulate`."""
+
+import json
+import secrets
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from webadmin.cli.options import casino_in, data_option, json_option, progress_bar
+
+if TYPE_CHECKING:
+    from domain.game.odds import Odds
+    from shoe_driver.simulator.summary import Tally
+
+
+@click.command()
+@data_option
+@click.option("--rounds", required=True, type=click.IntRange(1, 10**7), help="In all.")
+@click.option("--tables", default=1, show_default=True, type=click.IntRange(1, 500))
+@click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
+@click.option("--rules", default="standard", show_default=True, help="A profile, or a TOML file.")
+@click.option("--protocol", help="For every table. Otherwise they take turns, angel first.")
+@json_option
+def simulate(
+    data: Path,
+    rounds: int,
+    tables: int,
+    seed: int | None,
+    rules: str,
+    protocol: str | None,
+    as_json: bool,
+) -> None:
+    """Play rounds flat out on a simulated clock, and compare them with the exact odds."""
+    from domain.application.installation import open_simulated
+    from domain.clock import utc_text
+    from domain.game.odds import exact_odds
+    from domain.game.rules_file import load_rules
+    from domain.views.rounds import RoundFilter, every_round
+    from shoe_driver.protocols import protocol_named
+    from shoe_driver.simulator import simulation
+    from shoe_driver.simulator.summary import tally
+
+    house = load_rules(rules)
+    protocol = protocol and protocol_named(protocol).name
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol)
+    installation = open_simulated(data)
+    with progress_bar("Rounds", rounds) as progress:
+        began = utc_text(simulation.simulate(installation, plan, progress))
+    with casino_in(data) as casino, casino.store.query() as sql:
+        counted = tally(r for r in every_round(sql, RoundFilter()) if r["opened_at"] >= began)
+    odds = exact_odds(house, house.decks)
+    if as_json:
+        click.echo(json.dumps(_as_json(seed, counted, odds)))
+    else:
+        _print(seed, counted, odds)
+
+
+def _as_json(seed: int, counted: "Tally", odds: "Odds") -> dict[str, object]:
+    return {
+        "seed": seed,
+        "rounds": counted.statuses,
+        "flags": counted.flags,
+        "outcomes": {
+            winner: {"count": counted.winners[winner], "exact_share": ways / odds.deals}
+            for winner, ways in odds.outcomes.items()
+        },
+        "bets": {
+            kind: {
+                "count": actual.bets,
+                "turnover": str(actual.turnover),
+                "house_win": str(actual.house_win),
+                "house_edge": float(odds.bets[kind].house_edge),
+            }
+            for kind, actual in counted.kinds.items()
+        },
+    }
+
+
+def _print(seed: int, counted: "Tally", odds: "Odds") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from domain.game.bets import KINDS
+
+    def table(first: str, *figures: str) -> Table:
+        return Table(first, *(Column(name, justify="right") for name in figures), box=box.SIMPLE)
+
+    outcomes, settled = table("Result", "Rounds", "Actual", "Exact"), counted.winners.total()
+    for winner, ways in odds.outcomes.items():
+        count = counted.winners[winner]
+        shares = f"{count / max(1, settled):.2%}", f"{ways / odds.deals:.2%}"
+        outcomes.add_row(winner.title(), f"{count:,}", *shares)
+    bets = table("Bet", "Bets", "Turnover", "House win", "Edge", "Exact")
+    for kind, exact in odds.bets.items():
+        if actual := counted.kinds.get(kind):
+            money = f"{actual.turnover:,}", f"{actual.house_win:,}"
+            edges = f"{actual.house_win / actual.turnover:.2%}", f"{float(exact.house_edge):.2%}"
+            bets.add_row(KINDS[kind].label, f"{actual.bets:,}", *money, *edges)
+    statuses = ", ".join(f"{count:,} {status}" for status, count in counted.statuses.items())
+    flags = ", ".join(f"{n:,} {flag.replace('_', ' ')}" for flag, n in counted.flags.items())
+    console = Console(highlight=False)
+    console.print(f"Seed {seed}: {statuses}." + (f" Flags: {flags}." if flags else ""))
+    console.print(outcomes, bets)

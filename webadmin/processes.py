@@ -1,0 +1,62 @@
+"""Child processes that are restarted when they die, and that never outlive their parent."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+
+_RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
+_STEADY_SECONDS = 5
+_STOP_SECONDS = 15
+log = logging.getLogger(__name__)
+
+
+def stop_signal(supervised: bool = False) -> threading.Event:
+    """Set on SIGTERM or Ctrl-C and, in a supervised child, when the parent has gone."""
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # From another thread, since the interrupted one may hold the event's lock.
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    if supervised:
+        threading.Thread(target=_watch_parent, args=(stop,), daemon=True).start()
+    return stop
+
+
+def wait_for(stop: threading.Event) -> None:
+    while not stop.wait(0.5):  # on Windows, Ctrl-C does not interrupt an endless wait
+        pass
+
+
+def _watch_parent(stop: threading.Event) -> None:
+    """The parent holds the other end of standard input, however it comes to die."""
+    while os.read(sys.stdin.fileno(), 1024):
+        pass
+    stop.set()
+
+
+def supervise(arguments: Sequence[str], stop: threading.Event) -> None:
+    """Keep `sabot ARGUMENTS --supervised` running until `stop` is set."""
+    command = [sys.executable, "-P", "-m", "webadmin.cli", *arguments, "--supervised"]
+    pause = _RESTART_PAUSE_SECONDS
+    while not stop.is_set():
+        started = time.monotonic()
+        with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
+            log.info("Started the %s process (pid %d).", arguments[0], child.pid)
+            while child.poll() is None and not stop.wait(0.1):
+                pass
+            try:
+                child.communicate(timeout=_STOP_SECONDS)  # closes its standard input
+            except subprocess.TimeoutExpired:
+                log.error("The %s process did not stop, and is killed.", arguments[0])
+                child.kill()
+        if stop.is_set():
+            return
+        log.error("The %s process ended with status %s.", arguments[0], child.returncode)
+        # One that fails by itself at once is given ever longer. One that was killed is not.
+        failing = child.returncode > 0 and time.monotonic() - started < _STEADY_SECONDS
+        pause = min(2 * pause, _LONGEST_PAUSE_SECONDS) if failing else _RESTART_PAUSE_SECONDS
+        stop.wait(pause)

@@ -1,0 +1,67 @@
+"""Serving the site on waitress."""
+
+import errno
+import ipaddress
+import logging
+import os
+import socket
+import sys
+import threading
+from typing import TYPE_CHECKING
+
+from domain.errors import BadValue
+from webadmin.processes import wait_for
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+_COMMAND_THREADS = 16  # beyond those that streams may hold
+_LARGEST_UPLOAD_BYTES = 64 * 1024 * 1024  # each route has its own, smaller limit
+# A busy page otherwise keeps a thread with news for a screen waiting 5 ms at every turn.
+_SWITCH_INTERVAL_SECONDS = 0.0005
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        return socket.create_server((host, port), family=family, backlog=512)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None)
+        cause = os.strerror(number) if number and number > 0 else "the host is not known"
+        cause = "the port number is in use" if number == errno.EADDRINUSE else cause
+        raise BadValue(f"Cannot listen on {host}:{port}: {cause}.") from error
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> None:
+    """Until `stop` is set. Requests that have begun are then given time to finish."""
+    import waitress
+
+    from webadmin import live
+
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    server = waitress.create_server(
+        app,
+        sockets=[listener],
+        threads=live.MAX_STREAMS + _COMMAND_THREADS,
+        connection_limit=live.MAX_STREAMS + 256,
+        max_request_body_size=_LARGEST_UPLOAD_BYTES,
+        outbuf_high_watermark=1024 * 1024,  # a stalled screen holds no more than this
+        asyncore_use_poll=True,
+        channel_request_lookahead=1,  # so that a stream's end is noticed at once
+        clear_untrusted_proxy_headers=False,  # the site heeds them only behind its TLS proxy
+        ident="Sabot",
+    )
+    threading.Thread(target=server.run, name="waitress", daemon=True).start()
+    wait_for(stop)
+    live.close(app)
+    server.task_dispatcher.shutdown()
