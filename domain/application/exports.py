@@ -1,0 +1,28 @@
+"""Taking rounds and bets out of the installation."""
+
+from collections.abc import Generator, Mapping
+
+from domain.application.access import Actor, Permission
+from domain.application.casino import Casino
+from domain.views.exports import Export
+from domain.views.round_filter import parse_filter
+from domain.views.rounds import every_round
+
+
+def export_chunks(
+    casino: Casino, actor: Actor, export: Export, filters: Mapping[str, str | None]
+) -> Generator[bytes, None, None]:
+    """The file, from one unchanging state of the store. Any refusal comes before its first byte.
+
+    Close the generator if it is not read to the end: it holds a connection.
+    """
+
+    def chunks() -> Generator[bytes, None, None]:
+        with casino.query(actor, Permission.AUDIT) as sql:
+            wanted = parse_filter(filters, casino.currency, casino.installation.timezone)
+            yield b""
+            yield from export.chunks(every_round(sql, wanted), wanted, casino.currency)
+
+    started = chunks()
+    next(started)
+    return started

@@ -1,0 +1,181 @@
+"""From a file's bytes to sheets of rows, within limits."""
+
+import codecs
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO, TYPE_CHECKING
+from zipfile import ZipFile
+
+from domain.errors import BadValue
+from domain.views.histories.delimited import MOST_COLUMNS, SEPARATORS, Row, split_rows, trimmed
+from domain.views.histories.header import SAMPLE_ROWS, find_header
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
+MEGABYTE = 1_000_000
+MOST_LINES = 1_048_576
+MOST_SHEETS = 200
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_OTHER_KINDS = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or a workbook with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "compressed with gzip",
+    b'{"': "JSON",
+}
+_NOT_FOR_FILES = {"idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape"}
+_CUT_CHARACTER = ("unexpected end of data", "truncated data", "incomplete multibyte sequence")
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?', re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    file_mb: int = 50
+    unpacked_mb: int = 200
+
+    def too_large(self) -> BadValue:
+        return BadValue(
+            f"The file is larger than the limit of {self.file_mb} MB. Split it.", "file"
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    name: str | None
+    rows: Iterator[Row]
+
+
+def read_sheets(
+    file: IO[bytes], limits: Limits, encoding: str | None, headers: Sequence[str]
+) -> list[Sheet]:
+    """The content decides the format, not the name. `headers` are known to be in the file."""
+    data = file.read(limits.file_mb * MEGABYTE + 1)
+    if len(data) > limits.file_mb * MEGABYTE:
+        raise limits.too_large()
+    if data.startswith(b"PK\x03\x04"):
+        return _workbook_sheets(data, limits)
+    for start, kind in _OTHER_KINDS.items():
+        if data.startswith(start):
+            raise BadValue(f"The file is {kind}. Save it as CSV, TSV or XLSX.", "file")
+    text = _decoded(data, encoding).rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    if text[:1000].count("\0") > 3:
+        raise BadValue("The file is not text. Save it as CSV, TSV or XLSX.", "file")
+    if text.count("\n") > MOST_LINES:
+        raise _too_many_lines()
+    lines = text.split("\n")
+    if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
+        lines[0], separator = "", declared[1]
+    else:
+        separator = max(SEPARATORS, key=lambda one: _fit(lines, one, headers))
+    return [Sheet(None, split_rows(lines, separator))]
+
+
+def _too_many_lines() -> BadValue:
+    return BadValue(f"The file has more than the limit of {MOST_LINES:,} lines. Split it.", "file")
+
+
+def _decoded(data: bytes, named: str | None) -> str:
+    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    encoding = marked or named or _unmarked_encoding(data)
+    try:
+        if codecs.lookup(encoding).name in _NOT_FOR_FILES:
+            raise LookupError(encoding)
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        if error.reason in _CUT_CHARACTER:
+            return before
+        line = before.count("\n") + 1
+        raise BadValue(
+            f"Line {line} is not {encoding.removesuffix('-sig').upper()} text. Name the file's"
+            " encoding with --encoding, such as gb18030, big5 or cp1252.",
+            "encoding",
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise BadValue(
+            f"{encoding[:40]!r} is not a text encoding. Try gb18030, big5 or cp1252.", "encoding"
+        ) from error
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    """In UTF-16, every other byte of a digit or a separator is zero."""
+    even, odd = data[0:1000:2], data[1:1000:2]
+    if max(even.count(0), odd.count(0)) * 4 <= len(even):
+        return "utf-8"
+    return "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
+
+
+def _fit(lines: Sequence[str], separator: str, headers: Sequence[str]) -> tuple[int, int]:
+    """Cards hold commas and spaces too, so the right separator is the one that reveals a header.
+
+    Failing that, it is the one that gives the most rows of one width.
+    """
+    rows = list(islice(split_rows(lines, separator), SAMPLE_ROWS // 5))
+    header = find_header(rows, headers)
+    widths = Counter(len(row.cells) for row in rows)
+    if header.recognised:
+        even = widths[len(header.names)]
+        # Spaces also split a header's names, so they count only where the rows agree.
+        return (0, 0) if separator == " " and even * 2 <= len(rows) else (header.recognised, even)
+    if separator == " ":
+        return 0, 0
+    even = max((count for width, count in widths.items() if width > 1), default=0)
+    return 0, min(even, len(rows) * 3 // 4)  # past that, the order of SEPARATORS decides
+
+
+def _workbook_sheets(data: bytes, limits: Limits) -> list[Sheet]:
+    from openpyxl import load_workbook  # slow to import, and most files are text
+
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            # ZipFile never unpacks more than a member declares, so these sizes can be trusted.
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > limits.unpacked_mb * MEGABYTE:
+            raise BadValue(
+                f"The workbook unpacks to more than the limit of {limits.unpacked_mb} MB."
+                " Split it, or save it as CSV.",
+                "file",
+            )
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    except BadValue:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise _damaged() from error
+    names = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if len(names) > MOST_SHEETS:
+        raise BadValue(f"The workbook has more than the limit of {MOST_SHEETS} sheets.", "file")
+    allowance = iter(range(MOST_LINES))  # shared by the sheets
+    return [Sheet(name, _sheet_rows(book, name, allowance)) for name in names]
+
+
+def _sheet_rows(book: "Workbook", name: str, allowance: Iterator[int]) -> Iterator[Row]:
+    sheet = book[name]
+    sheet.reset_dimensions()  # some programs declare too few rows
+    try:
+        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            if next(allowance, None) is None:
+                raise _too_many_lines()
+            cells = trimmed("" if value is None else str(value) for value in values[:MOST_COLUMNS])
+            if any(cells):
+                yield Row(line, cells)
+    except BadValue:
+        raise
+    except Exception as error:
+        raise _damaged() from error
+
+
+def _damaged() -> BadValue:
+    return BadValue("The file is a damaged workbook, or a ZIP archive that is not XLSX.", "file")

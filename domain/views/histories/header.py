@@ -1,0 +1,113 @@
+"""Finding the header among a file's first rows, and what its names suggest."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, zip_longest
+
+from domain.views.histories.delimited import Row
+from domain.views.histories.spellings import plain, read_cards, read_winner
+
+SAMPLE_ROWS = 500
+
+_SIDES = {
+    "player": "players?|punto|jugador|joueur|spieler|[闲閒閑]家?|p",
+    "banker": "bankers?|bank|banco|banca|banque|[庄莊]家?|b",
+}
+_CARDS = "cards?|hands?|手?牌"
+_TOTAL = "(?:hand|final)?(?:total|score|points?|pts|sum|value|[点點][数數]?|t)"
+_ORDINALS = ("1|1st|first|one", "2|2nd|second|two", "3|3rd|third|three|draw")
+
+
+def _patterns() -> dict[str, str]:
+    patterns = {
+        "cards": f"(?:all|dealt)?(?:{_CARDS})(?:dealt)?|deal|sequence",
+        "winner": "(?:game|round|hand)?(?:winners?|results?|outcome)|win|won|whowon|winning"
+        "(?:side|hand)|[结結]果|[赢贏]家|[胜勝]方",
+        "status": "(?:round)?status|状态|狀態",
+        **{f"card{n}": f"(?:card|slot|c|牌){n}" for n in range(1, 7)},
+    }
+    for side, name in _SIDES.items():
+        patterns[side] = f"(?:{name})(?:{_CARDS})?|(?:{_CARDS})(?:{name})"
+        patterns[f"{side}_total"] = f"(?:{name}){_TOTAL}|{_TOTAL}(?:{name})"
+        for n, nth in enumerate(_ORDINALS, 1):
+            patterns[f"{side}{n}"] = (
+                f"(?:{name})(?:{_CARDS}|c)?(?:{nth})(?:card|rank|value)?|card(?:{nth})(?:{name})"
+            )
+    return patterns
+
+
+FIELDS = tuple(_patterns())
+_NAME = re.compile("|".join(f"(?P<{field}>{words})" for field, words in _patterns().items()))
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    names: Sequence[str]  # none if the file begins with its data
+    rows: int  # how many it takes up, with any title above it
+    recognised: int = 0
+
+
+def key_of(name: str) -> str:
+    """`Player\\nCards` and `player_cards` are one name."""
+    return re.sub(r"[\W_]", "", plain(name)) or plain(name)
+
+
+def field_named(name: str) -> str | None:
+    found = _NAME.fullmatch(key_of(name)) or _NAME.fullmatch(key_of(_ASIDE.sub("", plain(name))))
+    return found.lastgroup if found else None
+
+
+def side_mentioned(name: str) -> str | None:
+    """The one side that a longer name speaks of, as in `Cards dealt to Player`."""
+    words = re.findall("[a-z]+|[闲閒閑庄莊]", plain(name))
+    sides = [side for side, names in _SIDES.items() if any(re.fullmatch(names, w) for w in words)]
+    return sides[0] if len(sides) == 1 else None
+
+
+def find_header(rows: Sequence[Row], known: Sequence[str]) -> Header:
+    """The row with the most names of fields, or else the last one above the hands."""
+    keys = {key_of(name) for name in known}
+    best = Header((), 0)
+    widest = max((_filled(row) for row in rows), default=0)
+    hands_seen = 0
+    for at, row in enumerate(rows):
+        fields = {key_of(c) if key_of(c) in keys else field_named(c) for c in row.cells if c}
+        count = len(fields - {None})
+        # A lone name may be a title (`Results`) or a row's result (`Banker`).
+        is_doubtful = count == 1 and (_filled(row) == 1 < widest or _gives_result(row))
+        if count > best.recognised and not is_doubtful:
+            best = Header(_with_groups(rows[at - 1], row) if at else row.cells, at + 1, count)
+        hands_seen += _gives_cards(row)
+        if hands_seen > 3:  # a title may happen to look like cards, but not this often
+            break
+    if best.recognised:
+        return best
+    above = next((n for n, row in enumerate(rows) if _gives_cards(row) or _gives_result(row)), 1)
+    return Header(rows[above - 1].cells if rows and above else (), above)
+
+
+def _with_groups(upper: Row, lower: Row) -> Sequence[str]:
+    """`Player` and `Banker`, each set over its own `Card 1`, `Card 2`, `Total`."""
+    if not {"player", "banker"} <= {field_named(cell) for cell in upper.cells}:
+        return lower.cells
+    pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
+    titles = [above for above, _ in pairs]
+    groups: Iterable[str] = accumulate(titles, lambda last, this: this or last)
+    return [
+        f"{group} {name}" if name and field_named(f"{group} {name}") else name or above
+        for group, (above, name) in zip(groups, pairs, strict=True)
+    ]
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _gives_cards(row: Row) -> bool:
+    return sum(len(read_cards(cell) or ()) for cell in row.cells) >= 4
+
+
+def _gives_result(row: Row) -> bool:
+    return any(map(read_winner, row.cells))

@@ -1,0 +1,26 @@
+"""Downloading the rounds of a filtered list."""
+
+from collections.abc import Mapping
+
+from flask import Blueprint, Response, request
+
+from domain.application.access import Actor
+from domain.application.exports import export_chunks
+from domain.views.exports import Export
+from webadmin.context import actor, casino
+
+blueprint = Blueprint("export", __name__)
+
+
+@blueprint.get("/export")
+def download() -> Response:
+    who, given = actor(), request.args
+    return streamed(who, Export(given.get("format") or "csv", given.get("of") or "rounds"), given)
+
+
+def streamed(who: Actor, export: Export, filters: Mapping[str, str | None]) -> Response:
+    return Response(
+        export_chunks(casino(), who, export, filters),
+        content_type=export.media_type,
+        headers={"Content-Disposition": f'attachment; filename="{export.file_name}"'},
+    )
