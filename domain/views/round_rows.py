@@ -104,7 +104,7 @@ def project_round(sql: Connection, round_: Round) -> None:
         sql.execute(
             f"INSERT INTO rounds VALUES ({', '.join('?' * 16)})",
             (
-                *(position, round_.table, record["opened_at"], _day(round_)),
+                *(position, round_.table, record["opened_at"], str(round_.gaming_day)),
                 *(round_.shoe, round_.number, round_.dealer, record["status"], flags),
                 record["winner"],
                 max(stakes.values(), default=None),
@@ -155,7 +155,7 @@ def _insert_bets(sql: Connection, position: int, round_: Round) -> None:
 
 
 def _move_day(sql: Connection, round_: Round, before: _Share, after: _Share) -> None:
-    key = _day(round_), round_.table
+    key = str(round_.gaming_day), round_.table
     sums = ", ".join(f"{name} = table_days.{name} + excluded.{name}" for name in _Share._fields)
     sql.execute(
         "INSERT INTO table_days VALUES (?, ?, ?, ?, ?, ?, ?)"
@@ -166,7 +166,3 @@ def _move_day(sql: Connection, round_: Round, before: _Share, after: _Share) -> 
         sql.execute(
             "DELETE FROM table_days WHERE day = ? AND table_name = ? AND rounds + voids = 0", key
         )
-
-
-def _day(round_: Round) -> str:
-    return str(round_.created_on.date())

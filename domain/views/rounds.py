@@ -6,7 +6,7 @@ so each rare kind of match has an index of its own to start from.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -148,7 +148,7 @@ def _shortcut(sql: Connection, wanted: RoundFilter) -> Conditions:
     return {}
 
 
-def _given(conditions: dict[str, object]) -> Conditions:
+def _given(conditions: Mapping[str, object]) -> Conditions:
     return {text: (value,) for text, value in conditions.items() if value is not None}
 
 

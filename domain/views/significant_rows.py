@@ -104,7 +104,9 @@ def _index_round(sql: Connection, round_: Round) -> None:
         kinds[rounds.CardDrawn] = Significance.MANUAL_CARD
     if Flag.OUTSIDE_LIMITS in round_.flags:
         kinds[rounds.BetsChanged] = Significance.LIMIT_APPROVAL
-    sought = [*kinds, rounds.Settled] if Flag.CORRECTED in round_.flags else list(kinds)
+    sought = list(kinds)
+    if Flag.CORRECTED in round_.flags:
+        sought.append(rounds.Settled)
     was_settled = False
     for logged in _events(sql, round_, sought, 0, round_.version):
         event, approver = logged.event, None

@@ -1,0 +1,45 @@
+import shutil
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.served import Served
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+# Not for the whole session: Playwright's event loop would outlast these tests.
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page with cookies of its own. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def open_page(width=1280, height=800, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        contexts.append(context)
+        page = context.new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def served(tmp_path):
+    with closing(Served(tmp_path / "casino")) as running:
+        yield running

@@ -1,0 +1,35 @@
+import pytest
+
+from tests.webadmin.visitor import Visitor
+from webadmin import live
+from webadmin.app import create_app
+
+
+@pytest.fixture
+def site_of():
+    """Makes the site of a pit. `site(actor)` is a client signed in as them; `site()` is nobody."""
+    apps = []
+
+    def make(pit, demo=None):
+        app = create_app(pit.casino, demo)
+        app.testing = True
+        app.test_client_class = Visitor
+        apps.append(app)
+
+        def site(actor=None):
+            visitor = app.test_client()
+            if actor:
+                visitor.enter_as(actor)
+            return visitor
+
+        site.app = app
+        return site
+
+    yield make
+    for app in apps:
+        live.close(app)
+
+
+@pytest.fixture
+def site(pit, site_of):
+    return site_of(pit)
