@@ -1,0 +1,45 @@
+"""The last few finished rounds of a table: those that its dealer may still have to put right."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from domain.model.round import Round
+from domain.model.shoe import Shoe
+from domain.model.table import Table
+from domain.store.workspace import Workspace
+from domain.views.directory import named
+from domain.views.round_view import RoundView, round_view
+
+_ROUNDS_LOOKED_AT = 8
+
+
+@dataclass(frozen=True, slots=True)
+class RecentRound:
+    round: RoundView
+    # A ruling moved its money after the dealer had gone on, so no pay sheet has shown that.
+    ruled_later: bool
+
+
+def recent_rounds(space: Workspace, table_name: str) -> list[RecentRound]:
+    """Newest first."""
+    table = named(space, Table, table_name)
+    recent = []
+    following = None
+    for round_ in islice(_backwards(space, table), _ROUNDS_LOOKED_AT):
+        if round_.closed_at and not (round_.is_blank and not round_.earlier_nets):
+            moved_at = round_.closed_at if round_.earlier_nets is None else round_.modified_on
+            had_money = bool(round_.book.stakes or round_.earlier_nets)
+            # The last round of an earlier shoe has left the screen even before another opens.
+            later = moved_at > following.created_on if following else False
+            if following is None and round_.shoe != table.shoe:
+                later = moved_at > space.get(Shoe, Shoe.id_of(table.name, table.shoe)).created_on
+            recent.append(RecentRound(round_view(round_), had_money and later))
+        following = round_
+    return recent
+
+
+def _backwards(space: Workspace, table: Table) -> Iterator[Round]:
+    for shoe in range(table.shoe, max(0, table.shoe - 2), -1):
+        for number in range(space.get(Shoe, Shoe.id_of(table.name, shoe)).rounds, 0, -1):
+            yield space.get(Round, Round.id_of(table.name, shoe, number))

@@ -1,0 +1,81 @@
+"""The dealer's console. It is drawn here, and sends its commands to the API."""
+
+from datetime import timedelta
+
+from flask import Blueprint, Response, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+
+from domain.application import dealing, sessions
+from domain.application.access import Actor, Permission
+from domain.errors import NotSignedIn, SabotError
+from domain.views.recent_rounds import recent_rounds
+from shoe_driver.protocols import protocol_named
+from webadmin import felt, live
+from webadmin.api.callers import WrongPassword
+from webadmin.api.errors import refusal
+from webadmin.context import actor, casino, sign_in, while_signed_in
+from webadmin.road_drawing import Roads
+
+blueprint = Blueprint("console", __name__, url_prefix="/tables/<name>/console")
+_LONGEST_LULL = timedelta(minutes=5)
+
+
+@blueprint.get("")
+def page(name: str) -> str:
+    content = _render(name, actor())
+    return render_template(
+        "console/page.html", table=live.table(name), content=content, currency=casino().currency
+    )
+
+
+@blueprint.get("/stream")
+def stream(name: str) -> Response:
+    viewer = actor()
+    allowed = while_signed_in(Permission.DEAL, active=lambda: is_dealing(viewer, name))
+    return live.stream(lambda: _render(name, viewer), name, allowed)
+
+
+@blueprint.post("/hand-over")
+def hand_over(name: str) -> ResponseReturnValue:
+    """The relief takes the table, and this browser with it."""
+    try:
+        casino().permit(actor(), Permission.DEAL)
+        relief = _relief()
+        dealing.sign_in(casino(), relief, name)
+        sign_in(relief)
+    except SabotError as error:
+        return refusal(error)
+    return jsonify(dealer=relief.name)
+
+
+def is_dealing(viewer: Actor, name: str) -> bool:
+    """Whether an open console is a sign of life: its user has the table, and play goes on."""
+    table = live.table(name)
+    if table.dealer != viewer.name or table.round is None:
+        return False
+    last_played = table.round.closed_at or table.round.opened_at
+    return casino().clock() - last_played < _LONGEST_LULL
+
+
+def _relief() -> Actor:
+    try:
+        return sessions.authenticate(casino(), request.form["name"], request.form["password"])
+    except NotSignedIn as error:
+        raise WrongPassword(str(error), "password") from error
+
+
+def _render(name: str, viewer: Actor) -> str:
+    with casino().read(viewer, Permission.DEAL) as space:
+        recent = recent_rounds(space, name)
+    table = live.table(name)
+    reader = protocol_named(table.settings.reader.protocol)
+    return render_template(
+        "console/live.html",
+        table=table,
+        viewer=viewer.name,
+        recent=recent,
+        currency=casino().currency,
+        boxes=felt.boxes(table.rules),
+        roads=Roads(table.shoe.results if table.shoe else []),
+        reader_sees_cut_card=reader.gives_places and not table.manual_entry,
+    )

@@ -1,0 +1,75 @@
+"""The demo's start page and its panel beside the console. No other installation has these."""
+
+from typing import cast
+
+from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import dealing
+from domain.application.access import Actor, Permission
+from domain.errors import BadValue, SabotError
+from domain.model.staff import Role
+from webadmin.api.errors import refusal
+from webadmin.context import actor, casino, sign_in
+from webadmin.demo import Demo
+
+blueprint = Blueprint("demo", __name__, url_prefix="/demo")
+
+
+@blueprint.before_request
+def _only_in_a_demo() -> None:
+    if current_app.extensions["demo"] is None:
+        abort(404)
+
+
+@blueprint.get("/")
+def start() -> str:
+    return render_template("demo/start.html")
+
+
+@blueprint.post("/enter")
+def enter() -> ResponseReturnValue:
+    demo = _demo()
+    role = next((role for role in demo.users if role == request.form.get("role")), None)
+    if role is None:
+        raise BadValue(f"Enter as one of: {', '.join(demo.users)}.", "role")
+    visitor = Actor(demo.users[role], role)
+    sign_in(visitor)
+    if role is not Role.DEALER:
+        return redirect("/", 303)
+    dealing.sign_in(casino(), visitor, demo.table)
+    return redirect(url_for("console.page", name=demo.table), 303)
+
+
+@blueprint.get("/display/<table>")
+def display(table: str) -> ResponseReturnValue:
+    casino().permit(actor(), Permission.VIEW)
+    secret = _demo().display_secret(table)
+    return redirect(url_for("display.page", secret=secret, lang=request.args.get("lang")))
+
+
+@blueprint.post("/shoe/<any(draw, shuffle, fault):deed>")
+def work_shoe(deed: str) -> ResponseReturnValue:
+    demo = _demo()
+    try:
+        casino().permit(actor(), Permission.DEAL)
+        if deed == "fault":
+            _inject(demo, request.form.get("fault"))
+        elif deed == "shuffle":
+            demo.shuffle()
+        else:
+            demo.draw()
+    except SabotError as error:
+        return refusal(error)
+    return {"armed": list(demo.armed())}
+
+
+def _inject(demo: Demo, name: str | None) -> None:
+    fault = next((fault for fault in demo.faults() if fault == name), None)
+    if fault is None:
+        raise BadValue("This shoe cannot have that fault.", "fault")
+    demo.inject(fault)
+
+
+def _demo() -> Demo:
+    return cast(Demo, current_app.extensions["demo"])

@@ -1,0 +1,51 @@
+"""The patrons' display. Nobody signs in: its address is its secret."""
+
+from flask import Blueprint, Response, render_template, request
+
+from domain.application.sessions import display_table
+from domain.errors import NotFound
+from webadmin import felt, live
+from webadmin.context import casino
+from webadmin.road_drawing import Roads
+
+blueprint = Blueprint("display", __name__, url_prefix="/display/<secret>")
+_DEAD_LINK = "This display link is not valid, or has been revoked."
+
+
+@blueprint.get("")
+def page(secret: str) -> str:
+    name = _table_of(secret)
+    return render_template(
+        "display/page.html", name=name, secret=secret, chinese=_chinese(), content=_render(name)
+    )
+
+
+@blueprint.get("/stream")
+def stream(secret: str) -> Response:
+    house, name = casino(), _table_of(secret)
+    return live.stream(
+        lambda: _render(name), name, lambda: display_table(house, secret) == name, _DEAD_LINK
+    )
+
+
+def _table_of(secret: str) -> str:
+    name = display_table(casino(), secret)
+    if name is None:
+        raise NotFound(_DEAD_LINK)
+    return name
+
+
+def _chinese() -> bool:
+    return request.args.get("lang") == "zh"
+
+
+def _render(name: str) -> str:
+    table = live.table(name)
+    return render_template(
+        "display/live.html",
+        table=table,
+        chinese=_chinese(),
+        currency=casino().currency,
+        boxes=felt.boxes(table.rules),
+        roads=Roads(table.shoe.results if table.shoe else []),
+    )

@@ -1,0 +1,96 @@
+"""The ruling screen: a page for a supervisor, and the same thing in the console's dialog."""
+
+import zlib
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request
+
+from domain.application import rulings
+from domain.application.access import Actor, Permission
+from domain.errors import BadValue, WrongMoment
+from domain.game.bets import KINDS
+from domain.game.drawing import PLACES
+from domain.game.rules import PATRONS_PER_SEAT
+from domain.model.round import Round
+from domain.model.staff import Role, Staff
+from domain.views.directory import identified, named
+from domain.views.round_view import RoundView, round_view
+from webadmin import felt, live
+from webadmin.api.callers import Call
+from webadmin.api.parsing import Parser
+from webadmin.api.rulings import Draft, _ruling
+from webadmin.context import actor, casino, while_signed_in
+
+blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling")
+_GAME = {"places": PLACES, "kinds": KINDS, "slots": range(1, PATRONS_PER_SEAT + 1)}
+
+
+@blueprint.get("")
+def page(round_id: str) -> str:
+    viewer = actor()
+    round_ = _round(round_id, viewer)
+    return render_template("ruling/page.html", round=round_, content=_render(round_, viewer))
+
+
+@blueprint.get("/stream")
+def stream(round_id: str) -> Response:
+    viewer = actor()
+    allowed = while_signed_in(Permission.DEAL)
+    table = _round(round_id, viewer).table
+    return live.stream(lambda: _render(_round(round_id, viewer), viewer), table, allowed)
+
+
+@blueprint.get("/dialog")
+def dialog(round_id: str) -> str:
+    viewer = actor()
+    settling_up = "settle-up" in request.args
+    return _render(_round(round_id, viewer), viewer, on_console=True, settling_up=settling_up)
+
+
+@blueprint.post("/preview")
+def preview(round_id: str) -> str:
+    """Takes what the API's preview takes. A draft that cannot stand yet is no error here."""
+    viewer = actor()
+    round_ = _round(round_id, viewer)
+    shown: dict[str, Any]
+    try:
+        draft = _ruling(Call(casino(), viewer, Parser().parse(Draft(), request, location="json")))
+        shown = {"preview": rulings.preview(casino(), viewer, round_id, draft)}
+    except (BadValue, WrongMoment) as error:
+        shown = {"problem": str(error).removeprefix(f"{error.field}: ")}
+    return render_template("ruling/preview.html", round=round_, **shown, **_GAME)
+
+
+def _round(round_id: str, viewer: Actor) -> RoundView:
+    with casino().read(viewer, Permission.DEAL) as space:
+        return round_view(identified(space, Round, round_id))
+
+
+def _render(round_: RoundView, viewer: Actor, **setting: bool) -> str:
+    return render_template(
+        "ruling/live.html",
+        round=round_,
+        viewer=viewer.name,
+        boxes=felt.boxes(round_.rules),
+        **_about_proposal(round_, viewer),
+        **_GAME,
+        **setting,
+    )
+
+
+def _about_proposal(round_: RoundView, viewer: Actor) -> dict[str, Any]:
+    """Only to choose what to offer. The application decides who may agree."""
+    if round_.proposal is None or round_.proposed_by is None:
+        return {}
+    with casino().read(viewer, Permission.DEAL) as space:
+        roles = {name: named(space, Staff, name).role for name in (round_.proposed_by, viewer.name)}
+    approvers = {name for name, role in roles.items() if role is Role.SUPERVISOR} - round_.involved
+    facts: dict[str, Any] = {
+        "may_agree": bool(approvers) and viewer.name != round_.proposed_by,
+        "needs_supervisor": not approvers,
+        "proposal_mark": zlib.crc32(ascii((round_.proposed_by, round_.proposal)).encode()),
+    }
+    try:
+        return facts | {"preview": rulings.preview(casino(), viewer, round_.id, round_.proposal)}
+    except (BadValue, WrongMoment) as error:
+        return facts | {"problem": str(error)}

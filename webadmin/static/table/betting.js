@@ -1,0 +1,108 @@
+// What the dealer has in hand (a chip, an amount, a patron), and the bets made with it.
+// A stake is only ever drawn by the server, so nothing shows as placed unless it is stored.
+
+import { ask, explain, tell } from "./dialogs.js";
+import { command, newKey } from "./requests.js";
+
+const PATRONS_PER_SEAT = 3;
+const hand = { chip: null, exact: null, removing: false, slot: 1, seat: null };
+const unconfirmed = []; // the ids of buttons whose taps are on their way
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+const seatOf = (button) => button.closest("[data-seat]").dataset.seat;
+const chosenSeat = () => all(".seat").find((seat) => seat.dataset.seat === hand.seat);
+
+export const roundId = () => document.getElementById("state")?.dataset.round;
+
+export const bettingActions = {
+  chip: (button) => take({ chip: button.dataset.amount, exact: null, removing: false }),
+  amount: () => ask("ask-amount", ({ amount }) => take({ exact: amount.trim(), removing: false })),
+  slot: () => take({ slot: (hand.slot % PATRONS_PER_SEAT) + 1 }),
+  remove: () => take({ removing: !hand.removing, exact: null }),
+  undo: (button) => bet(button, "/undo", {}),
+  "repeat-all": (button) => bet(button, "/repeat", {}),
+  "repeat-seat": (button) => bet(button, "/repeat", { seat: seatOf(button) }),
+  spot(button) {
+    const spot = { seat: seatOf(button), kind: button.dataset.kind, slot: hand.slot };
+    if (hand.removing) bet(button, "/remove", spot);
+    else if (hand.exact) bet(button, "/change", { ...spot, stake: hand.exact });
+    else bet(button, "", { ...spot, stake: hand.chip });
+    take({ seat: spot.seat, removing: false, exact: null });
+  },
+};
+
+async function bet(button, path, wish) {
+  const url = `/rounds/${roundId()}/bets${path}`;
+  const body = { ...wish, key: newKey() };
+  unconfirmed.push(button.id);
+  paint();
+  try {
+    await command(url, body);
+  } catch (error) {
+    const approve = async (approver) => {
+      await command(url, { ...body, approver });
+      tell("");
+    };
+    const offer = error.code === "outside_limits" && (() => ask("ask-approval", approve, error.message));
+    tell(explain(error), { offer });
+  } finally {
+    unconfirmed.splice(unconfirmed.indexOf(button.id), 1);
+    paint();
+  }
+}
+
+function take(change) {
+  Object.assign(hand, change);
+  paint();
+}
+
+export function emptyHand() {
+  take({ exact: null, removing: false, slot: 1 });
+}
+
+/** Shows what is in hand. The server's HTML knows nothing of it, so this follows every update. */
+export function paint() {
+  const chips = all(".chip");
+  if (!chips.length) return;
+  if (!chips.some((chip) => chip.dataset.amount === hand.chip)) hand.chip = chips[0].dataset.amount;
+  for (const chip of chips) chip.ariaPressed = chip.dataset.amount === hand.chip && !hand.exact && !hand.removing;
+  press("do-amount", Boolean(hand.exact), hand.exact ?? "Amount");
+  press("do-slot", hand.slot > 1, `Patron ${hand.slot}`);
+  press("do-remove", hand.removing, "Remove");
+  for (const seat of all(".seat")) seat.classList.toggle("chosen", seat.dataset.seat === hand.seat);
+  for (const button of all("#console button")) button.classList.toggle("unconfirmed", unconfirmed.includes(button.id));
+}
+
+function press(id, pressed, label) {
+  const button = document.getElementById(id);
+  button.ariaPressed = pressed;
+  button.firstElementChild.textContent = label;
+}
+
+function neighbour(items, current, step) {
+  return items[Math.min(items.length - 1, Math.max(0, items.indexOf(current) + step))];
+}
+
+/** Returns whether the key was one for betting. */
+export function bettingKey(key) {
+  const seats = all(".seat");
+  const chips = all(".chip");
+  const step = { ArrowLeft: -1, ArrowRight: 1, "-": -1, "+": 1, "=": 1 }[key];
+  if (step && !key.startsWith("Arrow")) {
+    neighbour(chips, chips.find((chip) => chip.dataset.amount === hand.chip), step)?.click();
+  } else if (step || /^\d$/.test(key)) {
+    // Seats that are not called by digits are counted from the left.
+    const named = seats.some((seat) => /^\d$/.test(seat.dataset.seat));
+    const numbered = named ? seats.find((seat) => seat.dataset.seat === key) : seats[key - 1];
+    take({ seat: (step ? neighbour(seats, chosenSeat(), step) : numbered)?.dataset.seat });
+  } else if (key === "Escape") {
+    emptyHand();
+    tell("");
+  } else {
+    const selector = key === "Shift+R" ? ".repeat" : `[data-key="${CSS.escape(key)}"]`;
+    if (!seats[0]?.querySelector(selector)) return false;
+    if (chosenSeat()) chosenSeat().querySelector(selector).click();
+    else tell("Choose a seat first: press its number.", { passing: true });
+  }
+  return true;
+}

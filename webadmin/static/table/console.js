@@ -1,0 +1,164 @@
+// The dealer's console: turns taps and keys into commands. The stream draws what comes of them.
+
+import { morph } from "../live.js";
+import { bettingActions, bettingKey, emptyHand, paint, roundId } from "./betting.js";
+import { isTyping, typeOnPad } from "./card-pad.js";
+import { ask, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { command, post, replyOf } from "./requests.js";
+import { rulingScreen } from "./ruling.js";
+
+// A finger that bounces lands again sooner than this. One that stacks chips does not.
+const BOUNCE_MS = 250;
+// The main button changes its meaning under the finger, so it needs longer.
+const STEP_BOUNCE_MS = 500;
+const SETTLED_UP_KEPT = 50;
+
+const screen = document.getElementById("console");
+const rulingDialog = document.getElementById("ruling-dialog");
+const table = `/tables/${encodeURIComponent(screen.dataset.table)}`;
+const atTable = (deed, body) => command(`${table}/${deed}`, body);
+const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`, body);
+
+const actions = {
+  ...bettingActions,
+  menu: () => open("menu"),
+  keys: () => open("keys"),
+  recent: () => open("recent"),
+  "sign-in": () => atTable("sign-in"),
+  "next-round": () => atTable("next-round"),
+  "close-betting": () => inRound("close-betting"),
+  "turn-player": () => inRound("turn", { side: "player" }),
+  "turn-banker": () => inRound("turn", { side: "banker" }),
+  "turn-all": () => inRound("turn"),
+  "cut-card": () => atTable("cut-card"),
+  call: () => atTable("call"),
+  "new-shoe": newShoe,
+  "change-shoe": newShoe,
+  "stop-round"() {
+    const id = roundId();
+    ask("ask-stop", (answers) => inRound("hold", answers, id));
+  },
+  "manual-on": () => ask("ask-manual-on", ({ reason, ...approver }) => atTable("manual-entry", { allowed: true, reason, approver })),
+  "manual-off": () => ask("ask-manual-off", (approver) => atTable("manual-entry", { allowed: false, approver })),
+  "hand-over": () =>
+    ask("ask-relief", async (relief) => {
+      await replyOf(await post(screen.dataset.handOver, new URLSearchParams(relief)));
+      location.reload(); // The session is a new one.
+    }),
+  async leave(button) {
+    if (button.closest("[data-mine]")) await atTable("sign-out");
+    location.assign("/");
+  },
+  ruling: (button) => openRuling(`/rounds/${button.dataset.round}/ruling/dialog`),
+  "settle-up": (button) => openRuling(`/rounds/${button.dataset.round}/ruling/dialog?settle-up`, button.id),
+};
+
+function newShoe() {
+  ask("ask-batch", async (answers) => {
+    await atTable("new-shoe", answers);
+    screen.dispatchEvent(new CustomEvent("sabot:new-shoe", { bubbles: true }));
+  });
+}
+
+function keyCard(button) {
+  const { card } = button.dataset;
+  if (button.closest("[data-for=burn]")) return atTable("burn-card", { card });
+  return inRound("cards", { card, place: document.getElementById("state").dataset.place });
+}
+
+// ---- The ruling dialog. A page may hold only one stream, so it follows the console's. ----
+
+const rulingRoot = document.getElementById("ruling");
+const ruling = rulingScreen(rulingRoot, { onDone: () => rulingDialog.close(), refresh: refreshRuling });
+let shownRuling = null;
+
+async function openRuling(url, reminder) {
+  shownRuling = { url, reminder };
+  rulingRoot.replaceChildren();
+  ruling.forget();
+  await refreshRuling();
+  open("ruling-dialog");
+}
+
+async function refreshRuling() {
+  const asked = (shownRuling = { ...shownRuling });
+  const response = await fetch(asked.url);
+  if (!response.ok || response.redirected) await replyOf(response);
+  const html = await response.text();
+  if (asked !== shownRuling) return;
+  morph(rulingRoot, html);
+  ruling.updated();
+}
+
+rulingDialog.addEventListener("close", () => rulingDialog.open || rulingRoot.replaceChildren());
+rulingRoot.addEventListener("click", ({ target }) => {
+  if (target.id !== "settled-up") return;
+  localStorage.settledUp = JSON.stringify([...settledUp(), shownRuling.reminder].slice(-SETTLED_UP_KEPT));
+  repaint();
+});
+
+const settledUp = () => JSON.parse(localStorage.settledUp ?? "[]");
+
+// ---- Taps, keys and updates ----
+
+let lastTap = { place: null, at: 0 };
+let shownRound = roundId();
+
+function isBounce(button, event) {
+  if (!event.detail) return false; // pressed by a key
+  const step = button.closest(".next-step");
+  const place = step && button.matches(".primary") ? step : button.closest(".card-pad") ? button.dataset.card : button.id;
+  const bounced = place === lastTap.place && event.timeStamp - lastTap.at < (step ? STEP_BOUNCE_MS : BOUNCE_MS);
+  if (!bounced) lastTap = { place, at: event.timeStamp };
+  return bounced;
+}
+
+async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    tell(explain(error));
+  }
+}
+
+screen.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-do], [data-card]");
+  if (!button || isBounce(button, event)) return;
+  closeDialogs();
+  attempt(() => (button.dataset.card ? keyCard : actions[button.dataset.do])(button));
+});
+
+function nameOf({ key, shiftKey }) {
+  if (key === " ") return "Space";
+  return /^[a-z]$/i.test(key) ? (shiftKey ? "Shift+" : "") + key.toUpperCase() : key;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
+  const key = nameOf(event);
+  const dialog = document.querySelector("dialog[open]");
+  if (dialog && (dialog.id !== "menu" || ["Space", "Escape"].includes(key))) return;
+  if (event.repeat) return void (key === "Tab" || event.preventDefault()); // A held key is one press.
+  if (!dialog && typeOnPad(screen.querySelector(".card-pad"), event)) return;
+  const button = (dialog ?? document).querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`);
+  button?.click();
+  // Space must never press whichever spot was tapped last.
+  if (button || key === "Space" || (!dialog && bettingKey(key))) event.preventDefault();
+});
+
+function repaint() {
+  paint();
+  for (const id of settledUp()) document.getElementById(id)?.remove();
+}
+
+screen.addEventListener("sabot:updated", () => {
+  if (roundId() !== shownRound) {
+    shownRound = roundId();
+    emptyHand();
+    tell("");
+  }
+  repaint();
+  if (rulingDialog.open) attempt(refreshRuling);
+});
+screen.addEventListener("sabot:ended", closeDialogs);
+repaint();

@@ -1,0 +1,23 @@
+// The demo's panel: the visitor's hands on the emulated shoe.
+
+import { explain } from "./dialogs.js";
+import { post, replyOf } from "./requests.js";
+
+const panel = document.getElementById("demo");
+const problem = panel.querySelector("[role=alert]");
+
+async function work(deed, fields = {}) {
+  try {
+    const { armed } = await replyOf(await post(`/demo/shoe/${deed}`, new URLSearchParams(fields)));
+    for (const button of panel.querySelectorAll("[data-shoe=fault]")) button.ariaPressed = armed.includes(button.value);
+    problem.hidden = true;
+  } catch (error) {
+    Object.assign(problem, { hidden: false, textContent: explain(error) });
+  }
+}
+
+panel.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-shoe]");
+  if (button) work(button.dataset.shoe, { fault: button.value });
+});
+document.addEventListener("sabot:new-shoe", () => work("shuffle"));
