@@ -57,6 +57,15 @@ class Integrity:
     def faults(self) -> list[str]:
         return list(dict.fromkeys(fault for result in self.results for fault in result.faults))
 
+    @property
+    def verifies(self) -> bool:
+        return not self.faults and any(result.events is not None for result in self.results)
+
+    @property
+    def troubles(self) -> list[str]:
+        every = self.trouble, *(result.trouble for result in self.results)
+        return list(dict.fromkeys(filter(None, every)))
+
 
 def integrity(casino: Casino, actor: Actor) -> Integrity:
     casino.permit(actor, Permission.AUDIT)

@@ -49,7 +49,6 @@ def verify_deeply(installation: Installation, chain: Finding, progress: Progress
     if chain.faults:
         return chain
     with closing(installation.database.connect()) as sql:
-        sql.begin_reading()
         rounds, faults = audit(sql, progress)
     return Finding(chain.head, faults, rounds)
 

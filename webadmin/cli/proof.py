@@ -77,11 +77,13 @@ def verify(
         verdict = {"ok": not faults, "first_bad_event": first, "faults": list(map(asdict, faults))}
         click.echo(json.dumps(verdict | facts | {"warnings": warnings}))
     else:
-        click.echo("\n".join(f"FAULT. {fault}" for fault in faults) or summary)
+        for line in [f"FAULT. {fault}" for fault in faults] or summary:
+            # A forged file must not get to steer the terminal.
+            click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
     context.exit(1 if faults else 0)
 
 
-_Outcome = tuple["Sequence[Fault]", dict[str, object], str]
+_Outcome = tuple["Sequence[Fault]", dict[str, object], list[str]]
 
 
 def _verify_installation(
@@ -119,7 +121,7 @@ def _verify_installation(
         "rounds": finding.rounds,
         "checkpoints": len(checkpoints),
     }
-    return finding.faults, facts, "\n".join(lines)
+    return finding.faults, facts, lines
 
 
 def _verify_pack(path: Path, key: str | None) -> _Outcome:
@@ -127,13 +129,13 @@ def _verify_pack(path: Path, key: str | None) -> _Outcome:
 
     found = verify_pack(path, key)
     facts = {name: value for name, value in asdict(found).items() if name != "faults"}
-    summary = (
-        f"The pack verifies: {found.title}.\n"
-        f"Events: {found.events:,}. Rounds refereed again: {found.rounds:,}.\n"
-        f"Signed at {found.made_at} with the key {found.public_key}."
-    )
+    summary = [
+        f"The pack verifies: {found.title}.",
+        f"Events: {found.events:,}. Rounds refereed again: {found.rounds:,}.",
+        f"Signed at {found.made_at} with the key {found.public_key}.",
+    ]
     if found.simulated:
-        summary += "\nIt comes from a simulated installation: no real play."
+        summary.append("It comes from a simulated installation: no real play.")
     return found.faults, facts, summary
 
 

@@ -1,0 +1,52 @@
+"""The integrity page, and the downloads that an auditor keeps."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import integrity
+from domain.application.evidence import round_evidence, shoe_evidence
+from domain.errors import NotFound
+from domain.store.keys import as_pem
+from webadmin.context import actor, casino
+from webadmin.evidence_pack import download, pack_download
+
+blueprint = Blueprint("proof", __name__)
+
+
+@blueprint.get("/integrity")
+def page() -> ResponseReturnValue:
+    return render_template("proof/integrity.html", state=integrity.integrity(casino(), actor()))
+
+
+@blueprint.post("/integrity/check")
+def check() -> ResponseReturnValue:
+    started = integrity.start_check(casino(), actor(), deep="deep" in request.form)
+    started.join(timeout=1)  # a short log is done by the time the page is drawn
+    return redirect(url_for(".page"), 303)
+
+
+@blueprint.get("/integrity/checkpoint.json")
+def checkpoint() -> ResponseReturnValue:
+    state = integrity.integrity(casino(), actor())
+    if state.checkpoint is None:
+        raise NotFound(state.trouble or "No checkpoint has been written yet.")
+    name = f"checkpoint-{state.checkpoint.position}.json"
+    return download(state.checkpoint.text().encode(), name, "application/json")
+
+
+@blueprint.get("/integrity/public-key.pem")
+def public_key() -> ResponseReturnValue:
+    state = integrity.integrity(casino(), actor())
+    if state.public_key is None:
+        raise NotFound(f"There is no key. {state.trouble}")
+    return download(as_pem(state.public_key).encode(), "sabot-public-key.pem", "text/plain")
+
+
+@blueprint.get("/rounds/<round_id>/evidence")
+def round_pack(round_id: str) -> ResponseReturnValue:
+    return pack_download(round_evidence(casino(), actor(), round_id), casino().installation)
+
+
+@blueprint.get("/tables/<name>/shoes/<int:number>/evidence")
+def shoe_pack(name: str, number: int) -> ResponseReturnValue:
+    return pack_download(shoe_evidence(casino(), actor(), name, number), casino().installation)
