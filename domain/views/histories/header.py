@@ -73,12 +73,11 @@ def find_header(rows: Sequence[Row], known: Sequence[str]) -> Header:
     widest = max((_filled(row) for row in rows), default=0)
     hands_seen = 0
     for at, row in enumerate(rows):
-        fields = {key_of(c) if key_of(c) in keys else field_named(c) for c in row.cells if c}
-        count = len(fields - {None})
-        # A lone name may be a title (`Results`) or a row's result (`Banker`).
-        is_doubtful = count == 1 and (_filled(row) == 1 < widest or _gives_result(row))
-        if count > best.recognised and not is_doubtful:
-            best = Header(_with_groups(rows[at - 1], row) if at else row.cells, at + 1, count)
+        names = _with_groups(rows[at - 1], row) if at else row.cells
+        count = len({key_of(n) if key_of(n) in keys else field_named(n) for n in names} - {None})
+        is_title = count == 1 and _filled(row) == 1 < widest
+        if count > best.recognised and not is_title and not _is_data(row, count, best):
+            best = Header(names, at + 1, count)
         hands_seen += _gives_cards(row)
         if hands_seen > 3:  # a title may happen to look like cards, but not this often
             break
@@ -88,6 +87,14 @@ def find_header(rows: Sequence[Row], known: Sequence[str]) -> Header:
     return Header(rows[above - 1].cells if rows and above else (), above)
 
 
+def _is_data(row: Row, names: int, best: Header) -> bool:
+    """`Player` and `Banker` may be a bet and a result, and not the names of columns."""
+    if names > 2 or not _gives_result(row):
+        return names == 1 and _gives_cards(row)
+    only_results = all(read_winner(cell) for cell in row.cells if field_named(cell))
+    return only_results and (names == 1 or best.recognised > 0 or _gives_cards(row))
+
+
 def _with_groups(upper: Row, lower: Row) -> Sequence[str]:
     """`Player` and `Banker`, each set over its own `Card 1`, `Card 2`, `Total`."""
     if not {"player", "banker"} <= {field_named(cell) for cell in upper.cells}:
@@ -95,10 +102,14 @@ def _with_groups(upper: Row, lower: Row) -> Sequence[str]:
     pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
     titles = [above for above, _ in pairs]
     groups: Iterable[str] = accumulate(titles, lambda last, this: this or last)
-    return [
-        f"{group} {name}" if name and field_named(f"{group} {name}") else name or above
-        for group, (above, name) in zip(groups, pairs, strict=True)
-    ]
+    joined = {
+        at: f"{group} {name}"
+        for at, (group, name) in enumerate(zip(groups, lower.cells, strict=False))
+        if group and name and not read_cards(name) and field_named(f"{group} {name}")
+    }
+    if len(joined) < 2:
+        return lower.cells
+    return [joined.get(at, name or above) for at, (above, name) in enumerate(pairs)]
 
 
 def _filled(row: Row) -> int:

@@ -24,8 +24,8 @@ _RANK = "|".join(rank + r"(?!\d)" if rank.isdigit() else rank for rank in _POINT
 _SUIT = "spades?|hearts?|diamonds?|clubs?|[shdc♠♥♦♣♤♡♢♧]|黑桃|[红紅][桃心]|方[块塊片]|[梅草]花"
 _CARD = re.compile(
     rf"(?:(?:{_SUIT})[ ._:-]?(?P<after>{_RANK})"
-    # The suit is last only if no rank sticks to it: `K H10` is a king and the ten of hearts.
-    rf"|(?P<before>{_RANK})(?:(?:[ _]of[ _]|[ ._:-])?(?:{_SUIT})(?![a-z])|(?:{_SUIT}))"
+    # `K seven` is no king of spades, and `ace` no ace of clubs.
+    rf"|(?P<before>{_RANK})(?:(?:[ _]of[ _]|[ ._:-])?(?:{_SUIT})(?![a-z])|(?:{_SUIT})(?!e))"
     rf"|(?P<alone>{_RANK})(?![a-z])|(?P<unknown>\?\??))(?:[ +-]+(?=.))?"
 )
 _RUN_OF_RANKS = re.compile(r"(?=.*[atjqk])(?:10|[2-9atjqk]){2,6}")
