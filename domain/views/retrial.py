@@ -1,24 +1,18 @@
 """Replaying one aggregate from rows that cannot be trusted, refereeing it if it is a round."""
 
-import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 
-from domain import model
+import domain.views.sentences  # noqa: F401 - it imports every event, which makes its topic known
 from domain.model.base import Aggregate
 from domain.model.round import Round
 from domain.store.chain import Fault
 from domain.store.database import Row
 from domain.store.recorder import MAPPER
 from domain.views.referee import Referee
-
-# A topic is known once its module is imported, and a verifier has run no use case that would.
-for _module in pkgutil.iter_modules(model.__path__):
-    import_module(f"{model.__name__}.{_module.name}")
 
 
 @dataclass(frozen=True, slots=True)
