@@ -1,0 +1,24 @@
+from playwright.sync_api import expect
+
+from domain.views.pack_check import verify_pack
+from tests.pit import AUDITOR
+from tests.proof.forgery import BANKER_WINS_4_3, positions
+
+
+def test_an_auditor_verifies_the_log_and_opens_a_pack_with_no_server(served, new_page, tmp_path):
+    page, pack = new_page(), tmp_path / "pack.html"
+    served.deal(BANKER_WINS_4_3)
+    served.sign_in(page, AUDITOR, "/integrity")
+    for _ in range(300):
+        if positions(served.folder, "Round.Settled"):
+            break
+        page.wait_for_timeout(100)
+    page.get_by_role("button", name="Verify every payout too").click()
+    expect(page.get_by_role("row", name="every payout")).to_contain_text("Verified", timeout=30_000)
+    expect(page.get_by_role("link", name="Download the checkpoint")).to_be_visible()
+
+    pack.write_bytes(page.request.get(f"{served.url}/tables/T1/shoes/1/evidence").body())
+    assert verify_pack(pack, None).faults == []
+    page.context.set_offline(True)
+    page.goto(pack.as_uri())
+    expect(page.get_by_role("heading", name="Round 1: Banker wins 4 to 3")).to_be_visible()
