@@ -1,40 +1,28 @@
-"""A simulated dealer, who works a table through the same use cases as the console.
+"""A simulated dealer, who works a table through the same use cases as the console."""
 
-The work is a script: a generator that yields the seconds to wait. Whoever runs it owns the clock,
-so the same dealer serves a flat-out simulation and the demo.
-"""
-
-from collections.abc import Callable, Generator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
 from random import Random
 from typing import TypeVar
 
-from domain.application import betting, dealing
-from domain.application.access import Actor
+from domain.application import dealing
 from domain.application.casino import Casino
-from domain.errors import OutsideLimits, StoreUnavailable, WrongMoment
-from domain.game.drawing import Place
+from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
-from domain.model.round import Round
-from domain.views.directory import identified
+from domain.model.round_state import Status
+from shoe_driver.simulator.bookkeeping import Bookkeeper
 from shoe_driver.simulator.cable import Cable
+from shoe_driver.simulator.console import Console, Crew, Script
+from shoe_driver.simulator.faults import Fault
+from shoe_driver.simulator.judgement import Felt
+from shoe_driver.simulator.mistakes import Bet, Mistake, Played, mishap
 from shoe_driver.simulator.patrons import Patrons
 from shoe_driver.simulator.shoe import EmulatedShoe, NextDraw
+from shoe_driver.simulator.supervisor import SimulatedSupervisor
+
+__all__ = ["Crew", "Script", "SimulatedDealer"]
 
 T = TypeVar("T")
-Script = Generator[float, None, T]
-
-_RETRY_SECONDS = 0.5
-_PATIENCE = 20  # tries, before the dealer gives up on a step
-
-
-@dataclass(frozen=True, slots=True)
-class Crew:
-    dealer: Actor
-    supervisor: Actor
-    manager: Actor  # a second supervisor, for what takes two
+_RECONNECT_SECONDS = 4
 
 
 class SimulatedDealer:
@@ -47,78 +35,168 @@ class SimulatedDealer:
         shoe: EmulatedShoe,
         cable: Cable,
         rng: Random,
+        fault_rate: float = 0,
     ) -> None:
-        self.casino = casino
         self.table = table
         self.rules = rules
         self.crew = crew
         self.shoe = shoe
         self.cable = cable
-        self.patrons = Patrons(rng, rules, casino.currency)
+        self.fault_rate = fault_rate
+        self.console = Console(casino, table, crew)
+        self.patrons = Patrons(Random(rng.random()), rules, casino.currency)
+        self.played = Played("", None)  # the round in hand, or else the last
+        self._supervisor = SimulatedSupervisor(self.console, shoe, rng)
+        self._bookkeeper = Bookkeeper(self.console, self._supervisor, rules, rng)
         self._rng = rng
 
+    @property
+    def casino(self) -> Casino:
+        return self.console.casino
+
+    def attempt(self, use_case: Callable[..., T], *arguments: object) -> Script[T]:
+        return self.console.attempt(use_case, *arguments)
+
     def sign_in(self) -> Script[None]:
-        yield from self.attempt(dealing.sign_in, self.crew.dealer, self.table)
+        yield from self._do(dealing.sign_in, self.table)
         self.cable.send(self.shoe.power_on())
         yield 1
 
     def sign_out(self) -> Script[None]:
-        yield from self.attempt(dealing.sign_out, self.crew.dealer, self.table)
+        yield from self._do(dealing.sign_out, self.table)
 
     def play_round(self) -> Script[str]:
         """One round, after a change of shoe if that is due. Returns its id."""
-        if self.shoe.next_draw is NextDraw.FINISHED:
+        table = yield from self.console.glance()
+        while table.burning or table.shoe_finished or self.shoe.next_draw is NextDraw.FINISHED:
             yield from self._change_shoe()
-        round_id = yield from self.attempt(dealing.next_round, self.crew.dealer, self.table)
-        yield from self._take_bets(round_id)
-        yield from self._deal(round_id)
+            table = yield from self.console.glance()
+        trouble = mishap(self.shoe.protocol.name, self.fault_rate, self._rng)
+        if isinstance(trouble, Fault):
+            self.shoe.inject(trouble)
+        # A ruling may have opened the round with a kept card, which leaves no time for bets.
+        mistake = trouble if isinstance(trouble, Mistake) and not table.mid_hand else None
+        bets = [] if table.mid_hand else self.patrons.bets()
+        self.played = Played(table.coming_id, mistake)
+        if mistake is Mistake.READER_OUT_OF_ORDER:
+            yield from self._play_by_hand(bets)
+        else:
+            yield from self._play(bets, opened=table.mid_hand)
+        yield from self._finish(table.latest_id)
         yield self._rng.uniform(6, 12)  # taking and paying
-        return round_id
+        return self.played.round_id
 
-    def attempt(self, use_case: Callable[..., T], *arguments: object) -> Script[T]:
-        """As a person would: if the moment is wrong, wait a little and try again."""
-        for _ in range(_PATIENCE):
-            with suppress(WrongMoment, StoreUnavailable):
-                return use_case(self.casino, *arguments)
-            yield _RETRY_SECONDS
-        return use_case(self.casino, *arguments)
+    def _do(self, use_case: Callable[..., T], *arguments: object) -> Script[T]:
+        return self.attempt(use_case, self.crew.dealer, *arguments)
 
     def _change_shoe(self) -> Script[None]:
         self.cable.send(self.shoe.shuffle())
-        batch = f"B{self._rng.randrange(10**6):06}"
-        yield from self.attempt(dealing.new_shoe, self.crew.dealer, self.table, batch)
+        yield from self._do(dealing.new_shoe, self.table, f"B{self._rng.randrange(10**6):06}")
         self.patrons.change_over()
         while self.shoe.next_draw is NextDraw.BURN:
             yield 0.5
             self.cable.send(self.shoe.draw())
         yield 2
 
-    def _take_bets(self, round_id: str) -> Script[None]:
-        for number, (spot, stake) in enumerate(self.patrons.bets()):
-            yield self._rng.uniform(0.5, 2)
-            ticket = betting.Ticket(self.crew.dealer, round_id, f"simulated-{number}")
-            with suppress(OutsideLimits):  # told of the Player-Banker gap, the patron sits out
-                yield from self.attempt(betting.place, ticket, spot, stake)
+    def _take_bets(self, bets: list[Bet]) -> Script[None]:
+        self.played.round_id = yield from self._do(dealing.next_round, self.table)
+        yield from self._bookkeeper.take_bets(self.played, bets)
         yield self._rng.uniform(1, 3)
-        yield from self.attempt(dealing.close_betting, self.crew.dealer, round_id)
 
-    def _deal(self, round_id: str) -> Script[None]:
-        turn = partial(self.attempt, dealing.turn, self.crew.dealer, round_id)
-        while True:
-            yield self._rng.uniform(1, 2.5)
-            self.cable.send(self.shoe.draw())
-            if self.shoe.cut_card_just_out and not self.shoe.protocol.gives_places:
-                yield from self.attempt(dealing.cut_card, self.crew.dealer, self.table)
-            if self.rules.conceals and Place.B2 in self.shoe.layout:
-                yield 2
-                yield from turn()
-            if self.shoe.next_draw is not NextDraw.MID_HAND:
-                break
-        yield from self.attempt(_check_closed, round_id)
+    def _play(self, bets: list[Bet], opened: bool) -> Script[None]:
+        played, late = self.played, None
+        if played.mistake is Mistake.LATE_BET and bets and not self.shoe.kept:
+            late = bets.pop()
+        if played.mistake is Mistake.NO_NEXT_ROUND:
+            played.chips = dict(bets)
+        elif not opened:
+            yield from self._take_bets(bets)
+            if late is None:
+                yield from self._do(dealing.close_betting, played.round_id)
+        yield from self._draw()
+        if late:
+            yield from self._bookkeeper.enter_late(played, late)
+        while self.shoe.next_draw is NextDraw.MID_HAND:
+            yield from self._between_cards()
+            yield from self._draw()
 
+    def _draw(self) -> Script[None]:
+        yield self._rng.uniform(1, 2.5)
+        data = self.shoe.draw()
+        self.played.hand = self.shoe.hand
+        if self.shoe.unplugged:
+            self.cable.unplug()
+            yield 1
+            self.cable.plug()
+            yield _RECONNECT_SECONDS
+        self.cable.send(data)
 
-def _check_closed(casino: Casino, round_id: str) -> None:
-    with casino.unchecked() as work:  # which sees a batch that is not yet committed
-        round_ = identified(work.tx, Round, round_id)
-        if not round_.is_closed:
-            raise WrongMoment(f"Round {round_.number} at {round_.table} is still {round_.status}.")
+    def _between_cards(self) -> Script[None]:
+        played = self.played
+        if played.mistake is Mistake.NO_NEXT_ROUND:
+            return
+        if self.rules.conceals and Place.B2 in self.shoe.layout:
+            yield 2
+            yield from self._do(dealing.turn, played.round_id)
+        if played.hand.faults and not is_complete(self.shoe.layout) and self._rng.random() < 0.2:
+            yield 1
+            yield from self._supervisor.let_play_go_on(played.round_id, self._felt())
+
+    def _play_by_hand(self, bets: list[Bet]) -> Script[None]:
+        """The reader is silent, or else talks on and is not believed."""
+        postponed, self.shoe.armed = self.shoe.armed, []
+        if silent := self._rng.random() < 0.5:
+            self.cable.unplug()
+        yield from self._supervisor.set_manual_entry(allowed=True)
+        yield from self._take_bets(bets)
+        round_id = self.played.round_id
+        yield from self._do(dealing.close_betting, round_id)
+        while not self.played.hand.layout or self.shoe.next_draw is NextDraw.MID_HAND:
+            yield self._rng.uniform(2, 4)
+            data = self.shoe.draw()
+            self.played.hand = self.shoe.hand
+            self.cable.send(b"" if silent else data)
+            yield from self._do(dealing.turn, round_id)
+            screen = yield from self.console.round(round_id)
+            place, card = list(self.shoe.layout.items())[-1]
+            if screen and place not in screen.cards:  # a carried card is there already
+                yield from self._do(dealing.key_card, round_id, place, card)
+        if silent:
+            self.cable.plug()
+            yield _RECONNECT_SECONDS
+        yield from self._supervisor.set_manual_entry(allowed=False)
+        self.shoe.armed += postponed
+
+    def _finish(self, previous_id: str | None) -> Script[None]:
+        """Compare the screen with the table, and get a supervisor if they differ."""
+        round_id = self.played.round_id
+        yield 1
+        if self.shoe.can_complete_hand and self._rng.random() < 0.7:
+            self.cable.send(self.shoe.complete_hand())
+            yield 2
+        if self.played.mistake is Mistake.NO_NEXT_ROUND:
+            if previous_id and not (yield from self.console.round(round_id)):
+                yield from self._supervisor.deal_extras_as_hand(previous_id)
+            if not (yield from self.console.round(round_id)):
+                yield from self._do(dealing.next_round, self.table)
+        yield from self._hold_if_open(round_id)
+        if self.shoe.cut_card_out and not (yield from self.console.glance()).cut_card_out:
+            yield from self._do(dealing.cut_card, self.table)
+        if Fault.IMPOSSIBLE_CARD in self.shoe.hand.faults:
+            self.shoe.retire()
+        yield from self._supervisor.put_right(round_id, self._felt())
+
+    def _hold_if_open(self, round_id: str) -> Script[None]:
+        for _ in range(3):  # the last reading may still be on its way
+            if self.rules.conceals:
+                yield from self._do(dealing.turn, round_id)
+            screen = yield from self.console.round(round_id)
+            if screen is None or screen.status is not Status.OPEN:
+                return
+            yield 1
+        yield from self._do(dealing.hold_round, round_id, "The hand is over, but not on screen")
+
+    def _felt(self) -> Felt:
+        shoe = self.shoe
+        kept = shoe.kept is not None and shoe.next_draw is not NextDraw.FINISHED
+        return Felt(dict(shoe.layout), self.played.chips, shoe.hand.extra, kept)

@@ -13,7 +13,7 @@ from typing import Literal
 
 from domain.errors import BadValue, WrongMoment
 from domain.game.cards import DECK, Card
-from domain.game.drawing import Place, decisions, next_place
+from domain.game.drawing import Place, decisions, next_place, undue_card
 from domain.game.rules import Rules
 from domain.model.readings import CutCard, Restarted, ShoeResult
 from shoe_driver.protocols import Protocol, protocol_named
@@ -53,6 +53,7 @@ class Hand:
     number: int  # counted from 1, across shuffles
     layout: dict[Place, Card] = field(default_factory=dict)  # in the order dealt
     faults: list[Fault] = field(default_factory=list)  # those that struck it
+    extra: Card | None = None  # drawn after it
 
 
 class EmulatedShoe:
@@ -141,6 +142,27 @@ class EmulatedShoe:
         self._begin_action()
         self._draw_extra(keep)
         return self._voice.wire.take()
+
+    @property
+    def can_complete_hand(self) -> bool:
+        """The last hand was left short, and there are cards to finish it."""
+        short = self._due is None and next_place(self.layout) and not undue_card(self.layout)
+        return bool(short and self.layout and len(self._cards) >= _MOST_CARDS_A_HAND)
+
+    def complete_hand(self) -> bytes:
+        """A shoe that names places has done with the hand, so to it these cards are extra."""
+        self._begin_action()
+        while self.can_complete_hand and (place := next_place(self.layout)):
+            card = self.hand.layout[place] = self._take("hand")
+            self._voice.extra_drawn(card, keep=False)
+        return self._voice.wire.take()
+
+    def has_too_many(self, card: Card) -> bool:
+        return sum(dealt.card == card for dealt in self.dealt) > self._rules.decks
+
+    def retire(self) -> None:
+        """Deal no further hand from these cards."""
+        self._hands_left = 0
 
     def _begin_action(self) -> None:
         self.cut_card_just_out = self.unplugged = False
@@ -237,7 +259,7 @@ class EmulatedShoe:
         self._close_hand()
 
     def _draw_extra(self, keep: bool) -> None:
-        card = self._take("extra_kept" if keep else "extra_withdrawn")
+        card = self.hand.extra = self._take("extra_kept" if keep else "extra_withdrawn")
         self.kept = card if keep else None
         self._voice.extra_drawn(card, keep)
 

@@ -30,6 +30,7 @@ from shoe_driver.simulator.shoe import EmulatedShoe
 
 STEPS_PER_COMMIT = 200
 _SECONDS_A_ROUND = 36  # a little over the average, so that a run ends before the present
+_SECONDS_A_FAULT = 25
 _PULSE_EVERY = timedelta(seconds=2)
 
 
@@ -41,6 +42,7 @@ class Plan:
     rules: str = "standard"  # a profile's name, or a file
     protocol: str | None = None  # None: the tables take turns through all of them
     start: datetime | None = None  # None: so that the run ends about now
+    fault_rate: float = 0  # the share of rounds in which something goes wrong
 
 
 def simulate(
@@ -58,10 +60,10 @@ def simulate(
         began, played = clock(), _Counter(progress)
         shifts = []
         for number in range(1, plan.tables + 1):
-            name, rules, reader = _table(casino, plan, number)
+            name, rules, reader = simulated_table(casino, plan, number)
             line = stack.enter_context(closing(Line(casino, name, reader)))
             cable = DirectCable(casino, line)
-            dealer = dealer_at(casino, name, rules, reader, cable, plan.seed)
+            dealer = dealer_at(casino, name, rules, reader, cable, plan.seed, plan.fault_rate)
             share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)
             shifts.append((cable, _shift(dealer, share, played)))
         _run(casino, clock, shifts)
@@ -69,7 +71,13 @@ def simulate(
 
 
 def dealer_at(
-    casino: Casino, table: str, rules: Rules, reader: Reader, cable: Cable, seed: int
+    casino: Casino,
+    table: str,
+    rules: Rules,
+    reader: Reader,
+    cable: Cable,
+    seed: int,
+    fault_rate: float = 0,
 ) -> SimulatedDealer:
     """Cards and people have separate sources of chance, so neither disturbs the other."""
     crew = Crew(
@@ -79,11 +87,12 @@ def dealer_at(
     )
     cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
     shoe = EmulatedShoe(reader.protocol, rules, cards, faces_late=people.random() < 0.5)
-    return SimulatedDealer(casino, table, rules, crew, shoe, cable, people)
+    return SimulatedDealer(casino, table, rules, crew, shoe, cable, people, fault_rate)
 
 
 def _start_for(plan: Plan) -> datetime:
-    length = timedelta(seconds=_SECONDS_A_ROUND * (plan.rounds // plan.tables + 1), minutes=5)
+    seconds = _SECONDS_A_ROUND + plan.fault_rate * _SECONDS_A_FAULT
+    length = timedelta(seconds=seconds * (plan.rounds // plan.tables + 1), minutes=5)
     return system_clock().replace(microsecond=0) - length
 
 
@@ -126,7 +135,7 @@ def _run(
                     heapq.heappush(due, (clock.now + timedelta(seconds=pause), index))
 
 
-def _table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules, Reader]:
+def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules, Reader]:
     name, system = f"T{number}", Actor.system()
     profile, own_rules = tables.profile_or_file(casino, plan.rules)
     protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]

@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 @click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
 @click.option("--rules", default="standard", show_default=True, help="A profile, or a TOML file.")
 @click.option("--protocol", help="For every table. Otherwise they take turns, angel first.")
+@click.option(
+    "--faults",
+    default=0.0,
+    metavar="RATE",
+    type=click.FloatRange(0, 1),
+    help="The share of rounds, from 0 to 1, with a fault or a dealer's mistake.",
+)
 @json_option
 def simulate(
     data: Path,
@@ -29,6 +36,7 @@ def simulate(
     seed: int | None,
     rules: str,
     protocol: str | None,
+    faults: float,
     as_json: bool,
 ) -> None:
     """Play rounds flat out on a simulated clock, and compare them with the exact odds."""
@@ -44,7 +52,7 @@ def simulate(
     house = load_rules(rules)
     protocol = protocol and protocol_named(protocol).name
     seed = secrets.randbelow(10**6) if seed is None else seed
-    plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol)
+    plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol, fault_rate=faults)
     installation = open_simulated(data)
     with progress_bar("Rounds", rounds) as progress:
         began = utc_text(simulation.simulate(installation, plan, progress))

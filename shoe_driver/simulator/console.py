@@ -1,0 +1,91 @@
+"""The simulated staff's console: the real use cases, tried with a person's patience.
+
+Their work is a script: a generator that yields the seconds to wait. Whoever runs it owns the
+clock, so the same people serve a flat-out simulation and the demo.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+from uuid import UUID
+
+from domain.application.access import Actor
+from domain.application.casino import Casino
+from domain.errors import StoreUnavailable, WrongMoment
+from domain.model.round import Round
+from domain.model.table import Table
+from domain.views.directory import named
+from domain.views.round_view import RoundView, round_view
+from domain.views.situation import Situation
+
+T = TypeVar("T")
+Script = Generator[float, None, T]
+
+RETRY_SECONDS = 0.5
+PATIENCE = 60  # tries, before a person gives up on a step
+
+
+@dataclass(frozen=True, slots=True)
+class Crew:
+    dealer: Actor
+    supervisor: Actor
+    manager: Actor  # a second supervisor, for what takes two
+
+
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """What the console says of the table as a whole."""
+
+    burning: bool
+    cut_card_out: bool
+    shoe_finished: bool
+    latest_id: str | None
+    coming_id: str  # the round that the next card belongs to, open or not
+    mid_hand: bool
+
+
+@dataclass(slots=True)
+class Console:
+    casino: Casino
+    table: str
+    crew: Crew
+
+    def attempt(self, use_case: Callable[..., T], *arguments: object) -> Script[T]:
+        """If the moment is wrong, wait a little and try again."""
+        for _ in range(PATIENCE):
+            with suppress(WrongMoment, StoreUnavailable):
+                return use_case(self.casino, *arguments)
+            yield RETRY_SECONDS
+        return use_case(self.casino, *arguments)
+
+    def round(self, round_id: str) -> Script[RoundView | None]:
+        def view(situation: Situation) -> RoundView | None:
+            round_ = situation.space.find(Round, UUID(round_id))
+            return round_view(round_) if round_ else None
+
+        return self.attempt(_look, self.table, view)
+
+    def glance(self) -> Script[Glance]:
+        return self.attempt(_look, self.table, _glance)
+
+
+def _look(casino: Casino, table: str, view: Callable[[Situation], T]) -> T:
+    with casino.unchecked() as work:  # which sees a batch that is not yet committed
+        situation = Situation(work.tx, named(work.tx, Table, table))
+        if work.has_backlog(situation.table):
+            raise WrongMoment(f"Readings from {table} are still being recorded.")
+        return view(situation)
+
+
+def _glance(situation: Situation) -> Glance:
+    table, shoe, playing = situation.table, situation.shoe, situation.in_play
+    number = (shoe.rounds if shoe else 0) + (playing is None)
+    return Glance(
+        burning=bool(shoe and shoe.burning),
+        cut_card_out=bool(shoe and shoe.last_round),
+        shoe_finished=bool(shoe and shoe.is_finished and not playing),
+        latest_id=str(situation.round.id) if situation.round else None,
+        coming_id=str(Round.id_of(table.name, table.shoe, number)),
+        mid_hand=bool(playing and playing.deal.has_cards),
+    )
