@@ -14,6 +14,7 @@ from decimal import Decimal
 from flask import Flask
 
 from domain.application.installation import Installation
+from domain.game.bets import KINDS
 
 Amount = int | str | None
 Time = datetime | str | None
@@ -49,6 +50,9 @@ def register(app: Flask, installation: Installation) -> None:
             return NOTHING
         return f"{here(moment).date()} {clock(moment, ms)} {here(moment).tzname()}"
 
+    app.add_template_filter(lambda moment: here(moment).date(), "day")
+    app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
+    app.add_template_filter(lambda kind: KINDS[kind].label, "bet_label")
     for function in (minor, money, brief, signed, clock, local, words, counted):
         app.add_template_filter(function)
 

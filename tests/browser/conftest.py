@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Opens a page with cookies of its own. A script error or a breach of the CSP fails the test."""
+    """Opens a page with its own cookies. A script error or a breach of the CSP fails the test."""
     contexts, faults = [], []
 
     def open_page(width=1280, height=800, **options):

@@ -1,0 +1,84 @@
+"""Rules profiles."""
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import tables
+from domain.application.access import Permission
+from domain.errors import BadValue, SabotError
+from domain.game.rules_file import BUILT_IN, parse_rules
+from domain.model.profile import Profile
+from domain.model.table import Table
+from domain.store.workspace import Workspace
+from domain.views.directory import everyone, named
+from domain.views.significant import LogFilter, significant_page
+from webadmin.context import actor, casino
+from webadmin.forms import query_number, submit, typed
+
+blueprint = Blueprint("admin_rules", __name__, url_prefix="/admin/rules")
+
+
+@blueprint.get("")
+def every_profile(problem: SabotError | None = None) -> str:
+    with casino().read(actor(), Permission.AUDIT) as space:
+        texts = {name: tables.profile_text(space, name) for name in tables.profile_names(space.sql)}
+        followers = _followers(space)
+    return render_template(
+        "admin/profiles.html",
+        profiles={name: parse_rules(text) for name, text in texts.items()},
+        followers=followers,
+        built_in=BUILT_IN,
+        draft=texts.get(request.args.get("copy", ""), 'extends = "standard"\n'),
+        problem=problem,
+    )
+
+
+@blueprint.post("")
+def add() -> ResponseReturnValue:
+    def command() -> str:
+        name = " ".join(typed("name").split())
+        with casino().read(actor(), Permission.MANAGE) as space:
+            if name.isprintable() and space.find(Profile, Profile.id_of(name)):
+                raise BadValue(f"There is already a profile named {name!r}.", "name")
+        saved = tables.save_profile(casino(), actor(), name, typed("rules"))
+        return url_for(".profile", name=saved)
+
+    return submit(command, "The profile is added. Choose it in a table's settings.", every_profile)
+
+
+@blueprint.get("/<name>")
+def profile(name: str, problem: SabotError | None = None) -> str:
+    with casino().read(actor(), Permission.AUDIT) as space:
+        text, followers = tables.profile_text(space, name), _followers(space)
+        wanted = LogFilter(aggregate=Profile.id_of(name))
+        history = significant_page(space.sql, casino().currency, wanted, query_number("before"))
+    rules = parse_rules(text)
+    return render_template(
+        "admin/profile.html",
+        rules=rules,
+        text=text,
+        is_built_in=name in BUILT_IN,
+        followers=followers.get(rules.name, []),
+        history=history,
+        problem=problem,
+    )
+
+
+@blueprint.post("/<name>")
+def change(name: str) -> ResponseReturnValue:
+    def command() -> str:
+        with casino().read(actor(), Permission.MANAGE) as space:
+            stored = named(space, Profile, name).name
+        tables.save_profile(casino(), actor(), stored, typed("rules"))
+        return url_for(".profile", name=stored)
+
+    done = "The rules are saved. Tables follow them from their next round."
+    return submit(command, done, lambda problem: profile(name, problem))
+
+
+def _followers(space: Workspace) -> dict[str, list[str]]:
+    """Profile -> the tables that follow it."""
+    followers: dict[str, list[str]] = {}
+    for table in everyone(space, Table):
+        followers.setdefault(table.settings.profile, []).append(table.name)
+    return followers

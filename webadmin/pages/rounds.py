@@ -1,0 +1,82 @@
+"""Finding a round, and its audit page."""
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import review
+from domain.application.access import Permission
+from domain.errors import BadValue, SabotError
+from domain.game.bets import KINDS
+from domain.game.outcome import Winner
+from domain.model.round import Round
+from domain.model.round_state import Flag, Status
+from domain.model.staff import Staff
+from domain.model.table import Table
+from domain.store.workspace import Workspace
+from domain.views.directory import names
+from domain.views.round_filter import PARAMETERS, parse_filter
+from domain.views.round_story import round_story
+from domain.views.rounds import RoundPage, round_page
+from webadmin.context import actor, casino
+from webadmin.forms import query_number, submit, typed
+
+blueprint = Blueprint("rounds", __name__, url_prefix="/rounds")
+
+
+@blueprint.get("")
+def search() -> ResponseReturnValue:
+    given = {name: text for name in PARAMETERS if (text := request.args.get(name, "").strip())}
+    page, problem = RoundPage([], None), None
+    with casino().query(actor(), Permission.VIEW) as sql:
+        choices = {"tables": names(sql, Table), "dealers": names(sql, Staff)}
+        try:
+            wanted = parse_filter(given, casino().currency, casino().installation.timezone)
+            page = round_page(sql, wanted, request.args.get("after"))
+        except BadValue as refusal:
+            problem = refusal
+    html = render_template(
+        "rounds/search.html",
+        page=page,
+        given=given,
+        problem=problem,
+        **choices,
+        winners=list(Winner),
+        statuses=list(Status),
+        flags=list(Flag),
+        kinds=list(KINDS),
+    )
+    return html, 400 if problem else 200
+
+
+@blueprint.get("/<round_id>")
+def audit(round_id: str, problem: SabotError | None = None) -> str:
+    with casino().query(actor(), Permission.VIEW) as sql:
+        space = Workspace(sql)
+        story = round_story(space, round_id, query_number("step"))
+        here = story.now
+        neighbours = [
+            space.find(Round, Round.id_of(here.table, here.shoe, here.number + offset))
+            for offset in (-1, 1)
+        ]
+    earlier, later = (round_ and str(round_.id) for round_ in neighbours)
+    return render_template(
+        "rounds/audit.html", story=story, earlier=earlier, later=later, problem=problem
+    )
+
+
+@blueprint.post("/<round_id>/notes")
+def add_note(round_id: str) -> ResponseReturnValue:
+    def command() -> str:
+        review.add_note(casino(), actor(), round_id, typed("note"))
+        return url_for(".audit", round_id=round_id, _anchor="notes")
+
+    return submit(command, "The note is added.", lambda problem: audit(round_id, problem))
+
+
+@blueprint.post("/<round_id>/reviewed")
+def mark_reviewed(round_id: str) -> ResponseReturnValue:
+    def command() -> str:
+        review.mark_reviewed(casino(), actor(), round_id)
+        return url_for(".audit", round_id=round_id)
+
+    return submit(command, "The round is marked reviewed.", lambda p: audit(round_id, p))

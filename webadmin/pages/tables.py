@@ -1,0 +1,84 @@
+"""A table's own page, and its shoes."""
+
+from flask import Blueprint, Response, render_template, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from domain.application import rulings
+from domain.application.access import Permission
+from domain.errors import SabotError
+from domain.game.cards import DECK
+from domain.store.workspace import Workspace
+from domain.views.alerts import open_alerts
+from domain.views.day_totals import DayTotal, day_totals
+from domain.views.rounds import RoundFilter, round_page
+from domain.views.shoe_account import shoe_account, shoe_lines
+from webadmin import live
+from webadmin.context import actor, casino, may, while_signed_in
+from webadmin.forms import query_number, submit, typed
+from webadmin.road_drawing import Roads
+
+blueprint = Blueprint("tables", __name__, url_prefix="/tables/<name>")
+_RECENT_ROUNDS = 12
+_SHOES_PER_PAGE = 8
+_ROUNDS_OF_A_SHOE = 500  # four times what ten decks can give
+_REST_SECONDS = 0.2
+
+
+@blueprint.get("")
+def table(name: str, problem: SabotError | None = None) -> str:
+    state = Markup(_state(name))
+    view = live.table(name)
+    latest = view.shoe.number if view.shoe else 0
+    newest = min(query_number("shoe") or latest, latest)
+    with casino().query(actor(), Permission.VIEW) as sql:
+        shoes = shoe_lines(sql, view.name, newest, _SHOES_PER_PAGE)
+    facts = {"table": view, "state": state, "shoes": shoes, "problem": problem}
+    return render_template("tables/table.html", **facts)
+
+
+@blueprint.get("/stream")
+def stream(name: str) -> Response:
+    allowed = while_signed_in(Permission.VIEW)
+    return live.stream(lambda: _state(name), name, allowed, rest_seconds=_REST_SECONDS)
+
+
+@blueprint.post("/manual-entry")
+def manual_entry(name: str) -> ResponseReturnValue:
+    allowed = typed("allowed") == "yes"
+
+    def command() -> str:
+        rulings.set_manual_entry(casino(), actor(), name, allowed, typed("reason"))
+        return url_for(".table", name=name)
+
+    done = "Manual entry is on." if allowed else "Manual entry is off."
+    return submit(command, done, lambda problem: table(name, problem))
+
+
+@blueprint.get("/shoes/<int(max=999999999):number>")
+def shoe(name: str, number: int) -> str:
+    with casino().query(actor(), Permission.VIEW) as sql:
+        account = shoe_account(Workspace(sql), casino().currency, name, number)
+        wanted = RoundFilter(table=account.table, shoe=number)
+        rounds = round_page(sql, wanted, limit=_ROUNDS_OF_A_SHOE, newest_first=False)
+    return render_template(
+        "tables/shoe.html", shoe=account, rounds=rounds, roads=Roads(account.results), deck=DECK
+    )
+
+
+def _state(name: str) -> str:
+    day = casino().installation.calendar.day_of(casino().clock())
+    with casino().query(actor(), Permission.VIEW) as sql:
+        view = live.table(name)
+        recent = round_page(sql, RoundFilter(table=view.name), limit=_RECENT_ROUNDS)
+        today = day_totals(sql, day).get(view.name, DayTotal())
+        alerts = open_alerts(sql, view.name, limit=5) if may("AUDIT") else []
+    return render_template(
+        "tables/state.html",
+        table=view,
+        records=recent.records,
+        day=day,
+        today=today,
+        alerts=alerts,
+        roads=Roads(view.shoe.results if view.shoe else []),
+    )

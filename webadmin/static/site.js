@@ -1,0 +1,15 @@
+// Small comforts for every page. Each page works without them.
+
+// A live part that knows the number of open alerts keeps the menu's count true.
+addEventListener("sabot:updated", ({ target }) => {
+  const count = target.querySelector("[data-open-alerts]")?.dataset.openAlerts;
+  const badge = document.getElementById("alert-count");
+  if (badge && count) Object.assign(badge, { textContent: count, hidden: count === "0" });
+});
+
+// An address that is passed on to a colleague holds only the filters that were set.
+for (const form of document.querySelectorAll("form[data-omit-blanks]")) {
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+  });
+}
