@@ -31,6 +31,7 @@ class Feed:
     def __init__(self, casino: Casino, table: str, reader: Reader) -> None:
         self.table = table
         self.reader = reader
+        self.bad_frames = 0  # stretches of noise, and gaps
         self._casino = casino
         self._folder = casino.installation.journal_folder(table)
         self._stored = self._read = self._stored_cursor()
@@ -59,7 +60,8 @@ class Feed:
             with feeds[0]._casino.store.write():
                 for feed, arrivals, end in storing:
                     feed._store(arrivals, end)
-            for feed, _, end in storing:
+            for feed, arrivals, end in storing:
+                feed.bad_frames += sum(isinstance(a.reading, Noise | Gap) for a in arrivals)
                 feed._stored, feed._in_doubt = end, False
         waited = any(end.position != feed.position for feed, _, end in steps)
         for feed, _, end in steps:

@@ -46,12 +46,17 @@ class Actor:
         return permission in _GRANTED[self.role]
 
 
+def as_now(space: Workspace, actor: Actor) -> Actor:
+    """With the role as it is now, which may not be the one that the actor signed in with."""
+    if actor.role is None:
+        return actor
+    staff = space.find(Staff, Staff.id_of(actor.name))
+    if staff is None or not staff.enabled:
+        raise NotSignedIn(f"The account {actor.name} is disabled.")
+    return Actor(staff.name, staff.role)
+
+
 def require(space: Workspace, actor: Actor, permission: Permission) -> None:
-    """Judged by the role as it is now, which may not be the one that the actor signed in with."""
-    if actor.role is not None:
-        staff = space.find(Staff, Staff.id_of(actor.name))
-        if staff is None or not staff.enabled:
-            raise NotSignedIn(f"The account {actor.name} is disabled.")
-        actor = Actor(staff.name, staff.role)
+    actor = as_now(space, actor)
     if not actor.may(permission):
         raise Forbidden(f"{actor.name} ({actor.role or 'system'}) may not {permission.value}.")

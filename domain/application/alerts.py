@@ -27,6 +27,19 @@ def sound(
     work.tx.add(Alert.sound(identity, kind, text, table, about, moment))
 
 
+def sound_once(
+    work: Work,
+    identity: UUID,
+    kind: AlertKind,
+    text: str,
+    table: str | None,
+    round_id: UUID | None = None,
+) -> None:
+    """For a matter that may be noticed many times. `identity` names the matter."""
+    if work.tx.find(Alert, identity) is None:
+        sound(work, kind, text, table, round_id, identity=identity)
+
+
 def is_open(work: Work, kind: AlertKind, table: str) -> bool:
     return any(alert.kind is kind for alert in _open_at(work, table))
 

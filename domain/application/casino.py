@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Self
 from uuid import UUID
 
-from domain.application.access import Actor, Permission, require
+from domain.application.access import Actor, Permission, as_now, require
 from domain.application.installation import Installation
 from domain.clock import Clock, system_clock
 from domain.errors import Forbidden
-from domain.model.base import Moment
+from domain.model.base import Moment, Source
 from domain.model.note import Access, Note
 from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.feeds import Cursor, read_cursor
 from domain.store.store import Store
 from domain.store.workspace import Transaction, Workspace
+from domain.views.recent_shoes import RecentShoes
 from domain.views.rows import project
 
 # Whether a table's journal holds, past this cursor, a reading that bears on the game.
@@ -37,6 +38,13 @@ class Work:
             return False
         return self.casino.backlog(table, read_cursor(self.tx.sql, table.name))
 
+    def may(self, actor: Actor, permission: Permission) -> bool:
+        return as_now(self.tx, actor).may(permission)
+
+    def source(self, frame: bytes = b"", journal_position: int | None = None) -> Source:
+        salt = self.casino.random_bytes(12).hex()
+        return Source(frame=frame.hex(), journal=journal_position, salt=salt)
+
     def log_access(self, what: Access, text: str) -> None:
         self.tx.add(Note.of_access(self.casino.new_id(), what, text, self.moment))
 
@@ -53,6 +61,7 @@ class Casino:
         self.currency = installation.currency
         self.store = Store(installation.database, project)
         self.backlog = backlog
+        self.recent_shoes = RecentShoes()
         self.clock = clock
         self.random_bytes = random_bytes
 

@@ -45,7 +45,7 @@ def vacate(play: Play) -> None:
 
 def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
     with casino.command(actor, Permission.DEAL) as work:
-        play = _as_dealer(work, table)
+        play = Play.as_dealer(work, table)
         batch = typed_text(batch, "batch", 40)
         shoe = play.shoe
         # A shoe that announces itself may have begun its burn before the dealer says so.
@@ -56,6 +56,8 @@ def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
                 return
         if not (play.round and play.round.is_blank and play.round.status is Status.OPEN):
             _check_can_move_on(play)
+        if play.tray and play.tray.owed:
+            raise WrongMoment("Commission is still owed. Collect it before the new shoe.")
         _check_no_backlog(play)
         play.start_shoe(work.moment, recorded=True, batch=batch)
 
@@ -63,7 +65,7 @@ def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
 def key_burn_card(casino: Casino, actor: Actor, table: str, face: Card) -> None:
     """The turned card of the burn: because it was unread, or during manual entry."""
     with casino.command(actor, Permission.DEAL) as work:
-        play = _as_dealer(work, table)
+        play = Play.as_dealer(work, table)
         shoe = play.current_shoe(work.moment)
         manual = play.table.manual_entry.now
         if shoe.burned[:1] == [face] and not (manual and shoe.burning):
@@ -78,7 +80,7 @@ def key_burn_card(casino: Casino, actor: Actor, table: str, face: Card) -> None:
 
 def cut_card(casino: Casino, actor: Actor, table: str) -> None:
     with casino.command(actor, Permission.DEAL) as work:
-        play = _as_dealer(work, table)
+        play = Play.as_dealer(work, table)
         if play.round is None:
             raise WrongMoment("No round has been dealt from this shoe.")
         # The dealer has no hand free until the round is over, so it counts for the latest one.
@@ -88,7 +90,7 @@ def cut_card(casino: Casino, actor: Actor, table: str) -> None:
 def next_round(casino: Casino, actor: Actor, table: str) -> str:
     """Open betting. Returns the round's id."""
     with casino.command(actor, Permission.DEAL) as work:
-        play = _as_dealer(work, table)
+        play = Play.as_dealer(work, table)
         if play.round and play.round.takes_bets:
             return str(play.round.id)
         _check_can_move_on(play)
@@ -115,8 +117,7 @@ def turn(casino: Casino, actor: Actor, round_id: str, side: Side | None = None) 
     with casino.command(actor, Permission.DEAL) as work:
         round_ = identified(work.tx, Round, round_id)
         play = Play(work, named(work.tx, Table, round_.table))
-        if not (round_.status is Status.HELD and actor.may(Permission.SUPERVISE)):
-            _check_dealer(play)
+        play.check_dealer(or_supervisor=actor if round_.status is Status.HELD else None)
         round_.turn(side, work.moment)
         play.conclude(round_, work.moment)
 
@@ -150,7 +151,7 @@ def key_card(casino: Casino, actor: Actor, round_id: str, place: Place, face: Ca
 
 def call_supervisor(casino: Casino, actor: Actor, table: str, reason: str = "") -> None:
     with casino.command(actor, Permission.DEAL) as work:
-        play = _as_dealer(work, table)
+        play = Play.as_dealer(work, table)
         reason = typed_text(reason, "reason", 300, required=False)
         if not is_open(work, AlertKind.CALL, play.table.name):
             text = f"{actor.name} calls a supervisor" + (f": {reason}" if reason else ".")
@@ -163,28 +164,17 @@ def hold_round(casino: Casino, actor: Actor, round_id: str, reason: str) -> None
     with casino.command(actor, Permission.DEAL) as work:
         round_ = identified(work.tx, Round, round_id)
         play = Play(work, named(work.tx, Table, round_.table))
-        if not actor.may(Permission.SUPERVISE):
-            _check_dealer(play)
+        play.check_dealer(or_supervisor=actor)
         if round_.is_closed:
             raise WrongMoment(f"This round is {round_.status}. Ask for a correction instead.")
         text = f"{actor.name} stopped the round: {typed_text(reason, 'reason', 300)}"
-        play.hold(round_, Doubt.CALLED, text, work.moment)
-
-
-def _as_dealer(work: Work, table: str) -> Play:
-    play = Play(work, named(work.tx, Table, table))
-    _check_dealer(play)
-    return play
+        round_.hold(Doubt.CALLED, text, work.moment)
+        play.conclude(round_, work.moment)
 
 
 def _round_as_dealer(work: Work, round_id: str) -> tuple[Play, Round]:
     round_ = identified(work.tx, Round, round_id)
-    return _as_dealer(work, round_.table), round_
-
-
-def _check_dealer(play: Play) -> None:
-    if play.table.dealer.now != play.work.moment.by:
-        raise Forbidden(f"{play.work.moment.by} is not signed in at {play.table.name}.")
+    return Play.as_dealer(work, round_.table), round_
 
 
 def _check_can_move_on(play: Play) -> None:

@@ -12,7 +12,7 @@ from domain.errors import WrongMoment
 from domain.game.cards import Card
 from domain.model import readings
 from domain.model.alert import AlertKind
-from domain.model.base import Moment, Source
+from domain.model.base import Moment
 from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt, result_text
 from domain.model.readings import Reading
@@ -43,8 +43,7 @@ def take_readings(
         if read_cursor(work.tx.sql, play.table.name).position != start.position:
             raise WrongMoment(f"These readings of {table} have been stored already.")
         for arrival in arrivals:
-            salt = casino.random_bytes(12).hex()
-            source = Source(frame=arrival.frame.hex(), journal=arrival.journal_position, salt=salt)
+            source = work.source(arrival.frame, arrival.journal_position)
             _take(play, arrival.reading, gives_places, Moment(arrival.at, None, source))
         save_cursor(work.tx.sql, play.table.name, end)
 

@@ -3,18 +3,24 @@
 from dataclasses import replace
 from uuid import UUID
 
+from domain.application import watch
+from domain.application.access import Actor, Permission
 from domain.application.alerts import sound
 from domain.application.casino import Work
+from domain.application.ledger import UNDECIDED, Standing, book_round
+from domain.errors import Forbidden
 from domain.game.cards import Card
-from domain.model.alert import Alert, AlertKind
-from domain.model.base import Moment, id_for
+from domain.model.alert import AlertKind
+from domain.model.base import Moment
+from domain.model.book import Seated
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
-from domain.model.doubts import Doubt, Stock
+from domain.model.doubts import Stock
 from domain.model.note import Note
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.shoe import Shoe
 from domain.model.table import Table
+from domain.views.directory import named
 from domain.views.situation import Situation
 
 
@@ -22,6 +28,18 @@ class Play(Situation):
     def __init__(self, work: Work, table: Table) -> None:
         super().__init__(work.tx, table)
         self.work = work
+
+    @staticmethod
+    def as_dealer(work: Work, table: str) -> "Play":
+        play = Play(work, named(work.tx, Table, table))
+        play.check_dealer()
+        return play
+
+    def check_dealer(self, or_supervisor: Actor | None = None) -> None:
+        if self.table.dealer.now == self.work.moment.by:
+            return
+        if not (or_supervisor and self.work.may(or_supervisor, Permission.SUPERVISE)):
+            raise Forbidden(f"{self.work.moment.by} is not signed in at {self.table.name}.")
 
     def start_shoe(self, moment: Moment, recorded: bool, batch: str | None = None) -> Shoe:
         if self.shoe:
@@ -56,6 +74,10 @@ class Play(Situation):
             self.table.rules.at(moment.at),
             self.work.casino.currency,
             self.table.dealer.at(moment.at),
+            [
+                Seated(seat=c.seat, slot=c.slot, patron=s.patron)
+                for c, s in self.table.seated.items()
+            ],
             flags,
             moment,
         )
@@ -87,7 +109,8 @@ class Play(Situation):
             carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
             if carried and len(waiting) == 1:
                 earlier.carry_extra(index, round_.id, derived)
-                round_.deal_card(extra.face, Origin.CARRIED, derived)
+                salted = replace(moment, source=self.work.source())
+                round_.deal_card(extra.face, Origin.CARRIED, salted)
             else:
                 earlier.burn_extra(index, derived)
             self.conclude(earlier, derived)
@@ -108,10 +131,6 @@ class Play(Situation):
             round_.burn_extra(index, replace(moment, source=None))
             self.conclude(round_, moment)
 
-    def hold(self, round_: Round, doubt: Doubt, text: str, moment: Moment) -> None:
-        round_.hold(doubt, text, moment)
-        self.conclude(round_, moment)
-
     def stock_for(self, round_: Round) -> Stock | None:
         return self._shoe_of(round_).stock_for(round_.number)
 
@@ -127,25 +146,27 @@ class Play(Situation):
         if nobody_to_turn and round_.hides_faces and (round_.is_dealt or round_.holds):
             round_.turn(None, moment)
         shoe = self._shoe_of(round_)
+        was_closed = round_.is_closed
         round_.review(shoe.stock_for(round_.number), moment)
+        if round_.is_closed and not was_closed:
+            self.book(round_, UNDECIDED, moment)
         held = round_.status is Status.HELD
-        if round_.is_closed or (held and round_.deal.ended) or round_.number in shoe.counts:
-            shoe.count(round_, moment)
+        is_over = round_.is_closed or (held and round_.deal.ended) or round_.number in shoe.counts
+        if is_over and shoe.count(round_, moment) and not shoe.ended:
+            watch.watch_shuffle(self.work, shoe, round_)
         if held != (str(round_.id) in self.table.held):
             self.table.track_hold(round_.id, held, moment)
             if held:
                 text = f"Round {round_.number} is held. {' '.join(round_.holds.values())}"
                 sound(self.work, AlertKind.HELD, text, round_.table, round_.id, moment)
-        if round_.deal.extras and not round_.hides_faces:
-            self._tell_of_extras(round_, moment)
+        watch.watch_cards(self.work, round_)
 
-    def _tell_of_extras(self, round_: Round, moment: Moment) -> None:
-        several = len(round_.deal.extras) > 1
-        identity = id_for("extra card", round_.id, several)
-        if self.space.find(Alert, identity) is None:
-            what = "More than one extra card was" if several else "An extra card was"
-            text = f"{what} drawn in round {round_.number}."
-            sound(self.work, AlertKind.EXTRA_CARD, text, round_.table, round_.id, moment, identity)
+    def book(self, round_: Round, before: Standing, moment: Moment) -> None:
+        """The round has closed, or has been corrected."""
+        book_round(self.work, self.table, round_, before, moment)
+        watch.watch_payouts(self.work, round_)
+        if before.status is Status.SETTLED:
+            watch.watch_corrections(self.work, round_)
 
     def note(self, text: str, moment: Moment, veiled_by: UUID | None = None) -> None:
         identity = self.work.casino.new_id()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from domain.application.access import Actor, Permission, require
 from domain.application.alerts import close_answered, sound
 from domain.application.casino import Casino, Work
+from domain.application.ledger import Standing
 from domain.application.play import Play
 from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import Card
@@ -152,10 +153,13 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
     work = replace(play.work, moment=Moment(play.work.moment.at, approver))
     if round_ is play.in_play and work.has_backlog(play.table):
         raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
+    before = Standing.of(round_)
     verdict = round_.rule(ruling, asker, play.stock_for(round_), work.moment)
     answered = [AlertKind.PROPOSAL, AlertKind.CALL]
     if ruling.action.is_about_extras:
         _dispose_of_extras(play, round_, ruling.action, work.moment)
+    elif round_.is_closed:
+        play.book(round_, before, work.moment)
     answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
     close_answered(
         work, round_.table, round_.id, answered, f"{ruling.action.label}: {ruling.reason}"

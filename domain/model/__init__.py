@@ -1,5 +1,7 @@
 """The aggregates and their events. Importing this registers every topic that the log may hold."""
 
-from domain.model import alert, note, profile, round, shoe, staff, table  # noqa: A004
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = ["alert", "note", "profile", "round", "shoe", "staff", "table"]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

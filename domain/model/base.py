@@ -6,6 +6,7 @@ that an aggregate read back from the log equals the one that wrote it.
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, ClassVar, Self, TypedDict, dataclass_transform
 from uuid import UUID, uuid5
 
@@ -22,7 +23,7 @@ class Source(TypedDict):
     """Where a reading came from."""
 
     frame: str  # the raw bytes, in hex
-    journal: int  # the position of the journal record that completed the frame
+    journal: int | None  # the position of the journal record that completed the frame
     salt: str  # so that nobody can find a concealed face by trying all 52 against a later hash
 
 
@@ -73,6 +74,7 @@ def _stamp(event: type[Event], moment: Moment) -> dict[str, Any]:
     return stamp
 
 
+@lru_cache(maxsize=4096, typed=True)
 def id_for(*path: object) -> UUID:
     """Ids follow from names, so making the same thing twice is a conflict and not a twin."""
     return uuid5(_ID_NAMESPACE, "\n".join(str(part) for part in path))

@@ -14,12 +14,29 @@ from domain.game.rules import PATRONS_PER_SEAT, Rules
 MAX_ENTRIES = 2000
 
 
+class Chair(NamedTuple):
+    """Where one patron sits. `slot` tells apart those who share a seat."""
+
+    seat: str
+    slot: int = 1
+
+
+class Seated(TypedDict):
+    seat: str
+    slot: int
+    patron: str
+
+
 class Spot(NamedTuple):
-    """Where one bet lies. `slot` tells apart the patrons who share a seat."""
+    """Where one bet lies."""
 
     seat: str
     kind: str
     slot: int = 1
+
+    @property
+    def chair(self) -> Chair:
+        return Chair(self.seat, self.slot)
 
 
 Stakes = Mapping[Spot, int]
@@ -98,16 +115,20 @@ class Book:
         raise WrongMoment("There is nothing to undo.")
 
 
+def check_chair(chair: Chair, rules: Rules) -> None:
+    if chair.seat not in rules.seats:
+        seats = ", ".join(rules.seats)
+        raise BadValue(f"There is no seat {chair.seat!r}. The seats are {seats}.", "seat")
+    if not 1 <= chair.slot <= PATRONS_PER_SEAT:
+        raise BadValue(f"A seat has slots 1 to {PATRONS_PER_SEAT}.", "slot")
+
+
 def check_spots(stakes: Stakes, rules: Rules) -> None:
     for spot, stake in stakes.items():
-        if spot.seat not in rules.seats:
-            seats = ", ".join(rules.seats)
-            raise BadValue(f"There is no seat {spot.seat!r}. The seats are {seats}.", "seat")
+        check_chair(spot.chair, rules)
         if spot.kind not in rules.bets:
             kinds = ", ".join(rules.bets)
             raise BadValue(f"{spot.kind!r} is not offered here. The bets are {kinds}.", "kind")
-        if not 1 <= spot.slot <= PATRONS_PER_SEAT:
-            raise BadValue(f"A seat has slots 1 to {PATRONS_PER_SEAT}.", "slot")
         if not 0 <= stake <= MAX_MINOR_UNITS:
             raise BadValue("That stake is negative or too large.", "stake")
 

@@ -23,6 +23,7 @@ class Origin(StrEnum):
 class Fate(StrEnum):
     CARRIED = "carried"
     BURNED = "burned"
+    PLACED = "placed"  # in the hand that it followed, by a ruling
 
 
 @dataclass(slots=True)

@@ -19,7 +19,16 @@ from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.model import round_events as events
 from domain.model.base import Moment, id_for, typed_text
-from domain.model.book import MAX_ENTRIES, Spot, Stakes, changes_between, check_limits, check_spots
+from domain.model.book import (
+    MAX_ENTRIES,
+    Chair,
+    Seated,
+    Spot,
+    Stakes,
+    changes_between,
+    check_limits,
+    check_spots,
+)
 from domain.model.deal import Fate, Origin
 from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
 from domain.model.readings import ShoeResult
@@ -48,6 +57,7 @@ class Round(RoundState):
         rules: str,
         currency: Currency,
         dealer: str | None,
+        patrons: list[Seated],
         flags: list[Flag],
         moment: Moment,
     ) -> "Round":
@@ -63,6 +73,7 @@ class Round(RoundState):
             currency=currency.code,
             currency_digits=currency.digits,
             dealer=dealer,
+            patrons=patrons,
             flags=[flag.value for flag in flags],
         )
 
@@ -70,6 +81,10 @@ class Round(RoundState):
         """A dealer takes over, and so has dealt part of this round."""
         if not self.is_closed and moment.by not in self.involved:
             self._record(events.DealerJoined, moment)
+
+    def change_seat(self, chair: Chair, patron: str | None, moment: Moment) -> None:
+        if not self.is_closed:
+            self._record(events.SeatChanged, moment, patron=patron, **chair._asdict())
 
     # Bets
 
@@ -259,22 +274,8 @@ class Round(RoundState):
             winner=outcome.winner,
             player_total=outcome.player.total,
             banker_total=outcome.banker.total,
-            bets=self._paid(payouts),
+            bets=self.as_paid(payouts),
         )
-
-    def _paid(self, payouts: Mapping[Spot, Payout]) -> list[events.Paid]:
-        return [
-            events.Paid(
-                seat=spot.seat,
-                kind=spot.kind,
-                slot=spot.slot,
-                stake=self.book.stakes[spot],
-                line=payout.line,
-                net=payout.net,
-                commission=payout.commission,
-            )
-            for spot, payout in payouts.items()
-        ]
 
     # Rulings
 
@@ -317,7 +318,7 @@ class Round(RoundState):
             self._record(events.ExtraCardsRuled, moment, indexes=indexes, fate=fate, reason=reason)
             return verdict
         if self.status is Status.SETTLED:
-            self._record(events.SettlementReversed, moment, bets=self._paid(self.payouts))
+            self._record(events.SettlementReversed, moment, bets=self.paid)
         self._record(
             events.Ruled,
             moment,
@@ -331,6 +332,8 @@ class Round(RoundState):
             released=len(verdict.released),
             changes=changes_between(self.book.stakes, verdict.stakes),
         )
+        for index in verdict.extras_placed:
+            self._record(events.ExtraCardPlaced, moment, index=index)
         if verdict.status is Status.SETTLED:
             self._settle(verdict.payouts, moment)
         elif verdict.status is Status.VOID:

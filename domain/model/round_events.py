@@ -1,28 +1,17 @@
 """The facts of a round. Amounts are minor units; cards are codes such as `TH`."""
 
-from typing import TypedDict
-
 from domain.game.cards import face_of
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.game.paytable import Payout
 from domain.model.base import Created, Event, Sourced
-from domain.model.book import Change, Entry, Spot
+from domain.model.book import Chair, Change, Entry, Seated, Spot
 from domain.model.deal import Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
 from domain.model.round_state import Flag, Proposal, Remark, RoundState, Status
+from domain.model.round_state import Paid as Paid
 from domain.model.ruling import RulingFields
-
-
-class Paid(TypedDict):
-    seat: str
-    kind: str
-    slot: int
-    stake: int
-    line: str
-    net: int
-    commission: int
 
 
 class Opened(Created):
@@ -35,6 +24,7 @@ class Opened(Created):
     currency: str
     currency_digits: int
     dealer: str | None
+    patrons: list[Seated]
     flags: list[str]
 
 
@@ -44,6 +34,18 @@ class DealerJoined(Event):
     def apply(self, round_: RoundState) -> None:
         round_.dealer = round_.dealer or self.by
         round_.revise(self.by)
+
+
+class SeatChanged(Event):
+    TOPIC = "Round.SeatChanged"
+    seat: str
+    slot: int
+    patron: str | None
+
+    def apply(self, round_: RoundState) -> None:
+        round_.patrons.pop(Chair(self.seat, self.slot), None)
+        if self.patron:
+            round_.patrons[Chair(self.seat, self.slot)] = self.patron
 
 
 class BetsChanged(Event):
@@ -207,6 +209,16 @@ class ExtraCardCarried(Event):
     def apply(self, round_: RoundState) -> None:
         extra = round_.deal.extras[self.index]
         extra.fate, extra.carried_to = Fate.CARRIED, self.to_round
+
+
+class ExtraCardPlaced(Event):
+    """A ruling found that the card was the hand's own after all."""
+
+    TOPIC = "Round.ExtraCardPlaced"
+    index: int
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.extras[self.index].fate = Fate.PLACED
 
 
 class ExtraCardsRuled(Event):

@@ -12,7 +12,7 @@ from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules_file import parse_rules
 from domain.model.base import Aggregate
-from domain.model.book import Book, Spot
+from domain.model.book import Book, Chair, Seated, Spot
 from domain.model.deal import Deal
 from domain.model.doubts import Doubt
 from domain.model.ruling import RulingFields
@@ -34,6 +34,16 @@ class Flag(StrEnum):
     AFTER_LAST_HAND = "after_last_hand"
     RULED = "ruled"
     CORRECTED = "corrected"
+
+
+class Paid(TypedDict):
+    seat: str
+    kind: str
+    slot: int
+    stake: int
+    line: str
+    net: int
+    commission: int
 
 
 class Proposal(TypedDict):
@@ -61,6 +71,7 @@ class RoundState(Aggregate):
         currency: str,
         currency_digits: int,
         dealer: str | None,
+        patrons: list[Seated],
         flags: list[str],
         by: str | None,
     ) -> None:
@@ -72,6 +83,7 @@ class RoundState(Aggregate):
         self.rules = parse_rules(rules)
         self.currency = Currency(currency, currency_digits)
         self.dealer = dealer
+        self.patrons = {Chair(one["seat"], one["slot"]): one["patron"] for one in patrons}
         self.opened_by = by  # None when its first card opened it
         self.status = Status.OPEN
         self.flags = {Flag(flag) for flag in flags}
@@ -124,6 +136,24 @@ class RoundState(Aggregate):
     @property
     def outcome(self) -> Outcome | None:
         return Outcome.of(self.deal.layout) if self.status is Status.SETTLED else None
+
+    @property
+    def paid(self) -> list[Paid]:
+        return self.as_paid(self.payouts)
+
+    def as_paid(self, payouts: Mapping[Spot, Payout]) -> list[Paid]:
+        return [
+            Paid(
+                seat=spot.seat,
+                kind=spot.kind,
+                slot=spot.slot,
+                stake=self.book.stakes[spot],
+                line=payout.line,
+                net=payout.net,
+                commission=payout.commission,
+            )
+            for spot, payout in payouts.items()
+        ]
 
     def revise(self, by: str | None = None) -> None:
         """Something changed that a waiting proposal did not know of."""

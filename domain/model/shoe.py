@@ -11,6 +11,7 @@ from domain.game.drawing import PLACES
 from domain.game.outcome import Winner
 from domain.game.roads import Result
 from domain.game.rules_file import parse_rules
+from domain.game.shuffle import order_of
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for
 from domain.model.deal import Fate
 from domain.model.doubts import Stock
@@ -33,7 +34,7 @@ class Count:
         extra += [
             card.face if card.fate is Fate.BURNED else None
             for card in deal.extras
-            if card.fate is not Fate.CARRIED and not round_.hides_faces
+            if card.fate in (None, Fate.BURNED) and not round_.hides_faces
         ]
         result = None
         if outcome:
@@ -64,7 +65,7 @@ class Shoe(Aggregate):
         self.last_round: int | None = None  # known once the cut card is out
         self.gaps = 0
         self.last_gap_at: datetime | None = None
-        self.ended = False
+        self.ended_at: datetime | None = None
 
     @staticmethod
     def id_of(table: str, number: int) -> UUID:
@@ -103,10 +104,29 @@ class Shoe(Aggregate):
     def results(self) -> list[Result]:
         return [count.result for _, count in sorted(self.counts.items()) if count.result]
 
+    @property
+    def ended(self) -> bool:
+        return self.ended_at is not None
+
+    @property
+    def order(self) -> str:
+        """Every card so far, in the order in which they left."""
+        dealt = (face for _, count in sorted(self.counts.items()) for face in count.cards)
+        return order_of([*self.burned, *dealt])
+
+    def order_before(self, number: int, length: int) -> str:
+        """The last few cards before this round."""
+        order = ""
+        while len(order) < length and (number := number - 1) >= 0:
+            order = (
+                order_of(self.counts.get(number, Count()).cards if number else self.burned) + order
+            )
+        return order[-length:]
+
     def stock_for(self, number: int) -> Stock | None:
         if not self.start_recorded:
             return None
-        own = self.counts.get(number, Count()).dealt
+        own = self.counts.get(number, Count()).cards
         spent = self.spent - Counter(own) if own else self.spent
         return Stock(self.cards_left + len(own), self.rules.decks, spent)
 
@@ -138,10 +158,11 @@ class Shoe(Aggregate):
         self._record(RoundBegun, moment, number=self.rounds + 1)
         return self.rounds
 
-    def count(self, round_: RoundState, moment: Moment) -> None:
+    def count(self, round_: RoundState, moment: Moment) -> bool:
+        """Returns whether the count has changed."""
         count = Count.of(round_)
         if count == self.counts.get(round_.number, Count()):
-            return
+            return False
         self._record(
             RoundCounted,
             moment,
@@ -152,6 +173,7 @@ class Shoe(Aggregate):
             player_pair=bool(count.result and count.result.player_pair),
             banker_pair=bool(count.result and count.result.banker_pair),
         )
+        return True
 
     def notice_gap(self, cause: str, moment: Moment) -> None:
         self._record(GapNoticed, moment, cause=cause)
@@ -252,4 +274,4 @@ class Ended(Event):
     cards_left: int
 
     def apply(self, shoe: Shoe) -> None:
-        shoe.ended = True
+        shoe.ended_at = self.timestamp

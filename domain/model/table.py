@@ -1,15 +1,19 @@
 """A table: its settings, who deals at it, and what stops betting there."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from domain.errors import WrongMoment
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for, typed_text
+from domain.model.book import Chair
 from domain.model.reader import Reader
 from domain.model.timeline import Timeline
 
 DEFAULT_FLOOR = "main"
+# A table lives for years, so its whole state is restated this often, and loaded from there.
+EVENTS_BETWEEN_RESTATEMENTS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,11 @@ class Settings:
     @staticmethod
     def from_fields(fields: dict[str, Any]) -> "Settings":
         return Settings(**{**fields, "reader": Reader(**fields["reader"])})
+
+
+class Sitting(NamedTuple):
+    patron: str
+    visit: str
 
 
 class Table(Aggregate):
@@ -37,6 +46,8 @@ class Table(Aggregate):
         self.link_problem: str | None = None
         self.shoe = 0
         self.held: list[str] = []  # the ids of its held rounds, oldest first
+        self.tray = 0  # the number of its tray's period; 0 if it has never had one
+        self.seated: dict[Chair, Sitting] = {}
 
     @staticmethod
     def id_of(name: str) -> UUID:
@@ -75,8 +86,36 @@ class Table(Aggregate):
         self._record(ShoeBegun, moment, number=self.shoe + 1)
         return self.shoe
 
+    def begin_tray(self, moment: Moment) -> int:
+        self._record(TrayBegun, moment, number=self.tray + 1)
+        return self.tray
+
+    def change_seat(self, chair: Chair, sitting: Sitting | None, moment: Moment) -> None:
+        patron, visit = sitting or (None, None)
+        self._record(SeatChanged, moment, patron=patron, visit=visit, **chair._asdict())
+
     def track_hold(self, round_id: UUID, held: bool, moment: Moment) -> None:
         self._record(HoldTracked, moment, round=str(round_id), held=held)
+
+    def _record(self, event: type[Event], moment: Moment, **fields: Any) -> None:
+        super()._record(event, moment, **fields)
+        if self.version % EVENTS_BETWEEN_RESTATEMENTS == 0:
+            super()._record(
+                Restated,
+                Moment(moment.at),
+                added_at=self.created_on.isoformat(),
+                name=self.name,
+                settings=asdict(self.settings),
+                rules=self.rules.fields(),
+                dealer=self.dealer.fields(),
+                manual_entry=self.manual_entry.fields(),
+                link_up=self.link_up,
+                link_problem=self.link_problem,
+                shoe=self.shoe,
+                held=list(self.held),
+                tray=self.tray,
+                seated=[[*chair, *sitting] for chair, sitting in self.seated.items()],
+            )
 
 
 class Added(Created):
@@ -148,3 +187,58 @@ class HoldTracked(Event):
             table.held.append(self.round)
         else:
             table.held.remove(self.round)
+
+
+class TrayBegun(Event):
+    TOPIC = "Table.TrayBegun"
+    number: int
+
+    def apply(self, table: Table) -> None:
+        table.tray = self.number
+
+
+class SeatChanged(Event):
+    TOPIC = "Table.SeatChanged"
+    seat: str
+    slot: int
+    patron: str | None
+    visit: str | None
+
+    def apply(self, table: Table) -> None:
+        table.seated.pop(Chair(self.seat, self.slot), None)
+        if self.patron and self.visit:
+            table.seated[Chair(self.seat, self.slot)] = Sitting(self.patron, self.visit)
+
+
+class Restated(Event):
+    """A snapshot that is part of the chain. It changes nothing in a table that is up to date."""
+
+    TOPIC = "Table.Restated"
+    added_at: str
+    name: str
+    settings: dict[str, Any]
+    rules: dict[str, Any]
+    dealer: dict[str, Any]
+    manual_entry: dict[str, Any]
+    link_up: bool
+    link_problem: str | None
+    shoe: int
+    held: list[str]
+    tray: int
+    seated: list[list[Any]]  # seat, slot, patron, visit
+
+    def mutate(self, aggregate: Any) -> Any:
+        if aggregate is not None:
+            return super().mutate(aggregate)
+        table = Table.__new__(Table)
+        added_at = datetime.fromisoformat(self.added_at)
+        table.__base_init__(self.originator_id, self.originator_version, added_at)
+        table.modified_on = self.timestamp
+        table.name, table.settings = self.name, Settings.from_fields(self.settings)
+        table.rules = Timeline.from_fields(self.rules)
+        table.dealer = Timeline.from_fields(self.dealer)
+        table.manual_entry = Timeline.from_fields(self.manual_entry)
+        table.link_up, table.link_problem = self.link_up, self.link_problem
+        table.shoe, table.held, table.tray = self.shoe, list(self.held), self.tray
+        table.seated = {Chair(*one[:2]): Sitting(*one[2:]) for one in self.seated}
+        return table

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-REMEMBERED_CHANGES = 64
+REMEMBERED_CHANGES = 16
 
 
 @dataclass(slots=True)
@@ -25,3 +25,11 @@ class Timeline(Generic[T]):
                 break
             value = earlier
         return value
+
+    def fields(self) -> dict[str, Any]:
+        return {"now": self.now, "past": [[at.isoformat(), value] for at, value in self._past]}
+
+    @staticmethod
+    def from_fields(fields: dict[str, Any]) -> "Timeline[Any]":
+        past = [(datetime.fromisoformat(at), value) for at, value in fields["past"]]
+        return Timeline(fields["now"], past)

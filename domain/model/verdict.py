@@ -20,6 +20,7 @@ from domain.game.drawing import (
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout, pay
 from domain.model.book import Spot, Stakes, check_spots
+from domain.model.deal import Extra, Fate
 from domain.model.doubts import Doubt, Stock
 from domain.model.round_state import RoundState, Status
 from domain.model.ruling import Action, Ruling
@@ -35,6 +36,7 @@ class Verdict:
     keyed: list[Place] = field(default_factory=list)
     spoiled: Faces = field(default_factory=list)  # out of the shoe, but in no hand
     released: Faces = field(default_factory=list)  # to be dealt as the next rounds
+    extras_placed: list[int] = field(default_factory=list)  # they were the hand's own
     payouts: Mapping[Spot, Payout] = field(default_factory=dict)
 
 
@@ -125,6 +127,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
             layout = ruling.cards
             own = _matching(read, queue, layout) if ruling.queued is None else ruling.queued
             keyed, rest = _never_read(layout, [*read.values(), *queue[:own]]), queue[own:]
+            spoiled = _left_over(layout, [*read.values(), *queue[:own]])
         case Action.GIVE_TO_BANKER:
             layout = {**{place: read[place] for place in OPENING}, Place.B3: read[Place.P3]}
             spoiled, rest = [read[Place.B3]] if Place.B3 in read else [], queue
@@ -137,7 +140,9 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
         raise BadValue(
             f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
         )
-    return Verdict(status, layout, stakes, keyed, spoiled, rest)
+    unaccounted = len(layout) - len(read) - (len(queue) - len(rest))
+    placed = _extras_among([layout[place] for place in keyed], round_.deal.extras)
+    return Verdict(status, layout, stakes, keyed, spoiled, rest, placed[: max(0, unaccounted)])
 
 
 def _check_hand(round_: RoundState, ruling: Ruling, layout: Layout, stock: Stock | None) -> None:
@@ -219,3 +224,22 @@ def _never_read(hand: Layout, seen: Faces) -> list[Place]:
         if left[face] < 0:
             keyed.append(place)
     return keyed
+
+
+def _left_over(hand: Layout, seen: Faces) -> Faces:
+    """A hand that is corrected to fewer cards leaves some that are still out of the shoe."""
+    unused = list((Counter(seen) - Counter(hand.values())).elements())
+    return unused[len(unused) - max(0, len(seen) - len(hand)) :]
+
+
+def _extras_among(keyed: Faces, extras: list[Extra]) -> list[int]:
+    """The extra cards that keyed ones stand for, so that neither is counted twice."""
+    free = {i: extra for i, extra in enumerate(extras) if extra.fate in (None, Fate.BURNED)}
+    placed = []
+    for face in reversed(keyed):
+        alike = [index for index, extra in free.items() if extra.face == face]
+        faceless = [index for index, extra in free.items() if not (extra.face or extra.fate)]
+        for index in (alike or faceless)[:1]:
+            placed.append(index)
+            del free[index]
+    return placed

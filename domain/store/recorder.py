@@ -20,6 +20,7 @@ from eventsourcing.persistence import (
 
 from domain.errors import DamagedLog
 from domain.model.base import EVENT_TYPES, Event
+from domain.model.table import Restated
 from domain.store.chain import Head, link
 from domain.store.database import Connection
 
@@ -75,6 +76,18 @@ class ChainRecorder(AggregateRecorder):
             " WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?"
             f" ORDER BY originator_version {'DESC' if desc else 'ASC'} LIMIT ?",
             (_hex(originator_id), gt or 0, _ALL if lte is None else lte, limit or _ALL),
+        )
+        return [StoredEvent(originator_id, *row) for row in rows]
+
+
+class RestatementRecorder(ChainRecorder):
+    """What the library's repository takes for a store of snapshots."""
+
+    def select_events(self, originator_id: UUID | str, **_: Any) -> list[StoredEvent]:
+        rows = self._connection.execute(
+            "SELECT originator_version, topic, state FROM stored_events"
+            " WHERE originator_id = ? AND topic = ? ORDER BY originator_version DESC LIMIT 1",
+            (_hex(originator_id), Restated.TOPIC),
         )
         return [StoredEvent(originator_id, *row) for row in rows]
 

@@ -11,9 +11,10 @@ from eventsourcing.persistence import EventStore, StoredEvent
 
 from domain.errors import DamagedLog
 from domain.model.base import Aggregate
+from domain.model.table import Table
 from domain.store.chain import read_head
 from domain.store.database import Connection
-from domain.store.recorder import MAPPER, ChainRecorder
+from domain.store.recorder import MAPPER, ChainRecorder, RestatementRecorder
 
 A = TypeVar("A", bound=Aggregate)
 Projection = Callable[[Connection, Iterable[Aggregate]], None]
@@ -30,6 +31,8 @@ class Workspace:
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
         self._repository = Repository[UUID](self._events)
+        restatements = EventStore[UUID](MAPPER, RestatementRecorder(connection))
+        self._tables = Repository[UUID](self._events, snapshot_store=restatements)
         self._cache: OrderedDict[UUID, Aggregate] = OrderedDict()
 
     @property
@@ -57,7 +60,7 @@ class Workspace:
         aggregate = self._cache.get(aggregate_id)
         if aggregate is None:
             try:
-                aggregate = self._repository.get(aggregate_id)
+                aggregate = (self._tables if kind is Table else self._repository).get(aggregate_id)
             except AggregateNotFoundError:
                 return None
         self._remember(aggregate)
@@ -88,7 +91,7 @@ class Transaction(Workspace):
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         # The cache may drop an aggregate that this command has changed.
-        aggregate = self._touched.get(aggregate_id) or super().find(Aggregate, aggregate_id)
+        aggregate = self._touched.get(aggregate_id) or super().find(kind, aggregate_id)
         if not isinstance(aggregate, kind):
             return None
         self._touched[aggregate_id] = aggregate
@@ -122,8 +125,13 @@ class Transaction(Workspace):
         self._touched.clear()
 
     def store_read_rows(self) -> None:
-        """Once for each aggregate, however many commands changed it. Only between commands."""
+        """Once for each aggregate, however many commands changed it.
+
+        A command that needs the rows to be exact calls this before it changes anything.
+        """
         changed, self._unprojected = self._unprojected, {}
         if changed:
-            self._project(self.sql, [self.get(Aggregate, identity) for identity in changed])
+            self._project(
+                self.sql, [self.get(kind, identity) for identity, kind in changed.items()]
+            )
             self._touched.clear()

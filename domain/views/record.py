@@ -100,7 +100,7 @@ def _bet(round_: RoundState, spot: Spot) -> BetRecord:
     return BetRecord(
         seat=spot.seat,
         slot=spot.slot,
-        patron=None,
+        patron=round_.patrons.get(spot.chair),
         kind=spot.kind,
         stake=round_.currency.plain(round_.book.stakes[spot]),
         net=round_.currency.plain(payout.net) if payout else None,

@@ -146,7 +146,7 @@ def _insert_bets(sql: Connection, position: int, round_: Round) -> None:
         "INSERT INTO bets VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
             (
-                *(position, spot.seat, spot.slot, spot.kind, None),
+                *(position, spot.seat, spot.slot, spot.kind, round_.patrons.get(spot.chair)),
                 *(stake, net_of(round_, spot), commissions.get(spot, 0)),
             )
             for spot, stake in round_.book.stakes.items()

@@ -37,6 +37,7 @@ class ExtraView:
 class BetView:
     seat: str
     slot: int
+    patron: str | None
     kind: str
     label: str
     stake: int
@@ -192,6 +193,7 @@ def _bet(round_: RoundState, spot: Spot) -> BetView:
     return BetView(
         seat=spot.seat,
         slot=spot.slot,
+        patron=round_.patrons.get(spot.chair),
         kind=spot.kind,
         label=KINDS[spot.kind].label,
         stake=stake,

@@ -14,13 +14,14 @@ from domain.model.round import Round
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
-from domain.views import round_rows, significant_rows
+from domain.views import ledger_rows, round_rows, significant_rows
 from domain.views.round_rows import POSITION
 
 _SCHEMA = {
     "names": ("CREATE TABLE names (kind TEXT, name TEXT, PRIMARY KEY (kind, name))",),
     **round_rows.SCHEMA,
     **significant_rows.SCHEMA,
+    **ledger_rows.SCHEMA,
     "alerts": (
         """CREATE TABLE alerts (
             position INTEGER PRIMARY KEY,
@@ -49,6 +50,7 @@ def reset_read_rows(sql: Connection) -> None:
 def project(sql: Connection, aggregates: Iterable[Aggregate]) -> None:
     for aggregate in aggregates:
         significant_rows.project_significant(sql, aggregate)
+        ledger_rows.project(sql, aggregate)
         if isinstance(aggregate, Round):
             round_rows.project_round(sql, aggregate)
         elif isinstance(aggregate, Alert):

@@ -17,10 +17,19 @@ from domain.model.book import Change
 from domain.model.deal import Origin
 from domain.model.doubts import result_text
 from domain.model.ruling import Action
+from domain.views.ledger_sentences import of_the_ledger
 
 
 def sentence(event: Event, currency: Currency) -> str:
-    for tell in (_of_bets, _of_cards, _of_rulings, _of_shoe, _of_table, _of_the_house):
+    for tell in (
+        _of_bets,
+        _of_cards,
+        _of_rulings,
+        _of_shoe,
+        _of_table,
+        _of_the_house,
+        of_the_ledger,
+    ):
         if text := tell(event, currency):
             return text
     raise LookupError(f"No sentence tells of {event.TOPIC}.")
@@ -86,6 +95,8 @@ def _of_cards(event: Event, _: Currency) -> str | None:
             return f"An extra card was drawn outside the hand{face}."
         case round_.ExtraCardBurned():
             return f"The extra card was burned: {_card(event.face)}."
+        case round_.ExtraCardPlaced():
+            return "The extra card was this hand's own, by the ruling."
         case round_.ExtraCardCarried():
             return "The extra card joined a later round."
     return None
@@ -172,6 +183,8 @@ def _of_table(event: Event, _: Currency) -> str | None:
             return f"The link is down: {event.problem}." if event.problem else "The link is up."
         case table.ShoeBegun():
             return f"Shoe {event.number} is in use."
+        case table.Restated():
+            return f"The state of {event.name} was restated."
         case table.HoldTracked():
             return "Betting waits for a ruling." if event.held else "A hold was lifted."
     return None

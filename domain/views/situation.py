@@ -8,6 +8,7 @@ from domain.model.round import Round
 from domain.model.round_state import Flag
 from domain.model.shoe import Shoe
 from domain.model.table import Table
+from domain.model.tray import Tray
 from domain.store.feeds import read_pulse
 from domain.store.workspace import Workspace
 
@@ -28,6 +29,10 @@ class LinkView:
     text: str
 
 
+def tray_of(space: Workspace, table: Table) -> Tray | None:
+    return space.get(Tray, Tray.id_of(table.name, table.tray)) if table.tray else None
+
+
 class Situation:
     def __init__(self, space: Workspace, table: Table) -> None:
         self.space = space
@@ -42,6 +47,10 @@ class Situation:
         if number < 1:
             return None
         return self.space.get(Round, Round.id_of(self.table.name, self.table.shoe, number))
+
+    @property
+    def tray(self) -> Tray | None:
+        return tray_of(self.space, self.table)
 
     @property
     def in_play(self) -> Round | None:
@@ -109,6 +118,8 @@ class Situation:
         """Why this table takes no bets at present, whatever the state of its round."""
         if self.table.dealer.now is None:
             return "No dealer is signed in."
+        if self.tray and self.tray.is_closed:
+            return "The table is closed. Open it with a count."
         if self.table.held:
             return "A held round is waiting for a supervisor."
         if self.extras_in_doubt():

@@ -3,6 +3,7 @@
 import importlib
 import io
 import os
+import re
 import sys
 
 import click
@@ -79,5 +80,7 @@ def main() -> None:
 
 
 def _refuse(message: str) -> int:
+    # A database URL given in the wrong place is echoed, and may hold a password.
+    message = re.sub(r"(?i)postgres(ql)?:/\S*@\S*", "postgresql://…", message)
     click.echo(f"sabot: {message}", err=True)
     return 2

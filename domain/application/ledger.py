@@ -1,0 +1,73 @@
+"""Carrying a round's money into the tray, and into a day that is already signed off."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from domain.application.casino import Work
+from domain.model.base import Moment
+from domain.model.book import Chair
+from domain.model.round import Round
+from domain.model.round_state import Flag, Paid, Status
+from domain.model.signed_day import Difference, SignedDay
+from domain.model.table import Table
+from domain.model.tray import Tray
+from domain.views.situation import tray_of
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How a round counts in the books at one moment."""
+
+    status: Status
+    corrected: bool
+    bets: list[Paid]
+
+    @staticmethod
+    def of(round_: Round) -> "Standing":
+        return Standing(round_.status, Flag.CORRECTED in round_.flags, round_.paid)
+
+    @property
+    def win(self) -> int:
+        return -sum(bet["net"] for bet in self.bets)
+
+
+UNDECIDED = Standing(Status.OPEN, False, [])
+
+
+def book_round(work: Work, table: Table, round_: Round, before: Standing, moment: Moment) -> None:
+    """A correction is made good in chips, commission and all, so it leaves the marks alone."""
+    after = Standing.of(round_)
+    marked: Counter[Chair] = Counter()
+    if round_.rules.commission_taken == "marked" and before.status is not Status.SETTLED:
+        for bet in after.bets:
+            marked[Chair(bet["seat"], bet["slot"])] += bet["commission"]
+    if table.tray or +marked:
+        tray_for(work, table, moment).book_round(round_.id, after.win - before.win, +marked, moment)
+    # Only a day that is over can have been signed.
+    over = round_.gaming_day < work.casino.installation.calendar.day_of(work.moment.at)
+    if over and not round_.is_blank and (day := _signed(work, round_.gaming_day)):
+        difference = Difference(
+            rounds=(after.status is Status.SETTLED) - (before.status is Status.SETTLED),
+            voids=(after.status is Status.VOID) - (before.status is Status.VOID),
+            corrections=after.corrected - before.corrected,
+        )
+        what = "corrected" if after.corrected and after.status is Status.SETTLED else after.status
+        cause = f"Round {round_.number} of shoe {round_.shoe} was {what}"
+        day.adjust(table.name, cause, difference, moment, round_.id, (before.bets, after.bets))
+
+
+def adjust_day(work: Work, day: date, table: str, cause: str, difference: Difference) -> None:
+    if signed := _signed(work, day):
+        signed.adjust(table, cause, difference, work.moment)
+
+
+def tray_for(work: Work, table: Table, moment: Moment) -> Tray:
+    """A table that has never been counted gets a tray when it first needs one."""
+    if tray := tray_of(work.tx, table):
+        return tray
+    return work.tx.add(Tray.begin(table.name, table.begin_tray(moment), None, moment))
+
+
+def _signed(work: Work, day: date) -> SignedDay | None:
+    return work.tx.find(SignedDay, SignedDay.id_of(day))

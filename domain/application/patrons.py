@@ -1,0 +1,154 @@
+"""Seating patrons, naming them and forgetting them."""
+
+from collections.abc import Sequence
+from datetime import date
+from uuid import UUID
+
+from domain.application.access import Actor, Permission
+from domain.application.alerts import sound_once
+from domain.application.casino import Casino, Work
+from domain.application.play import Play
+from domain.errors import BadValue, Forbidden, WrongMoment
+from domain.game.rules_file import parse_rules
+from domain.model.alert import AlertKind
+from domain.model.base import id_for, typed_text
+from domain.model.book import Chair, check_chair
+from domain.model.patron import Patron, Visit, short_name
+from domain.model.table import Sitting, Table
+from domain.store import patron_details
+from domain.store.patron_details import Details
+from domain.views.directory import identified, named
+from domain.views.ledger_rows import cash_by_day
+
+
+def seat(
+    casino: Casino,
+    actor: Actor,
+    table: str,
+    chair: Chair,
+    member_number: str = "",
+    name: str = "",
+) -> str:
+    """Without a member number, anonymously. A new number enrols its holder. Returns their id."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play = Play(work, named(work.tx, Table, table))
+        play.check_dealer(or_supervisor=actor)
+        number, name = _checked(member_number, name)
+        known = patron_details.member(work.tx.sql, number) if number else None
+        if sitting := play.table.seated.get(chair):
+            if number and not (known and known.id == _member_behind(work, sitting.patron)):
+                raise WrongMoment(
+                    f"Somebody is in seat {chair.seat}. Name them, or let them leave."
+                )
+            return sitting.patron
+        patron = work.tx.get(Patron, UUID(known.id)) if known else _newcomer(work)
+        _sit(play, chair, str(patron.id))
+        if not known and (number or name):
+            patron.note_details(number is not None, work.moment)
+            patron_details.save_details(work.tx.sql, Details(str(patron.id), number, name))
+        return str(patron.id)
+
+
+def leave(casino: Casino, actor: Actor, table: str, chair: Chair) -> None:
+    with casino.command(actor, Permission.DEAL) as work:
+        play = Play(work, named(work.tx, Table, table))
+        play.check_dealer(or_supervisor=actor)
+        round_ = play.round
+        if round_ and not round_.is_closed and any(s.chair == chair for s in round_.book.stakes):
+            raise WrongMoment(f"Seat {chair.seat} has a bet on this round.")
+        if play.tray and chair in play.tray.owed:
+            owed = casino.currency.shown(play.tray.owed[chair])
+            raise WrongMoment(f"Seat {chair.seat} owes {owed} in commission. Collect it first.")
+        unseat(play, chair)
+
+
+def identify(casino: Casino, actor: Actor, patron_id: str, member_number: str, name: str) -> str:
+    """Name a patron. If the number is a member's, their play is that member's. Returns whose."""
+    with casino.command(actor, Permission.DEAL) as work:
+        work.tx.store_read_rows()
+        number, name = _checked(member_number, name)
+        if not (number or name):
+            raise BadValue("Give a member number or a name.", "member_number")
+        given = str(identified(work.tx, Patron, patron_id).id)
+        patron = work.tx.get(Patron, UUID(_member_behind(work, given)))
+        own = patron_details.details_of(work.tx.sql, str(patron.id))
+        known = patron_details.member(work.tx.sql, number) if number else None
+        if known and known.id != str(patron.id):
+            if patron.is_member:
+                raise BadValue("That number belongs to another member.", "member_number")
+            _recognise(work, patron, known.id)
+            return known.id
+        was = own or Details(str(patron.id), None, "")
+        details = Details(was.id, number or was.member_number, name or was.name)
+        if details != own:
+            if was.member_number and was.name and not work.may(actor, Permission.SUPERVISE):
+                raise Forbidden("Only a supervisor may change a member's details.")
+            patron.note_details(details.member_number is not None, work.moment)
+            patron_details.save_details(work.tx.sql, details)
+        return details.id
+
+
+def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
+    """Forget who a patron is. Their play stays in the log, under an id that means nothing."""
+    with casino.command(actor, Permission.MANAGE) as work:
+        given = str(identified(work.tx, Patron, patron_id).id)
+        patron = work.tx.get(Patron, UUID(_member_behind(work, given)))
+        if patron_details.details_of(work.tx.sql, str(patron.id)):
+            patron.erase(work.moment)
+            patron_details.erase_details(work.tx.sql, str(patron.id))
+
+
+def occupant(play: Play, chair: Chair) -> str:
+    """The patron in this seat. An empty one gets an anonymous patron."""
+    if chair not in play.table.seated:
+        _sit(play, chair, str(_newcomer(play.work).id))
+    return play.table.seated[chair].patron
+
+
+def unseat(play: Play, chair: Chair) -> None:
+    if sitting := play.table.seated.get(chair):
+        play.space.get(Visit, UUID(sitting.visit)).end(play.work.moment)
+        play.table.change_seat(chair, None, play.work.moment)
+        if play.round:
+            play.round.change_seat(chair, None, play.work.moment)
+
+
+def watch_cash(
+    work: Work, patrons: Sequence[str], day: date, table: str | None, more: int = 0
+) -> None:
+    """The first of `patrons` is who they all are. `more` is cash that is not in the rows yet."""
+    members = [_member_behind(work, patrons[0]), *patrons[1:]]
+    cash = more + sum(cash_by_day(work.tx.sql, who, day).get(day, 0) for who in members)
+    if cash > work.casino.installation.cash_threshold:
+        amount = work.casino.currency.shown(cash)
+        text = f"{short_name(members[0])} has bought in for {amount} in cash on {day}."
+        sound_once(work, id_for("cash", members[0], day), AlertKind.CASH_THRESHOLD, text, table)
+
+
+def _recognise(work: Work, patron: Patron, member_id: str) -> None:
+    for day in cash_by_day(work.tx.sql, str(patron.id)):
+        watch_cash(work, [member_id, str(patron.id)], day, None)
+    patron.recognise(work.tx.get(Patron, UUID(member_id)), work.moment)
+    patron_details.erase_details(work.tx.sql, str(patron.id))
+
+
+def _member_behind(work: Work, patron_id: str) -> str:
+    return work.tx.get(Patron, UUID(patron_id)).known_as or patron_id
+
+
+def _newcomer(work: Work) -> Patron:
+    return work.tx.add(Patron.arrive(work.casino.new_id(), work.moment))
+
+
+def _sit(play: Play, chair: Chair, patron: str) -> None:
+    work, table = play.work, play.table
+    check_chair(chair, parse_rules(table.rules.now))
+    visit = work.tx.add(Visit.begin(work.casino.new_id(), patron, table.name, chair, work.moment))
+    table.change_seat(chair, Sitting(patron, str(visit.id)), work.moment)
+    if play.round:
+        play.round.change_seat(chair, patron, work.moment)
+
+
+def _checked(member_number: str, name: str) -> tuple[str | None, str]:
+    number = typed_text(member_number, "member_number", 40, required=False).upper()
+    return number or None, typed_text(name, "name", 80, required=False)

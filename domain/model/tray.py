@@ -1,0 +1,272 @@
+"""A table's chip tray, from one count to the next. Each count ends a period and begins another."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date
+from enum import StrEnum
+from typing import TypedDict, cast
+from uuid import UUID
+
+from domain.errors import BadValue, WrongMoment
+from domain.game.money import MAX_MINOR_UNITS
+from domain.model.base import Aggregate, Created, Event, Moment, id_for, typed_text
+from domain.model.book import Chair
+
+MAX_DENOMINATIONS = 20
+Chips = Mapping[int, int]  # denomination, in minor units -> how many
+
+
+class Stack(TypedDict):
+    denomination: int
+    count: int
+
+
+class Owed(TypedDict):
+    seat: str
+    slot: int
+    amount: int
+
+
+class Purpose(StrEnum):
+    OPEN = "open"
+    SHIFT = "shift"
+    DAY_END = "day_end"
+    CLOSE = "close"
+
+
+class Flow(StrEnum):
+    DROP = "drop"
+    FILL = "fill"
+    CREDIT = "credit"
+
+
+def stacks_of(chips: Chips) -> list[Stack]:
+    if len(chips) > MAX_DENOMINATIONS:
+        raise BadValue(f"Give at most {MAX_DENOMINATIONS} denominations.", "chips")
+    if any(denomination <= 0 or count < 0 for denomination, count in chips.items()):
+        raise BadValue("A denomination is above 0, and a number of chips is not negative.", "chips")
+    if any(d > MAX_MINOR_UNITS for d in chips) or value_of(chips) > MAX_MINOR_UNITS:
+        raise BadValue("That is more than any tray holds.", "chips")
+    return [Stack(denomination=d, count=n) for d, n in sorted(chips.items(), reverse=True) if n]
+
+
+def chips_of(stacks: list[Stack]) -> dict[int, int]:
+    return {stack["denomination"]: stack["count"] for stack in stacks}
+
+
+def value_of(chips: Chips) -> int:
+    return sum(denomination * count for denomination, count in chips.items())
+
+
+class Tray(Aggregate):
+    """Amounts are minor units. `win` is the house's, after commission whether marked or not."""
+
+    TOPIC = "Tray"
+
+    def __init__(
+        self,
+        table: str,
+        number: int,
+        opener: list[Stack] | None,
+        is_open: bool,
+        owed: list[Owed],
+        pending_slips: dict[str, int],
+    ) -> None:
+        self.table = table
+        self.number = number
+        self.opener = None if opener is None else chips_of(opener)  # None: never counted
+        self.is_open = is_open
+        self.owed = {Chair(mark["seat"], mark["slot"]): mark["amount"] for mark in owed}
+        self.owed_at_start = sum(self.owed.values())
+        self.slip_keys = dict(pending_slips)  # idempotency key -> slip number
+        self.pending_slips = set(pending_slips.values())
+        self.flows: Counter[Flow] = Counter()
+        self.win = 0
+        self.waivers: list[CommissionCleared] = []
+        self.count: Counted | None = None  # the count that ended this period
+
+    @staticmethod
+    def id_of(table: str, number: int) -> UUID:
+        return id_for("tray", table.casefold(), number)
+
+    @classmethod
+    def begin(cls, table: str, number: int, earlier: "Tray | None", moment: Moment) -> "Tray":
+        count = earlier.count if earlier else None
+        owed = earlier.owed if earlier else {}
+        slips = earlier.slip_keys.items() if earlier else ()
+        return cls._begin(
+            Begun,
+            cls.id_of(table, number),
+            moment,
+            table=table,
+            number=number,
+            opener=count.chips if count else None,
+            is_open=count is not None and count.purpose != Purpose.CLOSE,
+            owed=[Owed(seat=c.seat, slot=c.slot, amount=amount) for c, amount in owed.items()],
+            pending_slips={key: n for key, n in slips if earlier and n in earlier.pending_slips},
+        )
+
+    @property
+    def is_closed(self) -> bool:
+        return self.opener is not None and not self.is_open
+
+    @property
+    def waived(self) -> int:
+        return sum(waiver.amount for waiver in self.waivers)
+
+    @property
+    def expected(self) -> int | None:
+        """What a count should find now."""
+        if self.opener is None:
+            return None
+        flows = self.flows[Flow.FILL] - self.flows[Flow.CREDIT] - self.flows[Flow.DROP]
+        not_in_tray = self.waived + sum(self.owed.values()) - self.owed_at_start
+        return value_of(self.opener) + flows + self.win - not_in_tray
+
+    def check_open(self) -> None:
+        if not self.is_open:
+            raise WrongMoment(f"{self.table} is not open. Open it with a count first.")
+
+    def book_round(
+        self, round_id: UUID, win: int, marked: Mapping[Chair, int], moment: Moment
+    ) -> None:
+        marks = [Owed(seat=c.seat, slot=c.slot, amount=amount) for c, amount in marked.items()]
+        if win or marks:
+            self._record(RoundBooked, moment, round=str(round_id), win=win, marked=marks)
+
+    def move(self, flow: Flow, amount: int, reference: str, moment: Moment) -> None:
+        """A negative amount takes back a buy-in or slip that was voided."""
+        self._record(Moved, moment, flow=flow, amount=amount, reference=reference)
+
+    def await_slip(self, number: int, key: str, moment: Moment) -> None:
+        self._record(SlipAwaited, moment, number=number, key=key)
+
+    def release_slip(self, number: int, moment: Moment) -> None:
+        self._record(SlipReleased, moment, number=number)
+
+    def clear_commission(
+        self, chair: Chair, amount: int, day: date, waiver: str | None, moment: Moment
+    ) -> None:
+        """Collect it or, with a reason, waive it. Naming the amount makes a double tap harmless."""
+        if chair not in self.owed:
+            return
+        if amount != self.owed[chair]:
+            raise WrongMoment("The commission owed has changed. Look again.", "amount")
+        self._record(
+            CommissionCleared,
+            moment,
+            seat=chair.seat,
+            slot=chair.slot,
+            amount=amount,
+            gaming_day=day.isoformat(),
+            waiver=None if waiver is None else typed_text(waiver, "reason", 300),
+        )
+
+    def take_count(
+        self, purpose: Purpose, chips: Chips | None, dealer: str, day: date, moment: Moment
+    ) -> "Counted":
+        """`moment.by` is the supervisor who signs. An opening without chips takes the closer's."""
+        if (purpose is Purpose.OPEN) == self.is_open:
+            raise WrongMoment(f"{self.table} is {'already' if self.is_open else 'not'} open.")
+        if chips is None and purpose is Purpose.OPEN:
+            chips = self.opener
+        if chips is None:
+            raise BadValue("Count the chips by denomination.", "chips")
+        if purpose is Purpose.CLOSE and self.pending_slips:
+            raise WrongMoment(f"Slip {min(self.pending_slips)} is neither confirmed nor void.")
+        if purpose is Purpose.CLOSE and self.owed:
+            raise WrongMoment("Commission is still owed. Collect it, or have it waived.")
+        stacks, expected = stacks_of(chips), self.expected
+        self._record(
+            Counted,
+            moment,
+            purpose=purpose,
+            chips=stacks,
+            total=value_of(chips),
+            expected=expected,
+            variance=0 if expected is None else value_of(chips) - expected,
+            dealer=dealer,
+            gaming_day=day.isoformat(),
+        )
+        return cast(Counted, self.count)
+
+
+class Begun(Created):
+    TOPIC = "Tray.Begun"
+    table: str
+    number: int
+    opener: list[Stack] | None
+    is_open: bool
+    owed: list[Owed]
+    pending_slips: dict[str, int]
+
+
+class RoundBooked(Event):
+    """A settlement, or the difference that a correction made."""
+
+    TOPIC = "Tray.RoundBooked"
+    round: str
+    win: int
+    marked: list[Owed]
+
+    def apply(self, tray: Tray) -> None:
+        tray.win += self.win
+        for mark in self.marked:
+            chair = Chair(mark["seat"], mark["slot"])
+            tray.owed[chair] = tray.owed.get(chair, 0) + mark["amount"]
+
+
+class Moved(Event):
+    TOPIC = "Tray.Moved"
+    flow: str
+    amount: int
+    reference: str  # a buy-in's id, or a slip's number
+
+    def apply(self, tray: Tray) -> None:
+        tray.flows[Flow(self.flow)] += self.amount
+
+
+class SlipAwaited(Event):
+    TOPIC = "Tray.SlipAwaited"
+    number: int
+    key: str
+
+    def apply(self, tray: Tray) -> None:
+        tray.slip_keys[self.key] = self.number
+        tray.pending_slips.add(self.number)
+
+
+class SlipReleased(Event):
+    TOPIC = "Tray.SlipReleased"
+    number: int
+
+    def apply(self, tray: Tray) -> None:
+        tray.pending_slips.discard(self.number)
+
+
+class CommissionCleared(Event):
+    TOPIC = "Tray.CommissionCleared"
+    seat: str
+    slot: int
+    amount: int
+    gaming_day: str
+    waiver: str | None  # why it was waived; None if it was collected
+
+    def apply(self, tray: Tray) -> None:
+        del tray.owed[Chair(self.seat, self.slot)]
+        if self.waiver:
+            tray.waivers.append(self)
+
+
+class Counted(Event):
+    TOPIC = "Tray.Counted"
+    purpose: str
+    chips: list[Stack]
+    total: int
+    expected: int | None
+    variance: int  # negative: the tray is short
+    dealer: str
+    gaming_day: str
+
+    def apply(self, tray: Tray) -> None:
+        tray.count = self
