@@ -6,18 +6,10 @@ from flask import Response, jsonify, request
 from marshmallow import fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from domain import errors
+from domain.errors import BadValue, SabotError
 from webadmin.api.values import Reply
+from webadmin.error_pages import status_of
 
-_STATUSES: dict[type[errors.SabotError], int] = {
-    errors.BadValue: 422,
-    errors.NotSignedIn: 401,
-    errors.Forbidden: 403,
-    errors.NotFound: 404,
-    errors.WrongMoment: 409,
-    errors.StoreUnavailable: 503,
-    errors.DamagedLog: 503,
-}
 _HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
 log = logging.getLogger(__name__)
 
@@ -34,8 +26,8 @@ class Error(Reply):
     error = fields.Nested(Problem)
 
 
-def refusal(error: errors.SabotError) -> Response:
-    status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 409)
+def refusal(error: SabotError) -> Response:
+    status = 422 if isinstance(error, BadValue) else status_of(error)
     response = _reply(status, error.code, str(error), error.field)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

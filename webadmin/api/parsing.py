@@ -32,7 +32,8 @@ class Parser(FlaskParser):
         return _without_repeats(list(req.args.items(multi=True)))
 
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:
-        (problems,) = error.normalized_messages().values()  # keyed by the part of the request
+        problems: Any
+        (problems,) = error.messages_dict.values()  # keyed by the part of the request
         path: list[str] = []
         while isinstance(problems, dict):
             name, problems = next(iter(problems.items()))

@@ -88,6 +88,12 @@ class Proposal(Reply):
     burn_rest = fields.Boolean()
 
 
+class Note(Reply):
+    at = Time()
+    by = fields.String(allow_none=True)
+    text = fields.String()
+
+
 class RoundState(Reply):
     id = fields.String()
     table = fields.String()
@@ -117,6 +123,8 @@ class RoundState(Reply):
     actions = fields.List(choice(Action), metadata=about("The rulings that fit."))
     proposed_by = fields.String(allow_none=True)
     proposal = fields.Nested(Proposal, allow_none=True)
+    notes = many(Note)
+    reviewed_by = fields.String(allow_none=True)
 
 
 def round_state(call: Call, round_id: str) -> RoundView:

@@ -6,7 +6,7 @@ A request is judged in one order: who calls (401), whether their role may (403),
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partialmethod, wraps
+from functools import wraps
 from typing import Any, TypeVar
 
 import flask
@@ -41,22 +41,8 @@ class NoValues(Schema):
     """An endpoint that takes nothing refuses what it would otherwise ignore."""
 
 
-@dataclass(frozen=True, slots=True)
-class Endpoint:
-    method: str
-    path: str
-    permission: Permission
-    reply: type[Schema] | None
-    takes: type[Schema]
-    status: int
-
-
 class Routes:
-    """The endpoints of one subject.
-
-    A view is given a `Call` and the URL's parts. It returns what `reply` dumps, and the first line
-    of its docstring is its summary. `takes` checks the query of a GET, and the body of the rest.
-    """
+    """The endpoints of one subject: `@routes.post(path, permission, reply, takes)`."""
 
     def __init__(self, subject: str, description: str) -> None:
         self.subject = subject
@@ -64,63 +50,75 @@ class Routes:
             f"api_{subject}", __name__, url_prefix=PREFIX, description=description
         )
         self.blueprint.ARGUMENTS_PARSER = Parser()
+        self.get = _Method(self, "GET")
+        self.post = _Method(self, "POST")
+        self.put = _Method(self, "PUT")
+        self.patch = _Method(self, "PATCH")
+        self.delete = _Method(self, "DELETE")
 
-    def _route(
+
+@dataclass(frozen=True, slots=True)
+class _Method:
+    routes: Routes
+    name: str
+
+    def __call__(
         self,
-        method: str,
         path: str,
         permission: Permission,
         reply: type[Schema] | None = None,
         takes: type[Schema] = NoValues,
         status: int = 200,
     ) -> Callable[[View], View]:
+        """A view is given a `Call` and the URL's parts, and returns what `reply` dumps.
+
+        `takes` checks the query of a GET, and the body of the rest. With no `reply` the status is
+        204. The view's docstring describes it in the OpenAPI document.
+        """
+        blueprint, reads = self.routes.blueprint, self.name == "GET"
+        roles = [role.value for role in Role if Actor("", role).may(permission)]
+
         def declare(view: View) -> View:
-            endpoint = Endpoint(method, path, permission, reply, takes, status if reply else 204)
-            handler = _guarded(self._documented(endpoint, view), permission)
-            self.blueprint.route(path, methods=[method], tags=[self.subject])(handler)
+            handler = blueprint.response(status if reply else 204, reply)(_given_a_call(view))
+            handler = blueprint.arguments(
+                takes,
+                location="query" if reads else "json",
+                required=any(field.required for field in takes().fields.values()),
+                unknown=RAISE,
+            )(handler)
+            for code, meaning in _REFUSALS.items():
+                if not (reads and code in (400, 413)):
+                    refuses = blueprint.alt_response(code, schema=Error, description=meaning)
+                    handler = refuses(handler)
+            facts = {"operationId": view.__name__, "x-roles": roles}
+            handler = guarded(blueprint.doc(**facts)(handler), permission)
+            blueprint.route(path, methods=[self.name], tags=[self.routes.subject])(handler)
             return view
 
         return declare
 
-    get = partialmethod(_route, "GET")
-    post = partialmethod(_route, "POST")
-    put = partialmethod(_route, "PUT")
-    patch = partialmethod(_route, "PATCH")
-    delete = partialmethod(_route, "DELETE")
 
-    def _documented(self, endpoint: Endpoint, view: Callable[..., object]) -> Any:
-        @wraps(view)
-        def call(actor: Actor, values: dict[str, Any], **url_parts: object) -> object:
-            return view(Call(context.casino(), actor, values), **url_parts)
+def _given_a_call(view: Callable[..., object]) -> Callable[..., object]:
+    @wraps(view)
+    def call(actor: Actor, values: dict[str, Any], **url_parts: object) -> object:
+        return view(Call(context.casino(), actor, values), **url_parts)
 
-        blueprint, reads = self.blueprint, endpoint.method == "GET"
-        handler = blueprint.response(endpoint.status, endpoint.reply)(call)
-        handler = blueprint.arguments(
-            endpoint.takes,
-            location="query" if reads else "json",
-            required=any(field.required for field in endpoint.takes().fields.values()),
-            unknown=RAISE,
-        )(handler)
-        for status, meaning in _REFUSALS.items():
-            if not (reads and status in (400, 413)):
-                handler = blueprint.alt_response(status, schema=Error, description=meaning)(handler)
-        roles = [role.value for role in Role if Actor("", role).may(endpoint.permission)]
-        return blueprint.doc(operationId=view.__name__, **{"x-roles": roles})(handler)
+    return call
 
 
-def _guarded(handler: Callable[..., flask.Response], permission: Permission) -> Callable[..., Any]:
+def guarded(handler: Callable[..., flask.Response], permission: Permission) -> Callable[..., Any]:
+    """Calls `handler(actor, **url_parts)`, and gives any refusal the API's shape."""
+
     @wraps(handler)
     def guard(**url_parts: object) -> flask.Response:
         try:
             actor = identify()
             if not actor.may(permission):  # the use case judges too; this logs the refusal
                 context.casino().permit(actor, permission)
-            response = handler(actor, **url_parts)
+            return handler(actor, **url_parts)
         except SabotError as error:
-            response = refusal(error)
+            return refusal(error)
         except HTTPException as error:
-            response = http_refusal(error)
-        response.cache_control.no_store = True
-        return response
+            return http_refusal(error)
 
     return guard

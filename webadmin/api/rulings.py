@@ -107,14 +107,14 @@ def ruling_options(call: Call, round_id: str) -> RoundView:
 @routes.post("/rounds/<round_id>/ruling/preview", Permission.VIEW, Preview, Draft)
 def preview_ruling(call: Call, round_id: str) -> rulings.Preview:
     """The hand and each seat's money as a ruling would leave them. Changes nothing."""
-    return rulings.preview(call.casino, call.actor, round_id, _ruling(call))
+    return rulings.preview(call.casino, call.actor, round_id, ruling_of(call))
 
 
 @routes.post("/rounds/<round_id>/ruling", Permission.DEAL, Submitted, Submission)
 def submit_ruling(call: Call, round_id: str) -> dict[str, object]:
     """Carry out a ruling if the people present suffice, or else leave it as a proposal."""
     carried_out = rulings.submit(
-        call.casino, call.actor, round_id, _ruling(call), call["revision"], call.approver()
+        call.casino, call.actor, round_id, ruling_of(call), call["revision"], call.approver()
     )
     return {"carried_out": carried_out, "round": round_state(call, round_id)}
 
@@ -134,7 +134,7 @@ def decline_ruling(call: Call, round_id: str) -> RoundView:
     return round_state(call, round_id)
 
 
-def _ruling(call: Call) -> Ruling:
+def ruling_of(call: Call) -> Ruling:
     stakes = {spot(bet): bet["stake"] for bet in call["stakes"]}
     if len(stakes) < len(call["stakes"]):
         raise BadValue("stakes: A spot is named twice.", "stakes")

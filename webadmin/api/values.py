@@ -5,9 +5,10 @@ from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
 from enum import Enum
+from functools import partial
 from typing import Any, TypeVar
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import INCLUDE, Schema, ValidationError, fields, validate
 
 from domain.clock import utc_text
 from domain.errors import BadValue
@@ -25,6 +26,9 @@ _FURTHEST_EXPONENT = 25
 
 class Reply(Schema):
     """A reply has all of its fields, always. What is unknown is null."""
+
+    class Meta:
+        unknown = INCLUDE  # tells clients, through the document, that a reply may gain fields
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
         field_obj.required = True
@@ -86,12 +90,18 @@ class Time(fields.Field[datetime]):
         return utc_text(value) if value else None
 
 
+class Hex(fields.Field[bytes]):
+    def _serialize(self, value: bytes | None, *args: Any, **kwargs: Any) -> str | None:
+        return None if value is None else value.hex()
+
+
 # What the OpenAPI document says of each.
 JSON_SCHEMAS: dict[type, dict[str, Any]] = {
     Money: {"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]+)?$", "examples": ["95.00"]},
     Stake: {"type": ["string", "number"], "examples": ["100.00"]},
     Face: {"type": "string", "pattern": CARD_PATTERN},
     Time: {"type": "string", "format": "date-time"},
+    Hex: {"type": "string", "pattern": "^[0-9a-f]*$"},
 }
 
 
@@ -101,6 +111,11 @@ def choice(kind: type[E], **options: Any) -> fields.Enum[E]:
 
 def many(schema: type[Schema], **options: Any) -> fields.List[Any]:
     return fields.List(fields.Nested(schema), **options)
+
+
+def listing(name: str, schema: type[Schema], **more: fields.Field[Any]) -> type[Schema]:
+    """A reply such as `{"tokens": […]}`. Unlike a bare array, it can gain fields."""
+    return Reply.from_dict({name: many(schema), **more}, name=f"{schema.__name__}List")
 
 
 def whole(least: int, most: int, **options: Any) -> fields.Integer:
@@ -122,8 +137,13 @@ def about(description: str) -> dict[str, str]:
     return {"description": description}
 
 
-def _parsed(parse: Callable[[str], T], text: str) -> T:
+def judged_by(check: Callable[[Any], object]) -> Callable[[Any], object]:
+    """A field's `validate`, from a check that does not know what the field is called here."""
+    return partial(_parsed, check)
+
+
+def _parsed(parse: Callable[[Any], T], value: object) -> T:
     try:
-        return parse(text)
+        return parse(value)
     except BadValue as error:
         raise ValidationError(str(error)) from error

@@ -18,7 +18,7 @@ from domain.views.round_view import RoundView, round_view
 from webadmin import felt, live
 from webadmin.api.callers import Call
 from webadmin.api.parsing import Parser
-from webadmin.api.rulings import Draft, _ruling
+from webadmin.api.rulings import Draft, ruling_of
 from webadmin.context import actor, casino, while_signed_in
 
 blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling")
@@ -54,7 +54,7 @@ def preview(round_id: str) -> str:
     round_ = _round(round_id, viewer)
     shown: dict[str, Any]
     try:
-        draft = _ruling(Call(casino(), viewer, Parser().parse(Draft(), request, location="json")))
+        draft = ruling_of(Call(casino(), viewer, Parser().parse(Draft(), request, location="json")))
         shown = {"preview": rulings.preview(casino(), viewer, round_id, draft)}
     except (BadValue, WrongMoment) as error:
         shown = {"problem": str(error).removeprefix(f"{error.field}: ")}

@@ -1,0 +1,29 @@
+import pytest
+
+from tests.webadmin.api.clients import Api
+from webadmin import live
+
+
+@pytest.fixture
+def api_of():
+    """Serves a pit's installation."""
+    served = []
+
+    def serve(pit):
+        served.append(Api(pit))
+        return served[-1]
+
+    yield serve
+    for each in served:
+        live.close(each.app)
+
+
+@pytest.fixture
+def api(api_of, pit):
+    return api_of(pit)
+
+
+@pytest.fixture
+def round_url(pit):
+    """Of a round that is open for bets."""
+    return f"/rounds/{pit.next_round()}"

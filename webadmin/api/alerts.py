@@ -1,0 +1,72 @@
+"""Alerts."""
+
+from marshmallow import Schema, fields
+
+from domain.application import alerts
+from domain.application.access import Permission
+from domain.model.alert import AlertKind
+from domain.model.table import Table
+from domain.views.alerts import closed_alerts, open_alerts
+from domain.views.directory import named
+from webadmin.api.callers import Call
+from webadmin.api.routes import Routes
+from webadmin.api.values import Reply, Text, Time, about, choice, listing, page_size, position
+
+routes = Routes("alerts", "What needs a person.")
+
+
+class OpenAlertQuery(Schema):
+    table = Text(40, load_default=None)
+    limit = page_size(200)
+
+
+class ClosedAlertQuery(Schema):
+    before = position(load_default=None, metadata=about("The last `position` of the page before."))
+    limit = page_size()
+
+
+class Closing(Schema):
+    note = Text(400, required=True)
+
+
+class Alert(Reply):
+    id = fields.String()
+    position = fields.Integer(metadata=about("Its place in the log."))
+    kind = choice(AlertKind)
+    table = fields.String(allow_none=True)
+    round_id = fields.String(allow_none=True)
+    raised_at = Time()
+    text = fields.String()
+    acknowledged_by = fields.String(allow_none=True)
+    closed_by = fields.String(allow_none=True)
+    closing_note = fields.String(allow_none=True)
+
+
+AlertList = listing("alerts", Alert)
+
+
+@routes.get("/alerts", Permission.AUDIT, AlertList, OpenAlertQuery)
+def list_open_alerts(call: Call) -> dict[str, object]:
+    """The open alerts, newest first."""
+    with call.casino.read(call.actor, Permission.AUDIT) as space:
+        table = named(space, Table, call["table"]).name if call["table"] else None
+        return {"alerts": open_alerts(space.sql, table, call["limit"])}
+
+
+@routes.get("/alerts/closed", Permission.AUDIT, AlertList, ClosedAlertQuery)
+def list_closed_alerts(call: Call) -> dict[str, object]:
+    """The closed alerts, newest first."""
+    with call.casino.query(call.actor, Permission.AUDIT) as sql:
+        return {"alerts": closed_alerts(sql, call["before"], call["limit"])}
+
+
+@routes.post("/alerts/<alert_id>/acknowledge", Permission.SUPERVISE)
+def acknowledge_alert(call: Call, alert_id: str) -> None:
+    """Say that somebody is seeing to it."""
+    alerts.acknowledge(call.casino, call.actor, alert_id)
+
+
+@routes.post("/alerts/<alert_id>/close", Permission.SUPERVISE, takes=Closing)
+def close_alert(call: Call, alert_id: str) -> None:
+    """Close an alert with a note. That of a held round is closed by the ruling."""
+    alerts.close(call.casino, call.actor, alert_id, call["note"])
