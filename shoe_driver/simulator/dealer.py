@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import TypeVar
 
-from domain.application import dealing
+from domain.application import dealing, trays
 from domain.application.casino import Casino
 from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
@@ -90,6 +90,8 @@ class SimulatedDealer:
         return self.attempt(use_case, self.crew.dealer, *arguments)
 
     def _change_shoe(self) -> Script[None]:
+        for chair, amount in (yield from self.console.glance()).commission_owed.items():
+            yield from self._do(trays.collect_commission, self.table, chair, amount)
         self.cable.send(self.shoe.shuffle())
         yield from self._do(dealing.new_shoe, self.table, f"B{self._rng.randrange(10**6):06}")
         self.patrons.change_over()
