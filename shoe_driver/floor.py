@@ -1,49 +1,54 @@
 """The floor: keeps the links of its tables open, and stores what they read.
 
 Each link has a thread that only journals. One thread stores for all of them, so a busy floor
-commits many tables' cards at once. Another vouches for them, and a third does whatever may block.
+commits many tables' cards at once. Every other chore has a thread too, so that a slow disk or an
+absent database holds up only what needs it.
 """
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from domain.application.casino import Casino
 from domain.application.intake import vouch
 from domain.errors import StoreUnavailable
-from domain.model.table import Table
-from domain.views.directory import everyone
+from domain.store.database import Claim, LocalClaim, StatementRefused
+from domain.store.floors import CommitTimes, FloorFigures, save_figures
 from shoe_driver.feed import Feed
 from shoe_driver.line import Line
-from shoe_driver.link import Link
+from shoe_driver.lineup import Lineup
 
-_PULSE_SECONDS = 0.5
-_UPKEEP_SECONDS = 0.5
+_CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
 log = logging.getLogger(__name__)
 
 
 class Floor:
-    def __init__(self, casino: Casino, name: str) -> None:
+    def __init__(self, casino: Casino, name: str, claim: Claim | None = None) -> None:
         self._casino = casino
         self._name = name
-        self._lines: dict[str, Line] = {}
-        self._links: dict[str, Link] = {}
+        self._claim = claim or LocalClaim()
+        self._claimed = True  # while that is in doubt, the floor only journals
+        self._lineup = Lineup(casino, name, self._wake)
         self._waiting: set[Line] = set()
         self._news = threading.Condition()
-        self._feeding = threading.Lock()
+        self._commits = CommitTimes()
+        self._outage = _Outage()
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set. A fault of the floor's own ends it, so that it is started afresh."""
-        chores = (
-            (self._store_waiting, 0),
-            (self._vouch, _PULSE_SECONDS),
-            (self._upkeep, _UPKEEP_SECONDS),
-        )
+        chores = {
+            self._store_waiting: 0,
+            self._vouch: _CHORE_SECONDS,
+            self._keep_claim: _CHORE_SECONDS,
+            self._tend_journals: _CHORE_SECONDS,
+            self._upkeep: _CHORE_SECONDS,
+        }
         try:
             with ThreadPoolExecutor(len(chores), "floor") as pool:
-                running = [pool.submit(_repeat, *chore, stop) for chore in chores]
+                running = [pool.submit(self._repeat, *chore, stop) for chore in chores.items()]
                 try:
                     while not stop.is_set() and not wait(running, 0.2, FIRST_EXCEPTION).done:
                         pass
@@ -54,116 +59,130 @@ class Floor:
         finally:
             self._shut_down()
 
+    def _repeat(self, chore: Callable[[], None], pause: float, stop: threading.Event) -> None:
+        while not stop.is_set():
+            try:
+                chore()
+            except StoreUnavailable as error:
+                self._outage.note(error)
+                stop.wait(_RETRY_SECONDS)
+            else:
+                stop.wait(pause)
+
     def _wake(self, line: Line) -> None:
         with self._news:
             self._waiting.add(line)
             self._news.notify()
 
     def _store_waiting(self) -> None:
+        if not self._claimed:
+            time.sleep(_RETRY_SECONDS)
+            return
         with self._news:
             self._news.wait_for(lambda: self._waiting, _RETRY_SECONDS)
             lines, self._waiting = self._waiting, set()
         try:
-            with self._feeding:
-                sound = [line for line in lines if self._is_ours(line) and not line.trouble]
+            with self._lineup.feeding:
+                sound = [line for line in lines if self._is_sound(line)]
                 if not self._store(sound):
                     for line in sound:
                         self._store([line])
         finally:
             for line in lines:
                 line.note_if_up_to_date()
-                if line.backlog_bytes and self._is_ours(line) and not line.trouble:
+                if line.backlog_bytes and self._is_sound(line):
                     self._wake(line)
 
-    def _is_ours(self, line: Line) -> bool:
-        return self._lines.get(line.table) is line
+    def _is_sound(self, line: Line) -> bool:
+        return self._lineup.has(line) and not line.trouble
 
     def _store(self, lines: list[Line]) -> bool:
         """One table's trouble must not stop the others. Its readings stay in its journal."""
+        began, stored = time.perf_counter(), [line.feed.stored_position for line in lines]
         try:
             Feed.store_next([line.feed for line in lines])
-        except StoreUnavailable:
-            raise
         except Exception as error:
+            if isinstance(error, StoreUnavailable) and not isinstance(error, StatementRefused):
+                raise
             if len(lines) == 1:
                 trouble = f"a reading cannot be stored ({error})"
                 if trouble != lines[0].trouble:
                     log.exception("%s: %s", lines[0].table, trouble)
                 lines[0].trouble = trouble
             return False
+        if stored != [line.feed.stored_position for line in lines]:
+            self._commits.add(time.perf_counter() - began)
         for line in lines:
             line.trouble = None
         return True
 
     def _vouch(self) -> None:
-        linked = [line for line in list(self._lines.values()) if line.table in self._links]
-        if linked:
+        if not self._claimed:
+            return
+        with self._casino.store.write() as tx:
+            lines = self._lineup.lines
+            linked = filter(self._lineup.is_linked, lines)
             vouch(self._casino, {line.table: line.pulse() for line in linked})
+            backlog = {line.table: line.backlog_bytes for line in lines}
+            bad_frames = {line.table: line.feed.bad_frames for line in lines}
+            now = self._casino.clock()
+            save_figures(tx.sql, FloorFigures(self._name, now, backlog, bad_frames, self._commits))
+        self._outage.end()
+
+    def _keep_claim(self) -> None:
+        try:
+            self._claim.confirm()
+        except BaseException:
+            self._claimed = False
+            raise
+        self._claimed = True
+
+    def _tend_journals(self) -> None:
+        for line in self._lineup.lines:
+            line.tend_journal()
 
     def _upkeep(self) -> None:
-        for line in list(self._lines.values()):
-            line.journal.retry(self._casino.clock())
-            line.journal.sync()
-            line.journal.prune(line.feed.stored_position)
+        if not self._claimed:
+            return
+        self._lineup.follow_settings()
+        for line in self._lineup.lines:
             if line.trouble:
-                with self._feeding:
+                with self._lineup.feeding:
                     self._store([line])
             if line.backlog_bytes:
                 self._wake(line)
-        self._follow_settings()
-
-    def _follow_settings(self) -> None:
-        with self._casino.store.read() as space:
-            tables = [(t.name, t.settings, t.link_up) for t in everyone(space, Table)]
-        for name, settings, was_up in tables:
-            line, ours = self._lines.get(name), settings.floor == self._name
-            wanted = ours and settings.in_use and bool(settings.reader.port)
-            if (
-                line
-                and name in self._links
-                and not (wanted and line.feed.reader == settings.reader)
-            ):
-                self._links.pop(name).stop()
-                if ours:
-                    line.down("the table's settings were changed")
-            if line and not ours:
-                with self._feeding:
-                    self._lines.pop(name).close()
-            if wanted and name not in self._links:
-                if line is None:
-                    line = self._lines[name] = Line(self._casino, name, settings.reader, self._wake)
-                    if was_up:
-                        line.down("the floor was restarted")
-                line.feed.reader = settings.reader
-                self._links[name] = Link(settings.reader, line.up, line.receive, line.down)
-                self._links[name].start()
 
     def _shut_down(self) -> None:
-        with ThreadPoolExecutor(32) as pool:  # each link may take a moment to notice
-            list(pool.map(Link.stop, self._links.values()))
-        for name in self._links:
-            self._lines[name].down("the floor was stopped")
-        lines = [line for line in self._lines.values() if not line.trouble]
+        self._lineup.unlink_all()
+        feeds = [line.feed for line in self._lineup.lines if not line.trouble]
         try:
-            while Feed.store_next([line.feed for line in lines]):
+            while self._claimed and Feed.store_next(feeds):
                 pass
         except StoreUnavailable as error:
             log.warning("Readings stay in the journal until the next start: %s", error)
         finally:
-            for line in self._lines.values():
+            for line in self._lineup.lines:
                 line.close()
 
 
-def _repeat(chore: Callable[[], None], pause: float, stop: threading.Event) -> None:
-    outage = None
-    while not stop.is_set():
-        try:
-            chore()
-        except StoreUnavailable as error:
-            if str(error) != outage:
+class _Outage:
+    """Logs each cause once, however many chores meet it and however often, and then the end."""
+
+    def __init__(self) -> None:
+        self._causes: set[str] = set()
+        self._since = 0.0
+        self._lock = threading.Lock()
+
+    def note(self, error: StoreUnavailable) -> None:
+        with self._lock:
+            if not self._causes:
+                self._since = time.monotonic()
+            if str(error) not in self._causes and len(self._causes) < 20:
+                self._causes.add(str(error))
                 log.warning("%s Readings wait in the journal.", error)
-            outage = str(error)
-            stop.wait(_RETRY_SECONDS)
-        else:
-            outage = None
-            stop.wait(pause)
+
+    def end(self) -> None:
+        with self._lock:
+            if self._causes:
+                log.info("The database is back after %.1f s.", time.monotonic() - self._since)
+            self._causes.clear()

@@ -48,6 +48,11 @@ class Line:
     def catch_up(self) -> None:
         self.feed.catch_up(self.journal.end)
 
+    def tend_journal(self) -> None:
+        self.journal.retry(self._clock())
+        self.journal.sync()
+        self.journal.prune(self.feed.stored_position)
+
     def note_if_up_to_date(self) -> None:
         now = self._clock()
         if not self.backlog_bytes:

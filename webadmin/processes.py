@@ -12,6 +12,7 @@ from collections.abc import Sequence
 _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
+_FILES_WANTED = 8192
 log = logging.getLogger(__name__)
 
 
@@ -26,6 +27,18 @@ def stop_signal(supervised: bool = False) -> threading.Event:
     return stop
 
 
+def allow_many_files() -> None:
+    """A table takes up to seven descriptors, and the usual soft limit is 1,024 or fewer."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _FILES_WANTED if hard == resource.RLIM_INFINITY else min(_FILES_WANTED, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def wait_for(stop: threading.Event) -> None:
     while not stop.wait(0.5):  # on Windows, Ctrl-C does not interrupt an endless wait
         pass
@@ -36,6 +49,9 @@ def _watch_parent(stop: threading.Event) -> None:
     while os.read(sys.stdin.fileno(), 1024):
         pass
     stop.set()
+    time.sleep(_STOP_SECONDS)
+    log.error("This process did not stop in time, and ends itself.")
+    os._exit(1)  # a dead parent cannot kill it, and it would keep its port or its claim
 
 
 def supervise(arguments: Sequence[str], stop: threading.Event) -> None:
@@ -53,7 +69,8 @@ def supervise(arguments: Sequence[str], stop: threading.Event) -> None:
             except subprocess.TimeoutExpired:
                 log.error("The %s process did not stop, and is killed.", arguments[0])
                 child.kill()
-        if stop.is_set():
+        # Ctrl-C and a service manager signal every process at once, and a child may be quicker.
+        if stop.wait(0.05):
             return
         log.error("The %s process ended with status %s.", arguments[0], child.returncode)
         # One that fails by itself at once is given ever longer. One that was killed is not.

@@ -2,11 +2,11 @@
 
 import errno
 import ipaddress
-import logging
 import os
 import socket
 import sys
 import threading
+import time
 from typing import TYPE_CHECKING
 
 from domain.errors import BadValue
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from flask import Flask
 
 _COMMAND_THREADS = 16  # beyond those that streams may hold
+_LAST_REPLIES_SECONDS = 0.1  # for those that are finished but not yet sent
 _LARGEST_UPLOAD_BYTES = 64 * 1024 * 1024  # each route has its own, smaller limit
 # A busy page otherwise keeps a thread with news for a screen waiting 5 ms at every turn.
 _SWITCH_INTERVAL_SECONDS = 0.0005
@@ -43,13 +44,12 @@ def is_loopback(listener: socket.socket) -> bool:
 
 def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> None:
     """Until `stop` is set. Requests that have begun are then given time to finish."""
-    import waitress
+    from waitress.server import create_server
 
     from webadmin import live
 
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = waitress.create_server(
+    server = create_server(
         app,
         sockets=[listener],
         threads=live.MAX_STREAMS + _COMMAND_THREADS,
@@ -61,7 +61,15 @@ def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> 
         clear_untrusted_proxy_headers=False,  # the site heeds them only behind its TLS proxy
         ident="Sabot",
     )
-    threading.Thread(target=server.run, name="waitress", daemon=True).start()
+
+    def run() -> None:
+        try:
+            server.run()
+        finally:
+            stop.set()  # a process that no longer serves must end, so that it is started afresh
+
+    threading.Thread(target=run, name="waitress", daemon=True).start()
     wait_for(stop)
     live.close(app)
     server.task_dispatcher.shutdown()
+    time.sleep(_LAST_REPLIES_SECONDS)

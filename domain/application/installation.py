@@ -1,48 +1,40 @@
-"""An installation: a folder with `sabot.toml`, `sabot.db`, journals and keys."""
+"""An installation: a folder with `sabot.toml`, journals and keys, and its database."""
 
-import re
 import secrets
 import shutil
-import tomllib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import time, timedelta
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 import filelock
-import tomli_w
 
+from domain.application.settings_file import (
+    DEFAULTS,
+    SETTINGS_FILE,
+    read_settings,
+    write_settings,
+    zone_named,
+)
 from domain.errors import BadValue, WrongMoment
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
 from domain.model.base import id_for
 from domain.model.table import Table
-from domain.store.database import Database
+from domain.store.database import Claim, Database, Session
+from domain.store.files import read_short_text, write_whole
+from domain.store.postgres import postgres_at
 from domain.store.schema import create_schema, read_facts
 from domain.store.sqlite import SqliteDatabase
 from domain.views.rows import reset_read_rows
 
-SETTINGS_FILE = "sabot.toml"
-_DATABASE_FILE = "sabot.db"
+DATABASE_FILE = "sabot.db"
 _FOLDERS = ("journals", "keys")
+_COOKIE_KEY, _SIGNING_KEY = "keys/cookies.key", "keys/signing.pem"
 _FLOOR_HAND_OVER_SECONDS = 2  # for one that is just stopping
-_DEFAULTS: dict[str, Any] = {
-    "currency": "USD",
-    "timezone": "UTC",
-    "day_starts": "06:00",
-    "idle_minutes": 30,
-    "behind_tls_proxy": False,
-    "checkpoint_minutes": 15,
-    "checkpoint_folder": "checkpoints",
-    # Alerts, in whole units of the currency.
-    "large_payout": 25_000,
-    "cash_threshold": 10_000,
-    "variance_threshold": 100,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,71 +59,143 @@ class Installation:
         return self.folder / "journals" / Table.id_of(table).hex
 
     @contextmanager
-    def floor_claim(self, floor: str) -> Iterator[None]:
+    def floor_claim(self, floor: str) -> Iterator[Claim]:
         """Only one process may be this floor. The claim ends with the process, however it ends."""
+        # The file guards this host's journals even while the database is away.
         lock = filelock.FileLock(self.folder / "journals" / f"{id_for('floor', floor).hex}.lock")
         try:
             lock.acquire(timeout=_FLOOR_HAND_OVER_SECONDS)
         except filelock.Timeout as error:
             raise WrongMoment(f"The floor {floor!r} is already running.") from error
         try:
-            yield
+            claim = self.database.claim(f"{self.id} {floor}")
+            if claim is None:
+                raise WrongMoment(f"The floor {floor!r} is already running on another host.")
+            with closing(claim):
+                yield claim
         finally:
             lock.release()
 
     @property
     def cookie_key(self) -> str:
-        return (self.folder / "keys" / "cookies.key").read_text(encoding="ascii")
+        return (self.folder / _COOKIE_KEY).read_text(encoding="ascii")
 
 
 def create_installation(
-    folder: Path, currency: str = "USD", timezone: str = "UTC", simulated: bool = False
+    folder: Path,
+    currency: str = "USD",
+    timezone: str = "UTC",
+    simulated: bool = False,
+    database_url: str = "",
 ) -> Installation:
-    money, zone = Currency.named(currency), _zone(timezone)
-    if folder.exists() and not folder.is_dir():
-        raise BadValue(f"{folder} is a file, not a folder.")
-    own = [folder / name for name in (SETTINGS_FILE, _DATABASE_FILE, *_FOLDERS)]
-    if taken := [path.name for path in own if path.exists()]:
-        raise BadValue(f"{folder} already holds {taken[0]}. An installation is never overwritten.")
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    money, zone = Currency.named(currency), zone_named(timezone)
     facts = {"id": str(uuid4()), "currency": money.code, "currency_digits": str(money.digits)}
-    settings = _DEFAULTS | {"currency": money.code, "timezone": zone.key}
-    database = SqliteDatabase(folder / _DATABASE_FILE)
-    database.create()
-    try:
-        _lay_out(folder, database, facts | {"simulated": str(simulated).lower()})
-        (folder / SETTINGS_FILE).write_text(tomli_w.dumps(settings), encoding="utf-8")
-    except BaseException:
-        for path in own:
-            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-        raise
+    settings = {"currency": money.code, "timezone": zone.key, "database": database_url}
+    database = database_of(folder, database_url)
+    with new_folder(folder), new_store(database, facts | {"simulated": str(simulated).lower()}):
+        write_whole(folder / _COOKIE_KEY, secrets.token_hex(32).encode(), mode=0o600)
+        if database_url:
+            make_signing_key(folder)
+        write_settings(folder, DEFAULTS | settings)
     return open_installation(folder)
 
 
-def _lay_out(folder: Path, database: Database, facts: dict[str, str]) -> None:
-    for name in _FOLDERS:
-        (folder / name).mkdir(mode=0o700)
-    key = folder / "keys" / "cookies.key"
-    key.touch(mode=0o600)
-    key.write_text(secrets.token_hex(32), encoding="ascii")
+def join_installation(folder: Path, original: Path, database_url: str = "") -> Installation:
+    """A further host's folder, from a copy of the first one's settings and keys.
+
+    The keys do not come through the database: whoever can rewrite the log must not be able to sign.
+    """
+    settings = read_settings(original)
+    if not settings["database"]:
+        raise BadValue(f"{original} uses SQLite, which hosts cannot share. See `sabot move`.")
+    keys = {key: read_short_text(original / key, "a key") for key in (_COOKIE_KEY, _SIGNING_KEY)}
+    with new_folder(folder):
+        for name, key in keys.items():
+            write_whole(folder / name, key.encode(), mode=0o600)
+        write_settings(folder, settings | {"database": database_url or settings["database"]})
+        return open_installation(folder)
+
+
+def make_signing_key(folder: Path) -> None:
+    """Before other hosts join, so that all of them sign with one key."""
+    from domain.store.keys import Signer  # slow to import
+
+    Signer.of(folder)
+
+
+def database_of(folder: Path, url: str) -> Database:
+    return postgres_at(url) if url else SqliteDatabase(folder / DATABASE_FILE)
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[None]:
+    """If the block fails, nothing that was not there before is left."""
+    if folder.exists() and not folder.is_dir():
+        raise BadValue(f"{folder} is a file, not a folder.")
+    own = (SETTINGS_FILE, DATABASE_FILE, *_FOLDERS)
+    if taken := [name for name in own if (folder / name).exists()]:
+        raise BadValue(f"{folder} already holds {taken[0]}. An installation is never overwritten.")
+    absent = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    before = set(folder.iterdir())
+    (folder / _FOLDERS[0]).mkdir(mode=0o700)  # of two commands at once, one stops here
+    try:
+        (folder / _FOLDERS[1]).mkdir(mode=0o700)
+        yield
+    except BaseException:
+        for path in set(folder.iterdir()) - before:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for path in absent:
+            path.rmdir()
+        raise
+
+
+@contextmanager
+def new_store(database: Database, facts: dict[str, str]) -> Iterator[Session]:
+    """Empty tables, committed with whatever the block puts in them, or not at all."""
+    if isinstance(database, SqliteDatabase):
+        database.create()
     with closing(database.connect()) as sql:
         sql.begin_writing()
+        tables = sql.tables()
+        if "stored_events" in tables:
+            raise BadValue(
+                "The database already holds an installation, which is never overwritten. "
+                "To add a host to it, see `sabot init --join`."
+            )
+        if tables:
+            raise BadValue(f"The database is not empty: it has a table {next(iter(tables))!r}.")
+        if not isinstance(database, SqliteDatabase):
+            _require_unicode(sql)
         create_schema(sql, facts)
         reset_read_rows(sql)
+        yield sql
         sql.commit()
 
 
+def _require_unicode(sql: Session) -> None:
+    ((encoding,),) = sql.execute("SELECT current_setting('server_encoding')")
+    if encoding != "UTF8":
+        raise BadValue(f"The database's encoding is {encoding}. Make it with the encoding UTF8.")
+
+
 def open_installation(folder: Path) -> Installation:
-    for name in (SETTINGS_FILE, _DATABASE_FILE):
-        if not (folder / name).is_file():
-            raise BadValue(f"{folder} is not a Sabot installation: it has no {name}.")
-    settings = _read_settings(folder / SETTINGS_FILE)
-    database = SqliteDatabase(folder / _DATABASE_FILE)
+    settings = read_settings(folder)
+    if not settings["database"] and not (folder / DATABASE_FILE).is_file():
+        raise BadValue(f"{folder} is not a Sabot installation: it has no {DATABASE_FILE}.")
+    database = database_of(folder, settings["database"])
     with closing(database.connect()) as sql:
+        if "facts" not in sql.tables():
+            raise BadValue(f"The database of {folder} holds no Sabot installation.")
         facts = read_facts(sql)
+    if "moved" in facts:
+        raise BadValue(
+            f"{DATABASE_FILE} was moved to PostgreSQL. Give its URL as `database` in "
+            f"{folder / SETTINGS_FILE}."
+        )
     if settings["currency"] != facts["currency"]:
         raise BadValue(f"{SETTINGS_FILE}: the currency is {facts['currency']} and cannot change.")
-    zone, unit = _zone(settings["timezone"]), 10 ** int(facts["currency_digits"])
+    zone, unit = zone_named(settings["timezone"]), 10 ** int(facts["currency_digits"])
     return Installation(
         folder=folder,
         id=facts["id"],
@@ -162,33 +226,3 @@ def open_simulated(folder: Path) -> Installation:
             f"{folder} is a live installation. Simulated and replayed rounds never enter one."
         )
     return installation
-
-
-def _read_settings(path: Path) -> dict[str, Any]:
-    try:
-        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise BadValue(f"{path} is not valid TOML: {error}.") from error
-    for name, value in given.items():
-        if name not in _DEFAULTS:
-            raise BadValue(f"{path}: {name!r} is not a setting. There are {', '.join(_DEFAULTS)}.")
-        if type(value) is not type(_DEFAULTS[name]):
-            example = tomli_w.dumps({name: _DEFAULTS[name]}).strip()
-            raise BadValue(f"{path}: {name} has the wrong type. Write it like {example}.")
-    settings = _DEFAULTS | given
-    for name in ("idle_minutes", "checkpoint_minutes"):
-        if not 1 <= settings[name] <= 1440:
-            raise BadValue(f"{path}: {name} must be from 1 to 1440.")
-    for name in ("large_payout", "cash_threshold", "variance_threshold"):
-        if settings[name] < 0:
-            raise BadValue(f"{path}: {name} cannot be negative.")
-    if not re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", settings["day_starts"]):
-        raise BadValue(f'{path}: day_starts must be a time of day such as "06:00".')
-    return settings
-
-
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise BadValue(f"{name!r} is not a time zone: give one such as Asia/Macau.") from error

@@ -1,13 +1,32 @@
 """What the store needs from a database engine. All SQL is portable, with `?` for parameters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
+from domain.errors import StoreUnavailable
+
 Row = tuple[Any, ...]
+Columns = dict[str, str]  # name -> BIGINT, BLOB or TEXT, in the table's order
+
+LOCK_WAIT_SECONDS = 3
+ROWS_AT_ONCE = 1000
+
+
+class StatementRefused(StoreUnavailable):
+    """The database is there, but would not take this statement. Others may still succeed."""
+
+
+class OutcomeUnknown(StoreUnavailable):
+    """The connection was lost between asking for a commit and hearing the answer."""
+
+    code = "outcome_unknown"
 
 
 class Connection(Protocol):
-    """Raises `StoreUnavailable` when the database is locked, full or away."""
+    """Raises `StoreUnavailable` when the database is locked, full or away.
+
+    A write that returns no rows may be sent, and so may fail, with a later statement.
+    """
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
 
@@ -25,5 +44,48 @@ class Connection(Protocol):
         """Also undoes a transaction that is still open."""
 
 
+class Session(Connection, Protocol):
+    """A connection as its owner has it."""
+
+    def begin_writing_soon(self) -> None:
+        """Like `begin_writing`, but the lock may be taken together with the first statement."""
+
+    def rollback(self) -> None: ...
+
+    def tables(self) -> dict[str, Columns]: ...
+
+    def scan(self, table: str) -> Iterator[list[Row]]:
+        """Every row, in pages and in no particular order. Only inside a transaction."""
+
+
+class Claim(Protocol):
+    """A name that only one process holds."""
+
+    def confirm(self) -> None:
+        """Raises `StoreUnavailable` while that is in doubt, and `WrongMoment` once it is lost."""
+
+    def close(self) -> None: ...
+
+
 class Database(Protocol):
-    def connect(self) -> Connection: ...
+    def connect(self) -> Session: ...
+
+    def claim(self, name: str) -> Claim | None:
+        """None if another host has it. A host settles claims among its own processes."""
+
+    def clock_lead_seconds(self) -> float:
+        """How far this host's clock is ahead of the database's."""
+
+
+class LocalClaim:
+    """Where there is only one host, there is nobody to lose a claim to."""
+
+    def confirm(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -22,6 +22,7 @@ _TABLES = (
         protocol TEXT NOT NULL,
         memory BLOB NOT NULL)""",
     "CREATE TABLE pulses (table_name TEXT PRIMARY KEY, at TEXT NOT NULL, problem TEXT)",
+    "CREATE TABLE floors (name TEXT PRIMARY KEY, at TEXT NOT NULL, figures TEXT NOT NULL)",
     """CREATE TABLE patron_details (
         id TEXT PRIMARY KEY,
         member_number TEXT UNIQUE,
@@ -49,9 +50,13 @@ def create_schema(connection: Connection, facts: dict[str, str]) -> None:
 def read_facts(connection: Connection) -> dict[str, str]:
     """What is fixed for the installation's life. Refuses a format that it does not know."""
     facts: dict[str, str] = dict(connection.execute("SELECT name, value FROM facts"))
-    if facts.get("format") != str(FORMAT_VERSION):
+    require_known_format(facts.get("format"))
+    return facts
+
+
+def require_known_format(version: str | None) -> None:
+    if version != str(FORMAT_VERSION):
         raise BadValue(
-            f"The store has format {facts.get('format')}, and this Sabot knows only format "
+            f"The store has format {version}, and this Sabot knows only format "
             f"{FORMAT_VERSION}. Upgrade Sabot; the store was not touched."
         )
-    return facts

@@ -1,13 +1,22 @@
 """The SQLite engine."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
-from domain.store.database import Row
+from domain.store.database import (
+    LOCK_WAIT_SECONDS,
+    ROWS_AT_ONCE,
+    Columns,
+    LocalClaim,
+    Row,
+    Session,
+    StatementRefused,
+    quoted,
+)
 
-LOCK_WAIT_SECONDS = 3
+_PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
 
 
 class SqliteDatabase:
@@ -22,6 +31,24 @@ class SqliteDatabase:
 
     def connect(self) -> "SqliteConnection":
         return SqliteConnection(self.path)
+
+    def claim(self, name: str) -> LocalClaim:
+        return LocalClaim()
+
+    def clock_lead_seconds(self) -> float:
+        return 0
+
+
+def seal(sql: Session) -> None:
+    """From this commit on, the file takes no write, even from a process that has it open."""
+    sql.execute("INSERT INTO facts VALUES ('moved', 'true')")
+    for table in sql.tables():
+        for change in ("INSERT", "UPDATE", "DELETE"):
+            sql.execute(
+                f"CREATE TRIGGER {quoted(f'sealed {table} {change}')} BEFORE {change}"
+                f" ON {quoted(table)} BEGIN"
+                " SELECT RAISE(ABORT, 'it has moved to PostgreSQL: restart Sabot'); END"
+            )
 
 
 class SqliteConnection:
@@ -59,16 +86,42 @@ class SqliteConnection:
     def begin_writing(self) -> None:
         self.execute("BEGIN IMMEDIATE")
 
+    def begin_writing_soon(self) -> None:
+        self.begin_writing()
+
     def begin_reading(self) -> None:
         self.execute("BEGIN")
 
     def commit(self) -> None:
         self.execute("COMMIT")
 
+    def rollback(self) -> None:
+        self.execute("ROLLBACK")
+
     def close(self) -> None:
         self._sqlite.close()
+
+    def tables(self) -> dict[str, Columns]:
+        tables: dict[str, Columns] = {}
+        for table, column, kind in self.execute(
+            "SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c"
+            " WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' ORDER BY t.name, c.cid"
+        ):
+            tables.setdefault(table, {})[column] = _PORTABLE_TYPES.get(kind, "TEXT")
+        return tables
+
+    def scan(self, table: str) -> Iterator[list[Row]]:
+        try:
+            cursor = self._sqlite.execute(f"SELECT * FROM {quoted(table)}")
+            while page := cursor.fetchmany(ROWS_AT_ONCE):
+                yield page
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
 
     def _explained(self, error: sqlite3.Error) -> SabotError:
         if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
             return DamagedLog(f"{self._path.name} is damaged: {error}.")
+        if isinstance(error, sqlite3.IntegrityError | sqlite3.DataError):
+            message = f"The database refused a statement ({error}). Nothing was stored."
+            return StatementRefused(message)
         return StoreUnavailable(f"The database is not available ({error}). Nothing was stored.")

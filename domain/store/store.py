@@ -9,11 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
-from domain.store.database import Connection, Database
+from domain.store.database import Connection, Database, Session
 from domain.store.workspace import Projection, Transaction, Workspace
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
+
+
+class _Writer(Transaction):
+    def __init__(self, session: Session, project: Projection) -> None:
+        super().__init__(session, project)
+        self.session = session
 
 
 class Store:
@@ -21,7 +27,7 @@ class Store:
         self.database = database
         self._project = project
         self._write_turn = threading.RLock()
-        self._writer: Transaction | None = None
+        self._writer: _Writer | None = None
         self._writing = False
         self._read_turn = threading.Lock()
         self._reader: Workspace | None = None
@@ -43,10 +49,10 @@ class Store:
 
     @contextmanager
     def _committed(self) -> Iterator[Transaction]:
-        writer = self._writer = self._writer or Transaction(self.database.connect(), self._project)
+        writer = self._writer = self._writer or _Writer(self.database.connect(), self._project)
         self._writing = True
         try:
-            writer.sql.begin_writing()
+            writer.session.begin_writing_soon()
             writer.catch_up()
             position = writer.position
             try:
@@ -54,7 +60,7 @@ class Store:
             except SabotError as refusal:
                 if self._writer is writer and writer.position == position and _is_plain(refusal):
                     writer.forget_changes()
-                    writer.sql.execute("ROLLBACK")
+                    writer.session.rollback()
                     self._writing = False
                 raise
             if self._writer is not writer:

@@ -1,7 +1,6 @@
 """`sabot serve`, and the two processes that it supervises: `sabot floor` and `sabot web`."""
 
 import logging
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from webadmin.cli.options import casino_in, data_option, say
-from webadmin.processes import stop_signal, supervise, wait_for
+from webadmin.logs import start_logging
+from webadmin.processes import allow_many_files, stop_signal, supervise, wait_for
 from webadmin.server import address_of, is_loopback, listen, serve_site
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ _port_option = click.option(
     "--port", default=8000, show_default=True, type=click.IntRange(0, 65535)
 )
 _supervised_option = click.option("--supervised", is_flag=True, hidden=True)
+_TOLERABLE_CLOCK_LEAD_SECONDS = 0.25
 log = logging.getLogger(__name__)
 
 
@@ -55,6 +56,7 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
             wait_for(stop)
         for task in running:
             task.result()
+    log.info("Stopped.")
 
 
 @click.command()
@@ -66,10 +68,13 @@ def floor(data: Path, name: str, supervised: bool) -> None:
     from shoe_driver.floor import Floor
 
     stop = stop_signal(supervised)
-    with casino_in(data) as casino, casino.installation.floor_claim(name):
+    allow_many_files()
+    with casino_in(data) as casino, casino.installation.floor_claim(name) as claim:
         start_logging("floor")
+        _warn_if_clocks_differ(casino.installation)
         log.info("The floor %r is running.", name)
-        Floor(casino, name).run(stop)
+        Floor(casino, name, claim).run(stop)
+    log.info("Stopped.")
 
 
 @click.command()
@@ -79,23 +84,35 @@ def floor(data: Path, name: str, supervised: bool) -> None:
 @_supervised_option
 def web(data: Path, host: str, port: int, supervised: bool) -> None:
     """Serve the site and the API."""
+    from domain.application.checkpoints import keep_checkpoints
     from webadmin.app import create_app
 
     stop = stop_signal(supervised)
+    allow_many_files()
     with casino_in(data) as casino, closing(listen(host, port)) as listener:
         start_logging("web")
-        if not supervised:
-            _warn_if_exposed(casino.installation, listener)
+        _warn_if_clocks_differ(casino.installation)
         app = create_app(casino)
-        log.info("Serving at %s", address_of(listener))
-        serve_site(app, listener, stop)
+        with ThreadPoolExecutor(1) as pool:
+            if not supervised:  # otherwise `serve` does these
+                _warn_if_exposed(casino.installation, listener)
+                pool.submit(keep_checkpoints, casino, stop)
+            log.info("Serving at %s", address_of(listener))
+            try:
+                serve_site(app, listener, stop)
+            finally:
+                stop.set()
+    log.info("Stopped.")
 
 
-def start_logging(process: str, level: int = logging.INFO) -> None:
-    """One line an entry on standard error, in UTC, for a service manager to collect."""
-    logging.Formatter.converter = time.gmtime
-    line = f"%(asctime)s.%(msecs)03dZ %(levelname)s {process}: %(message)s"
-    logging.basicConfig(level=level, format=line, datefmt="%Y-%m-%dT%H:%M:%S")
+def _warn_if_clocks_differ(installation: "Installation") -> None:
+    lead = installation.database.clock_lead_seconds()
+    if abs(lead) > _TOLERABLE_CLOCK_LEAD_SECONDS:
+        log.warning(
+            "This host's clock is %+.2f s from the database's. Bets are judged late by comparing "
+            "the hosts' clocks: synchronise them.",
+            lead,
+        )
 
 
 def _warn_if_exposed(installation: "Installation", listener: "socket.socket") -> None:

@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from domain.errors import BadValue
+from webadmin.cli.backup import database_option
 from webadmin.cli.options import casino_in, data_option, progress_bar, say
 
 _ROLES = ("dealer", "supervisor", "auditor", "admin")
@@ -16,11 +18,25 @@ _LONGEST_PASSWORD_LINE = 1000
 @data_option
 @click.option("--currency", default="USD", show_default=True, help="An ISO 4217 code.")
 @click.option("--timezone", default="UTC", show_default=True, help="Such as Asia/Macau.")
-def init(data: Path, currency: str, timezone: str) -> None:
+@database_option("An empty PostgreSQL database, in place of SQLite.")
+@click.option(
+    "--join",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Add this host to an installation on PostgreSQL. DIR has its sabot.toml and keys.",
+)
+def init(data: Path, currency: str, timezone: str, database: str, join: Path | None) -> None:
     """Make an installation. It never overwrites one."""
-    from domain.application.installation import create_installation
+    from domain.application.installation import create_installation, join_installation
 
-    made = create_installation(data, currency, timezone)
+    if join:
+        source_of = click.get_current_context().get_parameter_source
+        if {source_of("currency"), source_of("timezone")} != {ParameterSource.DEFAULT}:
+            raise BadValue("A host that joins takes the installation's currency and time zone.")
+        join_installation(data, join, database)
+        say(f"{data} has joined the installation. Next: `sabot floor --name NAME` or `sabot web`.")
+        return
+    made = create_installation(data, currency, timezone, database_url=database)
     say(f"Made an installation in {data} ({made.currency.code}, {made.timezone.key}).")
     say("Next: `sabot table add`, `sabot user add` and `sabot serve`.")
 

@@ -1,0 +1,99 @@
+"""Copying a running installation into one file, and bringing one back."""
+
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import tomli_w
+
+from domain.application.installation import Installation, database_of, new_folder, new_store
+from domain.application.settings_file import SETTINGS_FILE, read_settings, write_settings
+from domain.clock import utc_text
+from domain.errors import BadValue, DamagedLog
+from domain.store.archive import FILE_NAME, ArchiveWriter, Manifest, read_archive
+from domain.store.chain import Fault, Head, verify_chain
+from domain.store.copying import fill
+from domain.store.database import Session
+from domain.store.schema import require_known_format
+
+
+def back_up(installation: Installation, path: Path, now: datetime) -> tuple[Manifest, Fault | None]:
+    """A log that does not verify is saved all the same, as evidence, and its fault returned."""
+    if path.exists():
+        raise BadValue(f"{path} exists already. A backup never overwrites.")
+    if not path.parent.is_dir():
+        raise BadValue(f"There is no folder {path.parent}.")
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        draft.touch(mode=0o600, exist_ok=False)
+        with draft.open("wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                writer = ArchiveWriter(archive, utc_text(now))
+                fault = _write(installation, writer)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.rename(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return writer.manifest, fault
+
+
+def _write(installation: Installation, writer: ArchiveWriter) -> Fault | None:
+    """In this order, no checkpoint is ahead of the snapshot and no journal is behind it."""
+    folder = installation.folder
+    settings = read_settings(folder) | {"database": ""}  # its password stays here
+    writer.add_file(SETTINGS_FILE, tomli_w.dumps(settings).encode())
+    _add_files(writer, folder, "checkpoints/*")
+    with closing(installation.database.connect()) as sql:
+        sql.begin_reading()
+        head, fault = verify_chain(sql)
+        writer.add_tables(sql)
+    writer.manifest.position, writer.manifest.hash = head.position, head.hash
+    _add_files(writer, folder, "keys/*")
+    _add_files(writer, folder, "journals/*/*")
+    writer.finish()
+    return fault
+
+
+def _add_files(writer: ArchiveWriter, folder: Path, pattern: str) -> None:
+    for path in sorted(folder.glob(pattern)):
+        name = path.relative_to(folder).as_posix()
+        if FILE_NAME.fullmatch(name) and path.suffix != ".lock" and path.is_file():
+            with suppress(FileNotFoundError):  # pruned since the listing, so no longer needed
+                writer.add_file(name, path.read_bytes())
+
+
+def restore_backup(
+    path: Path, folder: Path, database_url: str, report: Callable[[str], None]
+) -> Manifest:
+    """Nothing is committed until everything has been read and the log has verified."""
+    if folder.is_dir() and any(folder.iterdir()):
+        raise BadValue(f"{folder} is not empty. A restore never overwrites.")
+    database = database_of(folder, database_url)
+    with read_archive(path) as archive, new_folder(folder):
+        manifest = archive.manifest
+        facts = {name: value for page in archive.pages("facts") for name, value in page}
+        require_known_format(facts.get("format"))
+        archive.extract_files(folder)
+        # Without its settings, a folder that a crash leaves half made is taken for no installation.
+        settings = read_settings(folder)
+        (folder / SETTINGS_FILE).unlink()
+        with new_store(database, {}) as sql:
+            for table, columns in manifest.columns.items():
+                report(table)
+                fill(sql, table, columns, archive.pages(table))
+            _verify(sql, manifest)
+            write_settings(folder, settings | {"database": database_url})
+    return manifest
+
+
+def _verify(sql: Session, manifest: Manifest) -> None:
+    head, fault = verify_chain(sql)
+    if fault is None and head != Head(manifest.position, manifest.hash):
+        fault = Fault(None, f"It should end with event {manifest.position} and its hash.")
+    if fault:
+        raise DamagedLog(f"The backup's log does not verify, so nothing was restored. {fault}")

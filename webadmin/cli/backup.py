@@ -1,0 +1,70 @@
+"""Whole installations: `backup`, `restore` and `move`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from domain.errors import BadValue
+from webadmin.cli.options import data_option, say
+
+Command = TypeVar("Command", bound=Callable[..., object])
+
+
+def database_option(meaning: str) -> Callable[[Command], Command]:
+    def not_blank(_context: click.Context, _option: click.Parameter, url: str | None) -> str:
+        if url == "":  # as from a shell variable that was not set
+            raise BadValue("--database is empty. Give a PostgreSQL URL.")
+        return url or ""
+
+    return click.option("--database", metavar="URL", help=meaning, callback=not_blank)
+
+
+@click.command()
+@data_option
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="FILE")
+def backup(data: Path, output: Path) -> int:
+    """Copy an installation into one file, while play goes on."""
+    from domain.application.backups import back_up
+    from domain.application.installation import open_installation
+    from domain.clock import system_clock
+
+    manifest, fault = back_up(open_installation(data), output, system_clock())
+    if fault:
+        say(f"Wrote {output}, but its log does not verify and cannot be restored. {fault}")
+        return 1
+    say(f"Wrote {output} with {manifest.position:,} events. It holds the keys: guard it.")
+    return 0
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@data_option
+@database_option("Restore into this empty PostgreSQL database, in place of SQLite.")
+def restore(file: Path, data: Path, database: str) -> None:
+    """Bring back a backup, once it verifies. It never overwrites."""
+    from domain.application.backups import restore_backup
+
+    manifest = restore_backup(file, data, database, _announce)
+    say(f"Restored {manifest.position:,} events, as of {manifest.made_at}. The log verifies.")
+
+
+@click.command()
+@data_option
+@database_option("An empty PostgreSQL database.  [required]")
+def move(data: Path, database: str) -> None:
+    """Move an installation from SQLite to PostgreSQL, with every hash unchanged."""
+    from domain.application.installation import open_installation
+    from domain.application.moving import move_installation
+
+    if not database:
+        raise BadValue("Give the PostgreSQL database's URL with --database.")
+    head = move_installation(open_installation(data), database, _announce)
+    say(f"Moved {head.position:,} events. The last hash is still {head.hash}.")
+    say("sabot.db is sealed and no longer used. If Sabot is running, restart it.")
+
+
+def _announce(table: str) -> None:
+    if table == "stored_events":  # the one that takes time
+        say("Copying the log…")
