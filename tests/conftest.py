@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from tests.pit import Pit
 
+pytest_plugins = ["tests.postgres"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -110,7 +110,7 @@ def _stakes_that_stand(round_: RoundState, ruling: Ruling) -> Stakes:
     check_spots(ruling.stakes, round_.rules)
     corrected = {spot: stake for spot, stake in {**stakes, **ruling.stakes}.items() if stake}
     if corrected == stakes:
-        raise BadValue("That changes no bet.", "bets")
+        raise BadValue("That changes no bet.", "stakes")
     return corrected
 
 

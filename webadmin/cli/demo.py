@@ -1,0 +1,53 @@
+"""`sabot demo`."""
+
+import logging
+import secrets
+import tempfile
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from domain.errors import BadValue
+from webadmin.cli.options import say
+from webadmin.logs import start_logging
+from webadmin.processes import stop_signal, supervise
+from webadmin.server import address_of, listen, serve_site
+
+_USUAL_PORT = 8000
+_CONNECT_SECONDS = 10
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), help="8000, or any free one if that is not.")
+@click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
+def demo(port: int | None, seed: int | None) -> None:
+    """A simulated casino with some history, served on loopback. Nothing is kept."""
+    from webadmin.app import create_app
+    from webadmin.demo_casino import DemoCasino
+
+    with ExitStack() as stack:
+        try:
+            listener = listen("127.0.0.1", _USUAL_PORT if port is None else port)
+        except BadValue:
+            if port is not None:
+                raise
+            listener = listen("127.0.0.1", 0)
+        stack.enter_context(closing(listener))
+        stop = stop_signal()
+        start_logging("demo", logging.WARNING)
+        say("Dealing a few days of history…")
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sabot-demo-")))
+        casino = DemoCasino(folder, secrets.randbelow(10**6) if seed is None else seed)
+        stack.enter_context(closing(casino))
+        floor = threading.Thread(target=supervise, args=(["floor", f"--data={folder}"], stop))
+        floor.start()
+        stack.callback(floor.join)
+        stack.callback(stop.set)
+        app = create_app(casino.casino, casino)
+        if not casino.wait_until_connected(_CONNECT_SECONDS):
+            say("The floor has not connected to every shoe yet.")
+        casino.start_dealing(stop)
+        click.echo(f"The demo is at {address_of(listener)}  (Ctrl-C stops it)")
+        serve_site(app, listener, stop)
