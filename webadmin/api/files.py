@@ -15,10 +15,10 @@ from domain.views.exports import COLUMNS, MEDIA_TYPES, Export
 from domain.views.histories.files import MEGABYTE
 from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
 from domain.views.histories.referee import Verdict
-from domain.views.round_filter import PARAMETERS
 from webadmin.api.callers import identify
 from webadmin.api.errors import Error, http_refusal, refusal
 from webadmin.api.parsing import Parser
+from webadmin.api.rounds import FILTERS
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Text, about, choice, many
 from webadmin.context import casino
@@ -36,7 +36,7 @@ ExportQuery = Schema.from_dict(
     {
         "format": fields.String(load_default="jsonl", validate=validate.OneOf(list(MEDIA_TYPES))),
         "of": fields.String(load_default="rounds", validate=validate.OneOf(list(COLUMNS))),
-        **{name: Text(200, metadata=about(meaning)) for name, meaning in PARAMETERS.items()},
+        **FILTERS,
     }
 )
 CheckQuery = Schema.from_dict(

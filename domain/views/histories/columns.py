@@ -6,7 +6,13 @@ from dataclasses import dataclass
 
 from domain.errors import BadValue
 from domain.views.histories.delimited import Row
-from domain.views.histories.header import FIELDS, field_named, key_of, side_mentioned
+from domain.views.histories.header import (
+    FIELDS,
+    field_named,
+    key_of,
+    side_mentioned,
+    total_mentioned,
+)
 from domain.views.histories.spellings import (
     is_blank,
     plain,
@@ -23,7 +29,10 @@ PER_PLACE = tuple(f"{side}{n}" for n in (1, 2, 3) for side in HANDS)
 PER_SLOT = tuple(f"card{n}" for n in range(1, 7))
 _LAYOUTS = (HANDS, PER_PLACE, DEAL, PER_SLOT)
 _CLAIMS = ("player_total", "banker_total", "winner", "status")
-_NOT_A_RESULT = re.compile("bet|wager|stake|pick|predict|prev|next|last|table|pair|kind|注")
+# Whatever they hold: table `T2` reads as two cards, and a bet on Banker as a result.
+_OTHER_SUBJECT = re.compile(
+    "table|seat|date|time|burn|bet|wager|stake|pick|predict|prev|next|last|pair|kind|[注桌台]"
+)
 
 
 class NoCards(BadValue):
@@ -136,18 +145,15 @@ class _Search:
             return []
         if named := self._by_name_and_content(field):
             return named
-        spare = [n for n in self._free() if self.named[n] in (None, "cards", "winner", "status")]
+        # A name that the content belies is passed over, but one side's hand is never the other's.
+        spare = [n for n in self._free() if field not in HANDS or self.named[n] not in HANDS]
+        spare = [n for n in spare if not _OTHER_SUBJECT.search(plain(self.names[n]))]
         found = [n for n in spare if self._holds(n, field, 0.7)]
         if field == "winner":
-            return [n for n in found if self._may_be_results(n)]
+            return [n for n in found if set(map(plain, self.values[n])) != {"t"}]  # not tens
         # With one column of hands, it would be both Player's and Banker's.
         other_is_known = any(side in self.at or self._by_name_and_content(side) for side in HANDS)
         return found if field in DEAL or other_is_known or len(found) > 1 else []
-
-    def _may_be_results(self, column: int) -> bool:
-        """Not the side that somebody bet on, and not a column of tens."""
-        only_tens = {plain(cell) for cell in self.values[column]} == {"t"}
-        return not only_tens and not _NOT_A_RESULT.search(plain(self.names[column]))
 
     def _suggested_fields(self) -> list[str | None]:
         named = [field_named(name) for name in self.names]
@@ -169,6 +175,9 @@ class _Search:
                 named[n] = None  # `Hand` over the hands' numbers
             elif named[n] is None and self._holds(n, "player", 0.7):
                 named[n] = side_mentioned(name)
+            elif named[n] is None and (total := total_mentioned(name)) and total not in named:
+                is_digits = all(read_total(cell) in range(10) for cell in self.values[n])
+                named[n] = total if is_digits else None  # and not a sum of money
         return named
 
     def _holds(self, column: int, field: str, share: float) -> bool:

@@ -66,6 +66,12 @@ def side_mentioned(name: str) -> str | None:
     return sides[0] if len(sides) == 1 else None
 
 
+def total_mentioned(name: str) -> str | None:
+    """The field that a longer name speaks of, as in `Final score of Player`."""
+    side = side_mentioned(name)
+    return f"{side}_total" if side and re.search("total|score|points", plain(name)) else None
+
+
 def find_header(rows: Sequence[Row], known: Sequence[str]) -> Header:
     """The row with the most names of fields, or else the last one above the hands."""
     keys = {key_of(name) for name in known}
@@ -75,16 +81,30 @@ def find_header(rows: Sequence[Row], known: Sequence[str]) -> Header:
     for at, row in enumerate(rows):
         names = _with_groups(rows[at - 1], row) if at else row.cells
         count = len({key_of(n) if key_of(n) in keys else field_named(n) for n in names} - {None})
-        is_title = count == 1 and _filled(row) == 1 < widest
-        if count > best.recognised and not is_title and not _is_data(row, count, best):
+        # Of two rows with as many names, the lower is the header, unless it is a repeat.
+        is_tied = 0 < count == best.recognised and not hands_seen and names != best.names
+        is_title = _filled(row) == 1 and not (widest == 1 and _heads_deals(row, rows[at + 1 :]))
+        if (count > best.recognised or is_tied) and not is_title and not _is_data(row, count, best):
             best = Header(names, at + 1, count)
         hands_seen += _gives_cards(row)
         if hands_seen > 3:  # a title may happen to look like cards, but not this often
             break
-    if best.recognised:
-        return best
-    above = next((n for n, row in enumerate(rows) if _gives_cards(row) or _gives_result(row)), 1)
-    return Header(rows[above - 1].cells if rows and above else (), above)
+    return best if best.recognised else _above_the_hands(rows)
+
+
+def _above_the_hands(rows: Sequence[Row]) -> Header:
+    hands = [row for row in rows if _gives_cards(row)]
+    above = rows.index(hands[0]) if hands else min(len(rows), 1)
+    results = {n for row in hands for n, cell in enumerate(row.cells) if read_winner(cell)}
+    while above and any(read_winner(rows[above - 1].cell(n)) for n in results):
+        above -= 1  # a row that gives only a result
+    return Header(rows[above - 1].cells if above else (), above)
+
+
+def _heads_deals(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a lone cell is the header of a file of one column."""
+    some = below[:10]
+    return field_named(row.cells[0]) != "winner" and sum(map(_gives_cards, some)) * 2 >= len(some)
 
 
 def _is_data(row: Row, names: int, best: Header) -> bool:

@@ -26,7 +26,7 @@ _CARD = re.compile(
     rf"(?:(?:{_SUIT})[ ._:-]?(?P<after>{_RANK})"
     # `K seven` is no king of spades, and `ace` no ace of clubs.
     rf"|(?P<before>{_RANK})(?:(?:[ _]of[ _]|[ ._:-])?(?:{_SUIT})(?![a-z])|(?:{_SUIT})(?!e))"
-    rf"|(?P<alone>{_RANK})(?![a-z])|(?P<unknown>\?\??))(?:[ +-]+(?=.))?"
+    rf"|(?P<alone>{_RANK})(?![a-z0-9])|(?P<unknown>\?\??))(?:[ +-]+(?=.))?"
 )
 _RUN_OF_RANKS = re.compile(r"(?=.*[atjqk])(?:10|[2-9atjqk]){2,6}")
 _BETWEEN_SLOTS = re.compile("[,;|/、]")

@@ -75,6 +75,8 @@ def test_a_row_with_nothing_to_referee_is_skipped_with_the_reason(row, why):
         "no,what,how\n1,6 2 K 3 4,B\n2,A 2 2 2 K,B\n3,K 9 7 K,P\n",
         "1;6,2,K,3,,4;B\n2;A,2,2,2,K,;B\n3;K,9,7,K,,;P\n",
         "cards,bet,who\n6 2 K 3 4,Player,Banker\nA 2 2 2 K,P,B\nK 9 7 K,B,P\n",
+        "Results\na,b,c\n1,6 2 K 3 4,B\n2,A 2 2 2 K,B\n3,K 9 7 K,P\n",
+        "Winner,Banker\ncards,winner\n6 2 K 3 4,B\nA 2 2 2 K,B\nK 9 7 K,P\n",
         "player,dealer,winner\n6 K,2 3 4,B\nA 2 K,2 2,B\nK 7,9 K,P\n",
     ],
 )
@@ -97,12 +99,22 @@ def test_sides_over_numbers_are_totals_but_one_alone_may_be_a_seat():
     assert verdicts("cards,Player\nK 9 7 K,3\n") == "ok"
 
 
+def test_a_total_is_found_under_a_longer_name():
+    (found,) = findings("cards,Final score of Player,Banker bets in total\nK 9 7 K,8,250\n")
+    assert found.problem == "Player's total is 7, not 8."
+
+
 def test_which_hand_is_players_is_never_guessed():
     text = "left,right,winner\nK 9,7 K,P\n"
     with pytest.raises(BadValue, match=r"'left' or 'right'.*--column player=HEADER"):
         findings(text)
     assert verdicts(text, "player=Left", "banker=right") == "ok"
     assert verdicts(text, "player=#2") == "fault"
+
+
+def test_a_tables_name_does_not_stand_in_for_a_missing_hand():
+    with pytest.raises(BadValue, match="which columns hold the cards"):
+        findings("table,banker,winner\nT2,7 K,P\n")
 
 
 def test_two_results_that_differ_need_a_choice():
