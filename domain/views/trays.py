@@ -1,0 +1,148 @@
+"""A table's tray: what it should hold now, its buy-ins and its past counts. Minor units."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import cast
+
+from domain.game.money import Currency
+from domain.game.rules import Rules
+from domain.model.book import Chair
+from domain.model.table import Table
+from domain.model.tray import Counted, Flow, Purpose, Tray, chips_of, value_of
+from domain.store.database import Connection
+from domain.store.recorder import read_log
+from domain.store.workspace import Workspace
+from domain.views.situation import tray_of
+from domain.views.slips import SlipView, slip_view
+
+SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
+
+
+@dataclass(frozen=True, slots=True)
+class TrayView:
+    """The period since the last count."""
+
+    period: int  # 0 if the table has never had a tray
+    is_open: bool
+    is_closed: bool  # neither, if it has never been counted
+    since: datetime | None
+    opening_chips: dict[int, int]
+    opener: int | None
+    drop: int
+    fills: int
+    credits: int
+    win: int
+    waived: int
+    more_owed: int  # than at the last count
+    expected: int | None
+    owed: dict[Chair, int]
+    pending_slips: list[SlipView]
+    seated: dict[Chair, str]  # patrons' ids, which say nothing of who they are
+
+
+@dataclass(frozen=True, slots=True)
+class CountView:
+    """A count, and the period that it ended."""
+
+    table: str
+    period: int
+    gaming_day: date
+    at: datetime
+    purpose: Purpose
+    dealer: str
+    supervisor: str
+    opener: int | None
+    closer: int
+    drop: int
+    fills: int
+    credits: int
+    win: int  # by settled bets
+    waived: int
+    more_owed: int
+    variance: int
+    chips: dict[int, int]
+
+    @property
+    def counted_win(self) -> int | None:
+        if self.opener is None:
+            return None
+        return self.closer - self.opener + self.drop + self.credits - self.fills
+
+
+@dataclass(frozen=True, slots=True)
+class BuyInView:
+    id: str
+    gaming_day: date
+    at: datetime
+    table: str
+    period: int
+    dealer: str
+    seat: str
+    slot: int
+    patron: str
+    amount: int
+    void_reason: str | None
+
+
+def denominations(rules: Rules, currency: Currency) -> list[int]:
+    """What a count asks for, largest first."""
+    return sorted({SMALL_CHANGE, *map(currency.minor, rules.chips)}, reverse=True)
+
+
+def tray_view(space: Workspace, table: Table) -> TrayView:
+    seated = {chair: sitting.patron for chair, sitting in sorted(table.seated.items())}
+    tray = tray_of(space, table)
+    if tray is None:
+        return TrayView(0, False, False, None, {}, None, 0, 0, 0, 0, 0, 0, None, {}, [], seated)
+    return TrayView(
+        period=tray.number,
+        is_open=tray.is_open,
+        is_closed=tray.is_closed,
+        since=tray.created_on,
+        opening_chips=dict(tray.opener or {}),
+        opener=None if tray.opener is None else value_of(tray.opener),
+        drop=tray.flows[Flow.DROP],
+        fills=tray.flows[Flow.FILL],
+        credits=tray.flows[Flow.CREDIT],
+        win=tray.win,
+        waived=tray.waived,
+        more_owed=sum(tray.owed.values()) - tray.owed_at_start,
+        expected=tray.expected,
+        owed=dict(sorted(tray.owed.items())),
+        pending_slips=[slip_view(space, number) for number in sorted(tray.pending_slips)],
+        seated=seated,
+    )
+
+
+def counts(sql: Connection, table: str, before: int | None, limit: int) -> list[CountView]:
+    """Newest first. `before` is a period."""
+    earlier, bound = ("AND period < ?", [before]) if before is not None else ("", [])
+    rows = sql.execute(
+        f"SELECT * FROM counts WHERE table_name = ? {earlier} ORDER BY period DESC LIMIT ?",
+        (table, *bound, limit),
+    )
+    views = []
+    for name, period, day, at, purpose, *figures in rows:
+        when = date.fromisoformat(day), datetime.fromisoformat(at)
+        figures.append(_chips_counted(sql, name, period))
+        views.append(CountView(name, period, *when, Purpose(purpose), *figures))
+    return views
+
+
+def buy_ins(sql: Connection, table: str, period: int, limit: int = 500) -> list[BuyInView]:
+    """Of one period of a tray, newest first."""
+    rows = sql.execute(
+        "SELECT * FROM buy_ins WHERE table_name = ? AND period = ? ORDER BY at DESC, id LIMIT ?",
+        (table, period, limit),
+    )
+    return [
+        BuyInView(identity, date.fromisoformat(day), datetime.fromisoformat(at), *rest)
+        for identity, day, at, *rest in rows
+    ]
+
+
+def _chips_counted(sql: Connection, table: str, period: int) -> dict[int, int]:
+    """A count is its period's last event."""
+    last = "originator_id = ? ORDER BY originator_version DESC LIMIT 1"
+    (logged,) = read_log(sql, last, (Tray.id_of(table, period).hex,))
+    return chips_of(cast(Counted, logged.event).chips)

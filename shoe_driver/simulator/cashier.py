@@ -1,0 +1,149 @@
+"""The simulated dealer's care of the tray: counts, slips and marked commission.
+
+The cashier keeps its own tally of the chips, moved only as hands would move them. A count of it
+that shows no variance is therefore evidence that the books are right.
+"""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from random import Random
+
+from domain.application import trays
+from domain.application.casino import Casino
+from domain.game.rules import Rules
+from domain.model.book import Chair
+from domain.model.round_state import Status
+from domain.model.table import Table
+from domain.model.tray import Flow, Purpose
+from domain.views.directory import named
+from domain.views.round_view import RoundView
+from domain.views.trays import TrayView, denominations, tray_view
+from shoe_driver.simulator.console import Console, Script
+from shoe_driver.simulator.host import Host
+from shoe_driver.simulator.patrons import SimulatedPatron
+
+_FLOAT_IN_MINIMUMS = 10_000
+_SHIFT = timedelta(hours=8)
+_SPOILED_SLIPS = 0.1
+_WAIVED = 0.05
+_ROUNDS_REMEMBERED = 4
+
+
+class Cashier:
+    def __init__(self, console: Console, rules: Rules, seed: str) -> None:
+        currency = console.casino.currency
+        minimum = max(currency.minor(offer.minimum) for offer in rules.bets.values())
+        self.chips = 0  # the value in the tray, in minor units. Lower it to plant a shortage.
+        self._console = console
+        self._crew = console.crew
+        self._denominations = denominations(rules, currency)
+        self._float = _FLOAT_IN_MINIMUMS * minimum
+        self._rng = Random(f"{seed} tray")
+        self._host = Host(console, minimum, Random(f"{seed} patrons"))
+        self._company: Sequence[SimulatedPatron] = ()
+        self._paid: dict[str, dict[Chair, int] | None] = {}  # round -> nets, if it is settled
+        self._shift = self._shift_now()
+
+    def open_table(self) -> Script[None]:
+        tray = yield from self._look()
+        if tray.is_open:  # an earlier run was cut short, and its tally went with it
+            self.chips = tray.expected or 0
+        else:
+            self.chips = tray.opener if tray.opener is not None else self._float
+            yield from self._count(Purpose.OPEN)
+        self._shift = self._shift_now()
+
+    def close_table(self) -> Script[None]:
+        yield from self.collect_commission()
+        yield from self._count(Purpose.CLOSE)
+        self._company = ()
+
+    def before_round(self, company: Sequence[SimulatedPatron]) -> Script[None]:
+        if (shift := self._shift_now()) != self._shift:
+            new_day, self._shift = shift[0] != self._shift[0], shift
+            yield from self._count(Purpose.DAY_END if new_day else Purpose.SHIFT)
+        if company != self._company:
+            self._company = list(company)
+            yield from self.collect_commission()
+            yield from self._host.change_company(company, (yield from self._look()).seated)
+        yield from self._host.ask_for_cards()
+        bought = yield from self._host.sell_chips()
+        self.chips -= bought
+        yield from self._keep_stocked()
+
+    def take_and_pay(self, screen: RoundView) -> None:
+        """Move chips by a round's sheet or, if that was done, by what a correction changed."""
+        before = self._paid.pop(screen.id, None)
+        nets = {Chair(s.seat, s.slot): sum(b.net or 0 for b in s.bets) for s in screen.seats}
+        if before is None:
+            due = {Chair(seat.seat, seat.slot): seat.pay - seat.take for seat in screen.seats}
+        else:
+            due = {chair: nets.get(chair, 0) - before.get(chair, 0) for chair in before | nets}
+        self.chips -= sum(due.values())
+        self._host.hand_over(due)
+        self._paid[screen.id] = nets if screen.status is Status.SETTLED else None
+        if len(self._paid) > _ROUNDS_REMEMBERED:
+            del self._paid[next(iter(self._paid))]
+
+    def collect_commission(self) -> Script[None]:
+        attempt, table = self._console.attempt, self._console.table
+        for chair, amount in (yield from self._look()).owed.items():
+            if self._rng.random() < _WAIVED:
+                supervisor, reason = self._crew.supervisor, "A courtesy to a good customer"
+                yield from attempt(trays.waive_commission, supervisor, table, chair, amount, reason)
+            else:
+                yield from attempt(
+                    trays.collect_commission, self._crew.dealer, table, chair, amount
+                )
+                self.chips += amount
+
+    def _count(self, purpose: Purpose) -> Script[None]:
+        if purpose is not Purpose.OPEN:
+            yield from self._keep_stocked()
+        dealer, supervisor = self._crew.dealer, self._crew.supervisor
+        count = purpose, self._racked(self.chips), (yield from self._look()).period
+        yield from self._console.attempt(
+            trays.count, dealer, self._console.table, *count, supervisor
+        )
+
+    def _keep_stocked(self) -> Script[None]:
+        lacking = self._float - self.chips
+        if 2 * abs(lacking) < self._float:
+            return
+        flow, lot = Flow.FILL if lacking > 0 else Flow.CREDIT, self._float // 10
+        amount, supervisor = abs(lacking) // lot * lot, self._crew.supervisor
+        if self._rng.random() < _SPOILED_SLIPS:
+            number = yield from self._request(flow, amount + lot)
+            reason = "Made out for the wrong amount"
+            yield from self._console.attempt(trays.void_slip, supervisor, number, reason)
+        number = yield from self._request(flow, amount)
+        yield from self._console.attempt(trays.confirm_slip, supervisor, number)
+        self.chips += amount if flow is Flow.FILL else -amount
+
+    def _request(self, flow: Flow, amount: int) -> Script[int]:
+        slip = flow, self._racked(amount), self._console.casino.new_id().hex
+        return self._console.attempt(
+            trays.request_slip, self._crew.dealer, self._console.table, *slip
+        )
+
+    def _racked(self, value: int) -> dict[int, int]:
+        """Most of the value in the large chips, and some of every size to pay with."""
+        rack = {}
+        for chip, smaller in zip(self._denominations, [*self._denominations[1:], 0], strict=True):
+            rack[chip] = (value * 7 // 10 if smaller > 1 else value) // chip
+            value -= rack[chip] * chip
+        return rack
+
+    def _shift_now(self) -> tuple[date, int]:
+        casino = self._console.casino
+        now, calendar = casino.clock(), casino.installation.calendar
+        day = calendar.day_of(now)
+        return day, min(2, (now - calendar.span(day)[0]) // _SHIFT)
+
+    def _look(self) -> Script[TrayView]:
+        return self._console.attempt(_tray_at, self._console.table)
+
+
+def _tray_at(casino: Casino, table: str) -> TrayView:
+    with casino.unchecked() as work:  # which sees a batch that is not yet committed
+        return tray_view(work.tx, named(work.tx, Table, table))

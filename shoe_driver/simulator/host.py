@@ -1,0 +1,103 @@
+"""Seating the simulated patrons, learning who they are, and selling them chips."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from domain.application import patrons, trays
+from domain.application.casino import Casino
+from domain.model.book import Chair
+from domain.model.table import Table
+from domain.store import patron_details
+from domain.views.directory import everyone
+from shoe_driver.simulator.console import Console, Script
+from shoe_driver.simulator.patrons import SimulatedPatron
+
+_MEMBERS = range(1001, 1061)
+# The placeholder names of Chinese textbooks, like John Doe.
+_CHINESE_NAMES = {1008: "张三", 1018: "李四", 1028: "王五", 1038: "趙六"}
+_SHOWS_A_CARD = 0.45
+_NAMED_LATER = 0.3  # of the others
+_ASKED_IN_A_ROUND = 0.05
+_BETS_A_BUY_IN = 20
+_MOST_BUY_INS = 3  # after which they fetch chips from the cage
+
+
+@dataclass(slots=True)
+class _Guest:
+    id: str
+    buy_in: int
+    to_be_named: bool
+    chips: int = 0
+    buy_ins: int = 0
+
+
+class Host:
+    def __init__(self, console: Console, table_minimum: int, rng: Random) -> None:
+        self._console = console
+        self._dealer = console.crew.dealer
+        self._minimum = table_minimum
+        self._rng = rng
+        self._guests: dict[Chair, _Guest] = {}
+
+    def change_company(
+        self, company: Sequence[SimulatedPatron], leaving: Iterable[Chair]
+    ) -> Script[None]:
+        attempt, table, rng = self._console.attempt, self._console.table, self._rng
+        for chair in leaving:
+            yield from attempt(patrons.leave, self._dealer, table, chair)
+        self._guests = {}
+        # Few bring so much cash that it has to be reported.
+        most = max(self._minimum, self._console.casino.installation.cash_threshold // 5)
+        for patron in company:
+            chair, shows_card = Chair(patron.seat, patron.slot), rng.random() < _SHOWS_A_CARD
+            card = (yield from self._member()) if shows_card else ("", "")
+            identity = yield from attempt(patrons.seat, self._dealer, table, chair, *card)
+            buy_in = min(most, _BETS_A_BUY_IN * patron.purse * self._minimum)
+            later = not shows_card and rng.random() < _NAMED_LATER
+            self._guests[chair] = _Guest(identity, buy_in, later)
+
+    def sell_chips(self) -> Script[int]:
+        """To everybody who has run out. Returns the value that left the tray."""
+        attempt, table, sold = self._console.attempt, self._console.table, 0
+        for chair, guest in self._guests.items():
+            if guest.chips > 0 or guest.buy_ins == _MOST_BUY_INS:
+                continue
+            key = self._console.casino.new_id().hex
+            yield from attempt(trays.buy_in, self._dealer, table, chair, guest.buy_in, key)
+            guest.chips, guest.buy_ins = guest.buy_in, guest.buy_ins + 1
+            sold += guest.buy_in
+        return sold
+
+    def ask_for_cards(self) -> Script[None]:
+        """Now and then, somebody who sat down anonymously proves to be a member."""
+        for guest in self._guests.values():
+            if guest.to_be_named and self._rng.random() < _ASKED_IN_A_ROUND:
+                guest.to_be_named = False
+                if any(card := (yield from self._member())):
+                    yield from self._console.attempt(
+                        patrons.identify, self._dealer, guest.id, *card
+                    )
+
+    def hand_over(self, due: Mapping[Chair, int]) -> None:
+        for chair, amount in due.items():
+            if guest := self._guests.get(chair):
+                guest.chips += amount
+
+    def _member(self) -> Script[tuple[str, str]]:
+        """A number and a name, or blanks if that member is at a table already."""
+        number = self._rng.choice(_MEMBERS)
+        if (yield from self._console.attempt(_is_seated, str(number))):
+            return "", ""
+        return str(number), _CHINESE_NAMES.get(number, f"Member {number}")
+
+
+def _is_seated(casino: Casino, number: str) -> bool:
+    with casino.unchecked() as work:
+        work.tx.store_read_rows()
+        member = patron_details.member(work.tx.sql, number)
+        if member is None:
+            return False
+        known_as = work.tx.sql.execute("SELECT id FROM patrons WHERE member = ?", (member.id,))
+        seated = {s.patron for table in everyone(work.tx, Table) for s in table.seated.values()}
+        return any(identity in seated for (identity,) in known_as)
