@@ -13,7 +13,6 @@ from uuid import UUID
 from domain.application.access import Actor
 from domain.application.casino import Casino
 from domain.errors import StoreUnavailable, WrongMoment
-from domain.model.book import Chair
 from domain.model.round import Round
 from domain.model.table import Table
 from domain.views.directory import named
@@ -44,7 +43,6 @@ class Glance:
     latest_id: str | None
     coming_id: str  # the round that the next card belongs to, open or not
     mid_hand: bool
-    commission_owed: dict[Chair, int]
 
 
 @dataclass(slots=True)
@@ -90,5 +88,4 @@ def _glance(situation: Situation) -> Glance:
         latest_id=str(situation.round.id) if situation.round else None,
         coming_id=str(Round.id_of(table.name, table.shoe, number)),
         mid_hand=bool(playing and playing.deal.has_cards),
-        commission_owed=dict(situation.tray.owed) if situation.tray else {},
     )

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from random import Random
 from typing import TypeVar
 
-from domain.application import dealing, trays
+from domain.application import dealing
 from domain.application.casino import Casino
 from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
 from domain.model.round_state import Status
 from shoe_driver.simulator.bookkeeping import Bookkeeper
 from shoe_driver.simulator.cable import Cable
+from shoe_driver.simulator.cashier import Cashier
 from shoe_driver.simulator.console import Console, Crew, Script
 from shoe_driver.simulator.faults import Fault
 from shoe_driver.simulator.judgement import Felt
@@ -46,7 +47,8 @@ class SimulatedDealer:
         self.console = Console(casino, table, crew)
         self.patrons = Patrons(Random(rng.random()), rules, casino.currency)
         self.played = Played("", None)  # the round in hand, or else the last
-        self._supervisor = SimulatedSupervisor(self.console, shoe, rng)
+        self.cashier = Cashier(self.console, rules, seed=str(rng.random()))
+        self._supervisor = SimulatedSupervisor(self.console, shoe, rng, self.cashier.take_and_pay)
         self._bookkeeper = Bookkeeper(self.console, self._supervisor, rules, rng)
         self._rng = rng
 
@@ -59,10 +61,12 @@ class SimulatedDealer:
 
     def sign_in(self) -> Script[None]:
         yield from self._do(dealing.sign_in, self.table)
+        yield from self.cashier.open_table()
         self.cable.send(self.shoe.power_on())
         yield 1
 
     def sign_out(self) -> Script[None]:
+        yield from self.cashier.close_table()
         yield from self._do(dealing.sign_out, self.table)
 
     def play_round(self) -> Script[str]:
@@ -71,6 +75,7 @@ class SimulatedDealer:
         while table.burning or table.shoe_finished or self.shoe.next_draw is NextDraw.FINISHED:
             yield from self._change_shoe()
             table = yield from self.console.glance()
+        yield from self.cashier.before_round(self.patrons.seated)
         trouble = mishap(self.shoe.protocol.name, self.fault_rate, self._rng)
         if isinstance(trouble, Fault):
             self.shoe.inject(trouble)
@@ -90,8 +95,7 @@ class SimulatedDealer:
         return self.attempt(use_case, self.crew.dealer, *arguments)
 
     def _change_shoe(self) -> Script[None]:
-        for chair, amount in (yield from self.console.glance()).commission_owed.items():
-            yield from self._do(trays.collect_commission, self.table, chair, amount)
+        yield from self.cashier.collect_commission()
         self.cable.send(self.shoe.shuffle())
         yield from self._do(dealing.new_shoe, self.table, f"B{self._rng.randrange(10**6):06}")
         self.patrons.change_over()

@@ -19,7 +19,14 @@ _MOST_RULINGS = 20  # tried on one round, before the table counts as stuck
 
 
 class SimulatedSupervisor:
-    def __init__(self, console: Console, shoe: EmulatedShoe, rng: Random) -> None:
+    def __init__(
+        self,
+        console: Console,
+        shoe: EmulatedShoe,
+        rng: Random,
+        on_look: Callable[[RoundView], None],
+    ) -> None:
+        self._on_look = on_look
         self._console = console
         self._crew = console.crew
         self._shoe = shoe
@@ -94,6 +101,8 @@ class SimulatedSupervisor:
         refusal: SabotError | None = None
         for _ in range(_MOST_RULINGS):
             screen = yield from self._console.round(round_id)
+            if screen:
+                self._on_look(screen)
             if screen and screen.status is Status.HELD and _has_unturned_cards(screen):
                 yield from self._console.attempt(dealing.turn, self._crew.supervisor, round_id)
                 continue
