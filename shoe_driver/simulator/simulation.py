@@ -66,7 +66,7 @@ def simulate(
             dealer = dealer_at(casino, name, rules, reader, cable, plan.seed, plan.fault_rate)
             share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)
             shifts.append((cable, _shift(dealer, share, played)))
-        _run(casino, clock, shifts)
+        run_flat_out(casino, clock, shifts)
     return began
 
 
@@ -86,7 +86,8 @@ def dealer_at(
         _hired(casino, "Shift manager", Role.SUPERVISOR),
     )
     cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
-    shoe = EmulatedShoe(reader.protocol, rules, cards, faces_late=people.random() < 0.5)
+    faces_late = table[-1] in "02468"  # both ways of sending faces are in use
+    shoe = EmulatedShoe(reader.protocol, rules, cards, faces_late=faces_late)
     return SimulatedDealer(casino, table, rules, crew, shoe, cable, people, fault_rate)
 
 
@@ -115,7 +116,7 @@ def _shift(dealer: SimulatedDealer, rounds: int, played: _Counter) -> Script[Non
     yield from dealer.sign_out()
 
 
-def _run(
+def run_flat_out(
     casino: Casino, clock: SimulatedClock, shifts: list[tuple[DirectCable, Script[None]]]
 ) -> None:
     due = [(clock.now, index) for index in range(len(shifts))]
