@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from domain.game.bets import KINDS, WIN
+from domain.game.drawing import Side
 from domain.game.rules import Rules
 
 _MOST_ROWS = 7  # of touch targets, on a screen 800 pixels high
@@ -30,7 +31,7 @@ _SIGNS = {
     "dragon_bonus_player": ("P bonus", "V", "player", "閒龍寶"),
     "dragon_bonus_banker": ("B bonus", "Shift+V", "banker", "莊龍寶"),
 }
-_ODDS_WORDS = {"less": "抽水", "on 6": "六點", "up to": "最高", "or": "或"}
+_ODDS_WORDS = {"less": "抽水", "a 6 pays": "六點", "up to": "最高", "or": "或"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,10 @@ class Box:
     per_row: int
 
     @property
+    def backs(self) -> Side | None:
+        return KINDS[self.kind].backs
+
+    @property
     def odds_in_chinese(self) -> str:
         odds = self.odds
         for english, chinese in _ODDS_WORDS.items():
@@ -60,7 +65,10 @@ def boxes(rules: Rules) -> list[Box]:
     main = [kind for kind in offered if KINDS[kind].backs]
     side = [kind for kind in offered if kind not in main]
     if len(main) + (len(side) + 1) // 2 > _MOST_ROWS:
-        per_row = dict.fromkeys(offered[:2], 2) | dict.fromkeys(offered[2:], 3)
+        order = main + sorted(side, key=lambda kind: kind != "tie")
+        left_over = (len(order) - 2) % 3
+        per_row = dict.fromkeys(order, 3) | dict.fromkeys(order[:2], 2)
+        per_row |= dict.fromkeys(order[len(order) - left_over :], left_over)
     else:
         odd_one = ["tie" if "tie" in side else side[-1]] if len(side) % 2 else []
         per_row = dict.fromkeys(main + odd_one, 1) | {k: 2 for k in side if k not in odd_one}
@@ -75,7 +83,7 @@ def _odds(rules: Rules, kind: str) -> str:
     if KINDS[kind].commissioned and rules.commission_percent:
         return f"{_figure(lines[WIN])}:1 less {_figure(rules.commission_percent)}%"
     if "six" in lines:
-        return f"{_figure(lines[WIN])}:1, on 6 {_figure(lines['six'])}:1"
+        return f"{_figure(lines[WIN])}:1; a 6 pays {_figure(lines['six'])}:1"
     if len(lines) > 2:
         return f"up to {_figure(max(lines.values()))}:1"
     return " or ".join(f"{_figure(odds)}:1" for odds in lines.values())

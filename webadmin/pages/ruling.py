@@ -11,10 +11,11 @@ from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
 from domain.game.drawing import PLACES
 from domain.game.rules import PATRONS_PER_SEAT
+from domain.model.book import Spot
 from domain.model.round import Round
 from domain.model.staff import Role, Staff
 from domain.views.directory import identified, named
-from domain.views.round_view import RoundView, round_view
+from domain.views.round_view import Adjustment, RoundView, round_view
 from webadmin import felt, live
 from webadmin.api.callers import Call
 from webadmin.api.parsing import Parser
@@ -22,7 +23,12 @@ from webadmin.api.rulings import Draft, ruling_of
 from webadmin.context import actor, casino, while_signed_in
 
 blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling")
-_GAME = {"places": PLACES, "kinds": KINDS, "slots": range(1, PATRONS_PER_SEAT + 1)}
+
+
+@blueprint.context_processor
+def _for_templates() -> dict[str, Any]:
+    slots = range(1, PATRONS_PER_SEAT + 1)
+    return {"places": PLACES, "kinds": KINDS, "slots": slots, "touched": _touched}
 
 
 @blueprint.get("")
@@ -58,7 +64,14 @@ def preview(round_id: str) -> str:
         shown = {"preview": rulings.preview(casino(), viewer, round_id, draft)}
     except (BadValue, WrongMoment) as error:
         shown = {"problem": str(error).removeprefix(f"{error.field}: ")}
-    return render_template("ruling/preview.html", round=round_, **shown, **_GAME)
+    return render_template("ruling/preview.html", round=round_, **shown)
+
+
+def _touched(round_: RoundView, preview: rulings.Preview) -> list[Adjustment]:
+    """The patrons whose money or bets a correction changes."""
+    before = {(Spot(bet.seat, bet.kind, bet.slot), bet.stake) for bet in round_.bets}
+    moved = {(spot.seat, spot.slot) for spot, _ in before ^ set(preview.stakes.items())}
+    return [patron for patron in preview.seats if patron.due or (patron.seat, patron.slot) in moved]
 
 
 def _round(round_id: str, viewer: Actor) -> RoundView:
@@ -73,7 +86,6 @@ def _render(round_: RoundView, viewer: Actor, **setting: bool) -> str:
         viewer=viewer.name,
         boxes=felt.boxes(round_.rules),
         **_about_proposal(round_, viewer),
-        **_GAME,
         **setting,
     )
 

@@ -8,7 +8,8 @@ export function typeOnPad(pad, event) {
   if (!pad?.checkVisibility() || event.ctrlKey || event.metaKey || event.altKey) return false;
   const key = event.key.toUpperCase();
   const card = rank && pad.querySelector(`[data-card="${CSS.escape(rank + key)}"]`);
-  if (!card && !Object.hasOwn(RANKS, key)) return false;
+  // A suit without its rank must not reach the console, where the letter means something else.
+  if (!card && !Object.hasOwn(RANKS, key)) return /^[SHDC]$/.test(key) && !event.shiftKey;
   event.preventDefault();
   rank = card ? null : RANKS[key];
   for (const button of pad.children) button.classList.toggle("ranked", button.dataset.card[0] === rank);

@@ -4,7 +4,7 @@ import { morph } from "../live.js";
 import { bettingActions, bettingKey, emptyHand, paint, roundId } from "./betting.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
 import { ask, closeDialogs, explain, open, tell } from "./dialogs.js";
-import { command, post, replyOf } from "./requests.js";
+import { command, post, Refusal, replyOf } from "./requests.js";
 import { rulingScreen } from "./ruling.js";
 
 // A finger that bounces lands again sooner than this. One that stacks chips does not.
@@ -17,6 +17,7 @@ const screen = document.getElementById("console");
 const rulingDialog = document.getElementById("ruling-dialog");
 const table = `/tables/${encodeURIComponent(screen.dataset.table)}`;
 const atTable = (deed, body) => command(`${table}/${deed}`, body);
+const duePlace = () => document.getElementById("state").dataset.place;
 const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`, body);
 
 const actions = {
@@ -30,7 +31,7 @@ const actions = {
   "turn-player": () => inRound("turn", { side: "player" }),
   "turn-banker": () => inRound("turn", { side: "banker" }),
   "turn-all": () => inRound("turn"),
-  "cut-card": () => atTable("cut-card"),
+  "cut-card": () => ask("ask-cut-card", () => atTable("cut-card")),
   call: () => atTable("call"),
   "new-shoe": newShoe,
   "change-shoe": newShoe,
@@ -60,10 +61,27 @@ function newShoe() {
   });
 }
 
+// A keyed card names its place, which only the screen knows. So one that is typed ahead waits
+// until the screen shows the card before it, and is dropped if that one was refused.
+let keying = null;
+
 function keyCard(button) {
   const { card } = button.dataset;
   if (button.closest("[data-for=burn]")) return atTable("burn-card", { card });
-  return inRound("cards", { card, place: document.getElementById("state").dataset.place });
+  if (keying?.card === card) return undefined; // tapped again, because it has not shown yet
+  const id = roundId();
+  const shown = (keying?.shown ?? Promise.resolve()).then(async () => {
+    const place = duePlace();
+    if (!place) throw new Refusal({ message: "No card is due." });
+    await inRound("cards", { card, place }, id);
+    while (duePlace() === place) {
+      await new Promise((resume) => screen.addEventListener("sabot:updated", resume, { once: true }));
+    }
+  });
+  keying = { card, shown };
+  return shown.finally(() => {
+    if (keying?.shown === shown) keying = null;
+  });
 }
 
 // ---- The ruling dialog. A page may hold only one stream, so it follows the console's. ----
@@ -117,7 +135,7 @@ async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    tell(explain(error));
+    tell(explain(error), { passing: true });
   }
 }
 

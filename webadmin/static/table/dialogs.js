@@ -23,6 +23,7 @@ export function ask(id, act, detail) {
   const problem = form.querySelector("[role=alert]");
   const confirm = form.querySelector(".primary");
   problem.hidden = true;
+  (form.querySelector("input") ?? confirm).focus();
   if (detail) form.querySelector("[data-detail]").textContent = detail;
   dialog.onclose = () => dialog.open || form.reset(); // No password stays behind.
   form.onsubmit = async (event) => {
@@ -46,7 +47,7 @@ export function explain(error) {
   return "The server did not answer.";
 }
 
-/** A refusal stays until it is tapped or the next round opens. `offer` is a way round it. */
+/** Unless `passing`, it stays until it is tapped or the next round opens. `offer` is a way round it. */
 export function tell(text, { passing = false, offer } = {}) {
   const line = document.getElementById("message");
   if (!line) return; // The stream has ended, and the console with it.

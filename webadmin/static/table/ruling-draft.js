@@ -10,6 +10,8 @@ const placesOf = (form) => DEALING_ORDER.map((place) => form.querySelector(`[dat
 export function chooseAction(form) {
   const action = actionOf(form);
   for (const part of form.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(action);
+  // Unplaced cards flow around keyed ones by themselves: keying one as well would deal it twice.
+  for (const card of form.querySelectorAll(".unplaced [data-card]")) card.disabled = action !== "correct_cards";
   const places = placesOf(form);
   for (const place of places) {
     lay(place, place.dataset.read);

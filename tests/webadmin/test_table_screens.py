@@ -1,0 +1,154 @@
+"""What the console, the display and the demo's pages allow. tests/browser works them."""
+
+from random import Random
+
+import pytest
+
+from domain.application import staff
+from domain.game.bets import KINDS
+from domain.game.rules_file import BUILT_IN, load_rules
+from domain.model.staff import Role
+from shoe_driver.simulator.faults import faults_of
+from shoe_driver.simulator.shoe import EmulatedShoe
+from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
+from webadmin import felt, live
+
+CONSOLE = "/tables/T1/console"
+BANKER_NINE = "KS 9H 7D KC"
+
+
+@pytest.fixture(autouse=True)
+def quick_beats(monkeypatch):
+    monkeypatch.setattr(live, "BEAT_SECONDS", 0.02)
+
+
+class PitDemo:
+    """A demo whose emulated shoe is wired to the pit's table."""
+
+    table = "T1"
+    supervisor_password = "shown on the panel"
+
+    def __init__(self, pit):
+        self.pit, self.shoe = pit, EmulatedShoe("angel", load_rules("standard"), Random(1))
+        self.users = {Role.DEALER: RELIEF.name, Role.SUPERVISOR: SUPERVISOR.name}
+        self.inject = self.shoe.inject
+
+    def draw(self):
+        self.pit.send(self.shoe.draw())
+
+    def shuffle(self):
+        self.shoe.shuffle()
+
+    def faults(self):
+        return faults_of("angel")
+
+    def armed(self):
+        return self.shoe.armed
+
+    def display_secret(self, table):
+        return staff.add_display_link(self.pit.casino, ADMIN, table)
+
+
+@pytest.mark.parametrize("profile", BUILT_IN)
+def test_every_bet_on_offer_has_a_spot_in_a_full_row_and_a_key_of_its_own(profile):
+    rules = load_rules(profile)
+    boxes = felt.boxes(rules)
+    assert sorted(box.kind for box in boxes) == sorted(rules.bets)
+    assert len({box.key for box in boxes}) == len(boxes)
+    rows, part = divmod(sum(6 // box.per_row for box in boxes), 6)
+    assert (rows <= 7, part) == (True, 0)
+
+
+def test_the_display_gives_the_odds_of_every_kind():
+    odds = {box.kind: box.odds for box in felt.boxes(load_rules("all"))}
+    assert odds.keys() == KINDS.keys()
+    assert odds["banker"] == "1:1 less 5%"
+    assert odds["lucky_six"] == "12:1 or 20:1"
+    assert odds["big"] == "0.54:1"
+
+
+def test_a_console_that_deals_is_spared_the_idle_sign_out_and_an_abandoned_one_is_not(pit, site):
+    limit = pit.casino.installation.idle_limit.total_seconds()
+    pit.play(BANKER_NINE)
+    with site(DEALER).watch(f"{CONSOLE}/stream") as stream:
+        for card in "234":
+            pit.wait(limit / 2)
+            pit.play(f"KS 9H {card}D KC")
+            stream.until("html", f"Banker wins 9 to {card}")
+            stream.until("beat")
+            stream.until("beat")
+        pit.wait(limit + 1)
+        assert stream.until("ended") == live.SIGNED_OUT
+
+
+def test_watching_somebody_else_deal_is_no_activity(pit, site):
+    limit = pit.casino.installation.idle_limit.total_seconds()
+    with site(RELIEF).watch(f"{CONSOLE}/stream") as stream:
+        stream.until("html", "dealer is dealing here")
+        pit.wait(limit * 0.6)
+        pit.play(BANKER_NINE)
+        stream.until("beat")
+        pit.wait(limit * 0.6)
+        assert stream.until("ended") == live.SIGNED_OUT
+
+
+def test_a_hand_over_that_is_refused_leaves_the_dealer_at_the_table(pit, site):
+    pit.give_password(AUDITOR)
+    dealer = site(DEALER)
+    for password, code in (("a wrong one", "wrong_password"), ("a test password", "forbidden")):
+        reply = dealer.submit(f"{CONSOLE}/hand-over", name=AUDITOR.name, password=password)
+        assert (reply.status_code, reply.json["error"]["code"]) == (403, code)
+    assert pit.view.dealer == DEALER.name
+    assert "Menu · dealer" in dealer.read(CONSOLE)
+
+
+def test_a_display_link_shows_patrons_neither_bets_nor_staff(pit, site):
+    pit.play(BANKER_NINE, (1, "banker", 777))
+    secret = staff.add_display_link(pit.casino, ADMIN, "T1")
+    shown = site().read(f"/display/{secret}")
+    assert "Banker wins 9 to 7" in shown
+    assert "777" not in shown
+    assert "dealer" not in shown
+    assert site().get(f"/display/{secret[::-1]}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("draft", "problem"),
+    [
+        ({"action": "correct_cards", "cards": {"P1": "1X"}}, "is not a card"),
+        (
+            {"action": "correct_bets", "stakes": [{"seat": "4", "kind": "tie", "stake": "5"}]},
+            "no seat",
+        ),
+        ({"action": "confirm"}, "does not fit"),
+    ],
+)
+def test_a_draft_that_cannot_stand_is_explained_and_cannot_be_confirmed(pit, site, draft, problem):
+    paid = pit.play(BANKER_NINE, (1, "banker", 100))
+    preview = site(SUPERVISOR).call(f"/rounds/{paid.id}/ruling/preview", **draft).text
+    assert problem in preview
+    assert "data-ready" not in preview
+
+
+def test_only_a_demo_lets_anybody_in_without_a_password(site):
+    visitor = site()
+    assert visitor.get("/demo/").status_code == 404
+    assert visitor.submit("/demo/enter", role="supervisor").status_code == 404
+    assert "Enter as" not in visitor.read("/login")
+
+
+def test_a_visitor_enters_as_the_dealer_and_draws_from_the_shoe(pit, site_of):
+    visitor = site_of(pit, PitDemo(pit))()
+    assert visitor.submit("/demo/shoe/draw").status_code == 401
+    assert visitor.submit("/demo/enter", role="admin").status_code == 400
+    assert visitor.submit("/demo/enter", role="dealer").location == CONSOLE
+    assert pit.view.dealer == RELIEF.name
+    assert "shown on the panel" in visitor.read(CONSOLE)
+
+    assert "shuffle" in visitor.submit("/demo/shoe/draw").json["error"]["message"]
+    visitor.submit("/demo/shoe/shuffle")
+    visitor.submit("/demo/shoe/draw")
+    assert pit.view.shoe.burned == 1
+    assert visitor.submit("/demo/shoe/fault", fault="noise").json == {"armed": ["noise"]}
+    assert visitor.submit("/demo/shoe/fault", fault="flood").status_code == 422
+    assert "New shoe" in visitor.read(visitor.get("/demo/display/T1").location)
