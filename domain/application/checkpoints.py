@@ -15,8 +15,8 @@ from domain.application.integrity import (
 )
 from domain.application.verification import Finding, verify_log
 from domain.clock import Clock
-from domain.errors import DamagedLog, SabotError
-from domain.store.chain import START, Head, Progress
+from domain.errors import BadValue, DamagedLog, SabotError
+from domain.store.chain import START, Fault, Head, Progress
 from domain.store.checkpoint import Checkpoint
 from domain.store.keys import Signer
 
@@ -102,7 +102,10 @@ class Keeper:
         checkpoints = [self._proven] if self._proven else []
         after = START
         if scope is Scope.FULL:
-            checkpoints += self._folder.all()
+            try:
+                checkpoints += self._folder.all()
+            except BadValue as spoiled:  # or spoiling one file would end the watch with no alert
+                return Finding(START, [Fault(None, str(spoiled))])
         elif self._proven:
             after = self._before(self._proven.position)
         installation = self._casino.installation

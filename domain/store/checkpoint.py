@@ -64,10 +64,10 @@ def read_checkpoint(path: Path) -> Checkpoint:
         raise BadValue(f"{path} is not a checkpoint: its format is not {FORMAT}.")
     for name, shape in _SHAPES.items():
         if not (isinstance(fields.get(name), str) and re.fullmatch(shape, fields[name])):
-            raise BadValue(f"{path} is not a checkpoint: its {name} is missing or malformed.")
+            raise BadValue(f"{path} is not a checkpoint as Sabot wrote it: see its {name}.")
     position = fields.get("position")
     if type(position) is not int or not 0 <= position < 2**63:
-        raise BadValue(f"{path} is not a checkpoint: its position is missing or malformed.")
+        raise BadValue(f"{path} is not a checkpoint as Sabot wrote it: see its position.")
     return Checkpoint(position=position, **{name: fields[name] for name in _SHAPES})
 
 

@@ -232,3 +232,12 @@ def test_one_check_runs_at_a_time_and_a_dealer_starts_none(house):
     may_finish.set()
     first.join()
     assert not integrity.integrity(house, AUDITOR).running
+
+
+def test_a_spoiled_file_in_the_checkpoint_folder_raises_the_alert(folder, house):
+    Keeper(house).take_turn()
+    (path,) = house.installation.checkpoint_folder.iterdir()
+    path.write_text("{")
+    Keeper(house).take_turn()
+    assert path.name in integrity.integrity(house, AUDITOR).faults[0]
+    assert alerts_raised(folder) == 1

@@ -149,3 +149,11 @@ def test_every_read_table_is_compared(folder):
     assert [
         table for table in filled if any(f" of {table} " in f.problem for f in faults)
     ] == filled
+
+
+def test_honest_play_with_faults_and_rulings_draws_no_objection(sabot, tmp_path):
+    data = "--data", tmp_path / "casino"
+    play = "--rounds", 90, "--tables", 3, "--rules", "all", "--faults", 0.2, "--seed", 1
+    sabot("simulate", *data, *play)
+    assert positions(tmp_path / "casino", "Round.Ruled")
+    assert "The read rows agree" in sabot("verify", *data, "--deep").stdout
