@@ -125,7 +125,7 @@ def _with_groups(upper: Row, lower: Row) -> Sequence[str]:
     joined = {
         at: f"{group} {name}"
         for at, (group, name) in enumerate(zip(groups, lower.cells, strict=False))
-        if group and name and not read_cards(name) and field_named(f"{group} {name}")
+        if group and read_cards(name) is None and field_named(f"{group} {name}")
     }
     if len(joined) < 2:
         return lower.cells

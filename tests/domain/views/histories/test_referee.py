@@ -90,6 +90,10 @@ def test_a_card_in_players_slot_is_not_passed_to_banker():
     assert found.problem == "Player had 6 and must stand."
 
 
+def test_a_first_row_of_dashes_is_not_part_of_the_header():
+    assert verdicts("player,banker,winner\n-,-,\nK 9,7 K,P\n") == "skipped ok"
+
+
 def test_one_column_of_deals_needs_no_quotes():
     assert verdicts("cards\nK,9,7,K\nA,2,2,2,K\nA,2,2,2\n") == "ok ok fault"
 
