@@ -30,6 +30,10 @@ class Follower:
         self._thread: threading.Thread | None = None
         self._watching = threading.Lock()  # over the two above
 
+    @property
+    def watchers(self) -> int:
+        return len(self._bells)
+
     def watch(self, table: str | None, most: int) -> threading.Event | None:
         """A bell that rings when this table changes, or any. None if `most` are out already."""
         with self._watching:

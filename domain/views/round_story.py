@@ -8,7 +8,9 @@ from typing import cast
 
 from domain.game.drawing import decisions
 from domain.model import round_events
+from domain.model.base import Created, Event
 from domain.model.round import Round
+from domain.model.round_state import Status
 from domain.model.ruling import Action
 from domain.store.recorder import events_of
 from domain.store.workspace import Workspace
@@ -35,13 +37,10 @@ class RulingStory:
     @property
     def adjustments(self) -> list[Adjustment]:
         """The patrons whose money it moved."""
-        both = self.before.bets, self.after.bets
+        before, after = _nets(self.before), _nets(self.after)
         moves = [
-            Adjustment(
-                *patron,
-                *(sum(b.net or 0 for b in bets if (b.seat, b.slot) == patron) for bets in both),
-            )
-            for patron in dict.fromkeys((bet.seat, bet.slot) for bets in both for bet in bets)
+            Adjustment(*patron, before.get(patron, 0), after.get(patron, 0))
+            for patron in before | after
         ]
         return [move for move in moves if move.due]
 
@@ -61,25 +60,46 @@ def round_story(space: Workspace, round_id: str, step: int | None = None) -> Rou
     now = then = round_view(round_)
     steps: list[Step] = []
     rulings: list[RulingStory] = []
-    state, unfinished = cast(Round, None), False
-    decided, told = decisions({}), list[str]()
+    replay, decided, told, unfinished = _Replay(), decisions({}), list[str](), False
     for logged in events_of(space.sql, round_.id):
         event, entry = logged.event, log_entry(space, round_.currency, logged)
         if isinstance(event, round_events.Ruled):
-            before, action = round_view(state), Action(event.action)
+            before, action = replay.taken_back or replay.picture(), Action(event.action)
             if unfinished:
                 rulings[-1] = replace(rulings[-1], after=before)
             rulings.append(RulingStory(entry, action, event.reason, event.asked_by, before, now))
             unfinished = True
-        state = cast(Round, event.mutate(state))
-        if unfinished and state.is_closed:
-            rulings[-1], unfinished = replace(rulings[-1], after=round_view(state)), False
+        replay.play(event)
+        if unfinished and replay.round.is_closed:
+            rulings[-1], unfinished = replace(rulings[-1], after=replay.picture()), False
         if not (entry.concealed and steps[-1].entry.concealed):
             steps.append(Step(entry, []))
-        if (made := decisions(state.visible)) != decided:
-            decided, earlier, told = made, told, round_view(state).decisions
+        if (made := decisions(replay.round.visible)) != decided:
+            decided, earlier, told = made, told, replay.picture().decisions
             steps[-1].decisions.extend(text for text in told if text not in earlier)
         if len(steps) == step:
-            then = round_view(state)
+            then = replay.picture()
     shown = step if step and 1 <= step <= len(steps) else len(steps)
     return RoundStory(now, steps, shown, then, rulings)
+
+
+class _Replay:
+    round: Round
+
+    def __init__(self) -> None:
+        self.taken_back: RoundView | None = None  # the settlement that was reversed just now
+
+    def play(self, event: Event) -> None:
+        reverses = isinstance(event, round_events.SettlementReversed)
+        self.taken_back = self.picture() if reverses else None
+        self.round = cast(Round, event.mutate(None if isinstance(event, Created) else self.round))
+
+    def picture(self) -> RoundView:
+        # Between a reversal and its ruling, a round counts as settled but has no payouts to show.
+        if self.taken_back:
+            return replace(self.taken_back, status=Status.OPEN, outcome=None)
+        return round_view(self.round)
+
+
+def _nets(round_: RoundView) -> dict[tuple[str, int], int]:
+    return {(s.seat, s.slot): sum(bet.net or 0 for bet in s.bets) for s in round_.seats}

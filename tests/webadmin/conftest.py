@@ -1,18 +1,26 @@
 import pytest
+from jinja2 import FileSystemBytecodeCache
 
 from tests.webadmin.visitor import Visitor
 from webadmin import live
 from webadmin.app import create_app
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    """Compiling them afresh for each test's site would take longer than the tests."""
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 @pytest.fixture
-def site_of():
+def site_of(compiled_templates):
     """Makes the site of a pit. `site(actor)` is a client signed in as them; `site()` is nobody."""
     apps = []
 
     def make(pit, demo=None):
         app = create_app(pit.casino, demo)
         app.testing = True
+        app.jinja_env.bytecode_cache = compiled_templates
         app.test_client_class = Visitor
         apps.append(app)
 

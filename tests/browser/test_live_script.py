@@ -1,0 +1,145 @@
+"""live.js in a real browser, against a small event server on loopback."""
+
+import queue
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/sabot.css">
+<script type="module" src="/live.js"></script><body class="dark"><main data-stream="/stream">"""
+TYPES = {"/live.js": "text/javascript", "/sabot.css": "text/css"}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        site = self.server
+        is_stream = self.path == "/stream"
+        site.requests += is_stream
+        self.send_response(site.status if is_stream else 200)
+        kind = "text/event-stream" if is_stream else TYPES.get(self.path, "text/html")
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Security-Policy", "default-src 'self'")
+        self.end_headers()
+        if self.path in TYPES:
+            self.wfile.write(files("webadmin").joinpath("static" + self.path).read_bytes())
+        elif not is_stream:
+            self.wfile.write(PAGE.encode())
+        elif site.status == 200:
+            site.outbox = outbox = queue.Queue(10)
+            outbox.put(("html", site.html))
+            while event := outbox.get():
+                self.wfile.write("event: {}\ndata: {}\n\n".format(*event).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def site():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.status, server.html, server.requests = 200, "<p>first</p>", 0
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def page(browser, site):
+    with browser.new_page() as page:
+        page.goto(f"http://127.0.0.1:{site.server_port}/")
+        expect(page.locator("main")).to_have_text("first")
+        yield page
+
+
+def push(page, site, html):
+    waiting = "new Promise(done => addEventListener('sabot:updated', () => done()))"
+    page.evaluate(f"() => {{window.updated = {waiting}}}")
+    site.outbox.put(("html", html))
+    page.evaluate("() => window.updated")
+
+
+def test_typing_focus_and_open_parts_survive(page, site):
+    form = '<div><form><input name="id"><input id="stake" value="{}"></form></div>'
+    rest = "<details><summary>raw</summary>x</details><p id=k data-keep>{}</p>"
+    push(page, site, form.format(1) + rest.format("mine"))
+    page.click("summary")
+    page.fill("#stake", "17")
+    push(page, site, "<div>notice</div>" + rest.format("theirs") + form.format(2))
+    page.keyboard.type(".08")
+    expect(page.locator("#stake")).to_have_value("17.08")
+    expect(page.locator("details")).to_have_attribute("open", "")
+    expect(page.locator("#k")).to_have_text("mine")
+
+
+def test_a_tap_in_progress_lands(page, site):
+    push(page, site, "<p id=a>a</p><div><button id=b><span>Bet 5</span></button></div>")
+    page.evaluate("() => {b.onclick = () => document.title = 'tapped'}")
+    page.hover("#b span")
+    page.mouse.down()
+    push(page, site, "<div><button id=b><span>Bet 10</span></button></div> <p id=a>a</p>")
+    page.hover("#b span")
+    page.mouse.up()
+    assert page.title() == "tapped"
+
+
+def test_a_modal_dialog_stays_modal(page, site):
+    push(page, site, "<p>a</p><dialog id=d><input id=i></dialog>")
+    page.evaluate("() => d.showModal()")
+    push(page, site, "<dialog id=d><b>new</b><input id=i></dialog><p>a</p>")
+    assert page.evaluate("() => d.matches(':modal')")
+
+
+def test_any_morph_ends_as_the_server_sent_it(page):
+    assert (
+        page.evaluate("""async () => {
+      const {morph} = await import('/live.js');
+      let seed = 1; const pick = n => (seed = seed * 48271 % 2147483647) % n;
+      const make = (depth, ids) => Array.from({length: pick(6)}, () => {
+        if (!pick(4)) return 't' + pick(3);
+        const tag = ['div', 'span', 'section'][pick(3)], id = 'n' + pick(12);
+        const named = pick(2) && !ids.has(id) && ids.add(id) ? ` id="${id}"` : '';
+        const inner = depth ? make(depth - 1, ids) : '';
+        return `<${tag}${named} tabindex="0" class="c${pick(3)}">${inner}</${tag}>`;
+      }).join('');
+      const live = document.querySelector('main'), model = live.cloneNode();
+      for (let n = 0; n < 1000; n++) {
+        const all = live.querySelectorAll('*'); all[pick(all.length || 1)]?.focus();
+        morph(live, model.innerHTML = make(2, new Set()));
+        if (!live.isEqualNode(model)) return model.innerHTML;
+      }
+    }""")
+        is None
+    )
+
+
+def test_it_goes_offline_and_outlasts_error_replies(page, site):
+    site.status = 503
+    site.outbox.put(None)
+    expect(page.locator(".offline-banner")).to_be_visible()
+    expect(page.locator("main")).to_have_class("stale")
+    while site.requests < 3:
+        page.wait_for_timeout(100)
+    site.status, site.html = 200, "<p>second</p>"
+    expect(page.locator("main:not(.stale)")).to_have_text("second")
+    expect(page.locator(".offline-banner")).to_have_count(0)
+
+
+def test_beats_keep_it_online_and_silence_does_not(page, site):
+    for _ in range(3):
+        page.wait_for_timeout(2000)
+        site.outbox.put(("beat", "."))
+    assert site.requests == 1
+    site.status = 503
+    expect(page.locator(".offline-banner")).to_be_visible(timeout=9000)
+
+
+def test_an_ended_stream_blanks_the_page_and_stops(page, site):
+    site.outbox.put(("ended", "<b>Link revoked</b>"))
+    site.outbox.put(None)
+    expect(page.locator("main")).to_have_text("<b>Link revoked</b>Sign in")
+    expect(page.get_by_role("link")).to_have_attribute("href", "/login")
+    page.wait_for_timeout(2000)
+    assert site.requests == 1

@@ -1,0 +1,90 @@
+"""Streams: what wakes them, and what ends them."""
+
+import pytest
+
+from domain.application import dealing, staff
+from domain.model.staff import Role
+from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
+from webadmin import live
+
+
+@pytest.fixture(autouse=True)
+def quick_beats(monkeypatch):
+    monkeypatch.setattr(live, "BEAT_SECONDS", 0.05)
+
+
+def test_a_stream_opens_with_the_page_and_then_follows_the_cards(pit, site):
+    with site(AUDITOR).watch("/tables/t1/stream") as stream:
+        assert stream.next()[0] == "html"
+        pit.play("9H KS QD 5C")
+        assert "9 of hearts" in stream.until("html", "Player wins 9 to 5")
+
+
+def test_a_change_that_does_not_show_sends_only_beats(pit, site):
+    with site(AUDITOR).watch("/alerts/stream") as stream:
+        stream.until("html", "No open alerts")
+        pit.play("9H KS QD 5C")
+        assert [stream.next() for _ in range(2)] == [("beat", "ok")] * 2
+
+
+def test_a_floor_that_falls_silent_shows_although_it_writes_nothing(pit, site):
+    with site(AUDITOR).watch("/tables/T1/stream") as stream:
+        stream.until("html", "Shoe connected")
+        pit.clock.advance(4)
+        assert "Shoe connected" not in stream.until("html")
+
+
+def test_a_stalled_screen_holds_up_nobody_and_skips_to_the_present(pit, site):
+    with site(AUDITOR).watch("/tables/T1/stream") as stalled:
+        stalled.until("html")
+        with site(AUDITOR).watch("/tables/T1/stream") as healthy:
+            pit.play("9H KS QD 5C")
+            pit.play("KH 8S QD KC")
+            healthy.until("html", "Banker wins 8 to 0")
+        assert "Banker wins 8 to 0" in stalled.until("html")
+
+
+def test_screens_share_one_view_of_a_table_until_it_changes(pit, site):
+    with site.app.test_request_context():
+        first = live.table("T1")
+        assert live.table("t1") is first
+        dealing.sign_out(pit.casino, DEALER, "T1")
+        assert (first.dealer, live.table("T1").dealer) == ("dealer", None)
+
+
+@pytest.mark.parametrize("cause", ["disabled", "demoted", "signed out", "idle"])
+def test_a_stream_ends_with_its_viewers_right_to_watch(pit, site, cause):
+    visitor = site(SUPERVISOR)
+    with visitor.watch("/alerts/stream") as stream:
+        stream.until("html")
+        {
+            "disabled": lambda: staff.change_user(
+                pit.casino, ADMIN, "supervisor", Role.SUPERVISOR, False
+            ),
+            "demoted": lambda: staff.change_user(
+                pit.casino, ADMIN, "supervisor", Role.DEALER, True
+            ),
+            "signed out": lambda: visitor.submit("/logout"),
+            "idle": lambda: pit.wait(31 * 60),
+        }[cause]()
+        assert stream.until("ended") == "You have been signed out."
+        assert stream.next() is None
+
+
+def test_one_stream_too_many_is_refused_until_another_closes(site, monkeypatch):
+    monkeypatch.setattr(live, "MAX_STREAMS", 1)
+    visitor = site(AUDITOR)
+    assert visitor.get("/tables/nowhere/stream").status_code == 404  # and takes no place
+    with visitor.watch("/stream"), visitor.watch("/stream") as refused:
+        assert refused.response.status_code == 503
+        assert "live screens" in refused.response.text
+        assert visitor.get("/").status_code == 200
+    with visitor.watch("/stream") as stream:
+        assert stream.next()[0] == "html"
+
+
+def test_stopping_the_site_closes_streams_without_signing_anybody_out(site):
+    with site(AUDITOR).watch("/tables/T1/stream") as stream:
+        stream.until("html")
+        live.close(site.app)
+        assert stream.next() is None
