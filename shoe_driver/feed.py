@@ -9,7 +9,7 @@ from domain.application.installation import Installation
 from domain.application.intake import Arrival, take_readings
 from domain.clock import Clock, system_clock
 from domain.model.reader import Reader
-from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Standby
+from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Reading, Standby
 from domain.model.table import Table
 from domain.store.feeds import Cursor, read_cursor
 from shoe_driver.journal import Record, read_records
@@ -95,10 +95,15 @@ def _decode(reader: Reader, start: Cursor, records: list[Record]) -> tuple[list[
         if record.kind == "data":
             decoded = decoder.feed(record.data)
         else:
-            change = {"up": LinkUp(), "down": LinkDown(record.cause), "gap": Gap(record.cause)}
-            decoded = [*decoder.interrupt(), Decoded(change[record.kind], b"")]
+            decoded = [*decoder.interrupt(), Decoded(_change_of_link(record), b"")]
         arrivals += [Arrival(one.reading, record.at, one.frame, record.position) for one in decoded]
     return arrivals, Cursor(records[-1].end, reader.protocol, decoder.memory())
+
+
+def _change_of_link(record: Record) -> Reading:
+    if record.kind == "up":
+        return LinkUp()
+    return LinkDown(record.cause) if record.kind == "down" else Gap(record.cause)
 
 
 def _has_backlog(installation: Installation, table: Table, cursor: Cursor) -> bool:

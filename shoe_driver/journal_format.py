@@ -1,10 +1,12 @@
 """The journal's files: how segments are named, and how a record is written as a line."""
 
 import json
+import os
 import re
 import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, cast
 
@@ -31,6 +33,7 @@ class Record:
     cause: str = ""
 
 
+@lru_cache(maxsize=1024)
 def segment_path(folder: Path, start: int) -> Path:
     """A segment is named for the position of its first byte."""
     return folder / f"{start:016}.journal"
@@ -43,9 +46,10 @@ def segment_start(path: Path) -> int | None:
 
 def segment_starts(folder: Path) -> list[int]:
     try:
-        return sorted(s for path in folder.iterdir() if (s := segment_start(path)) is not None)
+        names = os.listdir(folder)  # noqa: PTH208  (on the path of every card, and far quicker)
     except (FileNotFoundError, NotADirectoryError):
         return []
+    return sorted(int(name[1]) for name in map(_SEGMENT_NAME.fullmatch, names) if name)
 
 
 def record_lines(kind: Kind, at: datetime, data: bytes = b"", cause: str = "") -> bytes:

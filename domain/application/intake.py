@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from domain.application import placed_cards
-from domain.application.alerts import is_open, sound
+from domain.application.alerts import is_open, sound, sound_once
 from domain.application.casino import Casino
 from domain.application.play import Play
 from domain.errors import WrongMoment
 from domain.game.cards import Card
 from domain.model import readings
 from domain.model.alert import AlertKind
-from domain.model.base import Moment
+from domain.model.base import Moment, id_for
 from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt, result_text
 from domain.model.readings import Reading
@@ -103,6 +103,9 @@ def _gap(play: Play, cause: str, moment: Moment, card_likely_lost: bool = False)
     if card_likely_lost and round_ is None and unattended and not shoe.burning:
         round_ = play.open_round(moment)
     play.current_shoe(moment).notice_gap(cause, moment)
+    if shoe.burning and (card_likely_lost or shoe.burned):
+        text = f"A card of shoe {shoe.number}'s burn may have been missed: {cause}."
+        sound_once(play.work, id_for("burn", shoe.id), AlertKind.SHORT_BURN, text, shoe.table)
     if round_:
         round_.notice_gap(cause, moment)
         if card_likely_lost:
@@ -156,9 +159,9 @@ def _passed(play: Play, face: Card | None, moment: Moment) -> None:
 
 def _gap_since_last_hand(play: Play) -> bool:
     shoe, latest = play.shoe, play.round
-    if not (shoe and shoe.last_gap_at and latest and latest.closed_at):
+    if not (shoe and shoe.last_gap_at):
         return False
-    return shoe.last_gap_at > latest.closed_at
+    return latest is None or (latest.closed_at is not None and shoe.last_gap_at > latest.closed_at)
 
 
 def _without_frame(moment: Moment) -> Moment:

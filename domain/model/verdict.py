@@ -127,7 +127,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
             layout = ruling.cards
             own = _matching(read, queue, layout) if ruling.queued is None else ruling.queued
             keyed, rest = _never_read(layout, [*read.values(), *queue[:own]]), queue[own:]
-            spoiled = _left_over(layout, [*read.values(), *queue[:own]])
+            spoiled = _left_over(layout, [*_skipped(read), *read.values(), *queue[:own]])
         case Action.GIVE_TO_BANKER:
             layout = {**{place: read[place] for place in OPENING}, Place.B3: read[Place.P3]}
             spoiled, rest = [read[Place.B3]] if Place.B3 in read else [], queue
@@ -224,6 +224,12 @@ def _never_read(hand: Layout, seen: Faces) -> list[Place]:
         if left[face] < 0:
             keyed.append(place)
     return keyed
+
+
+def _skipped(read: Layout) -> Faces:
+    """Opening cards that must have left the shoe unseen, since a later one was read."""
+    last = max((PLACES.index(place) for place in read), default=0)
+    return [None for place in OPENING[:last] if place not in read]
 
 
 def _left_over(hand: Layout, seen: Faces) -> Faces:
