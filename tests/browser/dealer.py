@@ -102,7 +102,7 @@ _MISFITS = """() => {
     const offScreen = right > innerWidth || bottom > innerHeight;
     return target.checkVisibility() && (Math.min(width, height) < 47.9 || offScreen);
   });
-  const parts = [document.body, scope, ...scope.querySelectorAll(".table-top > *, .tools")];
+  const parts = [document.body, scope, ...scope.querySelectorAll(".prompt, .table-top > *")];
   const scrolling = parts.filter((part) =>
     part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1);
   return [...small, ...scrolling].map((part) => part.outerHTML.slice(0, 80));
