@@ -47,5 +47,6 @@ def describe(subjects: Iterable[Routes]) -> dict[str, Any]:
 def _own_fields(_converter: object, field: fields.Field[Any], **_: object) -> dict[str, Any]:
     schema = next((dict(s) for kind, s in JSON_SCHEMAS.items() if isinstance(field, kind)), {})
     if schema and field.allow_none:
-        schema["type"] = [schema["type"], "null"]
+        types = schema["type"]
+        schema["type"] = [types, "null"] if isinstance(types, str) else [*types, "null"]
     return schema

@@ -40,12 +40,12 @@ class Outcome(Reply):
     banker = fields.Nested(Score)
 
 
-class Patron(Reply):
+class SeatSlot(Reply):
     seat = fields.String()
     slot = fields.Integer(metadata=about("Tells apart the patrons who share a seat."))
 
 
-class SpotStake(Patron):
+class SpotStake(SeatSlot):
     kind = fields.String()
     stake = Money()
 
@@ -57,13 +57,13 @@ class BetState(SpotStake):
     working = fields.String(allow_none=True, metadata=about("How the net was reached."))
 
 
-class SeatMoney(Patron):
+class SeatMoney(SeatSlot):
     take = Money()
     pay = Money(metadata=about("What to hand over: after commission, unless that is marked."))
     commission = Money()
 
 
-class Adjustment(Patron):
+class Adjustment(SeatSlot):
     before = Money()
     after = Money()
     due = Money(metadata=about("Positive: pay the patron. Negative: collect."))

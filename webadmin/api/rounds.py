@@ -4,6 +4,7 @@ from marshmallow import Schema, fields, validate
 
 from domain.application import review
 from domain.application.access import Permission
+from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
@@ -71,9 +72,22 @@ class RoundList(Reply):
     next = fields.String(allow_none=True, metadata=about("Pass it as `after`. Null at the end."))
 
 
+# For the document. It is `parse_filter` that judges them.
+_FILTER_FORMS: dict[str, dict[str, object]] = {
+    **{name: {"format": "date"} for name in ("day", "from_day", "to_day")},
+    **{name: {"pattern": "^[0-9]{1,9}$"} for name in ("shoe", "number")},
+    "winner": {"enum": [winner.value for winner in Winner]},
+    "status": {"enum": [status.value for status in Status]},
+    "flag": {"enum": [flag.value for flag in Flag]},
+    "kind": {"enum": list(KINDS)},
+}
+FILTERS = {
+    name: Text(80, metadata={**about(meaning), **_FILTER_FORMS.get(name, {})})
+    for name, meaning in PARAMETERS.items()
+}
 RoundQuery = Schema.from_dict(
     {
-        **{name: Text(80, metadata=about(meaning)) for name, meaning in PARAMETERS.items()},
+        **FILTERS,
         "order": fields.String(
             load_default="newest", validate=validate.OneOf(["newest", "oldest"])
         ),
@@ -85,7 +99,7 @@ RoundQuery = Schema.from_dict(
 
 
 class NewNote(Schema):
-    text = Text(1000, required=True)
+    note = Text(1000, required=True)
 
 
 @routes.get("/rounds", Permission.VIEW, RoundList, RoundQuery)
@@ -112,7 +126,7 @@ def get_round_state(call: Call, round_id: str) -> RoundView:
 @routes.post("/rounds/<round_id>/notes", Permission.ANNOTATE, RoundState, NewNote)
 def add_note(call: Call, round_id: str) -> RoundView:
     """Add a note to a round."""
-    review.add_note(call.casino, call.actor, round_id, call["text"])
+    review.add_note(call.casino, call.actor, round_id, call["note"])
     return round_state(call, round_id)
 
 

@@ -18,7 +18,7 @@ routes = Routes("shoes", "A shoe's roads, and where its cards went.")
 _SHOE = "/tables/<name>/shoes/<int(min=1, max=999999999):number>"
 
 
-class Mark(Reply):
+class RoadMark(Reply):
     symbol = fields.String(metadata=about("B, P or T. On a derived road, r or b."))
     column = fields.Integer()
     row = fields.Integer()
@@ -28,11 +28,11 @@ class Mark(Reply):
 
 
 class Roads(Reply):
-    bead_plate = many(Mark)
-    big_road = many(Mark)
-    big_eye_boy = many(Mark)
-    small_road = many(Mark)
-    cockroach_pig = many(Mark)
+    bead_plate = many(RoadMark)
+    big_road = many(RoadMark)
+    big_eye_boy = many(RoadMark)
+    small_road = many(RoadMark)
+    cockroach_pig = many(RoadMark)
     ask = fields.Dict(
         fields.String(),
         fields.Dict(fields.String(), fields.String(allow_none=True)),

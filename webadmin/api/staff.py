@@ -19,6 +19,7 @@ class NewUser(Schema):
     role = choice(Role, required=True)
     password = Text(
         staff.MAX_PASSWORD_LENGTH,
+        staff.MIN_PASSWORD_LENGTH,
         load_default=None,
         metadata=about("Without one, the user can act only through a token."),
     )
@@ -30,7 +31,7 @@ class UserChange(Schema):
 
 
 class NewPassword(Schema):
-    password = Text(staff.MAX_PASSWORD_LENGTH, required=True)
+    password = Text(staff.MAX_PASSWORD_LENGTH, staff.MIN_PASSWORD_LENGTH, required=True)
 
 
 class OwnPassword(NewPassword):

@@ -26,7 +26,7 @@ _PORT = "A device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://
 
 
 class TableChange(Schema):
-    port = Text(255, metadata=about(_PORT))
+    port = Text(255, 1, metadata=about(_PORT))
     protocol = fields.String(validate=validate.OneOf(list(PROTOCOLS)))
     line = Text(40, metadata=about("Such as 9600,8N1. By default, the protocol's own."))
     codes = fields.Dict(
@@ -35,10 +35,10 @@ class TableChange(Schema):
         validate=judged_by(check_codes),
         metadata=about("A deck's own codes, and their cards."),
     )
-    rules = fields.String(
-        validate=judged_by(typed_name), metadata=about("The name of a rules profile.")
+    rules = Text(
+        40, 1, validate=judged_by(typed_name), metadata=about("The name of a rules profile.")
     )
-    floor = fields.String(validate=judged_by(typed_name))
+    floor = Text(40, 1, validate=judged_by(typed_name))
     in_use = Switch()
 
 

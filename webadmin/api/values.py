@@ -35,8 +35,11 @@ class Reply(Schema):
 
 
 class Text(fields.String):
-    def __init__(self, longest: int, **options: Any) -> None:
-        super().__init__(validate=validate.Length(max=longest), **options)
+    """What is required cannot be empty."""
+
+    def __init__(self, longest: int, shortest: int | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.validators.insert(0, validate.Length(shortest or int(self.required) or None, longest))
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         text = super()._deserialize(value, *args, **kwargs)
@@ -52,6 +55,20 @@ class Switch(fields.Boolean):
         if not isinstance(value, bool):
             raise ValidationError("Give true or false.")
         return value
+
+
+class _Whole(fields.Integer):
+    """To JSON Schema, 2.0 is an integer too."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        is_finite = isinstance(value, Decimal) and value.is_finite()
+        if (
+            is_finite
+            and abs(value.adjusted()) <= _FURTHEST_EXPONENT
+            and value == value.to_integral_value()
+        ):
+            value = int(value)
+        return super()._deserialize(value, *args, **kwargs)
 
 
 class Money(fields.Field[int]):
@@ -120,7 +137,7 @@ def listing(name: str, schema: type[Schema], **more: fields.Field[Any]) -> type[
 
 def whole(least: int, most: int, **options: Any) -> fields.Integer:
     """A whole number in a body."""
-    return fields.Integer(strict=True, validate=validate.Range(least, most), **options)
+    return _Whole(strict=True, validate=validate.Range(least, most), **options)
 
 
 def position(**options: Any) -> fields.Integer:

@@ -70,7 +70,7 @@ def test_a_profiles_change_governs_the_next_round_and_not_this_one(api, pit):
 
 def test_rules_that_cannot_be_used_are_refused(api):
     assert cause(api.admin.put("/profiles/vip", {"rules": "decks = "}, 422))[1] == "rules"
-    assert cause(api.admin.put("/profiles/standard", {"rules": ""}, 422))[1] == "name"
+    assert cause(api.admin.put("/profiles/standard", {"rules": "decks = 6"}, 422))[1] == "name"
 
 
 def test_a_display_link_opens_its_table_until_it_is_revoked(api, pit):

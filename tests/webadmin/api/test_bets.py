@@ -98,7 +98,7 @@ BAD_VALUES = {
     ],
     "seat": ['"4"', '""', "3", "null", r'"\ud800"'],
     "kind": ['"dragon_seven"', '"BANKER"', "[]", r'"banker\u0000"'],
-    "slot": ["0", "4", "1.0", '"1"', "true", "NaN", "9" * 5000],
+    "slot": ["0", "4", "1.5", "1e999999999", '"1"', "true", "NaN", "9" * 5000],
     "key": ['""', '" "', "null", "7", f'"{"k" * 81}"'],
     "approver": ['"supervisor"', "[]"],
     "stakes": ['"100"'],
@@ -111,6 +111,11 @@ def test_a_bad_value_is_refused_by_name(api, pit, round_url, field):
         refused = api.dealer.post(f"{round_url}/bets", data=with_raw(field, text), status=422)
         assert cause(refused) == ("bad_value", field), text
     assert pit.view.round.bets == []
+
+
+def test_a_whole_number_may_be_written_with_a_point(api, round_url):
+    placed = api.dealer.post(f"{round_url}/bets", data=with_raw("slot", "2.0"))
+    assert placed["bets"][0]["slot"] == 2
 
 
 def test_a_bet_needs_a_key(api, round_url):

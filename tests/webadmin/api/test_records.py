@@ -64,7 +64,7 @@ def test_a_rounds_events_carry_the_shoes_own_bytes(api, pit, round_url):
 
 def test_an_auditor_adds_a_note_and_marks_the_round_reviewed(api, pit):
     url = f"/rounds/{pit.play('K 9 7 K').id}"
-    api.auditor.post(f"{url}/notes", {"text": "<b>莊</b> matches the video"})
+    api.auditor.post(f"{url}/notes", {"note": "<b>莊</b> matches the video"})
     state = api.auditor.post(f"{url}/review")
     assert [(note["by"], note["text"]) for note in state["notes"]] == [
         ("auditor", "<b>莊</b> matches the video")
