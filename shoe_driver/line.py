@@ -20,9 +20,11 @@ class Line:
         on_journalled: Callable[["Line"], None] = lambda _: None,
     ) -> None:
         self.table = table
-        self.feed = Feed(casino, table, reader)
+        self.feed = Feed(casino, table, reader, lambda *wanted: self.journal.read(*wanted))
         folder = casino.installation.journal_folder(table)
-        self.journal = JournalWriter(folder, self.feed.stored_position, clock=casino.clock)
+        self.journal: JournalWriter = JournalWriter(
+            folder, self.feed.stored_position, clock=casino.clock
+        )
         self.trouble: str | None = None  # why its readings cannot be stored
         self._clock = casino.clock
         self._on_journalled = on_journalled

@@ -17,7 +17,10 @@ PASSWORD = "Xy7-database-secret"
 
 
 class Server:
-    def __init__(self, programs):
+    """Syncing makes a restart take many seconds, and only a power cut would miss it."""
+
+    def __init__(self, programs, fsync="off"):
+        self._fsync = fsync
         self._programs = programs
         self._names = count()
         # PostgreSQL will not run as root, and its own user cannot enter pytest's folders.
@@ -36,7 +39,7 @@ class Server:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c shared_buffers=32MB"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c shared_buffers=32MB -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
 
     def stop(self, mode="fast"):

@@ -8,7 +8,7 @@ import time
 _DISPLAY_LINK = re.compile(r"(?<=/display/)[\w-]{20,}")
 
 
-class _ServiceFormatter(logging.Formatter):
+class ServiceFormatter(logging.Formatter):
     converter = staticmethod(time.gmtime)
 
     def format(self, record: logging.LogRecord) -> str:
@@ -18,7 +18,7 @@ class _ServiceFormatter(logging.Formatter):
 def start_logging(process: str, level: int = logging.INFO) -> None:
     line = f"%(asctime)s.%(msecs)03dZ %(levelname)s {process}: %(message)s"
     handler = logging.StreamHandler()
-    handler.setFormatter(_ServiceFormatter(line, "%Y-%m-%dT%H:%M:%S"))
+    handler.setFormatter(ServiceFormatter(line, "%Y-%m-%dT%H:%M:%S"))
     logging.basicConfig(level=level, handlers=[handler])
     logging.getLogger("waitress").setLevel(logging.WARNING)  # or a line for each closed screen
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

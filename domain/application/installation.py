@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import time, timedelta
+from functools import lru_cache
 from pathlib import Path
 from uuid import uuid4
 from zoneinfo import ZoneInfo
@@ -55,8 +56,7 @@ class Installation:
     variance_threshold: int
 
     def journal_folder(self, table: str) -> Path:
-        # Named by id, since not every table's name can be a folder's on every system.
-        return self.folder / "journals" / Table.id_of(table).hex
+        return _journal_folder(self.folder, table)
 
     @contextmanager
     def floor_claim(self, floor: str) -> Iterator[Claim]:
@@ -79,6 +79,12 @@ class Installation:
     @property
     def cookie_key(self) -> str:
         return (self.folder / _COOKIE_KEY).read_text(encoding="ascii")
+
+
+@lru_cache(maxsize=1024)
+def _journal_folder(installation: Path, table: str) -> Path:
+    # Named by id, since not every table's name can be a folder's on every system.
+    return installation / "journals" / Table.id_of(table).hex
 
 
 def create_installation(

@@ -28,7 +28,7 @@ blueprint = Blueprint("metrics", __name__)
 def metrics() -> Response:
     with casino().read(identify(), Permission.AUDIT) as space:
         now = vitals(space, casino().clock())
-    scrape = _Scrape(now, len(current_app.extensions["follower"]._bells))
+    scrape = _Scrape(now, current_app.extensions["follower"].watchers)
     return Response(generate_latest(scrape), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

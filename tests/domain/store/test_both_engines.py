@@ -1,0 +1,178 @@
+"""One suite for both engines. Two stores on one database stand for two processes."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from domain.application.installation import create_installation, open_installation
+from domain.errors import BadValue, StoreUnavailable, WrongMoment
+from domain.model.base import Moment
+from domain.model.staff import Role, Staff
+from domain.store.chain import verify_chain
+from domain.store.store import Store
+from domain.views.directory import names
+from domain.views.rows import project
+
+NOW = Moment(datetime(2026, 3, 1, tzinfo=UTC), "test")
+
+
+@pytest.fixture
+def installation(tmp_path, database_url):
+    return create_installation(tmp_path / "casino", database_url=database_url)
+
+
+@pytest.fixture
+def store(installation):
+    with closing(Store(installation.database, project)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def other(installation):
+    with closing(Store(installation.database, project)) as opened:
+        yield opened
+
+
+def hire(store, name, then=lambda tx: None):
+    with store.write() as tx:
+        tx.add(Staff.add(name, Role.DEALER, NOW))
+        then(tx)
+
+
+def promote(tx, name):
+    tx.get(Staff, Staff.id_of(name)).change_role(Role.SUPERVISOR, NOW)
+
+
+def role_of(space, name):
+    return space.get(Staff, Staff.id_of(name)).role
+
+
+def refuse(tx):
+    raise WrongMoment("Not now.")
+
+
+def stored(store):
+    """The staff by the read rows, and the length of a chain that verifies."""
+    with store.query() as sql:
+        head, fault = verify_chain(sql)
+        assert fault is None
+        return names(sql, Staff), head.position
+
+
+def test_events_read_rows_and_side_rows_commit_together_or_not_at_all(store):
+    def fail(tx):
+        tx.sql.execute("INSERT INTO passwords VALUES ('ann', 'x')")
+        tx.store_events()
+        tx.store_read_rows()
+        raise RuntimeError
+
+    with pytest.raises(RuntimeError):
+        hire(store, "ann", fail)
+    hire(store, "bob")
+    assert stored(store) == (["bob"], 1)
+    with store.query() as sql:
+        assert sql.execute("SELECT name FROM passwords") == []
+
+
+def test_a_refused_command_leaves_no_trace_in_the_cache(store):
+    hire(store, "ann")
+    with pytest.raises(WrongMoment):
+        hire(store, "bob", lambda tx: (promote(tx, "ann"), refuse(tx)))
+    with store.write() as tx:
+        assert role_of(tx, "ann") is Role.DEALER
+        assert tx.find(Staff, Staff.id_of("bob")) is None
+
+
+def test_a_refusal_inside_a_batch_undoes_only_itself(store, other):
+    with store.write():
+        hire(store, "ann")
+        with pytest.raises(WrongMoment):
+            hire(store, "bob", refuse)
+        hire(store, "cy")
+        assert stored(other) == ([], 0)
+    assert stored(other) == (["ann", "cy"], 2)
+
+
+def test_a_fault_inside_a_batch_stores_none_of_it_even_if_it_is_caught(store):
+    def batch():
+        with store.write():
+            hire(store, "ann")
+            with pytest.raises(ZeroDivisionError):
+                hire(store, "bob", lambda tx: 1 / 0)
+
+    with pytest.raises(StoreUnavailable, match="Nothing was stored"):
+        batch()
+    assert stored(store) == ([], 0)
+
+
+def test_after_a_failed_commit_the_same_command_can_be_given_again(store):
+    with pytest.raises(StoreUnavailable, match="Nothing was stored"):
+        hire(store, "ann", lambda tx: tx.sql.execute("INSERT INTO facts VALUES ('id', 'twice')"))
+    hire(store, "ann")
+    assert stored(store) == (["ann"], 1)
+
+
+def test_cached_aggregates_catch_up_with_another_process(store, other):
+    hire(store, "ann")
+    with store.read() as space:
+        assert role_of(space, "ann") is Role.DEALER
+    with other.write() as tx:
+        promote(tx, "ann")
+    with store.read() as space:
+        assert role_of(space, "ann") is Role.SUPERVISOR
+    with store.write() as tx:
+        assert role_of(tx, "ann") is Role.SUPERVISOR
+
+
+def test_concurrent_writers_make_one_chain_without_gaps(store, other):
+    everyone = [f"dealer{number}" for number in range(60)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(hire, [store, other] * 30, everyone))
+    assert stored(store) == (everyone, 60)
+
+
+def test_a_query_sees_one_unchanging_state(store, other):
+    hire(store, "ann")
+    with store.query() as sql:
+        assert names(sql, Staff) == ["ann"]
+        hire(other, "bob")
+        assert names(sql, Staff) == ["ann"]
+
+
+def test_a_writer_gives_up_on_a_lock_that_is_kept_and_readers_go_on(installation, store):
+    with closing(installation.database.connect()) as keeper:
+        keeper.begin_writing()
+        with pytest.raises(StoreUnavailable, match="Nothing was stored"):
+            hire(store, "ann")
+        assert stored(store) == ([], 0)
+    hire(store, "ann")
+
+
+def test_a_newer_format_is_refused_untouched(installation, store):
+    hire(store, "ann", lambda tx: tx.sql.execute("UPDATE facts SET value='2' WHERE name='format'"))
+    with pytest.raises(BadValue, match="format 2"):
+        open_installation(installation.folder)
+    assert stored(store) == (["ann"], 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "parameters", "expected"),
+    [
+        ("SELECT SUM(n) FROM sample", (), [(2**40 + 3,)]),
+        ("SELECT word FROM sample ORDER BY word", (), [("Zed",), ("apple",), ("é?",)]),
+        ("SELECT raw FROM sample WHERE n = ?", (2**40,), [(b"\0\xff",)]),
+        ("SELECT n FROM sample WHERE word = ?", ("apple\0",), []),
+        ("SELECT n FROM sample WHERE word = 'é?' AND n > ?", (0,), [(2**40,)]),
+        ("SELECT n FROM sample WHERE word LIKE ?", ("z%",), [(2,)]),
+        ("SELECT n FROM sample WHERE (word, n) < (?, ?)", ("apple", 1), [(2,)]),
+        ("SELECT COUNT(*) FROM sample WHERE ? IS NULL OR word = ?", (None, None), [(3,)]),
+    ],
+)
+def test_portable_sql_gives_the_same_values_and_types(store, query, parameters, expected):
+    with store.write() as tx:
+        tx.sql.execute("CREATE TABLE sample (n INTEGER PRIMARY KEY, word TEXT, raw BLOB)")
+        rows = [(True, "apple", None), (2, "Zed", b""), (2**40, "é?", b"\0\xff")]
+        tx.sql.execute_many("INSERT INTO sample VALUES (?, ?, ?)", rows)
+        assert repr(tx.sql.execute(query, parameters)) == repr(expected)
