@@ -28,12 +28,19 @@ def open_casino(
 
 
 class Feed:
-    def __init__(self, casino: Casino, table: str, reader: Reader) -> None:
+    def __init__(
+        self,
+        casino: Casino,
+        table: str,
+        reader: Reader,
+        records: Callable[[int, int], list[Record]],
+    ) -> None:
+        """`records` reads the table's journal from a position, up to a limit."""
         self.table = table
         self.reader = reader
         self.bad_frames = 0  # stretches of noise, and gaps
         self._casino = casino
-        self._folder = casino.installation.journal_folder(table)
+        self._records = records
         self._stored = self._read = self._stored_cursor()
         self._in_doubt = False  # a commit that failed may have happened all the same
 
@@ -72,7 +79,7 @@ class Feed:
         if self._in_doubt:
             self._stored = self._read = self._stored_cursor()
             self._in_doubt = False
-        records = read_records(self._folder, self._read.position, RECORDS_AT_ONCE)
+        records = self._records(self._read.position, RECORDS_AT_ONCE)
         return _decode(self.reader, self._read, records)
 
     def _store(self, arrivals: list[Arrival], end: Cursor) -> None:

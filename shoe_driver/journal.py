@@ -7,6 +7,7 @@ It is a folder of append-only segments. A position counts bytes from the start o
 import logging
 import os
 import threading
+from collections import deque
 from contextlib import suppress
 from datetime import datetime
 from io import FileIO
@@ -15,6 +16,7 @@ from pathlib import Path
 from domain.clock import Clock, system_clock
 from shoe_driver.journal_format import (
     HEADER,
+    MAX_DATA_BYTES,
     Kind,
     Record,
     record_lines,
@@ -27,6 +29,7 @@ __all__ = ["JournalWriter", "Kind", "Record", "is_journal", "read_file", "read_r
 
 SEGMENT_BYTES = 8 * 1024 * 1024
 SEGMENTS_KEPT = 16
+_RECORDS_IN_MEMORY = 16
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +56,7 @@ class JournalWriter:
         self._file: FileIO | None = None
         self._start = self._end = at_least
         self._owed_gap: str | None = None
+        self._latest: deque[Record] = deque(maxlen=_RECORDS_IN_MEMORY)
         self._unsynced = self._closed = False
         self._write(clock(), b"")
 
@@ -63,7 +67,19 @@ class JournalWriter:
 
     def append(self, kind: Kind, at: datetime, data: bytes = b"", cause: str = "") -> None:
         """A failure sets `failing` instead of raising: the line must go on being read."""
-        self._write(at, record_lines(kind, at, data, cause))
+        lines = record_lines(kind, at, data, cause)
+        if (end := self._write(at, lines)) and kind == "data" and len(data) <= MAX_DATA_BYTES:
+            self._latest.append(Record(end - len(lines), end, at, kind, data))
+
+    def read(self, position: int, limit: int) -> list[Record]:
+        """As `read_records`, but a reader that keeps up is spared the disk."""
+        records: list[Record] = []
+        for record in list(self._latest):
+            if record.position == (records[-1].end if records else position):
+                records.append(record)
+        if records or position == self._end:
+            return records[:limit]
+        return read_records(self._folder, position, limit)
 
     def retry(self, at: datetime) -> None:
         """If the journal is failing, try to write the gap that it owes."""
@@ -101,7 +117,8 @@ class JournalWriter:
             self._closed = True
             self._let_go()
 
-    def _write(self, at: datetime, lines: bytes) -> None:
+    def _write(self, at: datetime, lines: bytes) -> int | None:
+        """Returns where the lines end, if they were written."""
         with self._lock:
             if self._closed:
                 raise ValueError("The journal is closed.")
@@ -114,8 +131,9 @@ class JournalWriter:
                     self._put(file, HEADER + lines if self._end == self._start else lines)
             except OSError as error:
                 self._fail(error)
-            else:
-                self.failing = self._owed_gap = None
+                return None
+            self.failing = self._owed_gap = None
+            return self._end
 
     def _segment(self, will_write: bool) -> FileIO:
         if self._file is not None:

@@ -28,7 +28,10 @@ def is_journal(first_bytes: bytes) -> bool:
 
 def read_records(folder: Path, position: int, limit: int) -> list[Record]:
     """Up to `limit` records from `position` on, which is 0 or the `end` of an earlier record."""
-    with closing(_records_from(folder, position)) as records:
+    starts = segment_starts(folder)
+    if not starts or _end_of(folder, starts[-1]) == position:  # every bet asks, so be quick
+        return []
+    with closing(_records_from(folder, starts, position)) as records:
         return list(islice(records, limit))
 
 
@@ -43,8 +46,14 @@ def read_file(path: Path) -> Iterator[Record]:
         yield from _records_in(file, segment_start(path) or 0, finished=True)
 
 
-def _records_from(folder: Path, position: int) -> Generator[Record]:
-    starts = segment_starts(folder)
+def _end_of(folder: Path, start: int) -> int | None:
+    try:
+        return start + segment_path(folder, start).stat().st_size
+    except FileNotFoundError:
+        return None
+
+
+def _records_from(folder: Path, starts: list[int], position: int) -> Generator[Record]:
     for start, following in zip(starts, [*starts[1:], None], strict=False):
         if following is not None and following <= position:
             continue

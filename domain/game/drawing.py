@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from domain.game.cards import Card
 
@@ -22,11 +23,11 @@ class Place(StrEnum):
     P3 = "P3"
     B3 = "B3"
 
-    @property
+    @cached_property
     def side(self) -> Side:
         return Side.PLAYER if self[0] == "P" else Side.BANKER
 
-    @property
+    @cached_property
     def number(self) -> int:
         return int(self[1])
 

@@ -63,7 +63,9 @@ class Workspace:
                 aggregate = (self._tables if kind is Table else self._repository).get(aggregate_id)
             except AggregateNotFoundError:
                 return None
-        self._remember(aggregate)
+            self._remember(aggregate)
+        else:
+            self._cache.move_to_end(aggregate_id)
         return aggregate if isinstance(aggregate, kind) else None
 
     def get(self, kind: type[A], aggregate_id: UUID) -> A:
@@ -75,7 +77,6 @@ class Workspace:
 
     def _remember(self, aggregate: Aggregate) -> None:
         self._cache[aggregate.id] = aggregate
-        self._cache.move_to_end(aggregate.id)
         if len(self._cache) > CACHED_AGGREGATES:
             self._cache.popitem(last=False)
 
@@ -91,10 +92,11 @@ class Transaction(Workspace):
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         # The cache may drop an aggregate that this command has changed.
-        aggregate = self._touched.get(aggregate_id) or super().find(kind, aggregate_id)
-        if not isinstance(aggregate, kind):
-            return None
-        self._touched[aggregate_id] = aggregate
+        if touched := self._touched.get(aggregate_id):
+            return touched if isinstance(touched, kind) else None
+        aggregate = super().find(kind, aggregate_id)
+        if aggregate:
+            self._touched[aggregate_id] = aggregate
         return aggregate
 
     def add(self, aggregate: A) -> A:
