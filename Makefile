@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/.product
 	$(BIN)/sabot demo
@@ -14,6 +14,9 @@ lint: .venv/.tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.tools
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,55 @@
+"""`python -m tests.benchmarks [NAMES] [--quick] [--cache DIR]`. See docs/performance.md."""
+
+import os
+import platform
+import sqlite3
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from tests.benchmarks import bulk, card, tables
+from tests.benchmarks.harness import Run, Unsound
+
+BENCHMARKS = {
+    "card": card.card_on_sqlite,
+    "card-postgres": card.card_on_postgres,
+    "tables": tables.tables_on_sqlite,
+    "tables-postgres": tables.tables_on_postgres,
+    "simulate": bulk.simulating,
+    "verify": bulk.verifying,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.option("--quick", is_flag=True, help="Small sizes, to try a change.")
+@click.option(
+    "--cache",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Keep the simulated stores here, and use them again. Empty it when the schema changes.",
+)
+def main(names, quick, cache):
+    """Measure Sabot beside its baselines. Exits with 1 if a target is missed."""
+    versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
+    sizes = " Quick sizes." if quick else ""
+    click.echo(f"{platform.system()}, {os.cpu_count()} cores, {versions}.{sizes}")
+    missed = False
+    with TemporaryDirectory(prefix="sabot-bench-") as scratch:
+        run = Run(Path(scratch), cache or Path(scratch), quick)
+        for name in names or BENCHMARKS:
+            began = time.monotonic()
+            try:
+                for figure in BENCHMARKS[name](run):
+                    click.echo(figure)
+                    missed |= figure.met is False
+            except Unsound as problem:
+                click.echo(f"FAILED {name}: {problem}")
+                missed = True
+            click.echo(f"{'':7}[{name} took {time.monotonic() - began:.0f} s]", err=True)
+    raise SystemExit(1 if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
