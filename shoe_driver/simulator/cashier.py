@@ -5,11 +5,13 @@ that shows no variance is therefore evidence that the books are right.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from random import Random
 
 from domain.application import trays
 from domain.application.casino import Casino
+from domain.errors import Overtaken
 from domain.game.rules import Rules
 from domain.model.book import Chair
 from domain.model.round_state import Status
@@ -102,9 +104,10 @@ class Cashier:
             yield from self._keep_stocked()
         dealer, supervisor = self._crew.dealer, self._crew.supervisor
         count = purpose, self._racked(self.chips), (yield from self._look()).period
-        yield from self._console.attempt(
-            trays.count, dealer, self._console.table, *count, supervisor
-        )
+        with suppress(Overtaken):  # by this very count, if the answer to a first try was lost
+            yield from self._console.attempt(
+                trays.count, dealer, self._console.table, *count, supervisor
+            )
 
     def _keep_stocked(self) -> Script[None]:
         lacking = self._float - self.chips

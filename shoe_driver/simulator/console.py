@@ -5,14 +5,13 @@ clock, so the same people serve a flat-out simulation and the demo.
 """
 
 from collections.abc import Callable, Generator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 from uuid import UUID
 
 from domain.application.access import Actor
 from domain.application.casino import Casino
-from domain.errors import StoreUnavailable, WrongMoment
+from domain.errors import Overtaken, StoreUnavailable, WrongMoment
 from domain.model.round import Round
 from domain.model.table import Table
 from domain.views.directory import named
@@ -43,6 +42,7 @@ class Glance:
     latest_id: str | None
     coming_id: str  # the round that the next card belongs to, open or not
     mid_hand: bool
+    extra_waiting: bool
 
 
 @dataclass(slots=True)
@@ -54,9 +54,12 @@ class Console:
     def attempt(self, use_case: Callable[..., T], *arguments: object) -> Script[T]:
         """If the moment is wrong, wait a little and try again."""
         for _ in range(PATIENCE):
-            with suppress(WrongMoment, StoreUnavailable):
+            try:
                 return use_case(self.casino, *arguments)
-            yield RETRY_SECONDS
+            except Overtaken:
+                raise  # waiting will not help
+            except (WrongMoment, StoreUnavailable):
+                yield RETRY_SECONDS
         return use_case(self.casino, *arguments)
 
     def round(self, round_id: str) -> Script[RoundView | None]:
@@ -88,4 +91,5 @@ def _glance(situation: Situation) -> Glance:
         latest_id=str(situation.round.id) if situation.round else None,
         coming_id=str(Round.id_of(table.name, table.shoe, number)),
         mid_hand=bool(playing and playing.deal.has_cards),
+        extra_waiting=bool(situation.waiting_extras()),
     )

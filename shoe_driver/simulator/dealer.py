@@ -75,6 +75,10 @@ class SimulatedDealer:
         while table.burning or table.shoe_finished or self.shoe.next_draw is NextDraw.FINISHED:
             yield from self._change_shoe()
             table = yield from self.console.glance()
+            if table.latest_id:  # a card of the burn was missed, and later ones taken for play
+                yield from self._hold_if_open(table.latest_id)
+                yield from self._supervisor.call_off(table.latest_id)
+                self.shoe.retire()
         yield from self.cashier.before_round(self.patrons.seated)
         trouble = mishap(self.shoe.protocol.name, self.fault_rate, self._rng)
         if isinstance(trouble, Fault):
@@ -191,6 +195,10 @@ class SimulatedDealer:
         if Fault.IMPOSSIBLE_CARD in self.shoe.hand.faults:
             self.shoe.retire()
         yield from self._supervisor.put_right(round_id, self._felt())
+        if self.shoe.kept and not self.shoe.protocol.gives_places:
+            table = yield from self.console.glance()
+            if not (table.extra_waiting or table.mid_hand):
+                self.shoe.withdraw_kept()  # it was lost in a gap, so Sabot could not carry it
 
     def _hold_if_open(self, round_id: str) -> Script[None]:
         for _ in range(3):  # the last reading may still be on its way

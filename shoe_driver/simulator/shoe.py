@@ -160,6 +160,9 @@ class EmulatedShoe:
     def has_too_many(self, card: Card) -> bool:
         return sum(dealt.card == card for dealt in self.dealt) > self._rules.decks
 
+    def withdraw_kept(self) -> None:
+        self.kept = None
+
     def retire(self) -> None:
         """Deal no further hand from these cards."""
         self._hands_left = 0

@@ -7,7 +7,7 @@ from random import Random
 from domain.application import dealing, rulings
 from domain.errors import SabotError, StoreUnavailable, WrongMoment
 from domain.game.drawing import is_complete
-from domain.model.round_state import Status
+from domain.model.round_state import Flag, Status
 from domain.model.ruling import Action, Ruling
 from domain.views.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
@@ -63,6 +63,15 @@ class SimulatedSupervisor:
 
         return self._rule_until_content(round_id, choose)
 
+    def call_off(self, round_id: str) -> Script[None]:
+        """The round's cards were never a hand."""
+
+        def choose(screen: RoundView) -> Ruling | None:
+            fitting = [each for each in (Action.VOID, Action.BURN_EXTRA) if each in screen.actions]
+            return Ruling(fitting[0], "These were burn cards") if fitting else None
+
+        return self._rule_until_content(round_id, choose)
+
     def _choose(self, screen: RoundView, felt: Felt) -> Ruling | None:
         ruling = None
         if screen.status is Status.HELD:
@@ -89,7 +98,7 @@ class SimulatedSupervisor:
 
     def _about_extra(self, screen: RoundView, felt: Felt) -> Ruling | None:
         as_the_house_does = felt.extra and felt.extra_kept == (screen.rules.extra_card == "carry")
-        if as_the_house_does and self._rng.random() < 0.5:
+        if as_the_house_does and Flag.GAP not in screen.flags and self._rng.random() < 0.5:
             return None
         if felt.extra_kept:
             return Ruling(Action.CARRY_EXTRA, "Nobody saw the card")
