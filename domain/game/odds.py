@@ -56,6 +56,25 @@ def exact_odds(rules: Rules, decks: int) -> Odds:
     return Odds(deals, winners, bets)
 
 
+def covariances(rules: Rules) -> dict[tuple[str, str], Fraction]:
+    """Of what a stake of one gains on each pair of bets, when both lie on the same round."""
+    kinds = tuple(rules.bets)
+    together: Counter[tuple[str, ...]] = Counter()
+    for outcome, ways in _count_outcomes(rules.decks).items():
+        together[tuple(KINDS[kind].judge(outcome) for kind in kinds)] += ways
+    deals = together.total()
+    gains = [
+        ({k: net_per_unit(rules, k, line) for k, line in zip(kinds, lines, strict=True)}, ways)
+        for lines, ways in together.items()
+    ]
+    means = {k: Fraction(sum(gain[k] * ways for gain, ways in gains), deals) for k in kinds}
+    found = {}
+    for one, other in combinations_with_replacement(kinds, 2):
+        product = Fraction(sum(gain[one] * gain[other] * ways for gain, ways in gains), deals)
+        found[one, other] = found[other, one] = product - means[one] * means[other]
+    return found
+
+
 @cache
 def _count_outcomes(decks: int) -> Counter[Outcome]:
     counts: Counter[tuple[tuple[_Ending, _Ending], tuple[_Pairing, _Pairing]]] = Counter()

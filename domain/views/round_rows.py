@@ -4,7 +4,9 @@ While a round is open, a bet or a card rewrites one column that no index holds. 
 written when the round is held or closed.
 """
 
+import hashlib
 import json
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from domain.model.round import Round
@@ -30,6 +32,9 @@ SCHEMA = {
             turnover BIGINT NOT NULL,
             win BIGINT NOT NULL,
             commission BIGINT NOT NULL,
+            rules TEXT NOT NULL,
+            opened_ms BIGINT NOT NULL,
+            lasted_ms BIGINT,
             record TEXT NOT NULL)""",
         "CREATE INDEX rounds_by_time ON rounds (opened_at, position, day)",
         "CREATE INDEX rounds_by_table ON rounds (table_name, opened_at, position, day)",
@@ -102,20 +107,30 @@ def project_round(sql: Connection, round_: Round) -> None:
         )
         after = _Share.of(round_.status, *money)
         sql.execute(
-            f"INSERT INTO rounds VALUES ({', '.join('?' * 16)})",
+            f"INSERT INTO rounds VALUES ({', '.join('?' * 19)})",
             (
                 *(position, round_.table, record["opened_at"], str(round_.gaming_day)),
                 *(round_.shoe, round_.number, round_.dealer, record["status"], flags),
                 record["winner"],
                 max(stakes.values(), default=None),
                 max((payout.net for payout in payouts), default=None),
-                *(*money, text),
+                *(*money, _digest(round_.rules_text), *_timing(round_), text),
             ),
         )
         if stakes:
             _insert_bets(sql, position, round_)
     if after != before:
         _move_day(sql, round_, before, after)
+
+
+def _digest(rules_text: str) -> str:
+    """The same for rounds that were played under the same rules."""
+    return hashlib.sha256(rules_text.encode()).hexdigest()[:20]
+
+
+def _timing(round_: Round) -> tuple[int, int | None]:
+    opened, closed, ms = round_.created_on, round_.closed_at, timedelta(milliseconds=1)
+    return (opened - datetime(1970, 1, 1, tzinfo=UTC)) // ms, closed and (closed - opened) // ms
 
 
 def _only_record_changed(sql: Connection, round_: Round, flags: str, record: str) -> bool:

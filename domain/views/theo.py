@@ -1,0 +1,54 @@
+"""Theo: stake times house edge, each bet under its own round's rules. Exact, in minor units.
+
+The first call in a process counts the odds, which is slow: never make it under the write lock.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import cast
+
+from domain.game.odds import exact_odds
+from domain.game.rules_file import parse_rules
+from domain.model.round_events import Opened
+from domain.model.round_state import Paid
+from domain.store.database import Connection
+from domain.store.recorder import read_log
+
+
+@lru_cache(maxsize=256)
+def house_edges(rules_text: str) -> dict[str, Fraction]:
+    rules = parse_rules(rules_text)
+    return {kind: odds.house_edge for kind, odds in exact_odds(rules, rules.decks).bets.items()}
+
+
+class RuleBook:
+    """The rules behind each digest in `rounds.rules`, read from any one round that had them."""
+
+    def __init__(self, sql: Connection) -> None:
+        self._sql = sql
+        self._texts: dict[str, str] = {}
+
+    def text(self, digest: str, position: int) -> str:
+        if digest not in self._texts:
+            (logged,) = read_log(self._sql, "rowid = ?", (position,))
+            self._texts[digest] = cast(Opened, logged.event).rules
+        return self._texts[digest]
+
+    def theo(self, digest: str, position: int, kind: str, stake: int) -> Fraction:
+        return stake * house_edges(self.text(digest, position))[kind]
+
+
+def theo_of(sql: Connection, condition: str, parameters: Sequence[object] = ()) -> Fraction:
+    """Of the settled bets that meet a condition on `bets` joined to `rounds`."""
+    rows = sql.execute(
+        "SELECT rules, MIN(position), kind, SUM(stake) FROM bets JOIN rounds ON round = position"
+        f" WHERE status = 'settled' AND ({condition}) GROUP BY rules, kind",
+        parameters,
+    )
+    book = RuleBook(sql)
+    return sum((book.theo(*row) for row in rows), Fraction())
+
+
+def theo_of_paid(rules_text: str, bets: Iterable[Paid]) -> Fraction:
+    return sum((bet["stake"] * house_edges(rules_text)[bet["kind"]] for bet in bets), Fraction())
