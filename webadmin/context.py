@@ -13,6 +13,7 @@ from domain.application.casino import Casino
 from domain.errors import NotSignedIn
 from domain.store.credentials import GrantKind
 from domain.views.alerts import count_open
+from webadmin import live
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +101,7 @@ def while_signed_in(
 
 def _load_visitor(secret: str) -> _Visitor | None:
     # A stream reconnects by itself, which is no sign that anybody is there.
-    by_hand = request.headers.get("Accept") != "text/event-stream"
-    who = sessions.actor_for(casino(), GrantKind.SESSION, secret, active=by_hand)
+    who = sessions.actor_for(casino(), GrantKind.SESSION, secret, active=not live.is_wanted())
     return _Visitor(who, secret) if who else None
 
 

@@ -10,6 +10,7 @@ from werkzeug.http import HTTP_STATUS_CODES
 
 from domain import errors
 from domain.errors import SabotError
+from webadmin import live
 
 _STATUSES: dict[type[SabotError], int] = {
     errors.NotSignedIn: 401,
@@ -41,6 +42,8 @@ def status_of(error: SabotError) -> int:
 
 
 def refusal_page(error: SabotError) -> ResponseReturnValue:
+    if live.is_wanted() and status_of(error) in (401, 403, 404):
+        return live.refusal(live.SIGNED_OUT if status_of(error) == 401 else str(error))
     if isinstance(error, errors.NotSignedIn):
         here = request.full_path.removesuffix("?") if request.method == "GET" else None
         return redirect(url_for("account.login", next=None if here == "/" else here))

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
-from flask import Flask, Response, current_app, g, stream_with_context
+from flask import Flask, Response, current_app, g, request, stream_with_context
 from werkzeug.exceptions import ServiceUnavailable
 
 from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
@@ -76,6 +76,16 @@ def stream(
     response.headers["X-Accel-Buffering"] = "no"  # or nginx holds events back
     response.call_on_close(lambda: follower.unwatch(bell))
     return response
+
+
+def is_wanted() -> bool:
+    """Whether the request in hand comes from live.js, and not from a person."""
+    return request.headers.get("Accept") == "text/event-stream"
+
+
+def refusal(message: str) -> Response:
+    """A browser hides a stream's status from live.js, which would go on calling for ever."""
+    return Response(_event("ended", message), mimetype="text/event-stream")
 
 
 def close(app: Flask) -> None:

@@ -25,7 +25,9 @@ __all__ = ["RoundFilter", "RoundPage", "every_round", "round_page"]
 _BOOKMARK = re.compile(r"([0-9T:.Z-]{24})_([0-9]{1,18})")
 _FEW_ENOUGH_TO_SORT = 2000
 # Whatever its zone and its first hour, a gaming day lies this near to its date in UTC.
-_DAY_MARGIN = timedelta(days=3)
+DAY_MARGIN = timedelta(days=3)
+# What somebody played while anonymous counts as the member's whom they proved to be.
+_SAME_PERSON = "(SELECT id FROM patrons WHERE member = (SELECT member FROM patrons WHERE id = ?))"
 
 Conditions = dict[str, tuple[object, ...]]  # SQL -> its parameters
 
@@ -43,7 +45,8 @@ def round_page(
     limit: int = 50,
     newest_first: bool = True,
 ) -> RoundPage:
-    conditions = _of_round(sql, wanted) | _of_bet(wanted) | _shortcut(sql, wanted)
+    shortcut = _shortcut(sql, wanted)
+    conditions = _of_round(sql, wanted, bool(shortcut)) | _of_bet(wanted) | shortcut
     earliest, latest = _time_bounds(wanted)
     if after:
         bookmark = _BOOKMARK.fullmatch(after)
@@ -85,19 +88,20 @@ def as_stored(sql: Connection, kind: type[Table] | type[Staff], name: str | None
 
 def _time_bounds(wanted: RoundFilter) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
     earliest = [utc_text(wanted.since)] if wanted.since else []
-    earliest += [str(wanted.from_day - _DAY_MARGIN)] if wanted.from_day else []
+    earliest += [str(wanted.from_day - DAY_MARGIN)] if wanted.from_day else []
     latest = [utc_text(wanted.until)] if wanted.until else []
-    latest += [str(wanted.to_day + _DAY_MARGIN)] if wanted.to_day else []
+    latest += [str(wanted.to_day + DAY_MARGIN)] if wanted.to_day else []
     return [(time, 0) for time in earliest], [(time, 0) for time in latest]
 
 
-def _of_round(sql: Connection, wanted: RoundFilter) -> Conditions:
+def _of_round(sql: Connection, wanted: RoundFilter, has_shortcut: bool) -> Conditions:
+    unsettled = wanted.status not in (None, Status.SETTLED)
     # `+ 0` and `|| ''` keep the planner off an index that is not the best way in.
-    table = "table_name" if wanted.shoe is None else "table_name || ''"
+    unindexed = " || ''" if has_shortcut or unsettled or wanted.flag else ""
     conditions = _given(
         {
-            f"{table} = ?": as_stored(sql, Table, wanted.table),
-            "dealer = ?": as_stored(sql, Staff, wanted.dealer),
+            f"table_name{unindexed} = ?": as_stored(sql, Table, wanted.table),
+            f"dealer{unindexed} = ?": as_stored(sql, Staff, wanted.dealer),
             "day >= ?": wanted.from_day and str(wanted.from_day),
             "day <= ?": wanted.to_day and str(wanted.to_day),
             "shoe + 0 = ?": wanted.shoe,
@@ -109,7 +113,7 @@ def _of_round(sql: Connection, wanted: RoundFilter) -> Conditions:
             "largest_payout + 0 >= ?": wanted.min_payout,
         }
     )
-    if wanted.status not in (None, Status.SETTLED):
+    if unsettled:
         conditions["status <> 'settled'"] = ()  # names the partial index
     return conditions
 
@@ -118,7 +122,7 @@ def _of_bet(wanted: RoundFilter) -> Conditions:
     bet = _given(
         {
             "seat = ?": wanted.seat,
-            "patron || '' = ?": wanted.patron,
+            f"patron || '' IN {_SAME_PERSON}": wanted.patron,
             "kind = ?": wanted.kind,
             "stake >= ?": wanted.min_stake,
             "stake <= ?": wanted.max_stake,
@@ -138,7 +142,7 @@ def _shortcut(sql: Connection, wanted: RoundFilter) -> Conditions:
         )
         return {f"position IN ({rounds} {' AND '.join(shoe)})": _parameters(shoe)}
     candidates = {
-        "SELECT round FROM bets WHERE patron = ?": wanted.patron,
+        f"SELECT round FROM bets WHERE patron IN {_SAME_PERSON}": wanted.patron,
         f"{rounds} largest_stake >= ?": wanted.min_stake,
         f"{rounds} largest_payout >= ?": wanted.min_payout,
     }

@@ -36,6 +36,7 @@ def test_a_refused_form_keeps_what_was_typed_but_not_the_password(admin):
     assert 'value="newcomer"' in page.text
     assert 'value="auditor" selected' in page.text
     assert re.search('name="password"[^>]*aria-invalid', page.text)
+    assert re.search('name="password"[^>]*autocomplete="new-password"', page.text)
     assert "tiny-pw" not in page.text
 
 

@@ -7,7 +7,6 @@ import pytest
 
 from domain.application import dealing
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, RELIEF
-from tests.webadmin.visitor import Stream
 
 OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
@@ -29,6 +28,15 @@ GUARDS = {
     "GET admin_*": BACK_OFFICE,
     "POST admin_*": {"admin"},
     "* console.*": AT_THE_TABLE,
+    "GET console_money.*": AT_THE_TABLE,
+    "GET tray.voiding": AT_THE_TABLE,
+    "GET tray.*": EVERYBODY,
+    "POST tray.*": AT_THE_TABLE,
+    "GET slips.*": EVERYBODY,
+    "POST slips.*": AT_THE_TABLE,
+    "GET patrons.*": BACK_OFFICE,
+    "POST patrons.name": {"supervisor"},
+    "POST patrons.erase": {"admin"},
     "* ruling.*": AT_THE_TABLE,
     "* check.*": BACK_OFFICE,
     "GET export.*": BACK_OFFICE,
@@ -54,9 +62,6 @@ def routes(pit, site):
 
 
 def answer(visitor, token, method, address):
-    if address.endswith("/stream"):
-        with Stream(visitor, address) as stream:
-            return stream.response
     with visitor.open(address, method=method, headers={"X-CSRFToken": token}) as response:
         return response
 

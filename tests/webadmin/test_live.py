@@ -69,6 +69,8 @@ def test_a_stream_ends_with_its_viewers_right_to_watch(pit, site, cause):
         }[cause]()
         assert stream.until("ended") == "You have been signed out."
         assert stream.next() is None
+    with visitor.watch("/alerts/stream") as again:
+        assert again.next() == ("ended", "You have been signed out.")
 
 
 def test_one_stream_too_many_is_refused_until_another_closes(site, monkeypatch):

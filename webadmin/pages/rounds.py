@@ -14,10 +14,11 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.workspace import Workspace
 from domain.views.directory import names
+from domain.views.patrons import labels
 from domain.views.round_filter import PARAMETERS, parse_filter
 from domain.views.round_story import round_story
 from domain.views.rounds import RoundPage, round_page
-from webadmin.context import actor, casino
+from webadmin.context import actor, casino, may
 from webadmin.forms import query_number, submit, typed
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/rounds")
@@ -54,13 +55,19 @@ def audit(round_id: str, problem: SabotError | None = None) -> str:
         space = Workspace(sql)
         story = round_story(space, round_id, query_number("step"))
         here = story.now
+        patrons = labels(sql, (bet.patron for bet in here.bets)) if may("AUDIT") else {}
         neighbours = [
             space.find(Round, Round.id_of(here.table, here.shoe, here.number + offset))
             for offset in (-1, 1)
         ]
     earlier, later = (round_ and str(round_.id) for round_ in neighbours)
     return render_template(
-        "rounds/audit.html", story=story, earlier=earlier, later=later, problem=problem
+        "rounds/audit.html",
+        story=story,
+        patrons=patrons,
+        earlier=earlier,
+        later=later,
+        problem=problem,
     )
 
 
