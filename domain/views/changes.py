@@ -3,11 +3,14 @@
 import json
 from datetime import datetime
 
+from domain.model import patron
 from domain.store.database import Connection
 from domain.views.situation import PULSE_LIFE
 
 _LONGEST_LOOK = 2000
 _REMEMBERED_AGGREGATES = 20_000
+# A patron's name may be on any console.
+_AT_ANY_TABLE = {event.TOPIC for event in (patron.DetailsSet, patron.Recognised, patron.Erased)}
 
 
 class Changes:
@@ -21,13 +24,13 @@ class Changes:
     def in_log(self, sql: Connection) -> set[str] | None:
         """None when there was too much to tell: take it that every table changed."""
         rows = sql.execute(
-            "SELECT rowid, originator_id FROM stored_events WHERE rowid > ?"
+            "SELECT rowid, originator_id, topic FROM stored_events WHERE rowid > ?"
             " ORDER BY rowid DESC LIMIT ?",
             (self.position, _LONGEST_LOOK),
         )
         changed = None
-        if len(rows) < _LONGEST_LOOK:
-            changed = {self._table_of(sql, identity) for _, identity in rows}
+        if len(rows) < _LONGEST_LOOK and not any(row[2] in _AT_ANY_TABLE for row in rows):
+            changed = {self._table_of(sql, identity) for _, identity, _ in rows}
         if rows:
             self.position = rows[0][0]
         return changed

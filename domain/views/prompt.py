@@ -22,6 +22,7 @@ class Step(StrEnum):
     WAIT = "wait"
     SUPERVISOR = "supervisor"
     PAY = "pay"
+    OPEN_TABLE = "open_table"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,9 @@ class Prompt:
 
 def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
     shoe, round_ = situation.shoe, situation.round
+    tray = situation.tray
+    if tray and tray.is_closed and (round_ is None or round_.is_closed or round_.takes_bets):
+        return Prompt(Step.OPEN_TABLE, "The table is closed", "Open it with a count")
     if shoe is None:
         return Prompt(Step.NEW_SHOE, "Start a new shoe")
     if round_ is None:
@@ -49,7 +53,7 @@ def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
     if round_.is_closed:
         if situation.extras_in_doubt():
             return Prompt(Step.SUPERVISOR, "Wait for a supervisor", "Cards came after the hand")
-        return _after_play(round_)
+        return _after_play(round_, collect=bool(shoe.is_finished and tray and tray.owed))
     if not round_.takes_bets:
         return _during_play(round_)
     if obstacle:
@@ -93,11 +97,15 @@ def _during_play(round_: Round) -> Prompt:
     return Prompt(Step.CARD, f"Card to {place.side.title()}", reason, place)
 
 
-def _after_play(round_: Round) -> Prompt:
+def _after_play(round_: Round, collect: bool) -> Prompt:
     has_bets = bool(round_.book.stakes)
     if round_.outcome is None:
-        return Prompt(Step.PAY, "Round void", "Return every stake" if has_bets else "")
-    return Prompt(Step.PAY, str(round_.outcome), "Take, then pay" if has_bets else "Free hand")
+        text, chores = "Round void", ["Return every stake"] if has_bets else []
+    else:
+        text, chores = str(round_.outcome), ["Take, then pay" if has_bets else "Free hand"]
+    if collect:
+        chores.append("The shoe is over: collect the commission")
+    return Prompt(Step.PAY, text, ". ".join(chores))
 
 
 def _cards(count: int) -> str:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.clock import utc_text
-from domain.model import note, profile, shoe, staff, table
+from domain.model import buy_in, note, patron, profile, shoe, slip, staff, table, tray
 from domain.model import round_events as rounds
 from domain.model.base import Aggregate, Event, Sourced
 from domain.model.deal import Origin
@@ -54,6 +54,10 @@ class Significance(StrEnum):
     REFUSAL = "refusal"
     SETTINGS = "settings"
     STAFF = "staff"
+    COUNT = "count"
+    SLIP = "slip"
+    WAIVER = "waiver"
+    PATRON = "patron"
 
 
 _OF_ROUND: dict[type[Event], Significance] = {
@@ -71,6 +75,11 @@ _OF_HOUSE: dict[type[Event], Significance] = {
     table.ManualEntrySet: Significance.MANUAL_ENTRY,
     table.DealerChanged: Significance.DEALER_CHANGE,
     note.AccessNoted: Significance.REFUSAL,
+    tray.Counted: Significance.COUNT,
+    tray.CommissionCleared: Significance.WAIVER,
+    buy_in.Voided: Significance.VOID,
+    **dict.fromkeys((slip.Requested, slip.Confirmed, slip.Voided), Significance.SLIP),
+    **dict.fromkeys((patron.DetailsSet, patron.Recognised, patron.Erased), Significance.PATRON),
     **dict.fromkeys(
         (table.Added, table.SettingsChanged, table.RulesChanged, profile.Added, profile.Changed),
         Significance.SETTINGS,
@@ -96,6 +105,14 @@ def project_significant(sql: Connection, aggregate: Aggregate) -> None:
             _save(sql, logged, Significance.MANUAL_CARD, *place, logged.event.by, None)
     elif isinstance(aggregate, table.Table | staff.Staff | profile.Profile | note.Note):
         _index_house(sql, aggregate)
+    elif _has_ledger_events(aggregate):
+        _index_house(sql, aggregate)
+
+
+def _has_ledger_events(aggregate: Aggregate) -> bool:
+    if isinstance(aggregate, tray.Tray):  # which every round changes
+        return bool(aggregate.count or aggregate.waivers)
+    return isinstance(aggregate, slip.Slip | buy_in.BuyIn | patron.Patron)
 
 
 def _index_round(sql: Connection, round_: Round) -> None:
@@ -140,6 +157,11 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
     )
     name = getattr(aggregate, "name", None)
     about = (None, name) if isinstance(aggregate, table.Table) else (name, None)
+    if isinstance(aggregate, tray.Tray | slip.Slip | buy_in.BuyIn):
+        about = (
+            f"Slip {aggregate.number}" if isinstance(aggregate, slip.Slip) else None,
+            aggregate.table,
+        )
     for logged in _events(sql, aggregate, list(_OF_HOUSE), indexed or 0, aggregate.version):
         event, dealer, approver = logged.event, None, None
         kind = _OF_HOUSE[type(event)]
@@ -148,7 +170,13 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
                 kind = _OF_ACCESS.get(event.what, kind)
             case table.DealerChanged():
                 dealer = event.after or event.before
-            case table.ManualEntrySet():
+            case tray.CommissionCleared() if not event.waiver:
+                continue
+            case tray.Counted():
+                dealer, approver = event.dealer, event.by
+            case table.ManualEntrySet() | tray.CommissionCleared() | slip.Confirmed():
+                approver = event.by
+            case slip.Voided() | buy_in.Voided():
                 approver = event.by
         _save(sql, logged, kind, *about, None, None, dealer, approver)
 

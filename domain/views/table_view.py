@@ -17,6 +17,7 @@ from domain.views.directory import identified, named
 from domain.views.prompt import Prompt, prompt_for
 from domain.views.round_view import RoundView, round_view
 from domain.views.situation import LinkView, Situation
+from domain.views.trays import TrayView, tray_view
 
 _HELD_ROUNDS_SHOWN = 5
 
@@ -56,6 +57,7 @@ class TableView:
     held_count: int
     awaiting_ruling: list[RoundView]  # held rounds, doubtful extra cards and proposals
     open_alerts: int
+    tray: TrayView
 
 
 def table_view(space: Workspace, name: str, now: datetime) -> TableView:
@@ -87,6 +89,7 @@ def table_view(space: Workspace, name: str, now: datetime) -> TableView:
         held_count=len(table.held),
         awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
         open_alerts=len(alerts),
+        tray=tray_view(space, table),
     )
 
 

@@ -6,16 +6,20 @@ from typing import cast
 
 from domain.game.money import Currency
 from domain.game.rules import Rules
+from domain.model.base import Event
 from domain.model.book import Chair
+from domain.model.buy_in import BuyIn
 from domain.model.table import Table
-from domain.model.tray import Counted, Flow, Purpose, Tray, chips_of, value_of
+from domain.model.tray import Counted, Flow, Owed, Purpose, Tray, chips_of, value_of
 from domain.store.database import Connection
 from domain.store.recorder import read_log
 from domain.store.workspace import Workspace
+from domain.views.directory import identified
 from domain.views.situation import tray_of
 from domain.views.slips import SlipView, slip_view
 
 SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
+_MOST_BUY_INS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,10 @@ class TrayView:
     pending_slips: list[SlipView]
     seated: dict[Chair, str]  # patrons' ids, which say nothing of who they are
 
+    @property
+    def marks(self) -> list[Owed]:
+        return [Owed(seat=c.seat, slot=c.slot, amount=amount) for c, amount in self.owed.items()]
+
 
 @dataclass(frozen=True, slots=True)
 class CountView:
@@ -60,6 +68,7 @@ class CountView:
     waived: int
     more_owed: int
     variance: int
+    since: datetime
     chips: dict[int, int]
 
     @property
@@ -124,16 +133,25 @@ def counts(sql: Connection, table: str, before: int | None, limit: int) -> list[
     views = []
     for name, period, day, at, purpose, *figures in rows:
         when = date.fromisoformat(day), datetime.fromisoformat(at)
-        figures.append(_chips_counted(sql, name, period))
+        begun, counted = (_end_of(sql, name, period, order) for order in ("ASC", "DESC"))
+        figures += begun.timestamp, chips_of(cast(Counted, counted).chips)
         views.append(CountView(name, period, *when, Purpose(purpose), *figures))
     return views
 
 
-def buy_ins(sql: Connection, table: str, period: int, limit: int = 500) -> list[BuyInView]:
+def buy_ins(sql: Connection, table: str, period: int) -> list[BuyInView]:
     """Of one period of a tray, newest first."""
+    return _buy_ins(sql, "table_name = ? AND period = ?", table, period)
+
+
+def buy_in(sql: Connection, identity: str) -> BuyInView:
+    return _buy_ins(sql, "id = ?", str(identified(Workspace(sql), BuyIn, identity).id))[0]
+
+
+def _buy_ins(sql: Connection, condition: str, *parameters: object) -> list[BuyInView]:
     rows = sql.execute(
-        "SELECT * FROM buy_ins WHERE table_name = ? AND period = ? ORDER BY at DESC, id LIMIT ?",
-        (table, period, limit),
+        f"SELECT * FROM buy_ins WHERE {condition} ORDER BY at DESC, id LIMIT {_MOST_BUY_INS}",
+        parameters,
     )
     return [
         BuyInView(identity, date.fromisoformat(day), datetime.fromisoformat(at), *rest)
@@ -141,8 +159,7 @@ def buy_ins(sql: Connection, table: str, period: int, limit: int = 500) -> list[
     ]
 
 
-def _chips_counted(sql: Connection, table: str, period: int) -> dict[int, int]:
-    """A count is its period's last event."""
-    last = "originator_id = ? ORDER BY originator_version DESC LIMIT 1"
-    (logged,) = read_log(sql, last, (Tray.id_of(table, period).hex,))
-    return chips_of(cast(Counted, logged.event).chips)
+def _end_of(sql: Connection, table: str, period: int, order: str) -> Event:
+    """A period's first event or its last, which is its count."""
+    condition = f"originator_id = ? ORDER BY originator_version {order} LIMIT 1"
+    return read_log(sql, condition, (Tray.id_of(table, period).hex,))[0].event

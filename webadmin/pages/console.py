@@ -5,7 +5,7 @@ from datetime import timedelta
 from flask import Blueprint, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
-from domain.application import dealing, sessions
+from domain.application import dealing, seating, sessions
 from domain.application.access import Actor, Permission
 from domain.errors import NotSignedIn, SabotError
 from domain.views.recent_rounds import recent_rounds
@@ -74,6 +74,7 @@ def _render(name: str, viewer: Actor) -> str:
         table=table,
         viewer=viewer.name,
         recent=recent,
+        sitters=seating.sitters(casino(), viewer, name) if table.tray.seated else {},
         currency=casino().currency,
         boxes=felt.boxes(table.rules),
         roads=Roads(table.shoe.results if table.shoe else []),

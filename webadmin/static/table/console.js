@@ -4,6 +4,7 @@ import { morph } from "../live.js";
 import { bettingActions, bettingKey, emptyHand, paint, roundId } from "./betting.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
 import { ask, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { moneyActions } from "./money.js";
 import { command, post, Refusal, replyOf } from "./requests.js";
 import { rulingScreen } from "./ruling.js";
 
@@ -22,6 +23,7 @@ const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`,
 
 const actions = {
   ...bettingActions,
+  ...moneyActions,
   menu: () => open("menu"),
   keys: () => open("keys"),
   recent: () => open("recent"),

@@ -1,0 +1,155 @@
+"""A patron's play, including what they did before they were recognised. Minor units."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+
+from domain.errors import BadValue
+from domain.game.odds import exact_odds
+from domain.game.rules_file import parse_rules
+from domain.model.round_state import Status
+from domain.store.database import Connection
+from domain.views.ledger_rows import cash_by_day
+from domain.views.patrons import IDS_OF_MEMBER, Identity, identity
+
+_VISIT_MARK = re.compile(r"([0-9T:.Z-]{24})_([0-9a-f-]{36})")
+_THEIR_BETS = f"bets JOIN rounds ON position = round WHERE patron IN {IDS_OF_MEMBER}"
+
+
+@dataclass(frozen=True, slots=True)
+class DayOfCash:
+    day: date
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class PatronAccount:
+    who: Identity
+    visits: int
+    seconds_at_table: int
+    rounds: int  # settled, with a bet of theirs
+    turnover: int
+    win: int  # the house's, as is theo
+    theo: int
+    cash: list[DayOfCash]  # newest first
+
+    @property
+    def average_bet(self) -> int | None:
+        """All that they stake on one round."""
+        return round(Fraction(self.turnover, self.rounds)) if self.rounds else None
+
+
+@dataclass(frozen=True, slots=True)
+class VisitView:
+    table: str
+    seat: str
+    slot: int
+    seated_at: datetime
+    left_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class PatronBet:
+    round_id: str
+    table: str
+    shoe: int
+    number: int
+    opened_at: datetime
+    status: Status
+    seat: str
+    slot: int
+    kind: str
+    stake: int
+    net: int | None  # the patron's
+
+
+def patron_account(sql: Connection, patron_id: str, now: datetime) -> PatronAccount:
+    who = identity(sql, patron_id)
+    stays = sql.execute(
+        f"SELECT seated_at, left_at FROM visits WHERE patron IN {IDS_OF_MEMBER}", (who.id,)
+    )
+    time = sum(((_time(end) or now) - datetime.fromisoformat(at) for at, end in stays), timedelta())
+    ((rounds, turnover, net),) = sql.execute(
+        "SELECT COUNT(DISTINCT round), COALESCE(SUM(stake), 0), COALESCE(SUM(net), 0)"
+        f" FROM {_THEIR_BETS} AND status = 'settled'",
+        (who.id,),
+    )
+    cash = [DayOfCash(*day) for day in sorted(cash_by_day(sql, who.id).items(), reverse=True)]
+    seconds, theo = max(0, time // timedelta(seconds=1)), _theo(sql, who.id)
+    return PatronAccount(who, len(stays), seconds, rounds, turnover, -net, theo, cash)
+
+
+def visit_page(
+    sql: Connection, who: Identity, after: str | None, limit: int
+) -> tuple[list[VisitView], str | None]:
+    """Newest first, with the mark of the next page."""
+    mark = _mark(_VISIT_MARK, after)
+    rows = sql.execute(
+        "SELECT seated_at, id, table_name, seat, slot, left_at FROM visits"
+        f" WHERE patron IN {IDS_OF_MEMBER} {'AND (seated_at, id) < (?, ?)' if mark else ''}"
+        " ORDER BY seated_at DESC, id DESC LIMIT ?",
+        (who.id, *mark, limit + 1),
+    )
+    visits = [
+        VisitView(table, seat, slot, datetime.fromisoformat(at), _time(left_at))
+        for at, _, table, seat, slot, left_at in rows[:limit]
+    ]
+    return visits, "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
+
+
+def bet_page(
+    sql: Connection, who: Identity, after: str | None, rounds: int
+) -> tuple[list[PatronBet], str | None]:
+    """The bets of so many rounds, newest first, with the mark of the next page."""
+    mark = [int(part) for part in _mark(re.compile("([0-9]{1,18})"), after)]
+    found = sql.execute(
+        f"SELECT DISTINCT round FROM bets WHERE patron IN {IDS_OF_MEMBER}"
+        f" {'AND round < ?' if mark else ''} ORDER BY round DESC LIMIT ?",
+        (who.id, *mark, rounds + 1),
+    )
+    if not found:
+        return [], None
+    (newest,), (oldest,) = found[0], found[:rounds][-1]
+    rows = sql.execute(
+        f"SELECT record, seat, slot, kind, stake, net FROM {_THEIR_BETS}"
+        " AND round BETWEEN ? AND ? ORDER BY round DESC, seat, slot, kind",
+        (who.id, oldest, newest),
+    )
+    bets = []
+    for text, *bet in rows:
+        record = json.loads(text)
+        place = record["id"], record["table"], record["shoe"], record["number"]
+        opened_at = datetime.fromisoformat(record["opened_at"])
+        bets.append(PatronBet(*place, opened_at, Status(record["status"]), *bet))
+    return bets, str(oldest) if len(found) > rounds else None
+
+
+def _theo(sql: Connection, member: str) -> int:
+    """Each bet has the edge of the rules that its round opened with. It is rounded once."""
+    staked: Counter[tuple[str, str]] = Counter()
+    for opening, kind, stake in sql.execute(
+        "SELECT (SELECT state FROM stored_events WHERE stored_events.rowid = position), kind, stake"
+        f" FROM {_THEIR_BETS} AND status = 'settled'",
+        (member,),
+    ):
+        staked[json.loads(bytes(opening))["rules"], kind] += stake
+    theo = Fraction()
+    for (text, kind), stake in staked.items():
+        rules = parse_rules(text)
+        theo += stake * exact_odds(rules, rules.decks).bets[kind].house_edge
+    return round(theo)
+
+
+def _mark(form: re.Pattern[str], text: str | None) -> tuple[str, ...]:
+    if not text:
+        return ()
+    if mark := form.fullmatch(text):
+        return mark.groups()
+    raise BadValue("That is not the mark of a page.", "after")
+
+
+def _time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None

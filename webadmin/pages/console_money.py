@@ -1,0 +1,37 @@
+"""The console's dialogs for patrons, commission and the tray, drawn when one is opened."""
+
+from flask import Blueprint, render_template
+
+from domain.application import seating
+from domain.application.access import Permission
+from domain.game.rules import PATRONS_PER_SEAT
+from domain.views.trays import buy_ins, denominations
+from webadmin import live
+from webadmin.context import actor, casino
+from webadmin.forms import query_number
+
+blueprint = Blueprint("console_money", __name__)
+# The usual buy-ins, in tenths of the table's largest chip.
+_USUAL_TENTHS = (1, 2, 5, 10, 20, 50)
+_VOIDABLE_SHOWN = 4
+
+
+@blueprint.get("/tables/<name>/console/money")
+def dialogs(name: str) -> str:
+    casino().permit(actor(), Permission.DEAL)
+    table, currency = live.table(name), casino().currency
+    with casino().query(actor(), Permission.DEAL) as sql:
+        cash = [c for c in buy_ins(sql, table.name, table.tray.period) if not c.void_reason]
+    chips = denominations(table.rules, currency)
+    return render_template(
+        "console/money.html",
+        table=table,
+        viewer=actor().name,
+        currency=currency,
+        sitters=seating.sitters(casino(), actor(), name),
+        slot=query_number("slot") or 1,
+        slots=range(1, PATRONS_PER_SEAT + 1),
+        amounts=sorted({chips[0] * tenths // 10 for tenths in _USUAL_TENTHS} - {0}),
+        denominations=chips,
+        latest_cash=cash[:_VOIDABLE_SHOWN],
+    )

@@ -1,0 +1,68 @@
+"""Fill and credit slips: the list, and each as it is printed."""
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import trays
+from domain.application.access import Permission
+from domain.errors import SabotError
+from domain.model.slip import SlipStatus
+from domain.model.table import Table
+from domain.views.directory import named, names
+from domain.views.round_filter import parse_filter
+from domain.views.slips import SlipFilter, slip_view, slips
+from webadmin.context import actor, casino
+from webadmin.forms import choice, query_number, submit, typed
+from webadmin.money_forms import asker_and_supervisor
+
+blueprint = Blueprint("slips", __name__, url_prefix="/slips")
+_PER_PAGE = 50
+
+
+@blueprint.get("")
+def listing() -> str:
+    given = {name: text for name in ("table", "day", "status") if (text := request.args.get(name))}
+    with casino().query(actor(), Permission.VIEW) as sql:
+        where = parse_filter(
+            given | {"status": ""}, casino().currency, casino().installation.timezone
+        )
+        status = choice(SlipStatus, "status", given["status"]) if "status" in given else None
+        wanted = SlipFilter(where.table, where.from_day, status)
+        found = slips(sql, wanted, query_number("before"), _PER_PAGE + 1)
+        tables = names(sql, Table)
+    return render_template(
+        "money/slips.html",
+        slips=found[:_PER_PAGE],
+        has_more=len(found) > _PER_PAGE,
+        given=given,
+        tables=tables,
+        statuses=list(SlipStatus),
+    )
+
+
+@blueprint.get("/<int:number>")
+def slip(number: int, problem: SabotError | None = None) -> str:
+    with casino().read(actor(), Permission.VIEW) as space:
+        view = slip_view(space, number)
+        period = named(space, Table, view.table).tray
+    can_void = view.status is not SlipStatus.VOID and view.period in (None, period)
+    return render_template("money/slip.html", slip=view, can_void=can_void, problem=problem)
+
+
+@blueprint.post("/<int:number>/confirm")
+def confirm(number: int) -> ResponseReturnValue:
+    def command() -> str:
+        trays.confirm_slip(casino(), actor(), number)
+        return url_for(".slip", number=number)
+
+    return submit(command, "The slip is confirmed.", lambda problem: slip(number, problem))
+
+
+@blueprint.post("/<int:number>/void")
+def void(number: int) -> ResponseReturnValue:
+    def command() -> str:
+        asker, supervisor = asker_and_supervisor() if typed("signer") else (actor(), None)
+        trays.void_slip(casino(), asker, number, typed("reason"), supervisor)
+        return url_for(".slip", number=number)
+
+    return submit(command, "The slip is void.", lambda problem: slip(number, problem))

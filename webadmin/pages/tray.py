@@ -1,0 +1,141 @@
+"""A table's tray: what it should hold, its counts, its buy-ins and the commission owed."""
+
+from secrets import token_hex
+from typing import Any
+
+from flask import Blueprint, Response, flash, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from domain.application import trays
+from domain.application.access import Permission
+from domain.errors import NotFound, SabotError
+from domain.model.book import Chair
+from domain.model.tray import Flow, Purpose
+from domain.views.patrons import labels
+from domain.views.trays import buy_in, buy_ins, counts, denominations
+from webadmin import live
+from webadmin.context import actor, casino, may, while_signed_in
+from webadmin.forms import choice, query_number, submit, typed
+from webadmin.money_forms import (
+    amount,
+    asker_and_supervisor,
+    second_person,
+    typed_chips,
+    whole_number,
+)
+
+blueprint = Blueprint("tray", __name__)
+_COUNTS_PER_PAGE = 20
+_REST_SECONDS = 0.4
+_COUNTED: dict[str, str] = {
+    Purpose.OPEN: "The table is open.",
+    Purpose.CLOSE: "The table is closed.",
+}
+
+
+@blueprint.get("/tables/<name>/tray")
+def tray(name: str, problem: SabotError | None = None) -> str:
+    state, table = Markup(_state(name)), live.table(name)
+    with casino().query(actor(), Permission.VIEW) as sql:
+        past = counts(sql, table.name, query_number("before"), _COUNTS_PER_PAGE)
+    return render_template(
+        "money/tray.html",
+        table=table,
+        state=state,
+        counts=past,
+        denominations=denominations(table.rules, casino().currency),
+        key=token_hex(16),
+        problem=problem,
+    )
+
+
+@blueprint.get("/tables/<name>/tray/stream")
+def stream(name: str) -> Response:
+    allowed = while_signed_in(Permission.VIEW)
+    return live.stream(lambda: _state(name), name, allowed, rest_seconds=_REST_SECONDS)
+
+
+@blueprint.get("/tables/<name>/tray/<int:period>")
+def count_sheet(name: str, period: int) -> ResponseReturnValue:
+    casino().permit(actor(), Permission.VIEW)
+    table = live.table(name)
+    if not 0 < period < table.tray.period:
+        raise NotFound(f"{table.name} has no count {period}.")
+    with casino().query(actor(), Permission.VIEW) as sql:
+        (counted,) = counts(sql, table.name, period + 1, 1)
+    return render_template("money/count.html", count=counted, **_cash(table.name, period))
+
+
+@blueprint.post("/tables/<name>/tray/count")
+def count(name: str) -> ResponseReturnValue:
+    def command() -> str:
+        casino().permit(actor(), Permission.DEAL)
+        purpose = choice(Purpose, "purpose", typed("purpose"))
+        counted = purpose, typed_chips("count"), whole_number("period"), second_person()
+        if variance := trays.count(casino(), actor(), name, *counted):
+            off = casino().currency.shown(abs(variance))
+            flash(f"The tray is {off} {'short' if variance < 0 else 'over'}.")
+        return url_for(".tray", name=name)
+
+    done = _COUNTED.get(typed("purpose"), "The count is signed.")
+    return submit(command, done, lambda problem: tray(name, problem))
+
+
+@blueprint.post("/tables/<name>/tray/slips")
+def request_slip(name: str) -> ResponseReturnValue:
+    def command() -> str:
+        casino().permit(actor(), Permission.DEAL)
+        slip = choice(Flow, "kind", typed("kind")), typed_chips("slip") or {}, typed("key")
+        return url_for("slips.slip", number=trays.request_slip(casino(), actor(), name, *slip))
+
+    return submit(command, "The slip is requested.", lambda problem: tray(name, problem))
+
+
+@blueprint.post("/tables/<name>/tray/commission")
+def clear_commission(name: str) -> ResponseReturnValue:
+    waiving = "reason" in request.form
+
+    def command() -> str:
+        casino().permit(actor(), Permission.DEAL)
+        mark = Chair(typed("seat"), whole_number("slot")), amount("amount")
+        if waiving:
+            trays.waive_commission(casino(), actor(), name, *mark, typed("reason"))
+        else:
+            trays.collect_commission(casino(), actor(), name, *mark)
+        return url_for(".tray", name=name)
+
+    done = f"The commission is {'waived' if waiving else 'collected'}."
+    return submit(command, done, lambda problem: tray(name, problem))
+
+
+@blueprint.get("/buy-ins/<buy_in_id>/void")
+def voiding(buy_in_id: str, problem: SabotError | None = None) -> str:
+    with casino().read(actor(), Permission.DEAL) as space:
+        cash = buy_in(space.sql, buy_in_id)
+    return render_template("money/void_buy_in.html", cash=cash, problem=problem)
+
+
+@blueprint.post("/buy-ins/<buy_in_id>/void")
+def void_buy_in(buy_in_id: str) -> ResponseReturnValue:
+    def command() -> str:
+        asker, supervisor = asker_and_supervisor()
+        trays.void_buy_in(casino(), asker, buy_in_id, typed("reason"), supervisor)
+        with casino().query(actor(), Permission.VIEW) as sql:
+            return url_for(".tray", name=buy_in(sql, buy_in_id).table)
+
+    return submit(command, "The buy-in is void.", lambda problem: voiding(buy_in_id, problem))
+
+
+def _state(name: str) -> str:
+    casino().permit(actor(), Permission.VIEW)
+    table = live.table(name)
+    cash = _cash(table.name, table.tray.period)
+    return render_template("money/tray_state.html", table=table, tray=table.tray, **cash)
+
+
+def _cash(table: str, period: int) -> dict[str, Any]:
+    with casino().query(actor(), Permission.VIEW) as sql:
+        taken = buy_ins(sql, table, period)
+        names = labels(sql, (cash.patron for cash in taken)) if may("AUDIT") else {}
+    return {"buy_ins": taken, "patrons": names}

@@ -1,0 +1,26 @@
+// Adds up a count of chips as it is typed. This is only a help to the eye: the server does its own sum.
+
+const plain = (text) => text.trim().replaceAll(",", "");
+
+/** In minor units, or null if it is not plainly a number. Small change is typed as a sum. */
+function valueOf({ value, dataset }, digits) {
+  const [, whole, fraction = ""] = plain(value).match(/^(\d*)(?:\.(\d*))?$/) ?? [];
+  const isSum = dataset.denomination === "1";
+  if (whole === undefined || fraction.length > (isSum ? digits : 0)) return null;
+  return isSum ? BigInt(whole + fraction.padEnd(digits, "0")) : BigInt(whole) * BigInt(dataset.denomination);
+}
+
+function addUp(fields) {
+  const digits = Number(fields.dataset.digits);
+  const values = [...fields.querySelectorAll("input")].map((input) => valueOf(input, digits));
+  const total = values.reduce((sum, value) => sum + (value ?? 0n), 0n);
+  const unit = 10n ** BigInt(digits);
+  const fraction = digits ? `.${String(total % unit).padStart(digits, "0")}` : "";
+  fields.querySelector("output").textContent = values.includes(null) ? "?" : (total / unit).toLocaleString("en") + fraction;
+}
+
+const addUpAll = () => document.querySelectorAll(".chip-fields").forEach(addUp);
+document.addEventListener("input", addUpAll);
+document.addEventListener("reset", () => setTimeout(addUpAll));
+document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+addUpAll();

@@ -1,0 +1,146 @@
+// Buy-ins, patrons, commission and the tray on the console. The server draws their dialogs when
+// one is opened, and a button's data-money names its handler here.
+
+import "../chip-count.js";
+import { morph } from "../live.js";
+import { ask, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { command, newKey, replyOf } from "./requests.js";
+
+const BOUNCE_MS = 300;
+const root = document.getElementById("money");
+const screen = document.getElementById("console");
+const atTable = (deed, body) => command(`/tables/${encodeURIComponent(screen.dataset.table)}/${deed}`, body);
+const say = (text) => tell(text, { passing: true });
+const shownList = () => root.querySelector(".money-list[open]");
+let slot = 1;
+let changedAt = 0;
+
+async function draw() {
+  const response = await fetch(`${root.dataset.url}?slot=${slot}`);
+  if (!response.ok || response.redirected) await replyOf(response);
+  const html = await response.text();
+  // A question keeps the tray as its signers saw it.
+  if (!root.querySelector("dialog[open]:not(.money-list)")) morph(root, html);
+}
+
+async function show(id) {
+  slot = 1;
+  await draw();
+  changedAt = performance.now();
+  if (id === "tray" && document.getElementById(id).dataset.open === "false") handlers.count({ purpose: "open" });
+  else open(id).querySelector("form button").focus();
+}
+
+export const moneyActions = {
+  patrons: () => show("patrons"),
+  commission: () => show("commission"),
+  collect: () => show("commission"),
+  tray: () => show("tray"),
+  "open-table": () => show("tray"),
+};
+
+const chair = ({ seat, slot }) => ({ seat, slot: Number(slot) });
+const collect = (mark) => atTable("commission/collect", { ...chair(mark), amount: mark.amount });
+const withSigner = ({ name, password, ...rest }) => ({ ...rest, approver: { name, password } });
+
+function chipsIn(id) {
+  const given = {};
+  for (const { value, dataset } of document.querySelectorAll(`#${id} [data-denomination]`)) {
+    if (!value.trim()) continue;
+    // What is not a whole number goes as it was typed, for the server to refuse.
+    const count = /^(\d+|\d{1,3}(,\d{3})+)$/.test(value.trim()) ? Number(value.replaceAll(",", "")) : value;
+    if (dataset.denomination === "1") given.small_change = value;
+    else (given.chips ??= []).push({ denomination: dataset.chip, count });
+  }
+  return given;
+}
+
+async function buyIn(place, amount, key) {
+  const taken = await atTable("buy-ins", { ...chair(place), amount, key });
+  say(`${place.what} bought in for ${grouped(taken.amount)}.`);
+}
+
+const grouped = (amount) => amount.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en"));
+
+const handlers = {
+  slot(given) {
+    slot = given.slot;
+    return draw();
+  },
+  "buy-in"(place) {
+    closeDialogs();
+    return buyIn(place, place.amount, newKey());
+  },
+  "other-amount"(place) {
+    const key = newKey();
+    ask("ask-cash", ({ amount }) => buyIn(place, amount, key), place.what);
+  },
+  seat: (place) => ask("ask-patron", (details) => atTable("patrons", { ...chair(place), ...details }), `${place.what}. Leave both blank to seat them anonymously.`),
+  name: ({ patron, what }) => ask("ask-patron", (details) => command(`/patrons/${patron}/name`, details), what),
+  async leave(place) {
+    if (place.amount) await collect(place);
+    await atTable("patrons/leave", chair(place));
+  },
+  collect,
+  async "collect-all"() {
+    const marks = [...root.querySelectorAll("#commission [data-amount]")].map(({ dataset }) => ({ ...dataset }));
+    closeDialogs();
+    for (const mark of marks) await collect(mark);
+  },
+  waive: (mark) => ask("ask-waiver", (answers) => atTable("commission/waive", { ...chair(mark), amount: mark.amount, ...withSigner(answers) }), mark.what),
+  slip({ kind, what }) {
+    const key = newKey();
+    ask("ask-slip", () => atTable("slips", { kind, key, ...chipsIn("ask-slip") }), what);
+  },
+  confirm: ({ path }) => command(`${path}/confirm`),
+  "have-confirmed": ({ path, what }) => ask("ask-confirmation", (answers) => command(`${path}/confirm`, withSigner(answers)), what),
+  void: ({ path, what }) => ask("ask-void", (answers) => command(`${path}/void`, withSigner(answers)), what),
+  count({ purpose, what }) {
+    const period = Number(document.getElementById("tray").dataset.period);
+    const sign = async ({ name, password }) => {
+      const { closer, variance } = await atTable("counts", { purpose, period, ...chipsIn("ask-count"), approver: { name, password } });
+      const off = `${grouped(variance.replace("-", ""))} ${variance.startsWith("-") ? "short" : "over"}`;
+      if (/[1-9]/.test(variance)) tell(`Counted ${grouped(closer)}: the tray is ${off}.`);
+      else say(`Counted ${grouped(closer)}${purpose === "open" ? ". The table is open." : ", as expected."}`);
+    };
+    ask("ask-count", sign, what);
+  },
+};
+
+async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    closeDialogs();
+    say(explain(error));
+  }
+}
+
+root.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-money]");
+  // A finger that bounces must not land on whatever has just appeared under it.
+  if (!button || (event.detail && performance.now() - changedAt < BOUNCE_MS)) return;
+  changedAt = performance.now();
+  attempt(() => handlers[button.dataset.money]({ ...button.closest("section")?.dataset, ...button.dataset }));
+});
+
+// In a list, a seat's number goes to that seat, and the arrows move between the buttons.
+root.addEventListener("keydown", (event) => {
+  const list = shownList();
+  if (!list) return;
+  const buttons = (scope) => [...(scope?.querySelectorAll("button:enabled") ?? [])];
+  const [all, here] = [buttons(list), document.activeElement];
+  const seat = here.closest("section");
+  const beside = (other) => buttons(other)[buttons(seat).indexOf(here)] ?? buttons(other)[0];
+  const moves = {
+    ArrowDown: () => all[(all.indexOf(here) + 1) % all.length],
+    ArrowUp: () => all.at(all.indexOf(here) - 1),
+    ArrowLeft: () => beside(seat?.previousElementSibling),
+    ArrowRight: () => beside(seat?.nextElementSibling),
+  };
+  const target = moves[event.key]?.() ?? buttons(list.querySelector(`section[data-seat="${CSS.escape(event.key)}"]`))[0];
+  if (target) event.preventDefault();
+  target?.focus();
+});
+
+screen.addEventListener("sabot:updated", () => shownList() && attempt(draw));
