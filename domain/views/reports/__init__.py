@@ -1,0 +1,1 @@
+"""Reports by gaming day. docs/reports.md defines the figures."""

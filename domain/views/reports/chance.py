@@ -1,0 +1,100 @@
+"""Cumulative win against theo, and how far apart chance alone would put them.
+
+The bets of one round ride on the same cards, so its variance is the sum, over every pair of kinds,
+of stake times stake times their covariance. Rounds are taken as independent.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from fractions import Fraction
+from functools import lru_cache
+from itertools import groupby
+
+from domain.game.odds import covariances
+from domain.game.rules_file import parse_rules
+from domain.store.database import Connection, Row
+from domain.views.reports.query import ReportQuery
+from domain.views.reports.report import Report
+from domain.views.theo import RuleBook, house_edges
+
+DEVIATIONS = 1.96  # 95% of a normal distribution lies within
+MOST_POINTS = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """Totals so far, in minor units."""
+
+    rounds: int
+    at: datetime
+    win: int
+    theo: int
+    margin: int  # the band is theo, plus or minus this
+
+    @property
+    def outside(self) -> bool:
+        return abs(self.win - self.theo) > self.margin
+
+
+class Run:
+    """Rounds with bets, one after another."""
+
+    def __init__(self) -> None:
+        self.rounds = 0
+        self._win = 0
+        self._variance = 0.0
+        self._stakes: Counter[tuple[str, str]] = Counter()
+
+    def add(self, rules_text: str, stakes: Mapping[str, int], win: int) -> None:
+        """`stakes` is the round's total on each kind of bet."""
+        together = _covariances(rules_text)
+        self.rounds += 1
+        self._win += win
+        for kind, stake in stakes.items():
+            self._stakes[rules_text, kind] += stake
+            self._variance += stake * sum(s * together[kind, other] for other, s in stakes.items())
+
+    def point(self, at: datetime) -> Point:
+        theos = (stake * house_edges(rules)[kind] for (rules, kind), stake in self._stakes.items())
+        margin = math.ceil(DEVIATIONS * math.sqrt(max(self._variance, 0)))
+        return Point(self.rounds, at, self._win, round(sum(theos, Fraction())), margin)
+
+
+def curve_of(sql: Connection, report: Report) -> list[Point]:
+    """Evenly spaced points, the last of which has the report's own win and theo."""
+    run, book, points, step = Run(), RuleBook(sql), list[Point](), 1
+    opened_at = ""
+    for (opened_at, position, rules), rows in groupby(_stakes(sql, report), lambda row: row[:3]):
+        kinds = list(rows)
+        stakes = {kind: stake for *_, kind, stake, _ in kinds}
+        run.add(book.text(rules, position), stakes, -sum(row[-1] for row in kinds))
+        if run.rounds % step == 0:
+            points.append(run.point(datetime.fromisoformat(opened_at)))
+        if len(points) == MOST_POINTS:
+            points, step = points[1::2], 2 * step
+    if run.rounds % step:
+        points.append(run.point(datetime.fromisoformat(opened_at)))
+    return points
+
+
+def _stakes(sql: Connection, report: Report) -> Iterator[Row]:
+    """A row for each round and kind, in order of time, fetched an hour at a time to bound memory."""
+    for day in report.days:
+        query = replace(report.query, from_day=day, to_day=day)
+        rounds, of_day = ReportQuery((), day, day, query.table).rounds(with_bets=False)
+        hours = f"SELECT DISTINCT SUBSTR(opened_at, 1, 13) {rounds} ORDER BY 1"
+        for (hour,) in sql.execute(hours, of_day):
+            source, parameters = query.rounds(with_bets=True, hour=hour)
+            yield from sql.execute(
+                f"SELECT opened_at, position, rules, kind, SUM(stake), SUM(net) {source}"
+                " AND status = 'settled' GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
+                parameters,
+            )
+
+
+@lru_cache(maxsize=256)
+def _covariances(rules_text: str) -> dict[tuple[str, str], float]:
+    return {pair: float(exact) for pair, exact in covariances(parse_rules(rules_text)).items()}

@@ -1,0 +1,87 @@
+"""The figures of one line of a report."""
+
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from domain.game.money import Currency
+from domain.model.signed_day import Line as StoredLine
+
+# In the order in which they are shown.
+NAMES = (
+    *("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission"),
+    *("waived", "voids", "corrections", "fills", "credits", "counted_win", "variance"),
+)
+COUNTS = ("rounds", "voids", "corrections")
+RATIOS = ("rounds_per_hour", "hold")
+SUMS = tuple(name for name in NAMES if name not in RATIOS)
+_MS_PER_HOUR = 3_600_000
+
+Written = dict[str, int | Decimal | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Amounts are minor units, and the house's. None: it does not apply, or nobody counted."""
+
+    rounds: int = 0
+    voids: int = 0
+    corrections: int = 0
+    playing_ms: int = 0
+    turnover: int = 0
+    win: int = 0
+    commission: int = 0
+    exact_theo: Fraction = Fraction()
+    drop: int | None = None
+    waived: int | None = None
+    fills: int | None = None
+    credits: int | None = None
+    counted_win: int | None = None
+    variance: int | None = None
+
+    def __add__(self, other: "Figures") -> "Figures":
+        pairs = ((getattr(self, name), getattr(other, name)) for name in _FIELDS)
+        sums: list[Any] = [b if a is None else a if b is None else a + b for a, b in pairs]
+        return Figures(*sums)
+
+    @property
+    def theo(self) -> int:
+        return round(self.exact_theo)
+
+    @property
+    def rounds_per_hour(self) -> Decimal | None:
+        return _ratio(self.rounds * _MS_PER_HOUR, self.playing_ms, places=1)
+
+    @property
+    def hold(self) -> Decimal | None:
+        return _ratio(self.win, self.drop, places=4)
+
+    def written(self, currency: Currency, names: tuple[str, ...] = NAMES) -> Written:
+        """With money in major units."""
+        values = {name: getattr(self, name) for name in names}
+        return {
+            name: value
+            if value is None or name in COUNTS + RATIOS
+            else Decimal(currency.plain(value))
+            for name, value in values.items()
+        }
+
+    def stored(self) -> StoredLine:
+        """For the log, so these names may never change."""
+        return {name: getattr(self, name) for name in _FIELDS} | {
+            "exact_theo": str(self.exact_theo),
+            "theo": self.theo,
+        }
+
+    @staticmethod
+    def from_stored(line: StoredLine) -> "Figures":
+        values: dict[str, Any] = {name: line[name] for name in _FIELDS if name in line}
+        return Figures(**values | {"exact_theo": Fraction(values["exact_theo"])})
+
+
+_FIELDS = tuple(field.name for field in fields(Figures))
+
+
+def _ratio(above: int, below: int | None, places: int) -> Decimal | None:
+    return Decimal(round(Fraction(above * 10**places, below))).scaleb(-places) if below else None

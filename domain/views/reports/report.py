@@ -1,0 +1,57 @@
+"""A report: its lines, their total, and the sign-offs of its days."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from domain.store.database import Connection
+from domain.store.workspace import Workspace
+from domain.views.reports.figures import Figures
+from domain.views.reports.query import ReportQuery
+from domain.views.reports.signed import Adjustment, SignOff, sign_off_of
+from domain.views.reports.sums import combined, days_with_figures, nothing, play_sums, tray_sums
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    key: dict[str, str | None]  # by dimension
+    figures: Figures  # as they stand now
+    sign_off: SignOff | None  # only on a whole day of a table
+
+    @property
+    def signed(self) -> Figures | None:
+        return self.sign_off and self.sign_off.line(str(self.key["table"]))
+
+    @property
+    def adjustments(self) -> list[Adjustment]:
+        return self.sign_off.adjustments_at(str(self.key["table"])) if self.sign_off else []
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    query: ReportQuery
+    lines: list[Line]
+    total: Figures
+    days: dict[date, SignOff | None]
+
+    @property
+    def adjustments(self) -> list[Adjustment]:
+        """To the signed days in its range, at its table if it has one."""
+        made = (a for signed in self.days.values() if signed for a in signed.adjustments)
+        return [adjustment for adjustment in made if self.query.table in (None, adjustment.table)]
+
+
+def report_of(sql: Connection, query: ReportQuery) -> Report:
+    space, days = Workspace(sql), days_with_figures(sql, query)
+    if query.from_day and query.from_day == query.to_day:
+        days = [query.from_day]  # a day on which nothing happened can be signed too
+    sign_offs = {day: sign_off_of(space, day) for day in days}
+    played, lines = play_sums(sql, query), []
+    for values, figures in combined(query, played, tray_sums(sql, query)).items():
+        key = dict(zip(query.by, values, strict=True))
+        signed = sign_offs.get(date.fromisoformat(str(key["day"]))) if query.is_as_signed else None
+        lines.append(Line(key, figures, signed))
+    whole = replace(query, by=())
+    if {"kind", "patron"} & set(query.by):  # a round may then count in several lines
+        played = play_sums(sql, whole)
+    total = sum([*played.values(), *tray_sums(sql, whole).values()], nothing(whole))
+    return Report(query, lines, total, sign_offs)
