@@ -1,6 +1,7 @@
 """`sabot simulate`."""
 
 import json
+import math
 import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,6 +50,8 @@ def simulate(
     from shoe_driver.simulator import simulation
     from shoe_driver.simulator.summary import tally
 
+    if math.isnan(faults):  # which no range refuses
+        raise click.BadParameter("give a number from 0 to 1.", param_hint="--faults")
     house = load_rules(rules)
     protocol = protocol and protocol_named(protocol).name
     seed = secrets.randbelow(10**6) if seed is None else seed

@@ -1,0 +1,148 @@
+"""A short seeded run with much going wrong, and proof that its auditor can object."""
+
+import ast
+from copy import deepcopy
+from pathlib import Path
+
+import pytest
+
+from tests.simulation import auditor, referee
+from tests.simulation.world import run
+
+SEED, ROUNDS, FAULTS = 1, 360, 0.5
+
+
+@pytest.fixture(scope="module")
+def done(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("audited"), SEED, ROUNDS, FAULTS)
+
+
+def test_every_round_is_settled_rightly_or_void_whatever_goes_wrong(done):
+    again = f"python -m tests.simulation --rounds {ROUNDS} --faults {FAULTS} --seed {SEED}"
+    assert done.complaints == [], f"To see it again: {again}"
+    assert len(done.rounds) == ROUNDS
+
+
+def test_the_run_meets_the_hosts_troubles_and_the_range_of_rulings(done):
+    assert {what for what, times in done.mishaps.items() if times} >= {
+        "commit failed",
+        "commit's answer lost",
+        "floor stalled",
+        "floor killed",
+        "web restarted",
+        "journal record torn",
+    }
+    actions = {ruled["action"] for ruled in done.events("Round.Ruled")}
+    assert actions >= {"confirm", "key_in", "correct_cards", "correct_bets", "void"}
+    assert {ruled["fate"] for ruled in done.events("Round.ExtraCardsRuled")} == {
+        "carried",
+        "burned",
+    }
+    assert done.events("Round.LateBetRefused")
+    assert done.events("Round.RulingProposed")
+
+
+def settlement(events):
+    return next(fields for topic, fields in events if topic == "Round.Settled")
+
+
+def overpay(books, identity):
+    settlement(books.events[identity])["bets"][0]["net"] += 1
+
+
+def name_another_winner(books, identity):
+    settled = settlement(books.events[identity])
+    settled["winner"] = "player" if settled["winner"] == "tie" else "tie"
+
+
+def pay_twice(books, identity):
+    books.events[identity].append(("Round.Settled", settlement(books.events[identity])))
+
+
+def pay_a_late_bet(books, identity):
+    bets = settlement(books.events[identity])["bets"]
+    bets.append({**bets[0], "seat": "late"})
+
+
+def drop_a_bet(books, identity):
+    books.records[identity]["bets"].pop()
+
+
+def show_a_wrong_net(books, identity):
+    books.records[identity]["bets"][0]["net"] = "0.01"
+
+
+def swap_the_hands(books, identity):
+    record = books.records[identity]
+    record["player"], record["banker"] = record["banker"], record["player"]
+
+
+def leave_it_open(books, identity):
+    books.records[identity]["status"] = "open"
+
+
+def invent_a_round(books, identity):
+    books.records["invented"] = books.records[identity]
+
+
+def count_of(books, identity):
+    record = books.records[identity]
+    for (topic, first), *later in books.events.values():
+        if topic == "Shoe.Started" and [first["table"], first["number"]] == [
+            record["table"],
+            record["shoe"],
+        ]:
+            counts = [fields for topic, fields in later if topic == "Shoe.RoundCounted"]
+            return [count for count in counts if count["number"] == record["number"]][-1]
+    raise AssertionError("The round has no shoe.")
+
+
+def count_cards_twice(books, identity):
+    count = count_of(books, identity)
+    count["extra"] += count["dealt"]
+
+
+def lose_cards(books, identity):
+    count_of(books, identity)["dealt"].clear()
+
+
+@pytest.mark.parametrize(
+    ("plant", "complaint"),
+    [
+        (overpay, "was paid, but"),
+        (name_another_winner, "was settled as"),
+        (pay_twice, "resolved twice"),
+        (pay_a_late_bet, "were placed in time"),
+        (drop_a_bet, "the chips were"),
+        (show_a_wrong_net, "was due"),
+        (swap_the_hands, "but the hand was"),
+        (leave_it_open, "left open"),
+        (invent_a_round, "No hand was dealt"),
+        (count_cards_twice, "did not leave the shoe"),
+        (lose_cards, "counted or reported lost"),
+    ],
+)
+def test_the_auditor_finds_what_is_planted(done, plant, complaint):
+    plain = next(truth for truth in done.rounds if truth.entered and not truth.trouble)
+    books = deepcopy(done.books)
+    plant(books, plain.id)
+    assert any(complaint in text for text in auditor.audit(done.shoes, books))
+
+
+def test_a_product_that_draws_wrongly_is_caught_even_when_people_believe_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("domain.game.drawing.player_draws", lambda p, b: p <= 4 and b < 8)
+    assert any("but the hand was" in text for text in run(tmp_path, SEED, 60, 0).complaints)
+
+
+@pytest.mark.parametrize("module", [auditor, referee])
+def test_the_auditor_shares_no_code_with_the_product(module):
+    tree = ast.parse(Path(module.__file__).read_text(encoding="utf-8"))
+    imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+    imported |= {n.names[0].name for n in ast.walk(tree) if isinstance(n, ast.Import)}
+    assert not {name.split(".")[0] for name in imported} & {"domain", "shoe_driver", "webadmin"}
+
+
+def test_a_seed_reproduces_an_audited_run(tmp_path_factory):
+    first, second = (run(tmp_path_factory.mktemp("seed"), 7, 24, 0.5) for _ in range(2))
+    assert first.books.records == second.books.records
+    assert first.mishaps == second.mishaps
