@@ -51,8 +51,9 @@ def count(
         if purpose is Purpose.CLOSE:
             for chair in list(play.table.seated):
                 patrons.unseat(play, chair)
-        if variance:
-            adjust_day(work, day, tray.table, "The tray was counted", Difference(variance=variance))
+        if tray.counted_win is not None:
+            difference = Difference(counted_win=tray.counted_win, variance=variance)
+            adjust_day(work, day, tray.table, "The tray was counted", difference)
         if abs(variance) > casino.installation.variance_threshold:
             how = f"{casino.currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
             sound(work, AlertKind.VARIANCE, f"The tray was counted {how}.", tray.table)

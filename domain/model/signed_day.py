@@ -20,6 +20,7 @@ class Difference(TypedDict, total=False):
     drop: int
     fills: int
     credits: int
+    counted_win: int
     variance: int
 
 

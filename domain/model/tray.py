@@ -123,6 +123,14 @@ class Tray(Aggregate):
         not_in_tray = self.waived + sum(self.owed.values()) - self.owed_at_start
         return value_of(self.opener) + flows + self.win - not_in_tray
 
+    @property
+    def counted_win(self) -> int | None:
+        """Known once there is a count at each end of the period."""
+        if self.opener is None or self.count is None:
+            return None
+        flows = self.flows[Flow.DROP] + self.flows[Flow.CREDIT] - self.flows[Flow.FILL]
+        return self.count.total - value_of(self.opener) + flows
+
     def check_open(self) -> None:
         if not self.is_open:
             raise WrongMoment(f"{self.table} is not open. Open it with a count first.")

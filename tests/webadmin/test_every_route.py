@@ -24,6 +24,8 @@ GUARDS = {
     "POST rounds.*": {"supervisor", "auditor"},
     "GET alerts.*": BACK_OFFICE,
     "POST alerts.*": {"supervisor"},
+    "GET reports.*": BACK_OFFICE,
+    "POST reports.*": {"supervisor"},
     "GET log.*": BACK_OFFICE,
     "GET admin_*": BACK_OFFICE,
     "POST admin_*": {"admin"},

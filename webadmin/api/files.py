@@ -15,14 +15,17 @@ from domain.views.exports import COLUMNS, MEDIA_TYPES, Export
 from domain.views.histories.files import MEGABYTE
 from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
 from domain.views.histories.referee import Verdict
+from domain.views.reports.files import PARTS, ReportFile
 from webadmin.api.callers import identify
 from webadmin.api.errors import Error, http_refusal, refusal
 from webadmin.api.parsing import Parser
+from webadmin.api.reports import PARAMETERS
 from webadmin.api.rounds import FILTERS
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Text, about, choice, many
 from webadmin.context import casino
 from webadmin.pages.export import streamed
+from webadmin.pages.reports import as_file
 
 routes = Routes("files", "Exports, and hand histories from elsewhere.")
 routes.blueprint.register_error_handler(SabotError, refusal)
@@ -37,6 +40,13 @@ ExportQuery = Schema.from_dict(
         "format": fields.String(load_default="jsonl", validate=validate.OneOf(list(MEDIA_TYPES))),
         "of": fields.String(load_default="rounds", validate=validate.OneOf(list(COLUMNS))),
         **FILTERS,
+    }
+)
+ReportFileQuery = Schema.from_dict(
+    {
+        "format": fields.String(load_default="csv", validate=validate.OneOf(list(MEDIA_TYPES))),
+        "of": fields.String(load_default="lines", validate=validate.OneOf(PARTS)),
+        **PARAMETERS,
     }
 )
 CheckQuery = Schema.from_dict(
@@ -102,6 +112,13 @@ def export_rounds() -> Response:
     """Rounds or their bets as a file, oldest first, streamed."""
     actor, given = _auditor_and(ExportQuery)
     return streamed(actor, Export(given["format"], given["of"]), given)
+
+
+@_declare("GET", "/reports/export", ReportFileQuery, dict.fromkeys(MEDIA_TYPES.values(), _FILE))
+def export_report() -> Response:
+    """A report's lines, or the adjustments to its signed days, as a file."""
+    actor, given = _auditor_and(ReportFileQuery)
+    return as_file(actor, ReportFile(given["format"], given["of"]), given)
 
 
 @_declare(

@@ -17,7 +17,7 @@ from domain.game.odds import covariances
 from domain.game.rules_file import parse_rules
 from domain.store.database import Connection, Row
 from domain.views.reports.query import ReportQuery
-from domain.views.reports.report import Report
+from domain.views.reports.sums import days_with_figures
 from domain.views.theo import RuleBook, house_edges
 
 DEVIATIONS = 1.96  # 95% of a normal distribution lies within
@@ -63,11 +63,11 @@ class Run:
         return Point(self.rounds, at, self._win, round(sum(theos, Fraction())), margin)
 
 
-def curve_of(sql: Connection, report: Report) -> list[Point]:
+def curve_of(sql: Connection, query: ReportQuery) -> list[Point]:
     """Evenly spaced points, the last of which has the report's own win and theo."""
     run, book, points, step = Run(), RuleBook(sql), list[Point](), 1
     opened_at = ""
-    for (opened_at, position, rules), rows in groupby(_stakes(sql, report), lambda row: row[:3]):
+    for (opened_at, position, rules), rows in groupby(_stakes(sql, query), lambda row: row[:3]):
         kinds = list(rows)
         stakes = {kind: stake for *_, kind, stake, _ in kinds}
         run.add(book.text(rules, position), stakes, -sum(row[-1] for row in kinds))
@@ -80,14 +80,14 @@ def curve_of(sql: Connection, report: Report) -> list[Point]:
     return points
 
 
-def _stakes(sql: Connection, report: Report) -> Iterator[Row]:
+def _stakes(sql: Connection, query: ReportQuery) -> Iterator[Row]:
     """A row for each round and kind, in order of time, fetched an hour at a time to bound memory."""
-    for day in report.days:
-        query = replace(report.query, from_day=day, to_day=day)
+    for day in days_with_figures(sql, query):
+        one_day = replace(query, from_day=day, to_day=day)
         rounds, of_day = ReportQuery((), day, day, query.table).rounds(with_bets=False)
         hours = f"SELECT DISTINCT SUBSTR(opened_at, 1, 13) {rounds} ORDER BY 1"
         for (hour,) in sql.execute(hours, of_day):
-            source, parameters = query.rounds(with_bets=True, hour=hour)
+            source, parameters = one_day.rounds(with_bets=True, hour=hour)
             yield from sql.execute(
                 f"SELECT opened_at, position, rules, kind, SUM(stake), SUM(net) {source}"
                 " AND status = 'settled' GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",

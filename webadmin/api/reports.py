@@ -1,0 +1,130 @@
+"""Reports, and signing a day off. A report as a file is in files.py."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from domain.application import days
+from domain.application.access import Permission
+from domain.views.reports import parameters
+from domain.views.reports.chance import curve_of
+from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
+from domain.views.reports.report import Line
+from domain.views.reports.signed import Adjustment
+from webadmin.api.callers import Call
+from webadmin.api.routes import Routes
+from webadmin.api.values import Money, Reply, Text, Time, about, listing, many
+
+routes = Routes("reports", "The figures of gaming days: the same as in `sabot report`.")
+
+PARAMETERS = {name: Text(80, metadata=about(text)) for name, text in parameters.PARAMETERS.items()}
+ReportQuery = Schema.from_dict(dict(PARAMETERS))
+ChanceQuery = Schema.from_dict({name: PARAMETERS[name] for name in parameters.FILTERS})
+
+
+def _figure_fields(names: tuple[str, ...]) -> dict[str, fields.Field[Any]]:
+    def field(name: str) -> fields.Field[Any]:
+        if name in RATIOS:
+            return fields.String(allow_none=True, metadata=about("A decimal."))
+        return fields.Integer() if name in COUNTS else Money(allow_none=True)
+
+    return {name: field(name) for name in names}
+
+
+ReportTotal = Reply.from_dict(_figure_fields(NAMES), name="ReportTotal")
+SignedLine = Reply.from_dict(
+    {"by": fields.String(), "at": Time(), **_figure_fields(NAMES)}, name="SignedLine"
+)
+DayAdjustment = Reply.from_dict(
+    {
+        **{name: fields.String() for name in ("day", "table", "cause")},
+        **{name: fields.String(allow_none=True) for name in ("by", "round_id")},
+        "at": Time(),
+        **_figure_fields(SUMS),
+    },
+    name="DayAdjustment",
+)
+ReportLine = Reply.from_dict(
+    {
+        **{name: fields.String(allow_none=True) for name in parameters.DIMENSIONS},
+        **_figure_fields(NAMES),
+        "signed": fields.Nested(
+            SignedLine, allow_none=True, metadata=about("Only on a whole day of a table.")
+        ),
+        "adjustments": many(DayAdjustment, metadata=about("From `signed` to the line's figures.")),
+    },
+    name="ReportLine",
+)
+
+
+class GamingDay(Reply):
+    day = fields.String()
+    signed_by = fields.String(allow_none=True)
+    signed_at = Time(allow_none=True)
+
+
+class Report(Reply):
+    currency = fields.String()
+    by = fields.List(fields.String())
+    lines = many(ReportLine)
+    total = fields.Nested(ReportTotal)
+    days = many(GamingDay)
+
+
+class ChancePoint(Reply):
+    rounds = fields.Integer(metadata=about("Settled rounds with bets, so far."))
+    at = Time()
+    win = Money()
+    theo = Money()
+    margin = Money(metadata=about("Chance keeps `win` this near to `theo` about 95% of the time."))
+    outside = fields.Boolean()
+
+
+@routes.get("/reports", Permission.AUDIT, Report, ReportQuery)
+def get_report(call: Call) -> dict[str, object]:
+    """A line per table and gaming day, or as `by` says. A figure that does not apply is null."""
+    report = days.report(call.casino, call.actor, call.values)
+    return {
+        "currency": call.casino.currency.code,
+        "by": report.query.by,
+        "lines": map(_line, report.lines),
+        "total": report.total,
+        "days": [
+            {"day": day, "signed_by": signed and signed.by, "signed_at": signed and signed.at}
+            for day, signed in report.days.items()
+        ],
+    }
+
+
+@routes.get("/reports/chance", Permission.AUDIT, listing("points", ChancePoint), ChanceQuery)
+def get_win_against_theo(call: Call) -> dict[str, object]:
+    """Cumulative win and theo with the band that chance explains, at up to 400 points."""
+    with days.reporting(call.casino, call.actor, call.values) as (sql, query):
+        return {"points": curve_of(sql, query)}
+
+
+@routes.post("/reports/<day>/sign-off", Permission.SUPERVISE)
+def sign_day_off(call: Call, day: str) -> None:
+    """Sign a gaming day that is over. It can be signed once."""
+    days.sign_off(call.casino, call.actor, days.day_named(call.casino, day))
+
+
+def _line(line: Line) -> dict[str, object]:
+    signed = None
+    if line.sign_off and line.signed:
+        signed = {"by": line.sign_off.by, "at": line.sign_off.at, **_values(line.signed)}
+    return {
+        **{name: line.key.get(name) for name in parameters.DIMENSIONS},
+        **_values(line.figures),
+        "signed": signed,
+        "adjustments": map(_adjustment, line.adjustments),
+    }
+
+
+def _adjustment(made: Adjustment) -> dict[str, object]:
+    facts = ("day", "table", "cause", "by", "round_id", "at")
+    return {name: getattr(made, name) for name in facts} | _values(made.change)
+
+
+def _values(figures: Figures) -> dict[str, object]:
+    return {name: getattr(figures, name) for name in NAMES}

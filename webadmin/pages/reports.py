@@ -1,0 +1,152 @@
+"""Reports, the tray entries behind them, their files, and signing a day off."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+from urllib.parse import urlencode
+
+from flask import Blueprint, Response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import days
+from domain.application.access import Actor, Permission
+from domain.errors import BadValue, SabotError
+from domain.game.bets import KINDS
+from domain.model.staff import Staff
+from domain.model.table import Table
+from domain.views.directory import names
+from domain.views.exports import MEDIA_TYPES
+from domain.views.patrons import labels
+from domain.views.reports.chance import curve_of
+from domain.views.reports.figures import NAMES, SUMS
+from domain.views.reports.files import ReportFile
+from domain.views.reports.parameters import DIMENSIONS, FILTERS, PARAMETERS
+from domain.views.reports.query import ReportQuery
+from domain.views.reports.report import report_of
+from domain.views.reports.tray_entries import MOST_ENTRIES, tray_entries
+from webadmin.chart_drawing import chart_of
+from webadmin.context import actor, casino
+from webadmin.forms import submit
+
+blueprint = Blueprint("reports", __name__, url_prefix="/reports")
+_MOST_LINES = 1000
+_DAYS_AT_FIRST = 7
+_ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
+_ENTRIES_BEHIND = {
+    **dict.fromkeys(("drop", "hold"), "buy_ins"),
+    **dict.fromkeys(("fills", "credits"), "slips"),
+    **dict.fromkeys(("counted_win", "variance"), "counts"),
+    "waived": "waivers",
+}
+
+
+@blueprint.get("")
+def report() -> ResponseReturnValue:
+    casino().permit(actor(), Permission.AUDIT)
+    given = _given()
+    if not request.args:
+        given["from_day"] = str(_today() - timedelta(days=_DAYS_AT_FIRST - 1))
+    try:
+        return _page(given)
+    except BadValue as problem:
+        return render_template("reports/report.html", **_form(given), problem=problem), 400
+
+
+@blueprint.get("/trays")
+def trays() -> str:
+    with days.reporting(casino(), actor(), _given()) as (sql, query):
+        entries = tray_entries(sql, query)
+        patrons = labels(sql, [query.patron, *(b["patron"] for b in entries.get("buy_ins", []))])
+    return render_template(
+        "reports/trays.html", query=query, entries=entries, patrons=patrons, most=MOST_ENTRIES
+    )
+
+
+@blueprint.get("/export")
+def download() -> Response:
+    who, given = actor(), request.args
+    return as_file(
+        who, ReportFile(given.get("format") or "csv", given.get("of") or "lines"), _given()
+    )
+
+
+@blueprint.post("/<day>/sign-off")
+def sign_off(day: str) -> ResponseReturnValue:
+    casino().permit(actor(), Permission.SUPERVISE)
+    chosen = days.day_named(casino(), day)
+
+    def command() -> str:
+        days.sign_off(casino(), actor(), chosen)
+        return url_for(".report", day=chosen)
+
+    return submit(command, "The day is signed off.", lambda problem: _page({"day": day}, problem))
+
+
+def as_file(who: Actor, file: ReportFile, given: Mapping[str, str | None]) -> Response:
+    name = f"sabot-report{'-adjustments' * (file.of != 'lines')}.{file.format}"
+    return Response(
+        file.chunks(days.report(casino(), who, given), casino().currency),
+        content_type=MEDIA_TYPES[file.format],
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+
+
+def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
+    with days.reporting(casino(), actor(), given) as (sql, query):
+        found = report_of(sql, query)
+        lines, chart = found.lines[:_MOST_LINES], chart_of(curve_of(sql, query))
+        patrons = labels(sql, [query.patron, *(line.key.get("patron") for line in lines)])
+    day = query.from_day if query.from_day == query.to_day else None
+    return render_template(
+        "reports/report.html",
+        **_form(given),
+        report=found,
+        query=query,
+        lines=lines,
+        columns=[n for n in NAMES if any(getattr(x.figures, n) is not None for x in lines)],
+        sums=SUMS,
+        chart=chart,
+        patrons=patrons,
+        day=day,
+        signed_days={str(each): signed for each, signed in found.days.items()},
+        span=day and casino().installation.calendar.span(day),
+        today=_today(),
+        behind=_behind,
+        narrowed=_narrowed,
+        problem=problem,
+    )
+
+
+def _form(given: dict[str, str]) -> dict[str, object]:
+    with casino().query(actor(), Permission.AUDIT) as sql:
+        choices = {"tables": names(sql, Table), "dealers": names(sql, Staff)}
+    return {"given": given, "kinds": list(KINDS), "dimensions": DIMENSIONS, **choices}
+
+
+def _given() -> dict[str, str]:
+    """The form sends `by` once for each box that is ticked."""
+    texts = {name: request.args.get(name, "").strip() for name in PARAMETERS}
+    texts["by"] = ",".join(request.args.getlist("by"))
+    return {name: text for name, text in texts.items() if text}
+
+
+def _today() -> date:
+    return casino().installation.calendar.day_of(casino().clock())
+
+
+def _narrowed(query: ReportQuery, key: Mapping[str, str | None]) -> dict[str, str]:
+    """The filters that select one line of a report."""
+    filters = {name: getattr(query, name) for name in FILTERS if name != "day"} | dict(key)
+    if filters.get("day"):
+        del filters["from_day"], filters["to_day"]
+    return {name: str(value) for name, value in filters.items() if value}
+
+
+def _behind(query: ReportQuery, key: Mapping[str, str | None], figure: str) -> str | None:
+    """The list that a figure was added up from. No list can ask for "no dealer" or "no patron"."""
+    if None in key.values():
+        return None
+    filters = _narrowed(query, key)
+    if figure in _ENTRIES_BEHIND:
+        return f"{url_for('.trays')}?{urlencode(filters)}#{_ENTRIES_BEHIND[figure]}"
+    filters |= _ROUNDS_BEHIND.get(figure, {"status": "settled"})
+    return f"{url_for('rounds.search')}?{urlencode(filters)}"
