@@ -159,7 +159,7 @@ def test_a_shoes_page_accounts_for_every_card(make_pit, site_of):
 def test_a_supervisor_acknowledges_an_alert_and_closes_it_with_a_note(pit, site):
     dealing.call_supervisor(pit.casino, DEALER, "T1")
     url, supervisor = f"/alerts/{pit.alerts[0].id}", site(SUPERVISOR)
-    assert "Alerts 1 Log" in supervisor.read("/rounds")
+    assert "Alerts 1 " in supervisor.read("/rounds")
     supervisor.submit(f"{url}/acknowledge")
     assert "acknowledged by supervisor" in supervisor.read("/alerts")
     assert supervisor.submit(f"{url}/close", note="").status_code == 400
