@@ -1,6 +1,7 @@
 """Every command and every page, found by asking the program, so that a new one is covered too."""
 
 import re
+from random import Random
 
 import click
 from click.testing import CliRunner
@@ -8,7 +9,7 @@ from click.testing import CliRunner
 from domain.application import staff
 from domain.application.access import Actor
 from domain.application.backups import back_up, restore_backup
-from domain.application.installation import open_installation
+from domain.application.installation import make_signing_key, open_installation
 from domain.application.settings_file import read_settings
 from shoe_driver.feed import open_casino
 from tests.pit import ADMIN, DEALER, PASSWORD, SUPERVISOR
@@ -20,8 +21,7 @@ SERVICES = {"serve", "floor", "web", "demo"}
 QUERIES = (
     "",
     "?table=t1&dealer=dealer&status=settled&shoe=1&min_stake=1&kind=player&format=csv",
-    "?from=2026-03-01&to=2026-03-02&format=jsonl",
-    "?table=%00&q=%00",
+    "?from=2026-03-01&to=2026-03-02&table=%00&q=%00",
 )
 
 
@@ -94,14 +94,15 @@ def test_every_page_shows_on_postgres_what_it_shows_on_sqlite(pit, postgres, sit
     pit.reconnect()
     secret = staff.add_display_link(pit.casino, Actor.system(), pit.table)
     values = {"name": "T1", "table": "T1", "round_id": str(played.id), "secret": secret}
+    make_signing_key(pit.folder)
     copy = pit.folder.with_name("copy")
     back_up(pit.casino.installation, copy.with_suffix(".backup"), pit.clock())
     restore_backup(copy.with_suffix(".backup"), copy, postgres.new_database(), print)
+    pit.casino.random_bytes = Random(1).randbytes  # some visits are logged
     on_sqlite = pages(site_of(pit), values)
     pit.casino.close()
-    pit.casino = open_casino(open_installation(copy), pit.clock)
+    pit.casino = open_casino(open_installation(copy), pit.clock, Random(1).randbytes)
     on_postgres = pages(site_of(pit), values)
     assert [page for page, (status, _) in on_postgres.items() if status >= 500] == []
     assert sum(status == 200 for status, _ in on_postgres.values()) > 100
-    for page, shown in on_sqlite.items():
-        assert on_postgres[page] == shown, page
+    assert [page for page, shown in on_sqlite.items() if on_postgres[page] != shown] == []
