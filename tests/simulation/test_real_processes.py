@@ -1,0 +1,165 @@
+"""The line and the machine, with real processes, sockets and terminals."""
+
+import json
+import sqlite3
+from contextlib import ExitStack, closing
+
+import pytest
+
+from shoe_driver.journal import read_records
+from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
+from tests.simulation.house import House, is_running, until
+
+BANKER_WINS = "KS 9H 7D KC"  # Player 7, Banker a natural 9
+KILLS = ("floor", "web", "floor", "serve", "floor", "web", "floor") * 3
+
+
+@pytest.fixture
+def open_house(tmp_path):
+    with ExitStack() as stack:
+
+        def start(name="casino", **shoes):
+            for _, outlet in shoes.values():
+                stack.callback(outlet.close)
+            house = stack.enter_context(closing(House(tmp_path / name, shoes)))
+            house.start()
+            return house
+
+        yield start
+
+
+def bets_of(record):
+    return [(bet["seat"], bet["kind"], bet["stake"], bet["net"]) for bet in record["bets"]]
+
+
+def cards_in(state):
+    return len(state["cards"]) + len(state["unplaced"])
+
+
+def test_after_kill_9_mid_round_the_same_round_comes_back_with_the_same_bets(open_house, sabot):
+    house = open_house(A=("angel", TcpOutlet()), B=("beetek", PtyOutlet()))
+    for number, victim in enumerate(KILLS):
+        drawn, misses_a_card = number % 3, victim != "web" and number % 2 == 1
+        stake = 100 + 20 * number
+        rounds = {table: house.open_round(table) for table in "AB"}
+        frames = {table: house.frames(table, BANKER_WINS) for table in "AB"}
+        for table, round_id in rounds.items():
+            house.bet(round_id, "3", "banker", str(stake))
+            house.send(table, *frames[table][:drawn])
+            house.await_state(
+                f"/rounds/{round_id}/state", lambda s, n=drawn: cards_in(s) == n, "the cards"
+            )
+
+        doomed = house.kill(victim)
+        until(lambda pids=doomed: not any(map(is_running, pids)), "every child to end")
+        if victim == "serve":
+            house.start()
+
+        for table, round_id in rounds.items():
+            record = house.await_round(round_id, "open" if victim == "web" else "held")
+            assert bets_of(record) == [("3", "banker", f"{stake}.00", None)]
+            assert house.await_link(table)["round"]["id"] == round_id
+            house.send(table, *frames[table][drawn + misses_a_card :])
+            house.await_state(
+                f"/rounds/{round_id}/state",
+                lambda state, n=4 - misses_a_card: cards_in(state) == n,
+                "the rest of the hand",
+            )
+            if misses_a_card:
+                missed = {("P1", "B1", "P2")[drawn]: BANKER_WINS.split()[drawn]}
+                house.rule(round_id, "key_in", cards=missed)
+            elif victim != "web":
+                house.rule(round_id, "confirm")
+            record = house.await_round(round_id, "settled")
+            assert (record["player"], record["banker"]) == (["KS", "7D"], ["9H", "KC"])
+            assert bets_of(record) == [("3", "banker", f"{stake}.00", f"{95 + 19 * number}.00")]
+    assert len(house.call("/rounds?limit=100")[1]["rounds"]) == 2 * len(KILLS)
+    sabot("verify", "--data", house.folder)
+
+
+def test_while_the_database_is_locked_readings_wait_and_no_bet_is_taken(open_house):
+    house = open_house(A=("angel", TcpOutlet()))
+    round_id = house.open_round("A")
+    house.bet(round_id, "1", "banker", "100")
+    frames, journal = house.frames("A", BANKER_WINS), house.installation.journal_folder("A")
+
+    with closing(sqlite3.connect(house.folder / "sabot.db", 30, isolation_level=None)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        status, refusal = house.try_bet(round_id, "2", "player", "50")
+        assert (status, refusal["error"]["code"]) == (503, "store_unavailable")
+        house.send("A", frames[0])
+        until(
+            lambda: b"".join(record.data for record in read_records(journal, 0, 100)) == frames[0],
+            "the card to reach the journal",
+        )
+        table = house.await_link("A", "behind")
+        assert "journal" in table["link"]["text"]
+        assert not table["takes_bets"]
+        assert table["round"]["cards"] == {}
+    # This bet races the floor for the database. Whichever wins, the card came first.
+    assert house.try_bet(round_id, "5", "tie", "10")[1]["error"]["code"] == "late_bet"
+
+    house.send("A", *frames[1:])
+    assert bets_of(house.await_round(round_id, "settled")) == [("1", "banker", "100.00", "95.00")]
+
+
+def test_one_tables_trouble_does_not_touch_another(open_house):
+    sound, unplugged, noisy = TcpOutlet(), PtyOutlet(), TcpOutlet()
+    house = open_house(A=("angel", sound), B=("angel", unplugged), C=("barcode", noisy))
+    rounds = {table: house.open_round(table) for table in "ABC"}
+    for round_id in rounds.values():
+        house.bet(round_id, "1", "banker", "100")
+
+    unplugged.unplug()
+    noisy.send(b"no such code\r\n" * 700 + bytes(range(128, 256)) * 500)
+    house.await_round(rounds["B"], "held")
+    house.await_round(rounds["C"], "held")
+    house.bet(rounds["A"], "2", "player", "50")
+    house.send("A", *house.frames("A", BANKER_WINS))
+
+    record = house.await_round(rounds["A"], "settled")
+    assert bets_of(record) == [
+        ("1", "banker", "100.00", "95.00"),
+        ("2", "player", "50.00", "-50.00"),
+    ]
+    assert record["flags"] == []
+    house.await_link("B", "down")
+    unplugged.plug()
+    house.await_link("B")
+
+
+def test_a_second_floor_is_refused_the_ports_that_the_first_one_reads(open_house, sabot):
+    shoes = {"A": ("angel", TcpOutlet()), "B": ("beetek", PtyOutlet())}
+    first = open_house("first", **shoes)
+    rounds = {table: first.open_round(table) for table in shoes}
+    assert "already running" in sabot("floor", "--data", first.folder, status=2).stderr
+
+    second = open_house("second", **shoes)
+    for table, round_id in rounds.items():
+        second.await_state(f"/tables/{table}", lambda t: "in use" in t["link"]["text"], "refusal")
+        first.send(table, *first.frames(table, BANKER_WINS))
+        assert first.await_round(round_id, "settled")["flags"] == []
+    assert second.call("/rounds")[1]["rounds"] == []
+
+
+def test_the_real_recording_gives_the_same_rounds_live_as_replayed(
+    open_house, sabot, reference_data
+):
+    def told(records):
+        kept = "shoe", "number", "status", "player", "banker", "winner", "flags"
+        return [[record[field] for field in kept] for record in records]
+
+    recording = reference_data / "angel_recording.bin"
+    replayed = sabot("replay", recording, "--protocol", "angel", "--json").stdout
+    expected = told(map(json.loads, replayed.splitlines()))
+    assert [status for _, _, status, *_ in expected].count("settled") == 16
+
+    house = open_house(A=("angel", TcpOutlet()), B=("angel", PtyOutlet()))
+    for table in "AB":
+        house.await_link(table)
+        house.send(table, recording.read_bytes())
+        house.await_state(
+            f"/rounds?table={table}&order=oldest&limit=100",
+            lambda page: told(page["rounds"]) == expected,
+            "the replayed rounds",
+        )
