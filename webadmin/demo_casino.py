@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from domain.application import staff, tables
+from domain.application import days, staff, tables
 from domain.application.access import Actor
 from domain.application.casino import Casino
 from domain.application.installation import create_installation
@@ -53,6 +53,9 @@ class DemoCasino:
         for role, name in _USERS.items():
             password = self.supervisor_password if role is Role.SUPERVISOR else None
             staff.add_user(self.casino, Actor.system(), name, role, password)
+        today = installation.calendar.day_of(system_clock())
+        supervisor = Actor(_USERS[Role.SUPERVISOR], Role.SUPERVISOR)
+        days.sign_off(self.casino, supervisor, today - timedelta(days=_DAYS_OF_HISTORY))
         visitors, *self._dealers = _deal_into_the_shoes(self.casino, seed)
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}

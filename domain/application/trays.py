@@ -98,6 +98,8 @@ def void_buy_in(casino: Casino, actor: Actor, buy_in_id: str, reason: str, appro
     with casino.command(actor, Permission.DEAL) as work:
         require(work.tx, approver, Permission.SUPERVISE)
         taken = identified(work.tx, BuyIn, buy_in_id)
+        if taken.void_reason == reason:
+            return
         tray = _uncounted_tray(_as_party(work, actor, taken.table), taken.period)
         taken.void(reason, actor.name, replace(work.moment, by=approver.name))
         tray.move(Flow.DROP, -taken.amount, str(taken.id), work.moment)
@@ -142,6 +144,8 @@ def void_slip(
     with casino.command(actor, Permission.DEAL) as work:
         slip, supervisor = _slip(work, number), approver or actor
         require(work.tx, supervisor, Permission.SUPERVISE)
+        if (slip.voided_by, slip.void_reason) == (supervisor.name, reason):
+            return
         play, was = _as_party(work, actor, slip.table), slip.status
         slip.void(
             reason, actor.name if approver else None, replace(work.moment, by=supervisor.name)

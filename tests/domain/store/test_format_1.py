@@ -1,0 +1,52 @@
+"""What format 1 stored must open, whole, in every later release. Never regenerate the fixture."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from domain.application.access import Actor
+from domain.application.installation import open_installation
+from domain.application.sessions import authenticate
+from domain.model.base import EVENT_TYPES
+from domain.model.staff import Role
+from domain.views.log import entries_after
+from shoe_driver.feed import open_casino
+
+FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1"
+EXPORTS = {
+    "rounds.jsonl": ("export", "--format", "jsonl"),
+    "rounds.csv": ("export", "--format", "csv"),
+    "bets.csv": ("export", "--format", "csv", "--of", "bets"),
+    "report.jsonl": ("report", "--json"),
+}
+# An event type that is added later is named here, and goes into a fixture of its own.
+ADDED_SINCE = set()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copy(FROZEN / "sabot.toml", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "sabot.db")) as database:
+        database.executescript((FROZEN / "sabot.sql").read_text(encoding="utf-8"))
+    return tmp_path
+
+
+def test_it_holds_every_type_of_event_and_each_can_be_read(folder):
+    with open_casino(open_installation(folder)) as casino:
+        with casino.store.read() as space:
+            entries = entries_after(space, casino.currency, 0, 10_000)
+        assert authenticate(casino, "auditor", "a test password") == Actor("auditor", Role.AUDITOR)
+    assert {entry.topic for entry in entries} == set(EVENT_TYPES) - ADDED_SINCE
+
+
+@pytest.mark.parametrize("rebuilt", [False, True], ids=["as stored", "rebuilt"])
+def test_it_verifies_and_gives_the_same_exports(sabot, folder, rebuilt):
+    if rebuilt:
+        sabot("rebuild", "--data", folder)
+    assert json.loads(sabot("verify", "--deep", "--json", "--data", folder).stdout)["ok"]
+    for name, command in EXPORTS.items():
+        assert sabot(*command, "--data", folder).stdout == (FROZEN / name).read_text("utf-8")
