@@ -6,7 +6,7 @@ from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.views.exports import Export
 from domain.views.round_filter import parse_filter
-from domain.views.rounds import every_round
+from domain.views.rounds import every_round, ids_of_person
 
 
 def export_chunks(
@@ -21,7 +21,8 @@ def export_chunks(
         with casino.query(actor, Permission.AUDIT) as sql:
             wanted = parse_filter(filters, casino.currency, casino.installation.timezone)
             yield b""
-            yield from export.chunks(every_round(sql, wanted), wanted, casino.currency)
+            patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
+            yield from export.chunks(every_round(sql, wanted), wanted, casino.currency, patrons)
 
     started = chunks()
     next(started)

@@ -1,7 +1,7 @@
 """Rounds, or their bets, as JSON Lines, CSV or XLSX."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -44,10 +44,17 @@ class Export:
         return f"sabot-{self.of}.{self.format}"
 
     def chunks(
-        self, records: Iterable[RoundRecord], wanted: RoundFilter, currency: Currency
+        self,
+        records: Iterable[RoundRecord],
+        wanted: RoundFilter,
+        currency: Currency,
+        patrons: Collection[str],
     ) -> Iterator[bytes]:
-        """`records` are the rounds that `wanted` selects. It also selects among their bets."""
-        bets = (bet for bet in _bets(records) if _is_wanted(bet, wanted, currency))
+        """`records` are the rounds that `wanted` selects. It also selects among their bets.
+
+        `patrons` are all the ids under which the wanted patron has played.
+        """
+        bets = (bet for bet in _bets(records) if _is_wanted(bet, wanted, currency, patrons))
         if self.format == "jsonl":
             lines = records if self.of == "rounds" else bets
             return (f"{json.dumps(line, ensure_ascii=False)}\n".encode() for line in lines)
@@ -66,13 +73,15 @@ def _bets(records: Iterable[RoundRecord]) -> Iterator[Mapping[str, Any]]:
             yield {column: known[column] for column in COLUMNS["bets"]}
 
 
-def _is_wanted(bet: Mapping[str, Any], wanted: RoundFilter, currency: Currency) -> bool:
+def _is_wanted(
+    bet: Mapping[str, Any], wanted: RoundFilter, currency: Currency, patrons: Collection[str]
+) -> bool:
     def minor(amount: str) -> int:
         return int(Decimal(amount).scaleb(currency.digits))
 
     return (
         wanted.seat in (None, bet["seat"])
-        and wanted.patron in (None, bet["patron"])
+        and (wanted.patron is None or bet["patron"] in patrons)
         and wanted.kind in (None, bet["kind"])
         and (wanted.min_stake is None or minor(bet["stake"]) >= wanted.min_stake)
         and (wanted.max_stake is None or minor(bet["stake"]) <= wanted.max_stake)

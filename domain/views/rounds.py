@@ -86,6 +86,11 @@ def as_stored(sql: Connection, kind: type[Table] | type[Staff], name: str | None
     return next((each for each in known if each.casefold() == name.casefold()), name)
 
 
+def ids_of_person(sql: Connection, patron: str) -> set[str]:
+    rows = sql.execute(f"SELECT id FROM patrons WHERE id IN {_SAME_PERSON}", (patron,))
+    return {identity for (identity,) in rows}
+
+
 def _time_bounds(wanted: RoundFilter) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
     earliest = [utc_text(wanted.since)] if wanted.since else []
     earliest += [str(wanted.from_day - DAY_MARGIN)] if wanted.from_day else []

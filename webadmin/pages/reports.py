@@ -30,6 +30,7 @@ from webadmin.forms import submit
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
 _DAYS_AT_FIRST = 7
+_OF_TRAYS = ("fills", "credits", "waived", "counted_win", "variance")
 _ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
 _ENTRIES_BEHIND = {
     **dict.fromkeys(("drop", "hold"), "buy_ins"),
@@ -95,6 +96,7 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
         found = report_of(sql, query)
         lines, chart = found.lines[:_MOST_LINES], chart_of(curve_of(sql, query))
         patrons = labels(sql, [query.patron, *(line.key.get("patron") for line in lines)])
+    applying = [n for n in NAMES if any(getattr(line.figures, n) is not None for line in lines)]
     day = query.from_day if query.from_day == query.to_day else None
     return render_template(
         "reports/report.html",
@@ -102,7 +104,8 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
         report=found,
         query=query,
         lines=lines,
-        columns=[n for n in NAMES if any(getattr(x.figures, n) is not None for x in lines)],
+        play_columns=[name for name in applying if name not in _OF_TRAYS],
+        tray_columns=[name for name in _OF_TRAYS if name in applying],
         sums=SUMS,
         chart=chart,
         patrons=patrons,

@@ -81,7 +81,7 @@ def curve_of(sql: Connection, query: ReportQuery) -> list[Point]:
 
 
 def _stakes(sql: Connection, query: ReportQuery) -> Iterator[Row]:
-    """A row for each round and kind, in order of time, fetched an hour at a time to bound memory."""
+    """A row for each round and kind, in order of time, fetched an hour at a time."""
     for day in days_with_figures(sql, query):
         one_day = replace(query, from_day=day, to_day=day)
         rounds, of_day = ReportQuery((), day, day, query.table).rounds(with_bets=False)

@@ -1,5 +1,6 @@
 """A report: its lines, their total, and the sign-offs of its days."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -24,6 +25,10 @@ class Line:
     @property
     def adjustments(self) -> list[Adjustment]:
         return self.sign_off.adjustments_at(str(self.key["table"])) if self.sign_off else []
+
+    def adjustments_to(self, names: Sequence[str]) -> list[Adjustment]:
+        """Those that changed one of these figures."""
+        return [a for a in self.adjustments if any(getattr(a.change, name) for name in names)]
 
 
 @dataclass(frozen=True, slots=True)
