@@ -96,6 +96,7 @@ def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
         if patron_details.details_of(work.tx.sql, str(patron.id)):
             patron.erase(work.moment)
             patron_details.erase_details(work.tx.sql, str(patron.id))
+    casino.store.database.scrub()
 
 
 def occupant(play: Play, chair: Chair) -> str:

@@ -76,6 +76,9 @@ class Database(Protocol):
     def clock_lead_seconds(self) -> float:
         """How far this host's clock is ahead of the database's."""
 
+    def scrub(self) -> None:
+        """Rid the files of rows that were deleted, as far as the engine lets us."""
+
 
 class LocalClaim:
     """Where there is only one host, there is nobody to lose a claim to."""

@@ -1,7 +1,9 @@
 """The SQLite engine."""
 
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
@@ -16,6 +18,7 @@ from domain.store.database import (
     quoted,
 )
 
+_SCRUB_TRIES = 20
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
 
 
@@ -37,6 +40,16 @@ class SqliteDatabase:
 
     def clock_lead_seconds(self) -> float:
         return 0
+
+    def scrub(self) -> None:
+        """The write-ahead file keeps old pages. Emptying it stops writers, so each try is brief."""
+        with closing(self.connect()) as connection:
+            connection.execute("PRAGMA busy_timeout = 50")
+            for _ in range(_SCRUB_TRIES):
+                if not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                    return
+                time.sleep(0.1)
+        raise StoreUnavailable("It is deleted, but a long read keeps a copy on disk. Erase again.")
 
 
 def seal(sql: Session) -> None:
@@ -67,6 +80,7 @@ class SqliteConnection:
         try:
             self.execute("PRAGMA synchronous = FULL")
             self.execute("PRAGMA fullfsync = ON")
+            self.execute("PRAGMA secure_delete = ON")  # for patrons' erased details
         except SabotError:
             self.close()
             raise

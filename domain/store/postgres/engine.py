@@ -33,6 +33,9 @@ class PostgresDatabase:
         theirs = self._seconds("clock_timestamp()")
         return time.time() - theirs
 
+    def scrub(self) -> None:
+        """Vacuuming and the server's own log are its administrator's."""
+
     def _seconds(self, expression: str) -> float:
         with closing(self.connect()) as sql:
             return float(sql.execute(f"SELECT EXTRACT(EPOCH FROM {expression})")[0][0])

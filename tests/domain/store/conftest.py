@@ -1,1 +1,0 @@
-from tests.postgres import database_url, postgres  # noqa: F401
