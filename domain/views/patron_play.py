@@ -2,18 +2,16 @@
 
 import json
 import re
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 
 from domain.errors import BadValue
-from domain.game.odds import exact_odds
-from domain.game.rules_file import parse_rules
 from domain.model.round_state import Status
 from domain.store.database import Connection
 from domain.views.ledger_rows import cash_by_day
 from domain.views.patrons import IDS_OF_MEMBER, Identity, identity
+from domain.views.theo import theo_of
 
 _VISIT_MARK = re.compile(r"([0-9T:.Z-]{24})_([0-9a-f-]{36})")
 _THEIR_BETS = f"bets JOIN rounds ON position = round WHERE patron IN {IDS_OF_MEMBER}"
@@ -78,7 +76,8 @@ def patron_account(sql: Connection, patron_id: str, now: datetime) -> PatronAcco
         (who.id,),
     )
     cash = [DayOfCash(*day) for day in sorted(cash_by_day(sql, who.id).items(), reverse=True)]
-    seconds, theo = max(0, time // timedelta(seconds=1)), _theo(sql, who.id)
+    seconds = max(0, time // timedelta(seconds=1))
+    theo = round(theo_of(sql, f"patron IN {IDS_OF_MEMBER}", (who.id,)))
     return PatronAccount(who, len(stays), seconds, rounds, turnover, -net, theo, cash)
 
 
@@ -125,22 +124,6 @@ def bet_page(
         opened_at = datetime.fromisoformat(record["opened_at"])
         bets.append(PatronBet(*place, opened_at, Status(record["status"]), *bet))
     return bets, str(oldest) if len(found) > rounds else None
-
-
-def _theo(sql: Connection, member: str) -> int:
-    """Each bet has the edge of the rules that its round opened with. It is rounded once."""
-    staked: Counter[tuple[str, str]] = Counter()
-    for opening, kind, stake in sql.execute(
-        "SELECT (SELECT state FROM stored_events WHERE stored_events.rowid = position), kind, stake"
-        f" FROM {_THEIR_BETS} AND status = 'settled'",
-        (member,),
-    ):
-        staked[json.loads(bytes(opening))["rules"], kind] += stake
-    theo = Fraction()
-    for (text, kind), stake in staked.items():
-        rules = parse_rules(text)
-        theo += stake * exact_odds(rules, rules.decks).bets[kind].house_edge
-    return round(theo)
 
 
 def _mark(form: re.Pattern[str], text: str | None) -> tuple[str, ...]:

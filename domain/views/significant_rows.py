@@ -103,16 +103,15 @@ def project_significant(sql: Connection, aggregate: Aggregate) -> None:
         for logged in _events(sql, aggregate, [shoe.TurnedCardKeyed], 0, _LONGEST_BURN_EVENTS):
             place = None, aggregate.table, aggregate.number, None
             _save(sql, logged, Significance.MANUAL_CARD, *place, logged.event.by, None)
-    elif isinstance(aggregate, table.Table | staff.Staff | profile.Profile | note.Note):
-        _index_house(sql, aggregate)
-    elif _has_ledger_events(aggregate):
+    elif _has_house_events(aggregate):
         _index_house(sql, aggregate)
 
 
-def _has_ledger_events(aggregate: Aggregate) -> bool:
+def _has_house_events(aggregate: Aggregate) -> bool:
     if isinstance(aggregate, tray.Tray):  # which every round changes
         return bool(aggregate.count or aggregate.waivers)
-    return isinstance(aggregate, slip.Slip | buy_in.BuyIn | patron.Patron)
+    ledger = slip.Slip | buy_in.BuyIn | patron.Patron
+    return isinstance(aggregate, table.Table | staff.Staff | profile.Profile | note.Note | ledger)
 
 
 def _index_round(sql: Connection, round_: Round) -> None:
@@ -156,6 +155,7 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
         "SELECT MAX(version) FROM significant WHERE aggregate = ?", (aggregate.id.hex,)
     )
     name = getattr(aggregate, "name", None)
+    about: tuple[str | None, str | None]
     about = (None, name) if isinstance(aggregate, table.Table) else (name, None)
     if isinstance(aggregate, tray.Tray | slip.Slip | buy_in.BuyIn):
         about = (
