@@ -1,0 +1,87 @@
+"""A table's money from opening to the day's report. Amounts are worked out here by hand."""
+
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from tests.browser.dealer import Dealer
+from tests.browser.served import Served
+from tests.desk import BANKER_WINS, MARKED
+from tests.pit import DEALER, SUPERVISOR
+
+
+def choose(dealer, name):
+    """In a list, which takes a tap just after it has changed for a finger's bounce."""
+    button = dealer.dialog.get_by_role("button", name=name).first
+    button.wait_for()
+    dealer.assert_fits()
+    dealer.page.wait_for_timeout(350)
+    button.click()
+
+
+def count(dealer, chips, total):
+    for label, number in chips.items():
+        dealer.dialog.get_by_label(label, exact=True).fill(number)
+    expect(dealer.dialog.locator("output")).to_have_text(total)
+    dealer.assert_fits()
+
+
+def test_a_table_opens_buys_in_fills_plays_closes_and_is_in_the_days_report(tmp_path, new_page):
+    with closing(Served(tmp_path / "casino", rules=MARKED, users=(DEALER, SUPERVISOR))) as served:
+        dealer = Dealer(served, new_page())
+        dealer.tap("Open table")
+        count(dealer, {"1,000 ×": "8", "100 ×": "20"}, "10,000.00")
+        dealer.approve("Sign")
+        expect(dealer.message).to_contain_text("The table is open")
+        dealer.open_betting()
+
+        dealer.tap("Buy-in")
+        choose(dealer, "Seat 1 buys in for 500")
+        expect(dealer.message).to_contain_text("Seat 1 bought in for 500.00")
+        dealer.press("Shift+I")
+        expect(dealer.dialog).to_contain_text("Anonymous")
+        dealer.press("2 ArrowDown Enter")
+        expect(dealer.message).to_contain_text("Seat 2 bought in for 200.00")
+        dealer.tap("Buy-in")
+        choose(dealer, "Name…")
+        dealer.dialog.get_by_label("Member number").fill("1042")
+        dealer.dialog.get_by_label("Name").fill("张三")
+        dealer.press("Enter")
+        expect(dealer.page.locator("#seat-1")).to_contain_text("张三")
+
+        dealer.tap("Tray")
+        choose(dealer, "Request a fill")
+        count(dealer, {"500 ×": "4"}, "2,000.00")
+        dealer.press("Enter")
+        dealer.tap("Slip 1 waits")
+        choose(dealer, "Confirm")
+        dealer.approve("Confirm")
+        expect(dealer.button("Tray")).to_be_visible()
+
+        dealer.bet(1, "banker", 25)
+        dealer.bet(2, "player", 100)
+        served.deal(BANKER_WINS)
+        dealer.tap("Owed 1.25")
+        choose(dealer, "Collect all")
+        expect(dealer.button("Owed 1.25")).to_be_hidden()
+        dealer.assert_fits()
+
+        # 10,000 - 700 + 2,000 + 100 - 23.75
+        dealer.tap("Tray")
+        choose(dealer, "Count and close")
+        chips = {"1,000 ×": "11", "25 ×": "15", "Small change": "1.25"}
+        count(dealer, chips, "11,376.25")
+        dealer.approve("Sign")
+        expect(dealer.message).to_contain_text("Counted 11,376.25, as expected")
+        expect(dealer.prompt).to_contain_text("The table is closed")
+
+        office = new_page()
+        served.sign_in(office, SUPERVISOR, "/tables/T1/tray")
+        closing_count = office.locator("#counts tbody tr").first.locator(".num")
+        expect(closing_count).to_have_text(
+            ["10,000.00", "2,000.00", "–", "700.00", "11,376.25", "+76.25", "+76.25", "None"]
+        )
+        office.get_by_role("link", name="Its report").click()
+        row = office.get_by_role("row").filter(has_text="125.00").first  # the turnover
+        expect(row).to_contain_text("700.00")
+        expect(row).to_contain_text("76.25")
