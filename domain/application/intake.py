@@ -17,7 +17,7 @@ from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt, result_text
 from domain.model.readings import Reading
 from domain.model.table import Table
-from domain.store.feeds import Cursor, Pulse, read_cursor, save_cursor, save_pulses
+from domain.store.feeds import Cursor, Pulse, move_cursor, save_pulses
 from domain.views.directory import named
 
 
@@ -40,12 +40,11 @@ def take_readings(
     """Store the readings between two cursors, together with the new cursor, exactly once."""
     with casino.unchecked() as work:
         play = Play(work, named(work.tx, Table, table))
-        if read_cursor(work.tx.sql, play.table.name).position != start.position:
+        if not move_cursor(work.tx.sql, play.table.name, start, end):
             raise WrongMoment(f"These readings of {table} have been stored already.")
         for arrival in arrivals:
             source = work.source(arrival.frame, arrival.journal_position)
             _take(play, arrival.reading, gives_places, Moment(arrival.at, None, source))
-        save_cursor(work.tx.sql, play.table.name, end)
 
 
 def vouch(casino: Casino, pulses: Mapping[str, Pulse]) -> None:

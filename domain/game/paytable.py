@@ -1,7 +1,7 @@
 """What a bet pays: exactly, and then rounded as the house says."""
 
-import math
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 from domain.game.bets import KINDS, LOSE, PUSH
@@ -34,10 +34,17 @@ def pay(rules: Rules, currency: Currency, kind: str, stake: int, outcome: Outcom
     if line in (PUSH, LOSE):
         return Payout(line, 0 if line == PUSH else -stake, 0)
     unit = 1 if rules.payout_unit is None else currency.minor(rules.payout_unit)
-    to_whole = math.ceil if rules.rounding == "up" else math.floor
-    gross = to_whole(stake * Fraction(rules.bets[kind].odds[line]) / unit) * unit
-    net = to_whole(stake * net_per_unit(rules, kind, line) / unit) * unit
+    gross = _rounded(rules, stake, rules.bets[kind].odds[line], unit)
+    if not KINDS[kind].commissioned:
+        return Payout(line, gross, 0)
+    net = _rounded(rules, stake, net_per_unit(rules, kind, line), unit)
     return Payout(line, net, gross - net)
+
+
+def _rounded(rules: Rules, stake: int, odds: Decimal | Fraction, unit: int) -> int:
+    numerator, denominator = odds.as_integer_ratio()
+    units, remainder = divmod(stake * numerator, denominator * unit)
+    return (units + (remainder > 0 and rules.rounding == "up")) * unit
 
 
 def working(rules: Rules, currency: Currency, kind: str, stake: int, payout: Payout) -> str:

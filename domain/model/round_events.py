@@ -251,6 +251,7 @@ class RulingProposed(Event):
 
     def apply(self, round_: RoundState) -> None:
         round_.revise()
+        round_.was_disputed = True
         round_.proposal = Proposal(by=self.by or "", ruling=self.ruling)
 
 

@@ -97,6 +97,7 @@ class RoundState(Aggregate):
         self.closed_at: datetime | None = None
         self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it
         self.proposal: Proposal | None = None
+        self.was_disputed = False  # a ruling has been proposed, whatever came of it
         self.last_approver: str | None = None
         self.notes: list[Remark] = []
         self.reviewed_by: str | None = None  # since its latest ruling

@@ -59,6 +59,7 @@ class Shoe(Aggregate):
         self.batch = batch
         self.burned: list[Card | None] = []
         self.burning = start_recorded and self.rules.burn != 0
+        self.turned_card_keyed = False
         self.rounds = 0
         self.counts: dict[int, Count] = {}
         self.spent: Counter[Card | None] = Counter()
@@ -217,7 +218,7 @@ class TurnedCardKeyed(Event):
     done: bool
 
     def apply(self, shoe: Shoe) -> None:
-        shoe.burned[0] = face_of(self.face)
+        shoe.burned[0], shoe.turned_card_keyed = face_of(self.face), True
         shoe.spent.update({None: -1, shoe.burned[0]: 1})
         shoe.burning = not self.done
 

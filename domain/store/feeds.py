@@ -30,11 +30,15 @@ def read_cursor(sql: Connection, table: str) -> Cursor:
     return Cursor(*rows[0]) if rows else Cursor()
 
 
-def save_cursor(sql: Connection, table: str, cursor: Cursor) -> None:
-    sql.execute(
-        "INSERT INTO feeds VALUES (?, ?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
-        " position = excluded.position, protocol = excluded.protocol, memory = excluded.memory",
-        (table, cursor.position, cursor.protocol, cursor.memory),
+def move_cursor(sql: Connection, table: str, start: Cursor, end: Cursor) -> bool:
+    """Returns False, and changes nothing, if the stored cursor is no longer `start`."""
+    return bool(
+        sql.execute(
+            "INSERT INTO feeds VALUES (?, ?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
+            " position = excluded.position, protocol = excluded.protocol, memory = excluded.memory"
+            " WHERE feeds.position = ? RETURNING position",
+            (table, end.position, end.protocol, end.memory, start.position),
+        )
     )
 
 

@@ -1,18 +1,20 @@
 """The read rows of a round: its own, its bets' and its share of its table's day.
 
-While a round is open, a bet or a card rewrites one column that no index holds. The rest is
-written when the round is held or closed.
+While a round is open its row has only its id for a record, which a list then makes from the
+events. So a bet or a card writes no row. The rest is written when the round is held or closed.
 """
 
 import hashlib
 import json
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, cast
+from uuid import UUID
 
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.store.database import Connection
-from domain.views.record import net_of, round_record
+from domain.store.workspace import Workspace
+from domain.views.record import RoundRecord, net_of, round_record
 
 SCHEMA = {
     "rounds": (
@@ -73,6 +75,7 @@ SCHEMA = {
 }
 # A row's position is that of its aggregate's first event, so a rebuild gives the same order.
 POSITION = "(SELECT rowid FROM stored_events WHERE originator_id = ? AND originator_version = 1)"
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 class _Share(NamedTuple):
@@ -90,16 +93,17 @@ class _Share(NamedTuple):
 
 
 def project_round(sql: Connection, round_: Round) -> None:
-    record = None if round_.is_blank else round_record(round_)
-    text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
     flags = "".join(f" {flag} " for flag in round_.visible_flags)
-    if record and round_.status is Status.OPEN and _only_record_changed(sql, round_, flags, text):
+    is_listed, is_open = not round_.is_blank, round_.status is Status.OPEN
+    if is_listed and is_open and _is_listed_as_open(sql, round_, flags):
         return
     position, before = _remove(sql, round_)
     after = _Share()
-    if record:
+    if is_listed:
+        record = round_record(round_)
+        text = record["id"] if is_open else _JSON.encode(record)
         payouts = round_.payouts.values() if round_.status is Status.SETTLED else []
-        stakes = {} if round_.status is Status.OPEN else round_.book.stakes
+        stakes = {} if is_open else round_.book.stakes
         money = (
             sum(stakes.values()) if payouts else 0,
             -sum(payout.net for payout in payouts),
@@ -130,17 +134,22 @@ def _digest(rules_text: str) -> str:
 
 def _timing(round_: Round) -> tuple[int, int | None]:
     opened, closed, ms = round_.created_on, round_.closed_at, timedelta(milliseconds=1)
-    return (opened - datetime(1970, 1, 1, tzinfo=UTC)) // ms, closed and (closed - opened) // ms
+    lasted = (closed - opened) // ms if closed else None
+    return (opened - datetime(1970, 1, 1, tzinfo=UTC)) // ms, lasted
 
 
-def _only_record_changed(sql: Connection, round_: Round, flags: str, record: str) -> bool:
-    return bool(
-        sql.execute(
-            f"UPDATE rounds SET record = ? WHERE position = {POSITION}"
-            " AND status = 'open' AND flags = ? AND COALESCE(dealer, '') = ? RETURNING position",
-            (record, round_.id.hex, flags, round_.dealer or ""),
-        )
+def _is_listed_as_open(sql: Connection, round_: Round, flags: str) -> bool:
+    rows = sql.execute(
+        f"SELECT status, flags, dealer FROM rounds WHERE position = {POSITION}", (round_.id.hex,)
     )
+    return rows == [(Status.OPEN, flags, round_.dealer)]
+
+
+def record_in(sql: Connection, status: str, text: str) -> RoundRecord:
+    """The record of the row with these two columns."""
+    if status == Status.OPEN:
+        return round_record(Workspace(sql).get(Round, UUID(text)))
+    return cast(RoundRecord, json.loads(text))
 
 
 def _remove(sql: Connection, round_: Round) -> tuple[int, _Share]:

@@ -4,7 +4,6 @@ A page walks an index in order of time until it is full. That is slow only when 
 so each rare kind of match has an index of its own to start from.
 """
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from domain.store.database import Connection
 from domain.views.directory import names
 from domain.views.record import RoundRecord
 from domain.views.round_filter import RoundFilter
+from domain.views.round_rows import record_in
 
 __all__ = ["RoundFilter", "RoundPage", "every_round", "round_page"]
 
@@ -60,12 +60,13 @@ def round_page(
         conditions["(opened_at, position) < (?, ?)"] = min(latest)
     order = "DESC" if newest_first else "ASC"
     rows = sql.execute(
-        f"SELECT opened_at, position, record FROM rounds WHERE {' AND '.join(conditions) or 'TRUE'}"
+        "SELECT opened_at, position, status, record FROM rounds"
+        f" WHERE {' AND '.join(conditions) or 'TRUE'}"
         f" ORDER BY opened_at {order}, position {order} LIMIT ?",
         (*_parameters(conditions), limit + 1),
     )
     following = "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
-    return RoundPage([json.loads(row[2]) for row in rows[:limit]], following)
+    return RoundPage([record_in(sql, *row[2:]) for row in rows[:limit]], following)
 
 
 def every_round(sql: Connection, wanted: RoundFilter) -> Iterator[RoundRecord]:

@@ -9,7 +9,7 @@ from domain.model.base import Aggregate, Event, Sourced
 from domain.model.deal import Origin
 from domain.model.note import Access
 from domain.model.round import Round
-from domain.model.round_state import Flag, Status
+from domain.model.round_state import Flag
 from domain.model.ruling import Action
 from domain.store.database import Connection
 from domain.store.recorder import Logged, read_log
@@ -97,9 +97,9 @@ _LONGEST_BURN_EVENTS = 32
 
 def project_significant(sql: Connection, aggregate: Aggregate) -> None:
     if isinstance(aggregate, Round):
-        if aggregate.flags or aggregate.status is not Status.OPEN:
+        if aggregate.flags or aggregate.holds or aggregate.was_disputed:
             _index_round(sql, aggregate)
-    elif isinstance(aggregate, shoe.Shoe):
+    elif isinstance(aggregate, shoe.Shoe) and aggregate.turned_card_keyed:
         for logged in _events(sql, aggregate, [shoe.TurnedCardKeyed], 0, _LONGEST_BURN_EVENTS):
             place = None, aggregate.table, aggregate.number, None
             _save(sql, logged, Significance.MANUAL_CARD, *place, logged.event.by, None)
