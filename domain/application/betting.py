@@ -88,6 +88,8 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
         if lateness is None:
             if obstacle := situation.betting_obstacle(work.moment.at):
                 raise WrongMoment(f"No bets for now. {obstacle}")
+            if situation.table.manual_entry.now == ticket.actor.name:
+                raise Forbidden("Whoever allowed manual entry cannot enter bets meanwhile.")
             stakes, undoes = wish(round_, situation)
             round_.bet(stakes, key, request, work.moment, _approver(work, ticket), undoes)
             return

@@ -49,8 +49,9 @@ def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
         batch = typed_text(batch, "batch", 40)
         shoe = play.shoe
         # A shoe that announces itself may have begun its burn before the dealer says so.
-        if shoe and shoe.start_recorded and not shoe.rounds:
-            same_cards = not shoe.burned or shoe.batch in (None, batch)
+        undealt = play.round is None or (play.round.number == 1 and not play.round.deal.has_cards)
+        if shoe and shoe.start_recorded and undealt:
+            same_cards = shoe.batch in (None, batch) or not (shoe.burned or play.round)
             if same_cards:
                 shoe.name_batch(batch, work.moment)
                 return

@@ -70,7 +70,7 @@ def _take(play: Play, reading: Reading, gives_places: bool, moment: Moment) -> N
             else:
                 play.note(text, moment)
         case _ if play.table.manual_entry.at(moment.at):
-            play.set_aside(f"Not counted during manual entry: {_described(reading)}.", moment)
+            _during_manual_entry(play, reading, moment)
         case readings.Gap(cause):
             _gap(play, cause, _without_frame(moment), card_likely_lost=not gives_places)
         case readings.Restarted():
@@ -85,6 +85,17 @@ def _take(play: Play, reading: Reading, gives_places: bool, moment: Moment) -> N
             placed_cards.take(play, reading, moment)
 
 
+def _during_manual_entry(play: Play, reading: Reading, moment: Moment) -> None:
+    """The reader's faces are not believed, but a card that it saw still ends the betting."""
+    round_ = play.in_play
+    is_draw = isinstance(reading, readings.Passed | readings.Drawn | readings.ExtraUsed)
+    play.set_aside(f"Not counted during manual entry: {_described(reading)}.", moment)
+    if is_draw and round_ and moment.at >= round_.created_on:
+        play.close_betting(round_, moment)
+        round_.note_card_out(moment)
+        play.conclude(round_, moment)
+
+
 def _link_changed(play: Play, problem: str | None, moment: Moment) -> None:
     table, was_up = play.table, play.table.link_up
     table.set_link(problem, moment)
@@ -96,7 +107,7 @@ def _link_changed(play: Play, problem: str | None, moment: Moment) -> None:
 
 
 def _gap(play: Play, cause: str, moment: Moment, card_likely_lost: bool = False) -> None:
-    round_ = play.in_play
+    round_ = play.unfinished
     shoe = play.current_shoe(moment)
     unattended = play.table.dealer.at(moment.at) is None
     if card_likely_lost and round_ is None and unattended and not shoe.burning:

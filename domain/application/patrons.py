@@ -14,6 +14,7 @@ from domain.model.alert import AlertKind
 from domain.model.base import id_for, typed_text
 from domain.model.book import Chair, check_chair
 from domain.model.patron import Patron, Visit, short_name
+from domain.model.round import Round
 from domain.model.table import Sitting, Table
 from domain.store import patron_details
 from domain.store.patron_details import Details
@@ -53,9 +54,18 @@ def leave(casino: Casino, actor: Actor, table: str, chair: Chair) -> None:
     with casino.command(actor, Permission.DEAL) as work:
         play = Play(work, named(work.tx, Table, table))
         play.check_dealer(or_supervisor=actor)
-        round_ = play.round
-        if round_ and not round_.is_closed and any(s.chair == chair for s in round_.book.stakes):
-            raise WrongMoment(f"Seat {chair.seat} has a bet on this round.")
+        for round_ in (play.round, *(identified(work.tx, Round, held) for held in play.table.held)):
+            if (
+                round_
+                and not round_.is_closed
+                and any(s.chair == chair for s in round_.book.stakes)
+            ):
+                which = (
+                    "this round"
+                    if round_ is play.round
+                    else f"round {round_.number}, which is held"
+                )
+                raise WrongMoment(f"Seat {chair.seat} has a bet on {which}.")
         if play.tray and chair in play.tray.owed:
             owed = casino.currency.shown(play.tray.owed[chair])
             raise WrongMoment(f"Seat {chair.seat} owes {owed} in commission. Collect it first.")

@@ -47,7 +47,8 @@ def take(play: Play, reading: PlacedReading, moment: Moment) -> None:
 def _drawn(play: Play, place: Place, face: Card | None, was_extra: bool, moment: Moment) -> None:
     round_ = _hand_at_the_shoe(play)
     if round_ and _begins_another_hand(round_, place):
-        round_ = _leave(play, round_, "another hand began", moment)
+        play.leave_behind(round_, "another hand began", moment)
+        round_ = None
     round_ = round_ or play.open_round(moment, after_gap=place is not Place.P1)
     if _is_covered(round_, place, face, moment):
         return
@@ -66,7 +67,8 @@ def _face(play: Play, place: Place, face: Card | None, moment: Moment) -> None:
     if round_ and Flag.GAP in round_.flags and not round_.is_closed:
         known = round_.deal.layout.get(place)
         if known and known != face and round_.deal.origins[place] is Origin.SHOE:
-            round_ = _leave(play, round_, "faces of another hand came", moment)
+            play.leave_behind(round_, "faces of another hand came", moment)
+            round_ = None
     round_ = round_ or play.open_round(moment, after_gap=True)
     if not _is_covered(round_, place, face, moment):
         round_.read_face(place, face, moment)
@@ -104,13 +106,6 @@ def _begins_another_hand(round_: Round, place: Place) -> bool:
         return place is Place.P1 or round_.deal.origins.get(place) is Origin.SHOE
     passed_over = any(later in layout for later in PLACES[PLACES.index(place) + 1 :])
     return place in layout or (passed_over and Flag.GAP in round_.flags)
-
-
-def _leave(play: Play, round_: Round, cause: str, moment: Moment) -> Round | None:
-    # The frame belongs to the next round, and may be concealed there.
-    round_.cut_short(cause, replace(moment, source=None))
-    play.conclude(round_, moment)
-    return None
 
 
 def _is_covered(round_: Round, place: Place, face: Card | None, moment: Moment) -> bool:

@@ -14,7 +14,7 @@ from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Seated
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
-from domain.model.doubts import Stock
+from domain.model.doubts import Doubt, Stock
 from domain.model.note import Note
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
@@ -44,8 +44,7 @@ class Play(Situation):
     def start_shoe(self, moment: Moment, recorded: bool, batch: str | None = None) -> Shoe:
         if self.shoe:
             if self.round:
-                self.round.cut_short("a new shoe was started", moment)
-                self.conclude(self.round, moment)
+                self.leave_behind(self.round, "a new shoe was started", moment)
             self._burn_waiting_extras(moment)
             self.shoe.end(moment)
         table = self.table
@@ -59,6 +58,8 @@ class Play(Situation):
         return self.shoe or self.start_shoe(moment, recorded=False)
 
     def open_round(self, moment: Moment, after_gap: bool = False) -> Round:
+        if self.round and self.round.hides_faces:
+            self.leave_behind(self.round, "another hand began", moment)
         shoe = self.current_shoe(moment)
         if shoe.cards_left == 0:  # more cards than a shoe holds: it was refilled unseen
             shoe = self.start_shoe(moment, recorded=False)
@@ -83,6 +84,14 @@ class Play(Situation):
         )
         self.round = self.work.tx.add(round_)
         return round_
+
+    def leave_behind(self, round_: Round, cause: str, moment: Moment) -> None:
+        """Play moves on. A round that is unfinished, or was never turned, must not be forgotten."""
+        # The frame in hand belongs to what comes next, and may be concealed there.
+        round_.cut_short(cause, replace(moment, source=None))
+        if round_.hides_faces:
+            round_.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
+        self.conclude(round_, moment)
 
     def reach_cut_card(self, moment: Moment) -> None:
         """Between rounds, the cut card belongs to the round that comes next."""

@@ -10,12 +10,13 @@ from domain.application.ledger import Standing
 from domain.application.play import Play
 from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import Card
-from domain.game.drawing import Layout
+from domain.game.drawing import Layout, Place
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Spot, Stakes
+from domain.model.doubts import Doubt
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.ruling import Action, Ruling
@@ -125,15 +126,14 @@ def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, re
             return
         if allowed and play.table.dealer.now == actor.name:
             raise Forbidden("A supervisor who is dealing cannot allow their own manual entry.")
-        round_ = play.in_play
-        if not allowed and round_ and (round_.deal.has_cards or round_.betting_closed):
+        round_ = play.unfinished
+        if not allowed and round_ and (round_.betting_closed or not round_.is_blank):
             raise WrongMoment("Finish this hand first, so that no card is counted twice.")
         if work.has_backlog(play.table):
             raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
         play.table.set_manual_entry(allowed, reason, work.moment)
         if round_ and round_.deal.awaits_shoe_result:
-            round_.cut_short("the table went over to manual entry", work.moment)
-            play.conclude(round_, work.moment)
+            play.leave_behind(round_, "the table went over to manual entry", work.moment)
 
 
 def _as_party(work: Work, actor: Actor, round_id: str) -> tuple[Play, Round]:
@@ -153,19 +153,51 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
     work = replace(play.work, moment=Moment(play.work.moment.at, approver))
     if round_ is play.in_play and work.has_backlog(play.table):
         raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
-    before = Standing.of(round_)
+    before, cards_before = Standing.of(round_), len(round_.deal.layout)
+    earlier_extras = [(r, index) for r, index in play.waiting_extras() if r is not round_]
     verdict = round_.rule(ruling, asker, play.stock_for(round_), work.moment)
     answered = [AlertKind.PROPOSAL, AlertKind.CALL]
     if ruling.action.is_about_extras:
         _dispose_of_extras(play, round_, ruling.action, work.moment)
     elif round_.is_closed:
         play.book(round_, before, work.moment)
+    if round_ is play.round and verdict.layout and not cards_before:
+        _resolve_earlier_extras(play, round_, earlier_extras, work.moment)
+    if len(verdict.layout) > cards_before + len(verdict.extras_placed):
+        _doubt_carried_card(play, round_, [verdict.layout[p] for p in verdict.keyed], work.moment)
     answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
     close_answered(
         work, round_.table, round_.id, answered, f"{ruling.action.label}: {ruling.reason}"
     )
     play.conclude(round_, work.moment)
     play.release(verdict.released, work.moment)
+
+
+def _resolve_earlier_extras(
+    play: Play, round_: Round, extras: list[tuple[Round, int]], moment: Moment
+) -> None:
+    """The ruling gave the round its first cards, and so says whether an extra card opened it."""
+    first = round_.deal.layout.get(Place.P1)
+    for earlier, index in extras:
+        if len(extras) == 1 and earlier.deal.extras[index].face == first:
+            earlier.carry_extra(index, round_.id, moment)
+        else:
+            earlier.burn_extra(index, moment)
+        play.conclude(earlier, moment)
+
+
+def _doubt_carried_card(
+    play: Play, round_: Round, keyed: list[Card | None], moment: Moment
+) -> None:
+    """A card that was carried to the next round has proved to be this hand's own."""
+    for extra in round_.deal.extras:
+        if extra.carried_to and extra.face in keyed:
+            later = identified(play.space, Round, extra.carried_to)
+            text = f"The first card of round {later.number} belongs to round {round_.number}."
+            if later.is_closed:
+                sound(play.work, AlertKind.EXTRA_CARD, text, later.table, later.id)
+            later.hold(Doubt.EXTRA_CARD_CONFLICT, text, moment)
+            play.conclude(later, moment)
 
 
 def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment) -> None:

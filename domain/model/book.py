@@ -133,7 +133,7 @@ def check_spots(stakes: Stakes, rules: Rules) -> None:
             raise BadValue("That stake is negative or too large.", "stake")
 
 
-def check_limits(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> None:
+def check_limits(wanted: Stakes, rules: Rules, currency: Currency) -> None:
     for spot, stake in wanted.items():
         offer = rules.bets[spot.kind]
         least, most = currency.minor(offer.minimum), currency.minor(offer.maximum)
@@ -146,6 +146,9 @@ def check_limits(before: Stakes, wanted: Stakes, rules: Rules, currency: Currenc
                 f"{currency.brief(limit)} on {KINDS[spot.kind].label}.",
                 "stake",
             )
+
+
+def check_gap(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> None:
     if rules.max_gap is not None:
         gap, allowed = _gap({**before, **wanted}), currency.minor(rules.max_gap)
         if gap > max(allowed, _gap(before)):

@@ -26,6 +26,7 @@ from domain.model.book import (
     Spot,
     Stakes,
     changes_between,
+    check_gap,
     check_limits,
     check_spots,
 )
@@ -107,8 +108,11 @@ class Round(RoundState):
             raise WrongMoment(f"A round takes at most {MAX_ENTRIES:,} changes of its bets.")
         stakes, approved_by = self.book.stakes, None
         try:
-            if not undoes:  # an undo only brings back what was accepted before
-                check_limits(stakes, wanted, self.rules, self.currency)
+            if not undoes:
+                check_limits(wanted, self.rules, self.currency)
+            # An undo only brings back what was accepted, unless others have bet meanwhile.
+            if not undoes or any(entry.by != moment.by for entry in self.book.entries.values()):
+                check_gap(stakes, wanted, self.rules, self.currency)
         except OutsideLimits:
             if approver is None:
                 raise
@@ -135,7 +139,7 @@ class Round(RoundState):
 
     def deal_card(self, face: Card | None, origin: Origin, moment: Moment) -> None:
         """A card that the rules must place. During a hold nobody knows where the hand ends."""
-        self._card_came(moment)
+        self.note_card_out(moment)
         place = next_place(self.deal.layout)
         if self.status is Status.HELD or place is None:
             self._record(events.CardQueued, moment, face=code_of(face))
@@ -146,7 +150,7 @@ class Round(RoundState):
 
     def draw_card(self, place: Place, face: Card | None, moment: Moment) -> None:
         """A card that the shoe placed itself. Its face may follow."""
-        self._card_came(moment)
+        self.note_card_out(moment)
         before = [p for p in OPENING if PLACES.index(p) < PLACES.index(place)]
         skipped = [p for p in before if p not in self.deal.layout]
         self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=Origin.SHOE)
@@ -154,11 +158,11 @@ class Round(RoundState):
             self.hold(Doubt.WRONG_ORDER, f"A card came before {skipped[0].label}.", moment)
 
     def read_face(self, place: Place, face: Card | None, moment: Moment) -> None:
-        self._card_came(moment)
+        self.note_card_out(moment)
         if known := self.deal.layout.get(place):
             self.note(f"The shoe read {place.label} again, as {face or 'unreadable'}.", moment)
-            if face != known and self.deal.origins[place] is not Origin.KEYED:
-                self.hold(Doubt.FACE_CHANGED, "The shoe gave two faces for one card.", moment)
+            if face != known and (face or self.deal.origins[place] is not Origin.KEYED):
+                self.hold(Doubt.FACE_CHANGED, "One card has been given two faces.", moment)
             return
         if place not in self.deal.layout and not self._expects_losses:
             self.notice_gap("a face came for a card that was not seen drawn", moment)
@@ -171,7 +175,8 @@ class Round(RoundState):
         """A known gap explains a missing reading, unless bets have been let stand since."""
         return Flag.GAP in self.flags and (self.status is Status.HELD or not self.book.stakes)
 
-    def _card_came(self, moment: Moment) -> None:
+    def note_card_out(self, moment: Moment) -> None:
+        """A card has left the shoe, so any later change to the bets is late."""
         if self.is_closed:
             return
         self.close_betting(moment)
@@ -189,7 +194,7 @@ class Round(RoundState):
             self._record(events.CardsTurned, moment, places=places, queued=queued)
 
     def read_result(self, result: ShoeResult, moment: Moment) -> None:
-        self._card_came(moment)
+        self.note_card_out(moment)
         self._record(
             events.ShoeResultRead,
             moment,

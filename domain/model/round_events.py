@@ -1,5 +1,7 @@
 """The facts of a round. Amounts are minor units; cards are codes such as `TH`."""
 
+from collections import Counter
+
 from domain.game.cards import face_of
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
@@ -114,7 +116,7 @@ class FaceRead(Sourced):
     def apply(self, round_: RoundState) -> None:
         round_.deal.layout[Place(self.place)] = face_of(self.face)
         round_.deal.origins.setdefault(Place(self.place), Origin.SHOE)
-        round_.revise()
+        round_.revise_if_visible()
 
 
 class CardQueued(Sourced):
@@ -152,7 +154,7 @@ class ShoeResultRead(Sourced):
     def apply(self, round_: RoundState) -> None:
         round_.deal.shoe_result = self.result
         round_.deal.ended = True
-        round_.revise()
+        round_.revise_if_visible()
 
 
 class HandCutShort(Sourced):
@@ -289,6 +291,11 @@ class Ruled(Event):
         }
         deal.turned = set(deal.layout)
         deal.queue, deal.queue_turned = [], 0
+        if round_.is_closed:  # a hand that grows again takes back what was put aside
+            regained = Counter(self.after.values()) - Counter(self.before.values())
+            returning = [face for face in map(face_of, regained.elements()) if face in deal.spoiled]
+            for face in dict.fromkeys(returning[: max(0, len(self.after) - len(self.before))]):
+                deal.spoiled.remove(face)
         deal.spoiled += map(face_of, self.spoiled)
         round_.book.move(self.changes)
         round_.betting_closed |= bool(deal.layout)

@@ -156,6 +156,11 @@ class RoundState(Aggregate):
             for spot, payout in payouts.items()
         ]
 
+    def revise_if_visible(self) -> None:
+        """The revision is shown, so it must not count what tells of a concealed hand."""
+        if not self.hides_faces:
+            self.revise()
+
     def revise(self, by: str | None = None) -> None:
         """Something changed that a waiting proposal did not know of."""
         self.revision += 1

@@ -176,7 +176,9 @@ class Tray(Aggregate):
         """`moment.by` is the supervisor who signs. An opening without chips takes the closer's."""
         if (purpose is Purpose.OPEN) == self.is_open:
             raise WrongMoment(f"{self.table} is {'already' if self.is_open else 'not'} open.")
-        if chips is None and purpose is Purpose.OPEN:
+        if chips is None and purpose is Purpose.OPEN and self.opener is not None:
+            if self.expected != value_of(self.opener):
+                raise BadValue("A correction has moved chips since the close. Count them.", "chips")
             chips = self.opener
         if chips is None:
             raise BadValue("Count the chips by denomination.", "chips")

@@ -81,7 +81,7 @@ class Situation:
         """The round whose extra cards stop play until a supervisor has looked."""
         waiting = [(r, r.deal.extras[index]) for r, index in self.waiting_extras()]
         unexplained = [(r, extra) for r, extra in waiting if not extra.shoe_decides]
-        if not unexplained:
+        if not unexplained or unexplained[-1][0].hides_faces:
             return None
         round_, extra = unexplained[-1]
         # After a gap, a card left over suggests that the hand was miscounted.
