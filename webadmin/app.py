@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from flask import Flask
 
 from domain.application.casino import Casino
-from webadmin import api, context, error_pages, formats, pages, security
+from webadmin import api, context, error_pages, formats, fragments, pages, security
 from webadmin.follower import Follower
 
 
@@ -17,6 +17,7 @@ def create_app(casino: Casino, demo: object = None) -> Flask:
     security.register(app, casino.installation)
     context.register(app)
     formats.register(app, casino.installation)
+    fragments.register(app)
     error_pages.register(app)
     for module in iter_modules(pages.__path__, f"{pages.__name__}."):
         if blueprint := getattr(import_module(module.name), "blueprint", None):

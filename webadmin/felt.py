@@ -46,6 +46,8 @@ class Box:
     chinese: str
     odds: str
     per_row: int
+    minimum: Decimal
+    maximum: Decimal
 
     @property
     def backs(self) -> Side | None:
@@ -59,7 +61,7 @@ class Box:
         return odds
 
 
-def boxes(rules: Rules) -> list[Box]:
+def boxes(rules: Rules) -> tuple[Box, ...]:
     """Every bet is always in view: the more kinds there are, the more of them share a row."""
     offered = [kind for kind in _SIGNS if kind in rules.bets]
     main = [kind for kind in offered if KINDS[kind].backs]
@@ -72,10 +74,12 @@ def boxes(rules: Rules) -> list[Box]:
     else:
         odd_one = ["tie" if "tie" in side else side[-1]] if len(side) % 2 else []
         per_row = dict.fromkeys(main + odd_one, 1) | {k: 2 for k in side if k not in odd_one}
-    return [
-        Box(kind, KINDS[kind].label, *_SIGNS[kind], _odds(rules, kind), count)
-        for kind, count in per_row.items()
-    ]
+    return tuple(_box(rules, kind, count) for kind, count in per_row.items())
+
+
+def _box(rules: Rules, kind: str, per_row: int) -> Box:
+    limits = rules.bets[kind].minimum, rules.bets[kind].maximum
+    return Box(kind, KINDS[kind].label, *_SIGNS[kind], _odds(rules, kind), per_row, *limits)
 
 
 def _odds(rules: Rules, kind: str) -> str:

@@ -7,11 +7,10 @@ def stream(name: str) -> Response:
 """
 
 import logging
-import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import cast
+from typing import TypeVar, cast
 
 from flask import Flask, Response, current_app, g, request, stream_with_context
 from werkzeug.exceptions import ServiceUnavailable
@@ -20,8 +19,11 @@ from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
 from domain.views.table_view import TableView
 from webadmin.follower import Follower
 
+T = TypeVar("T")
+
 MAX_STREAMS = 240  # each holds a thread of the server, which must have some left for commands
 BEAT_SECONDS = 2.0
+_GIVE_WAY_SECONDS = 0.0001
 SIGNED_OUT = "You have been signed out."
 log = logging.getLogger(__name__)
 
@@ -88,6 +90,13 @@ def refusal(message: str) -> Response:
     return Response(_event("ended", message), mimetype="text/event-stream")
 
 
+def giving_way(steps: Iterable[T]) -> Iterator[T]:
+    """For long work, which would keep cards and bets waiting for the interpreter's lock."""
+    for step in steps:
+        time.sleep(_GIVE_WAY_SECONDS)
+        yield step
+
+
 def close(app: Flask) -> None:
     """Ends every stream, so that the server can stop. Screens reconnect when it is back."""
     _follower(app).close()
@@ -121,7 +130,7 @@ def _updates(
 
 
 def _event(name: str, text: str) -> str:
-    data = re.sub(r"\r\n?|\n", "\ndata: ", text)
+    data = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
     return f"event: {name}\ndata: {data}\n\n"
 
 

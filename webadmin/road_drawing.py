@@ -18,6 +18,9 @@ class Roads:
 
     results: Sequence[Result]
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.results))
+
     def bead_plate(self, columns: int) -> list[Mark]:
         return _visible(roads.bead_plate(self.results), columns, spare=0)
 

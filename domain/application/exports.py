@@ -1,16 +1,21 @@
 """Taking rounds and bets out of the installation."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.views.exports import Export
+from domain.views.record import RoundRecord
 from domain.views.round_filter import parse_filter
 from domain.views.rounds import every_round, ids_of_person
 
 
 def export_chunks(
-    casino: Casino, actor: Actor, export: Export, filters: Mapping[str, str | None]
+    casino: Casino,
+    actor: Actor,
+    export: Export,
+    filters: Mapping[str, str | None],
+    paced: Callable[[Iterator[RoundRecord]], Iterator[RoundRecord]] = iter,
 ) -> Generator[bytes, None, None]:
     """The file, from one unchanging state of the store. Any refusal comes before its first byte.
 
@@ -22,7 +27,8 @@ def export_chunks(
             wanted = parse_filter(filters, casino.currency, casino.installation.timezone)
             yield b""
             patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
-            yield from export.chunks(every_round(sql, wanted), wanted, casino.currency, patrons)
+            records = paced(every_round(sql, wanted))
+            yield from export.chunks(records, wanted, casino.currency, patrons)
 
     started = chunks()
     next(started)

@@ -1,6 +1,6 @@
 """The last few finished rounds of a table: those that its dealer may still have to put right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -19,10 +19,14 @@ class RecentRound:
     round: RoundView
     # A ruling moved its money after the dealer had gone on, so no pay sheet has shown that.
     ruled_later: bool
+    version: int
 
 
-def recent_rounds(space: Workspace, table_name: str) -> list[RecentRound]:
-    """Newest first."""
+def recent_rounds(
+    space: Workspace, table_name: str, earlier: Iterable[RecentRound] = ()
+) -> list[RecentRound]:
+    """Newest first. The views of an `earlier` answer are used again where they still hold."""
+    known = {(each.round.id, each.version): each.round for each in earlier}
     table = named(space, Table, table_name)
     recent = []
     following = None
@@ -34,7 +38,8 @@ def recent_rounds(space: Workspace, table_name: str) -> list[RecentRound]:
             later = moved_at > following.created_on if following else False
             if following is None and round_.shoe != table.shoe:
                 later = moved_at > space.get(Shoe, Shoe.id_of(table.name, table.shoe)).created_on
-            recent.append(RecentRound(round_view(round_), had_money and later))
+            view = known.get((str(round_.id), round_.version)) or round_view(round_)
+            recent.append(RecentRound(view, had_money and later, round_.version))
         following = round_
     return recent
 

@@ -73,7 +73,7 @@ def every_round(sql: Connection, wanted: RoundFilter) -> Iterator[RoundRecord]:
     """Oldest first, in constant memory."""
     after = None
     while True:
-        page = round_page(sql, wanted, after, limit=500, newest_first=False)
+        page = round_page(sql, wanted, after, limit=100, newest_first=False)
         yield from page.records
         if (after := page.next) is None:
             return

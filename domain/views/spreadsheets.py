@@ -39,9 +39,9 @@ _BOLD_STYLE, _FIRST_NUMBER_STYLE = 1, 2
 def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
     """UTF-8 with a byte-order mark, without which Excel garbles Chinese."""
     encoding = "utf-8-sig"
-    for batch in _batches(chain([header], rows)):
+    for batch in _batches([_csv_cell(cell) for cell in row] for row in chain([header], rows)):
         text = io.StringIO()
-        csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in batch)
+        csv.writer(text).writerows(batch)
         yield text.getvalue().encode(encoding)
         encoding = "utf-8"
 

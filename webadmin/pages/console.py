@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from flask import Blueprint, Response, jsonify, render_template, request
+from flask import Blueprint, Response, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from domain.application import dealing, seating, sessions
@@ -66,14 +66,14 @@ def _relief() -> Actor:
 
 def _render(name: str, viewer: Actor) -> str:
     with casino().read(viewer, Permission.DEAL) as space:
-        recent = recent_rounds(space, name)
+        g.recent = recent_rounds(space, name, g.get("recent", ()))  # `g` lasts as long as a stream
     table = live.table(name)
     reader = protocol_named(table.settings.reader.protocol)
     return render_template(
         "console/live.html",
         table=table,
         viewer=viewer.name,
-        recent=recent,
+        recent=g.recent,
         sitters=seating.sitters(casino(), viewer, name) if table.tray.seated else {},
         currency=casino().currency,
         boxes=felt.boxes(table.rules),

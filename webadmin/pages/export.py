@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from domain.application.access import Actor
 from domain.application.exports import export_chunks
 from domain.views.exports import Export
+from webadmin import live
 from webadmin.context import actor, casino
 
 blueprint = Blueprint("export", __name__)
@@ -20,7 +21,7 @@ def download() -> Response:
 
 def streamed(who: Actor, export: Export, filters: Mapping[str, str | None]) -> Response:
     return Response(
-        export_chunks(casino(), who, export, filters),
+        export_chunks(casino(), who, export, filters, live.giving_way),
         content_type=export.media_type,
         headers={"Content-Disposition": f'attachment; filename="{export.file_name}"'},
     )
