@@ -48,13 +48,13 @@ export function explain(error) {
 }
 
 /** Unless `passing`, it stays until it is tapped or the next round opens. `offer` is a way round it. */
-export function tell(text, { passing = false, offer } = {}) {
+export function tell(text, { passing = false, offer, done = false } = {}) {
   const line = document.getElementById("message");
   if (!line) return; // The stream has ended, and the console with it.
   clearTimeout(fading);
   line.replaceChildren();
   if (!text) return;
-  line.append(Object.assign(document.createElement("span"), { textContent: text, onclick: () => tell("") }));
+  line.append(Object.assign(document.createElement("span"), { textContent: text, className: done ? "done" : "", onclick: () => tell("") }));
   if (offer) {
     const button = Object.assign(document.createElement("button"), { className: "attention", onclick: offer });
     button.append("Supervisor approves", Object.assign(document.createElement("kbd"), { textContent: "O", ariaHidden: true }));

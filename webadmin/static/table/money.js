@@ -10,7 +10,7 @@ const BOUNCE_MS = 300;
 const root = document.getElementById("money");
 const screen = document.getElementById("console");
 const atTable = (deed, body) => command(`/tables/${encodeURIComponent(screen.dataset.table)}/${deed}`, body);
-const say = (text) => tell(text, { passing: true });
+const say = (text) => tell(text, { passing: true, done: true });
 const shownList = () => root.querySelector(".money-list[open]");
 let slot = 1;
 let changedAt = 0;
@@ -112,7 +112,7 @@ async function attempt(action) {
     await action();
   } catch (error) {
     closeDialogs();
-    say(explain(error));
+    tell(explain(error), { passing: true });
   }
 }
 
