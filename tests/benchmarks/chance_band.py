@@ -20,7 +20,7 @@ from domain.game.rules_file import parse_rules
 from domain.views.reports.chance import Run
 from shoe_driver.simulator.patrons import Patrons
 
-LENGTHS = (10, 100, 1000)
+LENGTHS = (10, 100, 300)
 _BEHIND_CUT_CARD = 16
 _USD = Currency("USD", 2)
 

@@ -44,6 +44,13 @@ def test_every_figure_leads_to_what_it_was_added_up_from(site, misread):
         assert auditor.get(address).status_code == 200, address
 
 
+def test_the_entries_behind_a_figure_lead_to_their_own_pages(site, misread):
+    auditor = site(AUDITOR)
+    addresses = {address for _, address in links(auditor.get("/reports/trays"))}
+    assert {"/slips/1", "/tables/T1/tray/2"} <= addresses
+    assert {auditor.get(address).status_code for address in addresses} == {200}
+
+
 def test_a_correction_shows_beside_the_signed_figures(pit, site, misread):
     supervisor = site(SUPERVISOR)
     assert "Sign off 2026-03-01" in supervisor.read(DAY)

@@ -77,7 +77,8 @@ class Figures:
     @staticmethod
     def from_stored(line: StoredLine) -> "Figures":
         values: dict[str, Any] = {name: line[name] for name in _FIELDS if name in line}
-        return Figures(**values | {"exact_theo": Fraction(values["exact_theo"])})
+        values["exact_theo"] = Fraction(values["exact_theo"])
+        return Figures(**values)
 
 
 _FIELDS = tuple(field.name for field in fields(Figures))

@@ -43,13 +43,15 @@ class ReportQuery:
 
     def where(self, day: str, *more: tuple[str, object]) -> Clause:
         """For rows with the usual column names, and their gaming day in the column `day`."""
+        # `|| ''` keeps the planner off the index of a patron's whole past when days are given.
+        patron = "patron || ''" if self.from_day else "patron"
         conditions = [
             (f"{day} >= ?", self.from_day and str(self.from_day)),
             (f"{day} <= ?", self.to_day and str(self.to_day)),
             ("table_name = ?", self.table),
             ("dealer = ?", self.dealer),
             ("kind = ?", self.kind),
-            ("patron IN (SELECT id FROM patrons WHERE member = ?)", self.patron),
+            (f"{patron} IN (SELECT id FROM patrons WHERE member = ?)", self.patron),
             *more,
         ]
         given = [(text, value) for text, value in conditions if value is not None]

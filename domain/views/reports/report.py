@@ -20,7 +20,7 @@ class Line:
 
     @property
     def signed(self) -> Figures | None:
-        return self.sign_off and self.sign_off.line(str(self.key["table"]))
+        return self.sign_off.line(str(self.key["table"])) if self.sign_off else None
 
     @property
     def adjustments(self) -> list[Adjustment]:

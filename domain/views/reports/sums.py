@@ -49,8 +49,10 @@ def play_sums(sql: Connection, query: ReportQuery) -> Sums:
     sums: Sums = defaultdict(Figures)
     keys, book = query.columns("day"), RuleBook(sql)
     source, parameters = query.rounds(query.selects_bets)
-    # Several bets may bring the same round into a line.
-    listed = ", ".join([*(f"{key} AS key{n}" for n, key in enumerate(keys)), "position"])
+    # Several bets may bring the same round into a line. `+ 0` stops the planner from walking
+    # all rounds by position to tell them apart.
+    named = [f"{key} AS key{n}" for n, key in enumerate(keys)]
+    listed = ", ".join([*named, "position + 0 AS position"])
     closed = (
         f"FROM (SELECT {'DISTINCT' * query.selects_bets} {listed} {source}"
         " AND status IN ('settled', 'void')) AS chosen"

@@ -9,11 +9,12 @@ from domain.views.reports.sums import COUNTED_WIN, tray_tables
 MOST_ENTRIES = 1000
 # Read table -> its columns, of which the first gives the order within a day.
 _COLUMNS = {
-    "buy_ins": ("at", "dealer", "seat", "patron", "amount", "void_reason"),
+    "buy_ins": ("at", "period", "dealer", "seat", "patron", "amount", "void_reason"),
     "slips": ("number", "flow", "status", "amount"),
     "counts": (
-        *("at", "purpose", "dealer", "supervisor", "opener", "closer", "drop_amount", "fills"),
-        *("credits", "win", "waived", "more_owed", "variance", f"{COUNTED_WIN} AS counted_win"),
+        *("at", "period", "purpose", "dealer", "supervisor", "opener", "closer"),
+        *("drop_amount", "fills", "credits", "win", "waived", "more_owed", "variance"),
+        f"{COUNTED_WIN} AS counted_win",
     ),
     "waivers": ("period", "amount"),
 }
