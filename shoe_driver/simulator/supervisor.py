@@ -89,7 +89,8 @@ class SimulatedSupervisor:
             return "The hand was not finished"
         if self._has_impossible_card(felt):
             return "The shoe holds a card too many"
-        if not is_misread(screen, felt) and self._rng.random() < _VOIDS_ANYWAY:
+        blank = not (screen.cards or screen.bets)  # void, it would not be listed at all
+        if not (blank or is_misread(screen, felt)) and self._rng.random() < _VOIDS_ANYWAY:
             return "The patrons dispute the hand"
         return None
 
