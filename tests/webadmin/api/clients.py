@@ -90,7 +90,8 @@ def _check_documented(method, path, response):
             if promised is None:
                 assert response.data == b""
             else:
-                schema = promised[response.mimetype].get("schema", {})
+                kind = promised.get(response.content_type) or promised[response.mimetype]
+                schema = kind.get("schema", {})
                 if "$ref" in schema:
                     _validator(schema["$ref"]).validate(response.json)
             return
