@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import bulk, card, tables
+from tests.benchmarks import bulk, card, growth, screens, tables
 from tests.benchmarks.harness import Run, Unsound
 
 BENCHMARKS = {
@@ -17,8 +17,12 @@ BENCHMARKS = {
     "card-postgres": card.card_on_postgres,
     "tables": tables.tables_on_sqlite,
     "tables-postgres": tables.tables_on_postgres,
+    "screens": screens.latency,
     "simulate": bulk.simulating,
     "verify": bulk.verifying,
+    "pages": growth.pages,
+    "peaks": growth.peaks,
+    "memory": screens.memory_over_time,
 }
 
 

@@ -1,0 +1,80 @@
+"""A real `sabot serve` on loopback, and the credentials to use it."""
+
+import socket
+import subprocess
+import time
+from http.client import HTTPConnection
+from pathlib import Path
+
+from domain.application import sessions
+from tests.benchmarks.harness import Unsound, require
+from tests.benchmarks.stores import SABOT
+
+_PATIENCE_SECONDS = 120
+
+
+class Serving:
+    """Returns once the site answers."""
+
+    def __init__(self, folder, log):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.began = time.perf_counter()
+        with log.open("ab") as output:
+            command = [*SABOT, "serve", f"--data={folder}", f"--port={self.port}"]
+            self._process = subprocess.Popen(command, stdout=output, stderr=output)
+        while not self._answers():
+            if self._process.poll() is not None or self.age > _PATIENCE_SECONDS:
+                self.close()
+                raise Unsound(f"`sabot serve` did not start: {log.read_text()[-2000:]}")
+            time.sleep(0.01)
+
+    @property
+    def age(self):
+        return time.perf_counter() - self.began
+
+    def get(self, path, cookie=""):
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=_PATIENCE_SECONDS)
+        try:
+            connection.request("GET", path, headers={"Cookie": cookie})
+            reply = connection.getresponse()
+            require(reply.status == 200, f"{path} answered {reply.status}.")
+            return reply.read().decode()
+        finally:
+            connection.close()
+
+    def resident_mb(self):
+        """Of all three processes. Pages that they share are counted in each. Linux only."""
+        return sum(_resident_mb(pid) for pid in self._family())
+
+    def close(self):
+        self._process.terminate()
+        self._process.wait(_PATIENCE_SECONDS)
+
+    def _family(self):
+        lists = Path(f"/proc/{self._process.pid}/task").glob("*/children")
+        children = [int(pid) for each in lists for pid in each.read_text().split()]
+        require(len(children) == 2, "Cannot find the floor and web processes in /proc.")
+        return [self._process.pid, *children]
+
+    def _answers(self):
+        try:
+            self.get("/healthz")
+        except (OSError, Unsound):
+            return False
+        return True
+
+
+def cookies_for(casino, actors):
+    """What signing in would give each, without the slow hashing of their passwords."""
+    from webadmin.app import create_app
+
+    app = create_app(casino)
+    signer = app.session_interface.get_signing_serializer(app)
+    secrets = (sessions.open_session(casino, actor, "the benchmark") for actor in actors)
+    return [f"{app.config['SESSION_COOKIE_NAME']}={signer.dumps({'_user_id': s})}" for s in secrets]
+
+
+def _resident_mb(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
