@@ -23,7 +23,7 @@ from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
 from domain.model.table import Table
-from domain.model.verdict import verdict_on
+from domain.model.verdict import dealt_by_the_rules, verdict_on
 from domain.views.directory import identified, named
 from domain.views.round_view import Adjustment, adjustments
 
@@ -210,6 +210,10 @@ def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment
     elif len(ours) > 1:
         if play.in_play and play.in_play.book.stakes:
             raise WrongMoment("Bets were placed after these cards were drawn. Burn them instead.")
-        joined = play.release([extras[index].face for index in ours], moment)
-        for index, next_round in zip(ours, joined, strict=True):
-            round_.carry_extra(index, next_round, moment)
+        faces = [extras[index].face for index in ours]
+        if dealt_by_the_rules({}, faces)[1]:  # held, they queue, and no hand takes another's card
+            next_round = play.in_play or play.open_round(Moment(moment.at))
+            next_round.hold(Doubt.GAP, "The extra cards are more than one hand.", Moment(moment.at))
+        joined = play.release(faces, moment)
+        for index, round_id in zip(ours, joined, strict=True):
+            round_.carry_extra(index, round_id, moment)

@@ -64,7 +64,7 @@ def fitting_actions(round_: RoundState) -> list[Action]:
 def _ways_to_mend(round_: RoundState) -> list[Action]:
     if Doubt.SHOE_EMPTY in round_.holds:
         return []
-    layout, _ = _filled(round_.deal.layout, round_.deal.queue)
+    layout, _ = dealt_by_the_rules(round_.deal.layout, round_.deal.queue)
     actions = []
     if _problem(round_, layout) is None:
         actions.append(Action.CONFIRM)
@@ -134,7 +134,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
         case Action.TREAT_AS_EXTRA:
             (layout, spoiled), rest = _without_undue_cards(read), queue
         case _:
-            layout, rest = _filled(read, queue)
+            layout, rest = dealt_by_the_rules(read, queue)
     status = Status.SETTLED if is_complete(layout) else Status.OPEN
     if status is Status.OPEN and rest:
         raise BadValue(
@@ -175,7 +175,7 @@ def is_in_order(layout: Layout) -> bool:
     return due is None or not any(place in layout for place in PLACES[PLACES.index(due) :])
 
 
-def _filled(layout: Layout, queue: Faces) -> tuple[Layout, Faces]:
+def dealt_by_the_rules(layout: Layout, queue: Faces) -> tuple[Layout, Faces]:
     """Deal unplaced cards by the rules, as far as that goes. Returns the rest too."""
     filled, rest = dict(layout), list(queue)
     while rest and (place := next_place(filled)):

@@ -146,3 +146,12 @@ def test_a_patron_with_a_bet_on_a_held_round_keeps_the_seat(pit):
     pit.next_round()
     with pytest.raises(WrongMoment, match="round 1, which is held"):
         patrons.leave(pit.casino, DEALER, pit.table, Chair("1"))
+
+
+def test_extra_cards_that_overflow_one_hand_wait_for_a_ruling_of_their_own(make_pit):
+    pit = make_pit("beetek")
+    pit.play(NATURAL + " 6H 8H 4D KC 8H")  # "next round" was forgotten, and 3C was lost
+    pit.rule("carry_extra")
+    assert (pit.view.round.status, len(pit.view.round.unplaced)) == ("held", 5)
+    assert pit.rule("key_in", {"B2": "3C"}).status == "settled"
+    assert (len(pit.records), pit.view.shoe.cards_left) == (2, 416 - 10)
