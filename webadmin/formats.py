@@ -9,7 +9,6 @@ UTC text of a record. Either may be None.
 """
 
 from datetime import datetime
-from decimal import Decimal
 
 from flask import Flask
 
@@ -25,7 +24,7 @@ def register(app: Flask, installation: Installation) -> None:
     currency, zone = installation.currency, installation.timezone
 
     def minor(amount: int | str) -> int:
-        return amount if isinstance(amount, int) else int(Decimal(amount).scaleb(currency.digits))
+        return amount if isinstance(amount, int) else currency.from_plain(amount)
 
     def money(amount: Amount) -> str:
         return NOTHING if amount is None else currency.shown(minor(amount)).replace("-", "−")

@@ -1,7 +1,5 @@
 """Copying a running installation into one file, and bringing one back."""
 
-import os
-import secrets
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
@@ -18,6 +16,7 @@ from domain.store.archive import FILE_NAME, ArchiveWriter, Manifest, read_archiv
 from domain.store.chain import Fault, Head, verify_chain
 from domain.store.copying import fill
 from domain.store.database import Session
+from domain.store.files import draft_of
 from domain.store.schema import require_known_format
 
 
@@ -27,18 +26,12 @@ def back_up(installation: Installation, path: Path, now: datetime) -> tuple[Mani
         raise BadValue(f"{path} exists already. A backup never overwrites.")
     if not path.parent.is_dir():
         raise BadValue(f"There is no folder {path.parent}.")
-    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
-    try:
-        draft.touch(mode=0o600, exist_ok=False)
-        with draft.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                writer = ArchiveWriter(archive, utc_text(now))
-                fault = _write(installation, writer)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.rename(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        draft_of(path, mode=0o600, put_in_place=Path.rename) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        writer = ArchiveWriter(archive, utc_text(now))
+        fault = _write(installation, writer)
     return writer.manifest, fault
 
 

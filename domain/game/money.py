@@ -58,6 +58,10 @@ class Currency:
         """For programs: `1250.00`."""
         return f"{Decimal(minor).scaleb(-self.digits):f}"
 
+    def from_plain(self, text: str) -> int:
+        """The inverse of `plain`, for Sabot's own records. What people type goes to `parse`."""
+        return int(Decimal(text).scaleb(self.digits))
+
     def shown(self, minor: int) -> str:
         """For people: `1,250.00`."""
         return f"{Decimal(minor).scaleb(-self.digits):,f}"

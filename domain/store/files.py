@@ -1,27 +1,38 @@
-"""The small files beside the database: written whole or not at all, and read within a bound."""
+"""Files that are written whole or not at all, and read within a bound."""
 
 import codecs
 import os
 import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from domain.errors import BadValue
 
 _LARGEST_TEXT = 64 * 1024
 
 
-def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """A reader, or a crash, finds either the old file or the new one."""
+@contextmanager
+def draft_of(
+    path: Path, mode: int = 0o666, put_in_place: Callable[[Path, Path], Path] = Path.replace
+) -> Iterator[IO[bytes]]:
+    """Written beside `path`, so that a reader, or a crash, finds the old file or the new one."""
     draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
         draft.touch(mode=mode, exist_ok=False)
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+    with draft_of(path, mode) as file:
+        file.write(content)
 
 
 def read_bounded(path: Path, what: str, largest: int) -> bytes:

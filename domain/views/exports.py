@@ -76,9 +76,7 @@ def _bets(records: Iterable[RoundRecord]) -> Iterator[Mapping[str, Any]]:
 def _is_wanted(
     bet: Mapping[str, Any], wanted: RoundFilter, currency: Currency, patrons: Collection[str]
 ) -> bool:
-    def minor(amount: str) -> int:
-        return int(Decimal(amount).scaleb(currency.digits))
-
+    minor = currency.from_plain
     return (
         wanted.seat in (None, bet["seat"])
         and (wanted.patron is None or bet["patron"] in patrons)

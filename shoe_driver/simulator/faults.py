@@ -63,8 +63,3 @@ def hidden_faults(protocol: str, with_dealer: bool = True) -> tuple[Fault, ...]:
         if not with_dealer:
             hidden |= _HIDDEN_WITHOUT_PLACES_OR_DEALER
     return tuple(fault for fault in faults_of(protocol) if fault in hidden)
-
-
-def revealed_faults(protocol: str, with_dealer: bool = True) -> tuple[Fault, ...]:
-    hidden = hidden_faults(protocol, with_dealer)
-    return tuple(fault for fault in faults_of(protocol) if fault not in hidden)

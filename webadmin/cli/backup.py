@@ -1,24 +1,11 @@
 """Whole installations: `backup`, `restore` and `move`."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from domain.errors import BadValue
-from webadmin.cli.options import data_option, say
-
-Command = TypeVar("Command", bound=Callable[..., object])
-
-
-def database_option(meaning: str) -> Callable[[Command], Command]:
-    def not_blank(_context: click.Context, _option: click.Parameter, url: str | None) -> str:
-        if url == "":  # as from a shell variable that was not set
-            raise BadValue("--database is empty. Give a PostgreSQL URL.")
-        return url or ""
-
-    return click.option("--database", metavar="URL", help=meaning, callback=not_blank)
+from webadmin.cli.options import data_option, database_option, say
 
 
 @click.command()

@@ -1,17 +1,13 @@
 """`sabot export`: rounds or bets, for programs and spreadsheets."""
 
-import sys
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from domain.errors import BadValue
 from domain.views.round_filter import PARAMETERS
-from webadmin.cli.options import casino_in, data_option, say
-from webadmin.cli.output import standard_output, whole_file
-
-_FORMATS = ("jsonl", "csv", "xlsx")
+from webadmin.cli.options import casino_in, data_option, options_for, say
+from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
 
 
 @click.command()
@@ -19,7 +15,7 @@ _FORMATS = ("jsonl", "csv", "xlsx")
 @click.option(
     "--format",
     "file_format",
-    type=click.Choice(_FORMATS, case_sensitive=False),
+    type=click.Choice(FORMATS, case_sensitive=False),
     help="By default that of the file's name, or jsonl.",
 )
 @click.option("--of", type=click.Choice(["rounds", "bets"]), default="rounds", show_default=True)
@@ -38,10 +34,7 @@ def export(
     from domain.views.exports import Export
 
     path = None if output == Path("-") else output
-    suffix = path.suffix[1:].lower() if path else None
-    wanted = Export(file_format or (suffix if suffix and suffix in _FORMATS else "jsonl"), of)
-    if wanted.format == "xlsx" and not path and sys.stdout.isatty():
-        raise BadValue("A workbook cannot be shown in a terminal. Name a file with -o.")
+    wanted = Export(chosen_format(file_format, path) or "jsonl", of)
     with (
         casino_in(data) as casino,
         closing(export_chunks(casino, Actor.system(), wanted, filters)) as chunks,
@@ -52,7 +45,4 @@ def export(
         say(f"Wrote {path}.")
 
 
-export.params += [
-    click.Option([f"--{name.replace('_', '-')}"], help=meaning)
-    for name, meaning in PARAMETERS.items()
-]
+export.params += options_for(PARAMETERS)

@@ -1,15 +1,19 @@
-"""What the subcommands share: `--data`, `--json`, the progress bar and the installation."""
+"""What the subcommands share: their common options, the progress bar and the installation."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from domain.errors import BadValue
+
 if TYPE_CHECKING:
     from domain.application.casino import Casino
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 data_option = click.option(
     "--data",
@@ -20,6 +24,23 @@ data_option = click.option(
     help="The installation's folder (or set SABOT_DATA).",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def database_option(meaning: str) -> Callable[[Command], Command]:
+    def not_blank(_context: click.Context, _option: click.Parameter, url: str | None) -> str:
+        if url == "":  # as from a shell variable that was not set
+            raise BadValue("--database is empty. Give a PostgreSQL URL.")
+        return url or ""
+
+    return click.option("--database", metavar="URL", help=meaning, callback=not_blank)
+
+
+def options_for(parameters: Mapping[str, str]) -> list[click.Option]:
+    """A page's query parameters, each with its meaning, as options: `from_day` is `--from-day`."""
+    return [
+        click.Option([f"--{name.replace('_', '-')}"], help=meaning)
+        for name, meaning in parameters.items()
+    ]
 
 
 def casino_in(folder: Path) -> "Casino":

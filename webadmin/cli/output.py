@@ -1,7 +1,6 @@
 """Where a command's long output goes: a pipe that may close, or a file that is whole or absent."""
 
 import os
-import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,18 @@ from typing import IO
 import click
 
 from domain.errors import BadValue
+from domain.store.files import draft_of
+
+FORMATS = ("jsonl", "csv", "xlsx")
+
+
+def chosen_format(given: str | None, path: Path | None) -> str | None:
+    """That of `--format`, or else that of the file's name. No path means standard output."""
+    suffix = path.suffix[1:].lower() if path else None
+    chosen = given or (suffix if suffix in FORMATS else None)
+    if chosen == "xlsx" and not path and sys.stdout.isatty():
+        raise BadValue("A workbook cannot be shown in a terminal. Name a file with -o.")
+    return chosen
 
 
 @contextmanager
@@ -35,14 +46,7 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     if not target.parent.is_dir():
         raise BadValue(f"There is no folder {path.parent} to write {path.name} in.")
-    draft = target.with_name(f".sabot-{secrets.token_hex(6)}.part")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with draft_of(target) as file:
+        if target.exists():
+            Path(file.name).chmod(target.stat().st_mode)
+        yield file

@@ -1,6 +1,5 @@
 """`sabot report`: the figures of gaming days."""
 
-import sys
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,15 +8,13 @@ import click
 
 from domain.errors import BadValue
 from domain.views.reports.parameters import PARAMETERS
-from webadmin.cli.options import casino_in, data_option, json_option, say
-from webadmin.cli.output import standard_output, whole_file
+from webadmin.cli.options import casino_in, data_option, json_option, options_for, say
+from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
 
 if TYPE_CHECKING:
     from domain.application.installation import Installation
     from domain.views.reports.figures import Figures
     from domain.views.reports.report import Report
-
-_FORMATS = ("jsonl", "csv", "xlsx")
 
 
 @click.command()
@@ -26,7 +23,7 @@ _FORMATS = ("jsonl", "csv", "xlsx")
 @click.option(
     "--format",
     "file_format",
-    type=click.Choice(_FORMATS, case_sensitive=False),
+    type=click.Choice(FORMATS, case_sensitive=False),
     help="By default that of the file's name, or a table to read.",
 )
 @click.option(
@@ -56,10 +53,7 @@ def report(
 
     if as_json and file_format not in (None, "jsonl"):
         raise BadValue(f"Give --json or --format {file_format}, not both.")
-    suffix = output.suffix[1:].lower() if output else ""
-    chosen = "jsonl" if as_json else file_format or (suffix if suffix in _FORMATS else None)
-    if chosen == "xlsx" and not output and sys.stdout.isatty():
-        raise BadValue("A workbook cannot be shown in a terminal. Name a file with -o.")
+    chosen = chosen_format("jsonl" if as_json else file_format, output)
     with casino_in(data) as casino:
         found = days.report(casino, Actor.system(), given)
     if casino.installation.simulated:
@@ -75,10 +69,7 @@ def report(
         say(f"Wrote {output}.")
 
 
-report.params += [
-    click.Option([f"--{name.replace('_', '-')}"], help=meaning)
-    for name, meaning in PARAMETERS.items()
-]
+report.params += options_for(PARAMETERS)
 
 
 def _table(found: "Report", installation: "Installation") -> str:

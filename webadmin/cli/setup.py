@@ -7,8 +7,7 @@ import click
 from click.core import ParameterSource
 
 from domain.errors import BadValue
-from webadmin.cli.backup import database_option
-from webadmin.cli.options import casino_in, data_option, progress_bar, say
+from webadmin.cli.options import casino_in, data_option, database_option, progress_bar, say
 
 _ROLES = ("dealer", "supervisor", "auditor", "admin")
 _LONGEST_PASSWORD_LINE = 1000
