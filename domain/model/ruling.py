@@ -63,7 +63,8 @@ class RulingFields(TypedDict):
 class Ruling:
     action: Action
     reason: str = ""
-    # KEY_IN: the missing cards. CORRECT_CARDS: the whole hand.
+    # KEY_IN: the missing cards. CORRECT_CARDS: the whole hand. VOID: optionally the cards that
+    # were really dealt, so that a misread one does not stay in the shoe's account.
     cards: Mapping[Place, Card] = field(default_factory=dict)
     # CORRECT_BETS: the new stake of each spot that changes, 0 to take a bet away.
     stakes: Stakes = field(default_factory=dict)

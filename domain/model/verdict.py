@@ -90,7 +90,11 @@ def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdi
         return Verdict(round_.status, deal.layout, stakes, payouts=round_.payouts)
     if ruling.queued is not None and not 0 <= ruling.queued <= len(deal.queue):
         raise BadValue(f"Only {len(deal.queue)} cards are unplaced.", "queued")
-    if ruling.action is Action.VOID:
+    if ruling.action is Action.VOID and ruling.cards:
+        if round_.hides_faces:
+            raise WrongMoment("Turn the cards before replacing them.")
+        verdict = replace(_mended(round_, ruling, stakes), status=Status.VOID)
+    elif ruling.action is Action.VOID:
         own = len(deal.queue) if ruling.queued is None else ruling.queued
         verdict = Verdict(Status.VOID, deal.layout, stakes, [], deal.queue[:own], deal.queue[own:])
     else:
@@ -123,7 +127,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
         case Action.KEY_IN:
             layout, rest = _keyed_in(read, queue, ruling.cards)
             keyed = list(ruling.cards)
-        case Action.CORRECT_CARDS:
+        case Action.CORRECT_CARDS | Action.VOID:
             layout = ruling.cards
             own = _matching(read, queue, layout) if ruling.queued is None else ruling.queued
             keyed, rest = _never_read(layout, [*read.values(), *queue[:own]]), queue[own:]
@@ -136,7 +140,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
         case _:
             layout, rest = dealt_by_the_rules(read, queue)
     status = Status.SETTLED if is_complete(layout) else Status.OPEN
-    if status is Status.OPEN and rest:
+    if status is Status.OPEN and rest and ruling.action is not Action.VOID:
         raise BadValue(
             f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
         )

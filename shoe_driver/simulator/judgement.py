@@ -53,7 +53,8 @@ def mending(screen: RoundView, felt: Felt) -> Ruling:
 
 def voiding(screen: RoundView, felt: Felt, reason: str) -> Ruling:
     own = len(_own_unplaced(screen, felt))
-    return Ruling(Action.VOID, reason, queued=own, burn_rest=not felt.extra_kept)
+    cards = felt.layout if is_misread(screen, felt) else {}
+    return Ruling(Action.VOID, reason, cards, queued=own, burn_rest=not felt.extra_kept)
 
 
 def correction(screen: RoundView, felt: Felt) -> Ruling | None:

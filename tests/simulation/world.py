@@ -2,6 +2,8 @@
 
 import heapq
 import json
+import sys
+import traceback
 from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import dataclass
@@ -51,7 +53,7 @@ class Run:
 
 
 def run(folder, seed, rounds, fault_rate):
-    """An exception names the seed, as every complaint's report does."""
+    """A table that gets stuck is a complaint, which names the seed. The others play on."""
     installation = create_installation(folder / "casino", simulated=True)
     clock = SimulatedClock(datetime(2026, 3, 1, 21, tzinfo=UTC))
     with closing(Machine(installation, clock, Random(f"{seed} machine"))) as machine:
@@ -61,6 +63,7 @@ def run(folder, seed, rounds, fault_rate):
         shares = [rounds // TABLES + (index < rounds % TABLES) for index in range(TABLES)]
         scripts = [table.shift(share) for table, share in zip(tables, shares, strict=True)]
         due = [(clock.now, index) for index in range(TABLES)]
+        stuck = []
         while due:
             clock.now, index = heapq.heappop(due)
             try:
@@ -70,12 +73,15 @@ def run(folder, seed, rounds, fault_rate):
                 played = tables[index].dealer.played
                 error.add_note(f"Seed {seed}, {rounds} rounds, faults {fault_rate}.")
                 error.add_note(f"At {tables[index].name}: {played}")
-                raise
+                stuck.append("".join(traceback.format_exception(error)))
+                print(stuck[-1], file=sys.stderr)
+                tables[index].shoes.pop()  # its last shoe is not finished, so cannot be audited
+                continue
             if pause is not None:
                 heapq.heappush(due, (clock.now + timedelta(seconds=pause), index))
     finding = verify_deeply(installation, verify_log(installation), lambda _: None)
     shoes = [shoe for table in tables for shoe in table.shoes]
-    return Run(seed, shoes, _books(installation), list(finding.faults), machine.mishaps)
+    return Run(seed, shoes, _books(installation), [*stuck, *finding.faults], machine.mishaps)
 
 
 def _books(installation):

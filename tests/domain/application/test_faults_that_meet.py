@@ -155,3 +155,13 @@ def test_extra_cards_that_overflow_one_hand_wait_for_a_ruling_of_their_own(make_
     assert (pit.view.round.status, len(pit.view.round.unplaced)) == ("held", 5)
     assert pit.rule("key_in", {"B2": "3C"}).status == "settled"
     assert (len(pit.records), pit.view.shoe.cards_left) == (2, 416 - 10)
+
+
+def test_a_void_can_take_a_misread_card_out_of_the_shoes_account(make_pit):
+    pit = make_pit("beetek", rules='burn = "none"\ndecks = 1')
+    dealing.new_shoe(pit.casino, DEALER, pit.table, "B-17")
+    round_id = pit.next_round()
+    pit.draw("8 2 3")
+    dealing.hold_round(pit.casino, DEALER, round_id, "A card fell")
+    assert pit.rule("void", "7 2 3").status == "void"
+    assert pit.play("8 9 K Q").status == "settled"

@@ -36,7 +36,7 @@ reading = st.one_of(
 def rule(action):
     def deed(pit):
         cards = "2 2 3 3 4 5" if action is Action.CORRECT_CARDS else {"B1": "9"}
-        pit.rule(action, cards)
+        pit.rule(action, None if action is Action.VOID else cards)
 
     return deed
 
