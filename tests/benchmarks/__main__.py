@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [NAMES] [--quick] [--cache DIR]`. See docs/performance.md."""
+"""`python -m tests.benchmarks [NAMES] [OPTIONS]`. See docs/performance.md."""
 
 import os
 import platform
@@ -20,8 +20,8 @@ BENCHMARKS = {
     "screens": screens.latency,
     "simulate": bulk.simulating,
     "verify": bulk.verifying,
-    "pages": growth.pages,
     "peaks": growth.peaks,
+    "pages": growth.pages,
     "memory": screens.memory_over_time,
 }
 
@@ -34,14 +34,20 @@ BENCHMARKS = {
     type=click.Path(file_okay=False, path_type=Path),
     help="Keep the simulated stores here, and use them again. Empty it when the schema changes.",
 )
-def main(names, quick, cache):
+@click.option(
+    "--rounds",
+    type=click.IntRange(2_000, 2_000_000),
+    help="The larger store of `pages` and `peaks`: 200,000, or 4,000 with --quick.",
+)
+def main(names, quick, cache, rounds):
     """Measure Sabot beside its baselines. Exits with 1 if a target is missed."""
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     sizes = " Quick sizes." if quick else ""
     click.echo(f"{platform.system()}, {os.cpu_count()} cores, {versions}.{sizes}")
     missed = False
     with TemporaryDirectory(prefix="sabot-bench-") as scratch:
-        run = Run(Path(scratch), cache or Path(scratch), quick)
+        rounds = rounds or (4_000 if quick else 200_000)
+        run = Run(Path(scratch), cache or Path(scratch), quick, rounds)
         for name in names or BENCHMARKS:
             began = time.monotonic()
             try:

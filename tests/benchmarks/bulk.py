@@ -12,7 +12,7 @@ from shoe_driver.simulator.simulation import Plan, simulate
 from tests.benchmarks.engines import on_sqlite
 from tests.benchmarks.harness import Figure, interleaved, require
 from tests.benchmarks.raw import log_rows, rows_scanned_per_second
-from tests.benchmarks.stores import TABLES, smaller_store
+from tests.benchmarks.stores import TABLES, history
 
 
 def simulating(run):
@@ -45,7 +45,7 @@ def simulating(run):
 
 
 def verifying(run):
-    installation = open_installation(smaller_store(run).folder)
+    installation = open_installation(history(run).folder)
 
     def events_per_second():
         began = time.perf_counter()

@@ -14,7 +14,7 @@ from domain.views.rounds import round_page
 from shoe_driver.feed import open_casino
 from tests.benchmarks.harness import Figure, interleaved
 from tests.benchmarks.serving import Serving, cookies_for
-from tests.benchmarks.stores import larger_store, peak_mb, smaller_store
+from tests.benchmarks.stores import days_alike, larger_and_smaller, peak_mb, rounds_by_day
 
 _AUDITOR = Actor("Benchmark auditor", Role.AUDITOR)
 _ROUNDS_VISITED = 50
@@ -30,19 +30,23 @@ PAGES = {
 
 
 def pages(run):
-    sites = [_Site(run, store) for store in (larger_store(run), smaller_store(run))]
-    sizes = " against ".join(f"{site.store.rounds:,}" for site in sites)
+    stores = larger_and_smaller(run)
+    days = days_alike(*stores)
+    sites = [_Site(run, store, day) for store, (day, _) in zip(stores, days, strict=True)]
+    sizes = " against ".join(f"{sum(rounds_by_day(store).values()):,}" for store in stores)
+    day_sizes = "Days of {:,} and {:,} rounds".format(*(rounds for _, rounds in days))
     start_up = interleaved(5, *(site.start_up_ms for site in sites))
     yield Figure(f"Start-up, {sizes} rounds", "ms", *start_up, at_most=1.5)
     with ExitStack() as stack:
         servers = [stack.enter_context(closing(site.serve())) for site in sites]
         for name, path in PAGES.items():
             visits = (partial(s.page_ms, on, path) for s, on in zip(sites, servers, strict=True))
-            yield Figure(name, "ms", *interleaved(_ROUNDS_VISITED - 1, *visits), at_most=1.5)
+            both, note = interleaved(_ROUNDS_VISITED - 1, *visits), day_sizes * ("{day}" in path)
+            yield Figure(name, "ms", *both, at_most=1.5, note=note)
 
 
 def peaks(run):
-    stores = larger_store(run), smaller_store(run)
+    stores = larger_and_smaller(run)
     sizes = " against ".join(f"{store.rounds:,}" for store in stores)
     name = f"Peak memory, {sizes} rounds: simulate"
     yield Figure(name, "MB", *(store.peak_mb for store in stores), at_most=1.3)
@@ -52,8 +56,8 @@ def peaks(run):
 
 
 class _Site:
-    def __init__(self, run, store):
-        self.store = store
+    def __init__(self, run, store, day):
+        self.store, self.day = store, day
         self._log = run.new_folder() / "serve.log"
         with open_casino(open_installation(store.folder)) as casino:
             with casino.store.read() as space:
@@ -62,9 +66,6 @@ class _Site:
                 staff.add_user(casino, Actor.system(), _AUDITOR.name, _AUDITOR.role, None)
             (self._cookie,) = cookies_for(casino, [_AUDITOR])
             with casino.store.query() as sql:
-                ((self._day,),) = sql.execute(
-                    "SELECT day FROM table_days GROUP BY day ORDER BY SUM(rounds) DESC LIMIT 1"
-                )
                 # Each visit is to another round, and they are spread over the whole history.
                 shoes = sql.execute("SELECT MAX(shoe) FROM rounds")[0][0]
                 self._rounds = cycle(
@@ -81,7 +82,7 @@ class _Site:
             return 1000 * server.age
 
     def page_ms(self, server, path):
-        path = path.format(day=self._day, round=next(self._rounds))
+        path = path.format(day=self.day, round=next(self._rounds))
         began = time.perf_counter()
         server.get(path, self._cookie)
         return 1000 * (time.perf_counter() - began)

@@ -11,6 +11,7 @@ class Run:
     scratch: Path  # removed at the end
     cache: Path  # simulated stores, which may outlive the run
     quick: bool  # small sizes: the figures show only that the benchmark works
+    rounds: int  # in the larger of the two stores that show growth
 
     def size(self, full, quick):
         return quick if self.quick else full

@@ -18,7 +18,7 @@ from tests.benchmarks import clients
 from tests.benchmarks.harness import Unsound, require
 from tests.benchmarks.live_table import PATIENCE_SECONDS, LiveTable
 from tests.benchmarks.serving import Serving, cookies_for
-from tests.benchmarks.stores import smaller_store
+from tests.benchmarks.stores import history
 from tests.benchmarks.tables import add_wired_table
 from webadmin.processes import allow_many_files
 
@@ -42,7 +42,7 @@ class LiveFloor:
         allow_many_files()
         self._stack = ExitStack()
         self._folder, self._log = run.new_folder() / "casino", run.new_folder() / "serve.log"
-        shutil.copytree(smaller_store(run).folder, self._folder)
+        shutil.copytree(history(run).folder, self._folder)
         self._casino = self._stack.enter_context(open_casino(open_installation(self._folder)))
         self._tables = [self._stack.enter_context(closing(LiveTable(n))) for n in range(count)]
         self._most_earlier_hands = run.size(70, 10)

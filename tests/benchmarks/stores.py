@@ -4,9 +4,15 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import dataclass
+from datetime import timedelta
+from operator import itemgetter
 from pathlib import Path
 
+from domain.application.installation import open_installation
+from domain.clock import system_clock
+from shoe_driver.simulator.simulation import Plan, simulate
 from tests.benchmarks.harness import require
 
 SABOT = [sys.executable, "-m", "webadmin.cli"]
@@ -27,12 +33,34 @@ class Simulated:
     peak_mb: float  # of the `sabot simulate` that made it
 
 
-def smaller_store(run):
+def history(run):
+    """Something to verify and to export."""
     return _simulated(run.cache, run.size(20_000, 400))
 
 
-def larger_store(run):
-    return _simulated(run.cache, run.size(200_000, 4_000))
+def larger_and_smaller(run):
+    return [_simulated(run.cache, rounds) for rounds in (run.rounds, run.rounds // 10)]
+
+
+def rounds_by_day(store):
+    with closing(open_installation(store.folder).database.connect()) as sql:
+        return dict(sql.execute("SELECT day, SUM(rounds) FROM table_days GROUP BY day"))
+
+
+def days_alike(larger, smaller):
+    """A day of each, with its rounds. A report's work goes with those, so they must be as many.
+
+    If the smaller store holds no whole day, the larger one is given a further day as short.
+    """
+    day, rounds = max(rounds_by_day(smaller).items(), key=itemgetter(1))
+
+    def nearest():
+        return min(rounds_by_day(larger).items(), key=lambda other: abs(other[1] - rounds))
+
+    if abs(nearest()[1] - rounds) > 0.05 * rounds:
+        tomorrow = (system_clock() + timedelta(days=1)).replace(hour=6, minute=0)
+        simulate(open_installation(larger.folder), Plan(rounds, TABLES, seed=2, start=tomorrow))
+    return nearest(), (day, rounds)
 
 
 def peak_mb(*arguments):
