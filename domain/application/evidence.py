@@ -19,7 +19,7 @@ from domain.store.recorder import MAPPER, Logged
 from domain.store.workspace import Workspace
 from domain.views.directory import identified, named
 from domain.views.log import LogEntry, log_entry
-from domain.views.pack_check import frame_in
+from domain.views.proof.pack_check import frame_in
 from domain.views.round_view import RoundView, round_view
 
 

@@ -44,7 +44,7 @@ def verify_log(
 
 def verify_deeply(installation: Installation, chain: Finding, progress: Progress) -> Finding:
     """Referee the rounds and compare the read rows. A broken chain leaves nothing to go by."""
-    from domain.views.audit import audit  # decoding events is more than the plain check needs
+    from domain.views.proof.audit import audit  # the plain check need not decode events
 
     if chain.faults:
         return chain

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from domain.views.pack_check import verify_pack
+from domain.views.proof.pack_check import verify_pack
+from tests.domain.application.proof.forgery import BANKER_WINS_4_3, positions
 from tests.pit import AUDITOR
-from tests.proof.forgery import BANKER_WINS_4_3, positions
 
 
 def test_an_auditor_verifies_the_log_and_opens_a_pack_with_no_server(served, new_page, tmp_path):

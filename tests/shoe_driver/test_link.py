@@ -12,7 +12,7 @@ from shoe_driver.connections import connect
 from shoe_driver.link import Link
 from shoe_driver.ports import make_reader
 from shoe_driver.simulator.outlets import MAX_BACKLOG_BYTES, PtyOutlet, TcpOutlet
-from tests.shoe_driver.wire_helpers import eventually
+from tests.waiting import eventually
 
 EVERY_BYTE = bytes(range(256))
 

@@ -1,6 +1,5 @@
 """Frames built from the protocols' descriptions, and a record of what a link reports."""
 
-import time
 from pathlib import Path
 
 from shoe_driver.protocols import PROTOCOLS
@@ -25,10 +24,3 @@ def readings(protocol, *chunks, codes=None):
 
 def kinds(found):
     return [type(reading).__name__ for reading in found]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)

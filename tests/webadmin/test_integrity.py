@@ -5,9 +5,9 @@ import pytest
 from domain.application.checkpoints import Keeper
 from domain.store.checkpoint import read_checkpoint
 from domain.store.keys import read_public_key
-from domain.views.pack_check import verify_pack
+from domain.views.proof.pack_check import verify_pack
+from tests.domain.application.proof.forgery import BANKER_WINS_4_3, faults_in, forge, positions
 from tests.pit import AUDITOR, DEALER
-from tests.proof.forgery import BANKER_WINS_4_3, faults_in, forge, positions
 
 
 def once_checked(visitor):

@@ -5,8 +5,15 @@ from html import unescape
 
 import pytest
 
+from tests.domain.views.reports.books import (
+    BANKER_WINS,
+    PLAYER_WINS,
+    buy_in,
+    count,
+    next_morning,
+    slip,
+)
 from tests.pit import AUDITOR, SUPERVISOR
-from tests.reports.books import BANKER_WINS, PLAYER_WINS, buy_in, count, next_morning, slip
 from tests.webadmin.visitor import text_of
 
 DAY = "/reports?day=2026-03-01"

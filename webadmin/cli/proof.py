@@ -125,7 +125,7 @@ def _verify_installation(
 
 
 def _verify_pack(path: Path, key: str | None) -> _Outcome:
-    from domain.views.pack_check import verify_pack
+    from domain.views.proof.pack_check import verify_pack
 
     found = verify_pack(path, key)
     facts = {name: value for name, value in asdict(found).items() if name != "faults"}

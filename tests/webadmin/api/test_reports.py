@@ -1,4 +1,4 @@
-from tests.reports.books import BANKER_WINS, PLAYER_WINS, next_morning
+from tests.domain.views.reports.books import BANKER_WINS, PLAYER_WINS, next_morning
 from tests.webadmin.api.clients import PREFIX, cause
 
 

@@ -3,8 +3,7 @@ from contextlib import closing
 import pytest
 
 from domain.views.rows import READ_TABLES
-from tests.pit import Pit
-from tests.proof.forgery import (
+from tests.domain.application.proof.forgery import (
     BANKER_WINS_4_3,
     append_copy,
     deep_finding,
@@ -14,6 +13,7 @@ from tests.proof.forgery import (
     rehash,
     run_sql,
 )
+from tests.pit import Pit
 
 
 def first_fault(folder):

@@ -12,9 +12,9 @@ from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
 from domain.store.postgres import postgres_at
 from shoe_driver.feed import open_casino
 from shoe_driver.line import Line
-from tests.operations.service import eventually
 from tests.pit import DEALER
 from tests.postgres import PASSWORD
+from tests.waiting import eventually
 
 EVENTS = "tables/stored_events.jsonl"
 

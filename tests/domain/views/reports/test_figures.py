@@ -14,8 +14,7 @@ from domain.views.reports import chance
 from domain.views.theo import theo_of
 from shoe_driver.ports import port_identity
 from tests.benchmarks.chance_band import measure
-from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF
-from tests.reports.books import (
+from tests.domain.views.reports.books import (
     BANKER_WINS,
     PLAYER_WINS,
     TIE,
@@ -26,6 +25,7 @@ from tests.reports.books import (
     slip,
     sums,
 )
+from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF
 
 
 def test_a_days_line_adds_up_its_bets_and_its_tray(make_pit, database_url):

@@ -6,8 +6,8 @@ import pytest
 from domain.application.installation import open_installation
 from domain.clock import SimulatedClock, system_clock
 from shoe_driver.feed import open_casino
+from tests.domain.application.proof.forgery import BANKER_WINS_4_3, PLAYER_NATURAL, TIE_ON_6
 from tests.pit import Pit
-from tests.proof.forgery import BANKER_WINS_4_3, PLAYER_NATURAL, TIE_ON_6
 
 
 @pytest.fixture(scope="session")

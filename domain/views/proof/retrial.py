@@ -12,7 +12,7 @@ from domain.model.round import Round
 from domain.store.chain import Fault
 from domain.store.database import Row
 from domain.store.recorder import MAPPER
-from domain.views.referee import Referee
+from domain.views.proof.referee import Referee
 
 
 @dataclass(frozen=True, slots=True)

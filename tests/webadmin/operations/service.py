@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-import time
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -18,14 +17,7 @@ from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import protocol_named
 from shoe_driver.simulator.outlets import TcpOutlet
 from tests.pit import hand
-
-
-def eventually(probe, seconds=40):
-    deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, "It did not come about."
-        time.sleep(0.05)
-    return found
+from tests.waiting import eventually
 
 
 class Service:

@@ -9,9 +9,10 @@ from domain.application.installation import create_installation, join_installati
 from domain.clock import system_clock
 from domain.model.book import Spot
 from shoe_driver.feed import open_casino
-from tests.operations.service import ShoeOnLoopback, eventually
 from tests.pit import AUDITOR, DEALER
 from tests.postgres import PASSWORD
+from tests.waiting import eventually
+from tests.webadmin.operations.service import ShoeOnLoopback
 
 
 def test_a_database_crash_mid_round_loses_and_doubles_nothing(postgres, start, sabot, tmp_path):

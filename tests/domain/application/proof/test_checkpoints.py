@@ -17,8 +17,14 @@ from domain.model.note import Access
 from domain.store import checkpoint as checkpoint_files
 from domain.store.checkpoint import read_checkpoint
 from domain.store.keys import Signer, as_pem, read_public_key
+from tests.domain.application.proof.forgery import (
+    faults_in,
+    forge,
+    last_position,
+    positions,
+    run_sql,
+)
 from tests.pit import AUDITOR, DEALER
-from tests.proof.forgery import faults_in, forge, last_position, positions, run_sql
 
 
 def signed(folder):

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.proof.forgery import faults_in, last_position, rehash, run_sql
+from tests.domain.application.proof.forgery import faults_in, last_position, rehash, run_sql
 
 
 def test_an_honest_log_verifies_and_is_left_untouched(sabot, folder):

@@ -13,8 +13,8 @@ from domain.store.chain import Fault, Progress, raw_pages
 from domain.store.database import Connection, Row
 from domain.store.schema import create_schema, read_facts
 from domain.store.sqlite import SqliteDatabase
-from domain.views.retrial import retry
-from domain.views.row_comparison import copy_read_rows, differences
+from domain.views.proof.retrial import retry
+from domain.views.proof.row_comparison import copy_read_rows, differences
 from domain.views.rows import READ_TABLES, project, reset_read_rows
 
 MOST_FAULTS = 50

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.operations.service import Service
-from tests.webadmin.conftest import compiled_templates, site_of  # noqa: F401
+from tests.webadmin.operations.service import Service
 
 
 @pytest.fixture

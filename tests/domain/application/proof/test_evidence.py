@@ -15,9 +15,15 @@ from domain.errors import BadValue, DamagedLog, Forbidden, NotFound, WrongMoment
 from domain.model.round import Round
 from domain.store.keys import Signer
 from domain.store.pack import LARGEST_PACK, seal
-from domain.views.pack_check import verify_pack
+from domain.views.proof.pack_check import verify_pack
+from tests.domain.application.proof.forgery import (
+    PLAYER_NATURAL,
+    forge,
+    positions,
+    run_sql,
+    state_at,
+)
 from tests.pit import AUDITOR, DEALER, Pit
-from tests.proof.forgery import PLAYER_NATURAL, forge, positions, run_sql, state_at
 from webadmin.evidence_pack import pack_of
 
 FIRST_ROUND = str(Round.id_of("T1", 1, 1))
@@ -168,7 +174,7 @@ def test_no_pack_is_made_while_a_face_is_concealed(tmp_path):
 
 
 def test_the_manuals_own_verifier_agrees(sabot, folder, shoe_pack, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "proof.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[4] / "docs" / "proof.md").read_text(encoding="utf-8")
     files = {
         "verifier.py": re.search("```python\n(.*?)```", manual, re.S)[1].encode(),
         "key.pem": sabot("checkpoint", "--data", folder, "--public-key").stdout.encode(),

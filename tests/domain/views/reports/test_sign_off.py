@@ -5,8 +5,7 @@ import pytest
 from domain.application import days, trays
 from domain.errors import Forbidden, Overtaken, WrongMoment
 from domain.model.book import Spot
-from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, SUPERVISOR
-from tests.reports.books import (
+from tests.domain.views.reports.books import (
     BANKER_WINS,
     DAY,
     PLAYER_WINS,
@@ -18,6 +17,7 @@ from tests.reports.books import (
     slip,
     sums,
 )
+from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, SUPERVISOR
 
 
 def adjusted(line):

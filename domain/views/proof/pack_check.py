@@ -10,7 +10,7 @@ from domain.model.shoe import Shoe
 from domain.store.chain import Fault
 from domain.store.keys import signature_fault
 from domain.store.pack import FORMAT, Contents, Pack, PackedEvent, read_pack
-from domain.views.retrial import retry
+from domain.views.proof.retrial import retry
 
 _MOST_FAULTS = 50
 

@@ -21,8 +21,9 @@ from domain.model.table import Settings
 from shoe_driver.feed import open_casino
 from shoe_driver.floor import Floor
 from shoe_driver.ports import make_reader, port_identity
-from tests.operations.service import ShoeOnLoopback, eventually
 from tests.pit import AUDITOR, DEALER
+from tests.waiting import eventually
+from tests.webadmin.operations.service import ShoeOnLoopback
 from webadmin.logs import ServiceFormatter
 
 
