@@ -69,7 +69,7 @@ def run(folder, seed, rounds, fault_rate):
             try:
                 tables[index].before_step()
                 pause = next(scripts[index], None)
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 - it becomes a complaint
                 played = tables[index].dealer.played
                 error.add_note(f"Seed {seed}, {rounds} rounds, faults {fault_rate}.")
                 error.add_note(f"At {tables[index].name}: {played}")
