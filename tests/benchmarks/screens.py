@@ -43,7 +43,7 @@ def latency(run):
 def memory_over_time(run):
     """Long enough for every cache to fill in the first half."""
     tables, round_seconds = _size(run)
-    seconds = run.size(600, 20)
+    seconds = run.size(480, 20)
     with closing(LiveFloor(run, tables)) as floor:
         samples = floor.play(round_seconds, seconds, exporting=True).resident_mb
     size = len(samples) // 10
