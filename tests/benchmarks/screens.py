@@ -38,6 +38,8 @@ def latency(run):
     yield compared(name, lambda spell: spell.card_seconds, 99, at_most=4, note=note)
     yield compared("  the median card", lambda spell: spell.card_seconds, 50)
     yield compared("  a dealer's command, p99", lambda spell: spell.command_seconds, 99)
+    resident = max(mb for spell in loaded for mb in spell.resident_mb)
+    yield Figure("  memory of sabot serve meanwhile", "MB", resident, at_most=400)
 
 
 def memory_over_time(run):
