@@ -1,10 +1,10 @@
 """Seating patrons, naming them and forgetting them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from uuid import UUID
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Actor, Permission, as_now
 from domain.application.alerts import sound_once
 from domain.application.casino import Casino, Work
 from domain.application.play import Play
@@ -20,6 +20,7 @@ from domain.store import patron_details
 from domain.store.patron_details import Details
 from domain.views.directory import identified, named
 from domain.views.ledger_rows import cash_by_day
+from domain.views.patrons import labels
 
 
 def seat(
@@ -107,6 +108,12 @@ def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
             patron.erase(work.moment)
             patron_details.erase_details(work.tx.sql, str(patron.id))
     casino.store.database.scrub()
+
+
+def names_for(casino: Casino, actor: Actor, ids: Iterable[str | None]) -> dict[str, str]:
+    """What to call these patrons. Somebody who may not know is told nothing."""
+    with casino.read(actor, Permission.VIEW) as space:
+        return labels(space.sql, ids) if as_now(space, actor).may(Permission.AUDIT) else {}
 
 
 def occupant(play: Play, chair: Chair) -> str:

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from domain.application import review
 from domain.application.access import Permission
+from domain.application.patrons import names_for
 from domain.errors import BadValue, SabotError
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
@@ -14,11 +15,10 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.workspace import Workspace
 from domain.views.directory import names
-from domain.views.patrons import labels
 from domain.views.round_filter import PARAMETERS, parse_filter
 from domain.views.round_story import round_story
 from domain.views.rounds import RoundPage, round_page
-from webadmin.context import actor, casino, may
+from webadmin.context import actor, casino
 from webadmin.forms import query_number, submit, typed
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/rounds")
@@ -55,7 +55,7 @@ def audit(round_id: str, problem: SabotError | None = None) -> str:
         space = Workspace(sql)
         story = round_story(space, round_id, query_number("step"))
         here = story.now
-        patrons = labels(sql, (bet.patron for bet in here.bets)) if may("AUDIT") else {}
+        patrons = names_for(casino(), actor(), (bet.patron for bet in here.bets))
         neighbours = [
             space.find(Round, Round.id_of(here.table, here.shoe, here.number + offset))
             for offset in (-1, 1)

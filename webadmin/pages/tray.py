@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from domain.application import trays
 from domain.application.access import Permission
+from domain.application.patrons import names_for
 from domain.errors import NotFound, SabotError
 from domain.model.book import Chair
 from domain.model.tray import Flow, Purpose
-from domain.views.patrons import labels
 from domain.views.trays import buy_in, buy_ins, counts, denominations
 from webadmin import live
-from webadmin.context import actor, casino, may, while_signed_in
+from webadmin.context import actor, casino, while_signed_in
 from webadmin.forms import choice, query_number, submit, typed
 from webadmin.money_forms import (
     amount,
@@ -137,5 +137,5 @@ def _state(name: str) -> str:
 def _cash(table: str, period: int) -> dict[str, Any]:
     with casino().query(actor(), Permission.VIEW) as sql:
         taken = buy_ins(sql, table, period)
-        names = labels(sql, (cash.patron for cash in taken)) if may("AUDIT") else {}
+    names = names_for(casino(), actor(), (cash.patron for cash in taken))
     return {"buy_ins": taken, "patrons": names}
