@@ -239,3 +239,18 @@ def test_with_a_supervisors_leave_the_dealer_keys_in_the_cards(console_of):
     expect(dealer.prompt).to_contain_text("Player wins 9 to 5")
     expect(dealer.money("pay", "1")).to_have_text("25")
     expect(dealer.page.locator(".console-stage .keyed")).to_have_count(4)
+
+
+def test_an_amount_to_pay_is_never_broken_over_two_lines(console_of):
+    dealer = console_of().open_betting()
+    dealer.press("a")
+    dealer.page.keyboard.type("2,501")
+    dealer.press("Enter")
+    dealer.spot("1", "banker").click()
+    expect(dealer.stake("1", "banker")).to_contain_text("2,501")
+    dealer.served.deal(BANKER_NINE)
+    figure = dealer.money("pay", "1")
+    expect(figure).to_have_text("2,375.95")
+    dealer.page.set_viewport_size({"width": 900, "height": 800})
+    lines = "p => p.offsetHeight / parseFloat(getComputedStyle(p).lineHeight)"
+    assert figure.evaluate(lines) < 1.2
