@@ -9,14 +9,16 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from domain.application import days, staff, tables
+from domain.application import alerts, days, staff, tables
 from domain.application.access import Actor
 from domain.application.casino import Casino
 from domain.application.installation import create_installation
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import SabotError, WrongMoment
+from domain.model.alert import AlertKind
 from domain.model.staff import Role
 from domain.model.table import Table
+from domain.views.alerts import open_alerts
 from domain.views.directory import named
 from shoe_driver.feed import open_casino
 from shoe_driver.line import Line
@@ -59,6 +61,7 @@ class DemoCasino:
         visitors, *self._dealers = _deal_into_the_shoes(self.casino, seed)
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
+        _close_link_alerts(self.casino, supervisor)
         self._displays: dict[str, str] = {}
         self._turn = threading.Lock()
 
@@ -142,8 +145,19 @@ def _deal_into_the_shoes(casino: Casino, seed: int) -> list[SimulatedDealer]:
             dealers.append(simulation.dealer_at(casino, name, rules, reader, cable, seed))
             shifts.append((cable, _first_rounds(dealers[-1])))
         simulation.run_flat_out(casino, clock, shifts)
+        for cable, _ in shifts:
+            cable.unplug()
     casino.clock = system_clock
     return dealers
+
+
+def _close_link_alerts(casino: Casino, supervisor: Actor) -> None:
+    """Moving the shoes to the real floor is no trouble, so the demo does not open all amber."""
+    with casino.store.read() as space:
+        raised = open_alerts(space.sql)
+    for alert in raised:
+        if alert.kind is AlertKind.LINK_DOWN:
+            alerts.close(casino, supervisor, alert.id, "The shoe was moved to another port")
 
 
 def _first_rounds(dealer: SimulatedDealer) -> Script[None]:
