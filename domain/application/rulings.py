@@ -16,6 +16,7 @@ from domain.game.paytable import Payout
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Spot, Stakes
+from domain.model.deal import Fate
 from domain.model.doubts import Doubt
 from domain.model.round import Round
 from domain.model.round_state import Status
@@ -154,15 +155,14 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
     if round_ is play.in_play and work.has_backlog(play.table):
         raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
     before, cards_before = Standing.of(round_), len(round_.deal.layout)
-    earlier_extras = [(r, index) for r, index in play.waiting_extras() if r is not round_]
     verdict = round_.rule(ruling, asker, play.stock_for(round_), work.moment)
     answered = [AlertKind.PROPOSAL, AlertKind.CALL]
     if ruling.action.is_about_extras:
         _dispose_of_extras(play, round_, ruling.action, work.moment)
     elif round_.is_closed:
         play.book(round_, before, work.moment)
-    if round_ is play.round and verdict.layout and not cards_before:
-        _resolve_earlier_extras(play, round_, earlier_extras, work.moment)
+    if Place.P1 in verdict.keyed and round_.shoe == play.table.shoe:
+        _resolve_earlier_extras(play, round_, work.moment)
     if len(verdict.layout) > cards_before + len(verdict.extras_placed):
         _doubt_carried_card(play, round_, [verdict.layout[p] for p in verdict.keyed], work.moment)
     answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
@@ -173,15 +173,21 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
     play.release(verdict.released, work.moment)
 
 
-def _resolve_earlier_extras(
-    play: Play, round_: Round, extras: list[tuple[Round, int]], moment: Moment
-) -> None:
-    """The ruling gave the round its first cards, and so says whether an extra card opened it."""
-    first = round_.deal.layout.get(Place.P1)
-    for earlier, index in extras:
-        if len(extras) == 1 and earlier.deal.extras[index].face == first:
+def _resolve_earlier_extras(play: Play, round_: Round, moment: Moment) -> None:
+    """The first card was keyed, and so the ruling says whether an extra card opened the round."""
+    earlier = play.round_numbered(round_.number - 1)
+    if earlier is None:
+        return
+    first = round_.deal.layout[Place.P1]
+    for index, extra in enumerate(earlier.deal.extras):
+        # The frame that says "the extra card opens this hand" may be the one that was lost.
+        only_presumed = extra.fate is Fate.BURNED and extra.shoe_decides and not extra.withdrawn
+        if extra.fate is not None and not only_presumed:
+            continue
+        is_first = extra.face == first if extra.face else extra.ruled is Fate.CARRIED
+        if is_first and index == len(earlier.deal.extras) - 1:
             earlier.carry_extra(index, round_.id, moment)
-        else:
+        elif extra.fate is None:
             earlier.burn_extra(index, moment)
         play.conclude(earlier, moment)
 

@@ -32,6 +32,7 @@ class Extra:
     shoe_decides: bool  # the shoe will say itself whether the card was carried or burned
     ruled: Fate | None = None
     fate: Fate | None = None
+    withdrawn: bool = False  # the shoe said that it was burned; we did not just infer so
     carried_to: str | None = None  # the id of the round that it joined
 
 

@@ -201,6 +201,7 @@ class ExtraCardBurned(Sourced):
     def apply(self, round_: RoundState) -> None:
         extra = round_.deal.extras[self.index]
         extra.fate, extra.face = Fate.BURNED, face_of(self.face)
+        extra.withdrawn = self.source is not None
 
 
 class ExtraCardCarried(Event):

@@ -247,7 +247,7 @@ def _money(bets: list[round_.Paid], currency: Currency, verb: str) -> str:
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
     old, new = _flat(before), _flat(after)
     return "; ".join(
-        f"{key} from {old.get(key, 'none')} to {new.get(key, 'none')}"
+        f"{key} from {old.get(key) or 'none'} to {new.get(key) or 'none'}"
         for key in old | new
         if old.get(key) != new.get(key)
     )

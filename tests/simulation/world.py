@@ -75,7 +75,6 @@ def run(folder, seed, rounds, fault_rate):
                 error.add_note(f"At {tables[index].name}: {played}")
                 stuck.append("".join(traceback.format_exception(error)))
                 print(stuck[-1], file=sys.stderr)
-                tables[index].shoes.pop()  # its last shoe is not finished, so cannot be audited
                 continue
             if pause is not None:
                 heapq.heappush(due, (clock.now + timedelta(seconds=pause), index))

@@ -8,7 +8,7 @@ from domain.game.drawing import OPENING, Place
 from domain.model import readings
 from domain.model.book import Chair
 from domain.model.tray import Purpose
-from tests.pit import DEALER, RELIEF, SUPERVISOR, faces
+from tests.pit import DEALER, RELIEF, SUPERVISOR, faces, hand
 
 NATURAL = "K 9 7 K"
 CONCEALED = 'reveal = "when_turned"'
@@ -165,3 +165,13 @@ def test_a_void_can_take_a_misread_card_out_of_the_shoes_account(make_pit):
     dealing.hold_round(pit.casino, DEALER, round_id, "A card fell")
     assert pit.rule("void", "7 2 3").status == "void"
     assert pit.play("8 9 K Q").status == "settled"
+
+
+def test_a_kept_card_whose_frame_was_lost_is_counted_once_when_it_is_keyed(pit):
+    first = pit.play(NATURAL)
+    pit.say(readings.ExtraDrawn(faces("8H")[0]))
+    with_a_bet(pit)
+    pit.encoder.encode(readings.ExtraUsed(Place.P1, None))
+    pit.say(*(readings.Drawn(*card) for card in list(hand("8H 2 K 3").items())[1:]))
+    assert pit.rule("key_in", {"P1": "8H"}).status == "settled"
+    assert (pit.round(first.id).extras[0].fate, pit.view.shoe.cards_left) == ("carried", 416 - 8)
