@@ -19,6 +19,8 @@ class RecentRound:
     round: RoundView
     # A ruling moved its money after the dealer had gone on, so no pay sheet has shown that.
     ruled_later: bool
+    # Only stray cards have opened rounds since, so the dealer may still be paying this one.
+    interrupted: bool
     version: int
 
 
@@ -29,7 +31,7 @@ def recent_rounds(
     known = {(each.round.id, each.version): each.round for each in earlier}
     table = named(space, Table, table_name)
     recent = []
-    following = None
+    following, only_strays = None, True
     for round_ in islice(_backwards(space, table), _ROUNDS_LOOKED_AT):
         if round_.closed_at and not (round_.is_blank and not round_.earlier_nets):
             moved_at = round_.closed_at if round_.earlier_nets is None else round_.modified_on
@@ -38,9 +40,11 @@ def recent_rounds(
             later = moved_at > following.created_on if following else False
             if following is None and round_.shoe != table.shoe:
                 later = moved_at > space.get(Shoe, Shoe.id_of(table.name, table.shoe)).created_on
+            interrupted = had_money and following is not None and only_strays and not later
             view = known.get((str(round_.id), round_.version)) or round_view(round_)
-            recent.append(RecentRound(view, had_money and later, round_.version))
+            recent.append(RecentRound(view, had_money and later, interrupted, round_.version))
         following = round_
+        only_strays &= bool(round_.dealer) and not (round_.opened_by or round_.book.stakes)
     return recent
 
 

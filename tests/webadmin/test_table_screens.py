@@ -153,3 +153,12 @@ def test_a_visitor_enters_as_the_dealer_and_draws_from_the_shoe(pit, site_of):
     assert visitor.submit("/demo/shoe/fault", fault="noise").json == {"armed": ["noise"]}
     assert visitor.submit("/demo/shoe/fault", fault="flood").status_code == 422
     assert "New shoe" in visitor.read(visitor.get("/demo/display/T1").location)
+
+
+def test_a_stray_card_does_not_take_the_pay_sheet_away(pit, site):
+    dealer = site(DEALER)
+    pit.play(BANKER_NINE, (1, "banker", 140))
+    pit.deal("8 8 K K")
+    assert "Less commission 7" in dealer.get(CONSOLE).text
+    pit.next_round()
+    assert "pay-sheet" not in dealer.get(CONSOLE).text

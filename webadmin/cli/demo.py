@@ -24,6 +24,7 @@ _CONNECT_SECONDS = 10
 @click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
 def demo(port: int | None, seed: int | None) -> None:
     """A simulated casino with some history, served on loopback. Nothing is kept."""
+    from domain.application.checkpoints import keep_checkpoints
     from webadmin.app import create_app
     from webadmin.demo_casino import DemoCasino
 
@@ -41,9 +42,13 @@ def demo(port: int | None, seed: int | None) -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sabot-demo-")))
         casino = DemoCasino(folder, secrets.randbelow(10**6) if seed is None else seed)
         stack.enter_context(closing(casino))
-        floor = threading.Thread(target=supervise, args=(["floor", f"--data={folder}"], stop))
-        floor.start()
-        stack.callback(floor.join)
+        for chore, subject in (
+            (supervise, ["floor", f"--data={folder}"]),
+            (keep_checkpoints, casino.casino),
+        ):
+            running = threading.Thread(target=chore, args=(subject, stop))
+            running.start()
+            stack.callback(running.join)
         stack.callback(stop.set)
         app = create_app(casino.casino, casino)
         if not casino.wait_until_connected(_CONNECT_SECONDS):
