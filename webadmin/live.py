@@ -7,6 +7,7 @@ def stream(name: str) -> Response:
 """
 
 import logging
+import random
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -25,6 +26,9 @@ MAX_STREAMS = 240  # each holds a thread of the server, which must have some lef
 BEAT_SECONDS = 2.0
 _GIVE_WAY_SECONDS = 0.0001
 SIGNED_OUT = "You have been signed out."
+# Hundreds of threads that all want the interpreter's lock spend the processor on asking for it,
+# and never catch up. So streams take turns, and those that wait for one are asleep.
+_turns = threading.BoundedSemaphore(4)
 log = logging.getLogger(__name__)
 
 
@@ -59,8 +63,9 @@ def stream(
             f"This server already feeds {MAX_STREAMS} live screens. Close one.", retry_after=5
         )
     try:
-        follower.catch_up()
-        first = render()  # here a refusal can still become a status
+        with _turns:
+            follower.catch_up()
+            first = render()  # here a refusal can still become a status
     except BaseException:
         follower.unwatch(bell)
         raise
@@ -111,20 +116,25 @@ def _updates(
     rest_seconds: float,
 ) -> Iterator[str]:
     yield _event("html", shown)
-    beat_due = time.monotonic() + BEAT_SECONDS
+    # Screens that reconnect together must not go on beating together.
+    beat_due = time.monotonic() + BEAT_SECONDS * random.uniform(0.1, 1)
     while True:
-        time.sleep(rest_seconds)
+        if rest_seconds:
+            time.sleep(rest_seconds)
         rang = bell.wait(max(0, beat_due - time.monotonic()))
         if follower.closed:
             return
         if time.monotonic() >= beat_due:
-            if not still_allowed():
-                raise NotSignedIn(SIGNED_OUT)
+            with _turns:
+                if not still_allowed():
+                    raise NotSignedIn(SIGNED_OUT)
             yield _event("beat", "ok")
             beat_due = time.monotonic() + BEAT_SECONDS
         if rang:
-            bell.clear()
-            if (html := render()) != shown:
+            with _turns:
+                bell.clear()
+                html = render()
+            if html != shown:
                 shown = html
                 yield _event("html", html)
 
