@@ -22,7 +22,7 @@ from domain.model.reader import Reader
 from shoe_driver.ports import LineSettings, checked_port
 
 CHUNK_BYTES = 4096
-WAIT_SECONDS = 0.1
+WAIT_SECONDS = 0.4  # bytes end the wait at once; a shorter one only makes 200 idle links costly
 _SELECT_LIMIT = 1024
 # A dead serial server looks like an idle shoe. These find it out in about 11 seconds.
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
