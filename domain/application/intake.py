@@ -162,16 +162,9 @@ def _passed(play: Play, face: Card | None, moment: Moment) -> None:
         finished.draw_extra(face, shoe_decides=False, moment=moment)
         play.conclude(finished, moment)
         return
-    round_ = play.in_play or play.open_round(moment, after_gap=_gap_since_last_hand(play))
+    round_ = play.in_play or play.open_round(moment, after_gap=play.has_gap_since(play.round))
     play.deal(round_, face, Origin.READER, moment)
     play.conclude(round_, moment)
-
-
-def _gap_since_last_hand(play: Play) -> bool:
-    shoe, latest = play.shoe, play.round
-    if not (shoe and shoe.last_gap_at):
-        return False
-    return latest is None or (latest.closed_at is not None and shoe.last_gap_at > latest.closed_at)
 
 
 def _without_frame(moment: Moment) -> Moment:

@@ -91,13 +91,12 @@ def _result(play: Play, result: readings.ShoeResult, moment: Moment) -> None:
 
 def _hand_at_the_shoe(play: Play) -> Round | None:
     """The round whose hand the shoe may still be dealing, even if a ruling has closed it."""
-    round_, shoe = play.round, play.shoe
-    if round_ is None or shoe is None or round_.deal.ended:
+    round_ = play.round
+    if round_ is None or round_.deal.ended:
         return None
     if round_.closed_at is None or Flag.MANUAL_CARD in round_.flags:
         return round_
-    lost_its_end = shoe.last_gap_at is not None and shoe.last_gap_at > round_.closed_at
-    return round_ if round_.deal.has_cards and not lost_its_end else None
+    return round_ if round_.deal.has_cards and not play.has_gap_since(round_) else None
 
 
 def _begins_another_hand(round_: Round, place: Place) -> bool:

@@ -217,9 +217,11 @@ def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment
         if play.in_play and play.in_play.book.stakes:
             raise WrongMoment("Bets were placed after these cards were drawn. Burn them instead.")
         faces = [extras[index].face for index in ours]
-        if dealt_by_the_rules({}, faces)[1]:  # held, they queue, and no hand takes another's card
+        # Held, the cards queue for a ruling of their own, and no hand takes another's card.
+        if play.has_gap_since(round_) or dealt_by_the_rules({}, faces)[1]:
+            doubt = "The extra cards may not be exactly one hand."
             next_round = play.in_play or play.open_round(Moment(moment.at))
-            next_round.hold(Doubt.GAP, "The extra cards are more than one hand.", Moment(moment.at))
+            next_round.hold(Doubt.GAP, doubt, Moment(moment.at))
         joined = play.release(faces, moment)
         for index, round_id in zip(ours, joined, strict=True):
             round_.carry_extra(index, round_id, moment)

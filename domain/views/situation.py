@@ -77,6 +77,13 @@ class Situation:
     def waiting_extras(self) -> list[tuple[Round, int]]:
         return [(r, index) for r in self.since_last_hand() for index in r.deal.waiting_extras]
 
+    def has_gap_since(self, round_: Round | None) -> bool:
+        """Whether cards may have left the shoe unseen since this round closed, or ever if None."""
+        gap_at = self.shoe.last_gap_at if self.shoe else None
+        if gap_at is None or round_ is None:
+            return gap_at is not None
+        return round_.closed_at is not None and gap_at > round_.closed_at
+
     def extras_in_doubt(self) -> Round | None:
         """The round whose extra cards stop play until a supervisor has looked."""
         waiting = [(r, r.deal.extras[index]) for r, index in self.waiting_extras()]
@@ -85,7 +92,7 @@ class Situation:
             return None
         round_, extra = unexplained[-1]
         # After a gap, a card left over suggests that the hand was miscounted.
-        after_gap = Flag.GAP in round_.flags and extra.ruled is None
+        after_gap = (Flag.GAP in round_.flags or self.has_gap_since(round_)) and not extra.ruled
         return round_ if len(unexplained) > 1 or after_gap else None
 
     def last_bets(self) -> Round | None:

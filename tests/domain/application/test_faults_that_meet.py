@@ -175,3 +175,24 @@ def test_a_kept_card_whose_frame_was_lost_is_counted_once_when_it_is_keyed(pit):
     pit.say(*(readings.Drawn(*card) for card in list(hand("8H 2 K 3").items())[1:]))
     assert pit.rule("key_in", {"P1": "8H"}).status == "settled"
     assert (pit.round(first.id).extras[0].fate, pit.view.shoe.cards_left) == ("carried", 416 - 8)
+
+
+def test_extra_cards_around_a_gap_are_not_settled_as_a_hand(make_pit):
+    pit = make_pit("beetek")
+    pit.play(NATURAL + " QC")
+    pit.reconnect()
+    with pytest.raises(WrongMoment, match="Extra cards"):
+        pit.next_round()
+    pit.draw("3C JD 2C 8C")
+    pit.rule("carry_extra")
+    assert (pit.view.round.status, len(pit.view.round.unplaced)) == ("held", 5)
+
+
+def test_a_faceless_card_that_was_ruled_carried_is_counted_once_when_its_hand_is_keyed(pit):
+    pit.play(NATURAL)
+    pit.say(readings.ExtraDrawn(None))
+    pit.rule("carry_extra")
+    with_a_bet(pit)
+    pit.reconnect()
+    pit.rule("key_in", "8H 2 K 3")
+    assert pit.view.shoe.cards_left == 416 - 8
