@@ -1,6 +1,7 @@
 """A round's cards: in the hands, waiting for a place, or drawn outside the hand."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 from domain.game.cards import Card
@@ -30,6 +31,7 @@ class Fate(StrEnum):
 class Extra:
     face: Card | None
     shoe_decides: bool  # the shoe will say itself whether the card was carried or burned
+    drawn_at: datetime
     ruled: Fate | None = None
     fate: Fate | None = None
     withdrawn: bool = False  # the shoe said that it was burned; we did not just infer so

@@ -188,7 +188,7 @@ class ExtraCardDrawn(Sourced):
     shoe_decides: bool
 
     def apply(self, round_: RoundState) -> None:
-        round_.deal.extras.append(Extra(face_of(self.face), self.shoe_decides))
+        round_.deal.extras.append(Extra(face_of(self.face), self.shoe_decides, self.timestamp))
         round_.flags.add(Flag.EXTRA_CARD)
         round_.revise()
 

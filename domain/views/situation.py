@@ -92,7 +92,9 @@ class Situation:
             return None
         round_, extra = unexplained[-1]
         # After a gap, a card left over suggests that the hand was miscounted.
-        after_gap = (Flag.GAP in round_.flags or self.has_gap_since(round_)) and not extra.ruled
+        gap_at = self.shoe.last_gap_at if self.shoe and self.has_gap_since(round_) else None
+        gap_before_it = Flag.GAP in round_.flags or (gap_at and gap_at <= extra.drawn_at)
+        after_gap = gap_before_it and not extra.ruled
         return round_ if len(unexplained) > 1 or after_gap else None
 
     def last_bets(self) -> Round | None:

@@ -58,8 +58,9 @@ class SimulatedSupervisor:
         """The dealer dealt on without "next round", so the reader's cards were taken as extra."""
 
         def choose(screen: RoundView) -> Ruling | None:
-            several = sum(extra.fate is None for extra in screen.extras) > 1
-            return Ruling(Action.CARRY_EXTRA, "They are the next hand") if several else None
+            waiting = [extra for extra in screen.extras if extra.fate is None]
+            undecided = len(waiting) > 1 or any(extra.ruled is None for extra in waiting)
+            return Ruling(Action.CARRY_EXTRA, "They are the next hand") if undecided else None
 
         return self._rule_until_content(round_id, choose)
 

@@ -179,8 +179,9 @@ def test_a_kept_card_whose_frame_was_lost_is_counted_once_when_it_is_keyed(pit):
 
 def test_extra_cards_around_a_gap_are_not_settled_as_a_hand(make_pit):
     pit = make_pit("beetek")
-    pit.play(NATURAL + " QC")
+    pit.play(NATURAL)
     pit.reconnect()
+    pit.draw("QC")
     with pytest.raises(WrongMoment, match="Extra cards"):
         pit.next_round()
     pit.draw("3C JD 2C 8C")
