@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 _COMMAND_THREADS = 16  # beyond those that streams may hold
 _LAST_REPLIES_SECONDS = 0.1  # for those that are finished but not yet sent
 _LARGEST_UPLOAD_BYTES = 64 * 1024 * 1024  # each route has its own, smaller limit
-# A busy page otherwise keeps a thread with news for a screen waiting 5 ms at every turn.
-_SWITCH_INTERVAL_SECONDS = 0.0005
+# A busy page keeps a thread with news for a screen waiting this long at every turn. But each
+# waiting thread also wakes this often: at 0.5 ms, 200 streams that fell behind never caught up.
+_SWITCH_INTERVAL_SECONDS = 0.004
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -55,7 +56,8 @@ def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> 
         threads=live.MAX_STREAMS + _COMMAND_THREADS,
         connection_limit=live.MAX_STREAMS + 256,
         max_request_body_size=_LARGEST_UPLOAD_BYTES,
-        outbuf_high_watermark=1024 * 1024,  # a stalled screen holds no more than this
+        # What a stalled screen may hold. waitress also keeps up to this much of what it has sent.
+        outbuf_high_watermark=64 * 1024,
         asyncore_use_poll=True,
         channel_request_lookahead=1,  # so that a stream's end is noticed at once
         clear_untrusted_proxy_headers=False,  # the site heeds them only behind its TLS proxy
