@@ -16,6 +16,7 @@ from shoe_driver.journal import Record, read_records
 from shoe_driver.protocols import Decoded, protocol_named
 
 RECORDS_AT_ONCE = 200
+_LEAST_RECORDS_EACH = 8
 
 
 def open_casino(
@@ -61,7 +62,9 @@ class Feed:
     @staticmethod
     def store_next(feeds: Sequence["Feed"]) -> bool:
         """Store what waits for these tables, in one commit. Returns whether anything waited."""
-        steps = [(feed, *feed._next()) for feed in feeds]
+        # Shared out, so that a backlog at every table does not hold the write lock for long.
+        limit = max(_LEAST_RECORDS_EACH, RECORDS_AT_ONCE // max(1, len(feeds)))
+        steps = [(feed, *feed._next(limit)) for feed in feeds]
         # Bytes that say nothing new, such as a frame's copies, are not worth a commit.
         if storing := [(feed, arrivals, end) for feed, arrivals, end in steps if arrivals]:
             with feeds[0]._casino.store.write():
@@ -75,11 +78,11 @@ class Feed:
             feed._read = end
         return waited
 
-    def _next(self) -> tuple[list[Arrival], Cursor]:
+    def _next(self, limit: int) -> tuple[list[Arrival], Cursor]:
         if self._in_doubt:
             self._stored = self._read = self._stored_cursor()
             self._in_doubt = False
-        records = self._records(self._read.position, RECORDS_AT_ONCE)
+        records = self._records(self._read.position, limit)
         return _decode(self.reader, self._read, records)
 
     def _store(self, arrivals: list[Arrival], end: Cursor) -> None:
