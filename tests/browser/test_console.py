@@ -194,6 +194,16 @@ def test_all_nineteen_bets_fit_and_a_round_needs_only_the_keyboard(console_of):
     expect(dealer.button("Supervisor called")).to_be_visible()
 
 
+def test_a_key_counts_though_the_focus_lingers_in_a_closed_dialog(console_of):
+    dealer = console_of(users=(DEALER,)).open_betting()
+    dealer.press("2 a 4 0")
+    field = dealer.dialog.locator("input:focus").element_handle()
+    dealer.press("Enter")
+    expect(dealer.dialog).to_have_count(0)
+    field.dispatch_event("keydown", {"key": "p"})
+    expect(dealer.page.locator(".stakes")).to_have_text(["40"])
+
+
 def test_no_screen_holds_a_concealed_face_until_the_dealer_turns_it(console_of, new_page):
     rules = 'name = "squeeze"\nreveal = "when_turned"\noffer = ["player", "banker_ez"]'
     dealer = console_of(rules=rules, users=(DEALER,)).open_betting()

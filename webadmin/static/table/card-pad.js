@@ -17,6 +17,8 @@ export function typeOnPad(pad, event) {
   return true;
 }
 
-export function isTyping(event) {
-  return event.target.matches("input:not([type=radio], [type=checkbox]), select, textarea");
+export function isTyping({ target }) {
+  // A field keeps the focus for a moment after its dialog has closed.
+  if (target.closest("dialog:not([open])")) return false;
+  return target.matches("input:not([type=radio], [type=checkbox]), select, textarea");
 }
