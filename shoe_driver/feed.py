@@ -6,7 +6,7 @@ from functools import partial
 
 from domain.application.casino import Casino
 from domain.application.installation import Installation
-from domain.application.intake import Arrival, take_readings
+from domain.application.intake import Arrival, Delivery, take_readings
 from domain.clock import Clock, system_clock
 from domain.model.reader import Reader
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Reading, Standby
@@ -17,6 +17,7 @@ from shoe_driver.protocols import Decoded, protocol_named
 
 RECORDS_AT_ONCE = 200
 _LEAST_RECORDS_EACH = 8
+_BAD = Noise | Gap
 
 
 def open_casino(
@@ -64,31 +65,28 @@ class Feed:
         """Store what waits for these tables, in one commit. Returns whether anything waited."""
         # Shared out, so that a backlog at every table does not hold the write lock for long.
         limit = max(_LEAST_RECORDS_EACH, RECORDS_AT_ONCE // max(1, len(feeds)))
-        steps = [(feed, *feed._next(limit)) for feed in feeds]
+        steps = [(feed, feed._next(limit)) for feed in feeds]
         # Bytes that say nothing new, such as a frame's copies, are not worth a commit.
-        if storing := [(feed, arrivals, end) for feed, arrivals, end in steps if arrivals]:
-            with feeds[0]._casino.store.write():
-                for feed, arrivals, end in storing:
-                    feed._store(arrivals, end)
-            for feed, arrivals, end in storing:
-                feed.bad_frames += sum(isinstance(a.reading, Noise | Gap) for a in arrivals)
-                feed._stored, feed._in_doubt = end, False
-        waited = any(end.position != feed.position for feed, _, end in steps)
-        for feed, _, end in steps:
-            feed._read = end
+        if storing := [(feed, delivery) for feed, delivery in steps if delivery.arrivals]:
+            for feed, _ in storing:
+                feed._in_doubt = True
+            take_readings(feeds[0]._casino, [delivery for _, delivery in storing])
+            for feed, delivery in storing:
+                feed.bad_frames += sum(isinstance(a.reading, _BAD) for a in delivery.arrivals)
+                feed._stored, feed._in_doubt = delivery.end, False
+        waited = False
+        for feed, delivery in steps:
+            waited |= delivery.end.position != feed._read.position
+            feed._read = delivery.end
         return waited
 
-    def _next(self, limit: int) -> tuple[list[Arrival], Cursor]:
+    def _next(self, limit: int) -> Delivery:
         if self._in_doubt:
             self._stored = self._read = self._stored_cursor()
             self._in_doubt = False
-        records = self._records(self._read.position, limit)
-        return _decode(self.reader, self._read, records)
-
-    def _store(self, arrivals: list[Arrival], end: Cursor) -> None:
-        self._in_doubt = True
+        arrivals, end = _decode(self.reader, self._read, self._records(self._read.position, limit))
         gives_places = protocol_named(self.reader.protocol).gives_places
-        take_readings(self._casino, self.table, arrivals, gives_places, self._stored, end)
+        return Delivery(self.table, arrivals, gives_places, self._stored, end)
 
     def _stored_cursor(self) -> Cursor:
         with self._casino.store.query() as sql:

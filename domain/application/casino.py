@@ -15,7 +15,7 @@ from domain.model.base import Moment, Source
 from domain.model.note import Access, Note
 from domain.model.table import Table
 from domain.store.database import Connection
-from domain.store.feeds import Cursor, read_cursor
+from domain.store.feeds import Cursor
 from domain.store.store import Store
 from domain.store.workspace import Transaction, Workspace
 from domain.views.recent_shoes import RecentShoes
@@ -25,7 +25,7 @@ from domain.views.rows import project
 Backlog = Callable[[Table, Cursor], bool]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Work:
     """One command in progress."""
 
@@ -36,7 +36,7 @@ class Work:
     def has_backlog(self, table: Table) -> bool:
         if table.manual_entry.now:
             return False
-        return self.casino.backlog(table, read_cursor(self.tx.sql, table.name))
+        return self.casino.backlog(table, self.tx.feeds.cursor(table.name))
 
     def may(self, actor: Actor, permission: Permission) -> bool:
         return as_now(self.tx, actor).may(permission)
@@ -68,25 +68,36 @@ class Casino:
     def new_id(self) -> UUID:
         return UUID(bytes=self.random_bytes(16), version=4)
 
+    def _work_in(self, tx: Transaction, by: str | None = None) -> Work:
+        # The clock is read under the lock, so that no bet is dated earlier than it really stood.
+        return Work(self, tx, Moment(self.clock(), by))
+
     @contextmanager
     def unchecked(self, by: str | None = None) -> Iterator[Work]:
         """A command for which no user's permission is at stake: a reading, a sign-in."""
         with self.store.write() as tx:
-            # Read under the lock, so that no bet is dated earlier than it really stood.
-            yield Work(self, tx, Moment(self.clock(), by))
+            yield self._work_in(tx, by)
 
     @contextmanager
     def command(self, actor: Actor, permission: Permission) -> Iterator[Work]:
-        with self._logging_refusal(actor), self.unchecked(actor.name) as work:
-            require(work.tx, actor, permission)
-            yield work
+        try:
+            with self.store.write() as tx:
+                require(tx, actor, permission)
+                yield self._work_in(tx, actor.name)
+        except Forbidden as refusal:
+            self._log_refusal(actor, refusal)
+            raise
 
     @contextmanager
     def read(self, actor: Actor, permission: Permission) -> Iterator[Workspace]:
         """The live aggregates, for a brief look."""
-        with self._logging_refusal(actor), self.store.read() as space:
-            require(space, actor, permission)
-            yield space
+        try:
+            with self.store.read() as space:
+                require(space, actor, permission)
+                yield space
+        except Forbidden as refusal:
+            self._log_refusal(actor, refusal)
+            raise
 
     def permit(self, actor: Actor, permission: Permission) -> None:
         with self.read(actor, permission):
@@ -99,14 +110,9 @@ class Casino:
         with self.store.query() as sql:
             yield sql
 
-    @contextmanager
-    def _logging_refusal(self, actor: Actor) -> Iterator[None]:
-        try:
-            yield
-        except Forbidden as refusal:
-            with self.unchecked(actor.name) as work:
-                work.log_access(Access.FORBIDDEN, f"Refused: {refusal}")
-            raise
+    def _log_refusal(self, actor: Actor, refusal: Forbidden) -> None:
+        with self.unchecked(actor.name) as work:
+            work.log_access(Access.FORBIDDEN, f"Refused: {refusal}")
 
     def close(self) -> None:
         self.store.close()

@@ -1,8 +1,9 @@
 """Readings from a table's shoe. None is refused; each is judged by the time of its arrival."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from domain.application import placed_cards
 from domain.application.alerts import is_open, sound, sound_once
@@ -17,40 +18,46 @@ from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt, result_text
 from domain.model.readings import Reading
 from domain.model.table import Table
-from domain.store.feeds import Cursor, Pulse, move_cursor, save_pulses
+from domain.store.feeds import Cursor, Pulse
 from domain.views.directory import named
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
+class Arrival(NamedTuple):
     reading: Reading
     at: datetime
     frame: bytes
     journal_position: int
 
 
-def take_readings(
-    casino: Casino,
-    table: str,
-    arrivals: Sequence[Arrival],
-    gives_places: bool,
-    start: Cursor,
-    end: Cursor,
-) -> None:
-    """Store the readings between two cursors, together with the new cursor, exactly once."""
+class Delivery(NamedTuple):
+    """What one table's journal holds between two cursors."""
+
+    table: str
+    arrivals: Sequence[Arrival]
+    gives_places: bool
+    start: Cursor
+    end: Cursor
+
+
+def take_readings(casino: Casino, deliveries: Sequence[Delivery]) -> None:
+    """Store each table's readings together with its new cursor, exactly once and in one commit."""
     with casino.unchecked() as work:
-        play = Play(work, named(work.tx, Table, table))
-        if not move_cursor(work.tx.sql, play.table.name, start, end):
-            raise WrongMoment(f"These readings of {table} have been stored already.")
-        for arrival in arrivals:
-            source = work.source(arrival.frame, arrival.journal_position)
-            _take(play, arrival.reading, gives_places, Moment(arrival.at, None, source))
+        stored = work.tx.feeds.cursors([delivery.table for delivery in deliveries])
+        for table, arrivals, gives_places, start, end in deliveries:
+            if stored[table].position != start.position:
+                raise WrongMoment(f"These readings of {table} have been stored already.")
+            play = Play(work, named(work.tx, Table, table))
+            for arrival in arrivals:
+                source = work.source(arrival.frame, arrival.journal_position)
+                _take(play, arrival.reading, gives_places, Moment(arrival.at, None, source))
+            work.tx.feeds.move(table, end)
+            work.tx.accept_changes()
 
 
 def vouch(casino: Casino, pulses: Mapping[str, Pulse]) -> None:
     """The floor says, for each of its tables, up to when it has stored everything."""
-    with casino.unchecked() as work:
-        save_pulses(work.tx.sql, pulses)
+    with casino.store.write() as tx:
+        tx.feeds.vouch(pulses)
 
 
 def _take(play: Play, reading: Reading, gives_places: bool, moment: Moment) -> None:

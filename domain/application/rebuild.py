@@ -21,7 +21,7 @@ def rebuild_read_rows(casino: Casino, actor: Actor, progress: Callable[[int], No
             " WHERE rowid > ? AND originator_version = 1 ORDER BY rowid LIMIT 200",
             (after,),
         ):
-            project(sql, (space.get(Aggregate, UUID(identity)) for _, identity in page))
+            project(sql, [space.get(Aggregate, UUID(identity)) for _, identity in page])
             after = page[-1][0]
             progress(after)
         return work.tx.position

@@ -27,7 +27,7 @@ def watch_shuffle(work: Work, shoe: Shoe, round_: Round) -> None:
         sound_once(
             work, id_for("factory", shoe.id), AlertKind.FACTORY_ORDER, text, shoe.table, round_.id
         )
-    if repeat := work.casino.recent_shoes.find(work.tx.sql, runs(earlier + own, REPEATED_RUN)):
+    if repeat := work.casino.recent_shoes.find(work.tx, runs(earlier + own, REPEATED_RUN)):
         run, table, number = repeat
         text = f"{where}: {_spelt(run)} came in the same order as in shoe {number} at {table}."
         sound_once(

@@ -10,6 +10,7 @@ Columns = dict[str, str]  # name -> BIGINT, BLOB or TEXT, in the table's order
 
 LOCK_WAIT_SECONDS = 3
 ROWS_AT_ONCE = 1000
+_KEYS_AT_ONCE = 64
 
 
 class StatementRefused(StoreUnavailable):
@@ -88,6 +89,17 @@ class LocalClaim:
 
     def close(self) -> None:
         pass
+
+
+def select_among(sql: Connection, query: str, keys: Sequence[object]) -> list[Row]:
+    """The rows of a query that ends with `IN`, for these keys."""
+    rows: list[Row] = []
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        some = list(keys[start : start + _KEYS_AT_ONCE])
+        # Padded to a power of two, so that the engine has few statements to prepare.
+        some += some[-1:] * ((1 << (len(some) - 1).bit_length()) - len(some))
+        rows += sql.execute(f"{query} ({', '.join('?' * len(some))})", some)
+    return rows
 
 
 def quoted(name: str) -> str:

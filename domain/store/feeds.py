@@ -1,11 +1,11 @@
 """How far each table's journal has been stored, and when the floor last vouched for that."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from domain.clock import utc_text
-from domain.store.database import Connection
+from domain.store.database import Connection, select_among
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,22 +24,13 @@ class Pulse:
 
 
 def read_cursor(sql: Connection, table: str) -> Cursor:
-    rows = sql.execute(
-        "SELECT position, protocol, memory FROM feeds WHERE table_name = ?", (table,)
-    )
-    return Cursor(*rows[0]) if rows else Cursor()
+    return _read_cursors(sql, [table])[table]
 
 
-def move_cursor(sql: Connection, table: str, start: Cursor, end: Cursor) -> bool:
-    """Returns False, and changes nothing, if the stored cursor is no longer `start`."""
-    return bool(
-        sql.execute(
-            "INSERT INTO feeds VALUES (?, ?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
-            " position = excluded.position, protocol = excluded.protocol, memory = excluded.memory"
-            " WHERE feeds.position = ? RETURNING position",
-            (table, end.position, end.protocol, end.memory, start.position),
-        )
-    )
+def _read_cursors(sql: Connection, tables: Sequence[str]) -> dict[str, Cursor]:
+    query = "SELECT table_name, position, protocol, memory FROM feeds WHERE table_name IN"
+    stored = {row[0]: Cursor(*row[1:]) for row in select_among(sql, query, tables)}
+    return {table: stored.get(table) or Cursor() for table in tables}
 
 
 def read_pulse(sql: Connection, table: str) -> Pulse | None:
@@ -47,9 +38,48 @@ def read_pulse(sql: Connection, table: str) -> Pulse | None:
     return Pulse(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
 
 
-def save_pulses(sql: Connection, pulses: Mapping[str, Pulse]) -> None:
-    sql.execute_many(
-        "INSERT INTO pulses VALUES (?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
-        " at = excluded.at, problem = excluded.problem",
-        [(table, utc_text(pulse.at), pulse.problem) for table, pulse in pulses.items()],
-    )
+class FeedChanges:
+    """The cursors and pulses that a transaction sets. Each is written once, at its end."""
+
+    def __init__(self, sql: Connection) -> None:
+        self._sql = sql
+        self._cursors: dict[str, Cursor] = {}
+        self._pulses: dict[str, Pulse] = {}
+
+    def cursor(self, table: str) -> Cursor:
+        return self._cursors.get(table) or read_cursor(self._sql, table)
+
+    def cursors(self, tables: Sequence[str]) -> dict[str, Cursor]:
+        moved = {table: self._cursors[table] for table in tables if table in self._cursors}
+        if len(moved) == len(tables):
+            return moved
+        return _read_cursors(self._sql, tables) | moved
+
+    def pulse(self, table: str) -> Pulse | None:
+        return self._pulses.get(table) or read_pulse(self._sql, table)
+
+    def move(self, table: str, cursor: Cursor) -> None:
+        self._cursors[table] = cursor
+
+    def vouch(self, pulses: Mapping[str, Pulse]) -> None:
+        self._pulses.update(pulses)
+
+    def store(self) -> None:
+        if self._cursors:
+            self._sql.execute_many(
+                "INSERT INTO feeds VALUES (?, ?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
+                " position = excluded.position, protocol = excluded.protocol,"
+                " memory = excluded.memory",
+                [(table, c.position, c.protocol, c.memory) for table, c in self._cursors.items()],
+            )
+        if self._pulses:
+            self._sql.execute_many(
+                "INSERT INTO pulses VALUES (?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
+                " at = excluded.at, problem = excluded.problem",
+                [(table, utc_text(p.at), p.problem) for table, p in self._pulses.items()],
+            )
+        self.forget()
+
+    def forget(self) -> None:
+        self._cursors.clear()
+        self._pulses.clear()

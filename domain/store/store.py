@@ -14,6 +14,7 @@ from domain.store.workspace import Projection, Transaction, Workspace
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
+_BATCH_FAILED = "A command in this batch failed. Nothing was stored."
 
 
 class _Writer(Transaction):
@@ -42,8 +43,23 @@ class Store:
         if not self._write_turn.acquire(timeout=_TURN_WAIT_SECONDS):
             raise StoreUnavailable("The database is busy. Nothing was stored.")
         try:
-            with self._joined() if self._writing else self._committed() as transaction:
-                yield transaction
+            if not self._writing:
+                with self._committed() as transaction:
+                    yield transaction
+                return
+            writer = self._writer
+            if writer is None:
+                raise StoreUnavailable(_BATCH_FAILED)
+            writer.accept_changes()
+            try:
+                yield writer
+            except BaseException as error:
+                if _is_plain(error):
+                    writer.forget_changes()
+                else:
+                    self._writer = None
+                raise
+            writer.accept_changes()
         finally:
             self._write_turn.release()
 
@@ -57,38 +73,22 @@ class Store:
             position = writer.position
             try:
                 yield writer
-            except SabotError as refusal:
-                if self._writer is writer and writer.position == position and _is_plain(refusal):
+            except SabotError as error:
+                if self._writer is writer and _is_plain(error) and writer.is_unchanged(position):
                     writer.forget_changes()
+                    writer.feeds.forget()
                     writer.session.rollback()
                     self._writing = False
                 raise
             if self._writer is not writer:
-                raise StoreUnavailable("A command in this batch failed. Nothing was stored.")
-            writer.store_events()
-            writer.store_read_rows()
-            writer.sql.commit()
+                raise StoreUnavailable(_BATCH_FAILED)
+            writer.store_all()
+            writer.session.commit()
             self._writing = False
         finally:
             if self._writing:  # its aggregates may be ahead of the log: start afresh
                 self._writing, self._writer = False, None
-                writer.sql.close()
-
-    @contextmanager
-    def _joined(self) -> Iterator[Transaction]:
-        writer = self._writer
-        if writer is None:
-            raise StoreUnavailable("A command in this batch failed. Nothing was stored.")
-        try:
-            writer.store_events()
-            yield writer
-            writer.store_events()
-        except BaseException as error:
-            if _is_plain(error):
-                writer.forget_changes()
-            else:
-                self._writer = None
-            raise
+                writer.session.close()
 
     @contextmanager
     def read(self) -> Iterator[Workspace]:

@@ -1,7 +1,7 @@
 """Aggregates as one transaction sees them."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 from uuid import UUID
 
@@ -14,10 +14,11 @@ from domain.model.base import Aggregate
 from domain.model.table import Table
 from domain.store.chain import read_head
 from domain.store.database import Connection
+from domain.store.feeds import FeedChanges, Pulse, read_pulse
 from domain.store.recorder import MAPPER, ChainRecorder, RestatementRecorder
 
 A = TypeVar("A", bound=Aggregate)
-Projection = Callable[[Connection, Iterable[Aggregate]], None]
+Projection = Callable[[Connection, Sequence[Aggregate]], None]
 
 CACHED_AGGREGATES = 1500
 _LONGEST_CATCH_UP = 5000
@@ -27,45 +28,46 @@ class Workspace:
     """Keeps recent aggregates between transactions. One look at the log's head proves them all."""
 
     def __init__(self, connection: Connection) -> None:
-        self.sql = connection
+        self._sql = connection
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
         self._repository = Repository[UUID](self._events)
         restatements = EventStore[UUID](MAPPER, RestatementRecorder(connection))
         self._tables = Repository[UUID](self._events, snapshot_store=restatements)
-        self._cache: OrderedDict[UUID, Aggregate] = OrderedDict()
+        # Keyed by the id's number, here and below: a UUID is slow to hash.
+        self._cache: OrderedDict[int, Aggregate] = OrderedDict()
+
+    @property
+    def sql(self) -> Connection:
+        return self._sql
 
     @property
     def position(self) -> int:
+        """Of the last event in the database."""
         return self._recorder.head.position
+
+    def pulse(self, table: str) -> Pulse | None:
+        return read_pulse(self._sql, table)
 
     def catch_up(self) -> None:
         """Apply what other processes have stored since the last transaction."""
-        known, head = self._recorder.head, read_head(self.sql)
+        known, head = self._recorder.head, read_head(self._sql)
         if head == known:
             return
         if self._cache and 0 < head.position - known.position <= _LONGEST_CATCH_UP:
-            for row in self.sql.execute(
+            for row in self._sql.execute(
                 "SELECT originator_id, originator_version, topic, state FROM stored_events"
                 " WHERE rowid > ? AND rowid <= ? ORDER BY rowid",
                 (known.position, head.position),
             ):
-                if cached := self._cache.get(UUID(row[0])):
+                if cached := self._cache.get(int(row[0], 16)):
                     MAPPER.to_domain_event(StoredEvent(*row)).mutate(cached)
         else:
             self._cache.clear()
         self._recorder.head = head
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
-        aggregate = self._cache.get(aggregate_id)
-        if aggregate is None:
-            try:
-                aggregate = (self._tables if kind is Table else self._repository).get(aggregate_id)
-            except AggregateNotFoundError:
-                return None
-            self._remember(aggregate)
-        else:
-            self._cache.move_to_end(aggregate_id)
+        aggregate = self._cached_or_loaded(kind, aggregate_id)
         return aggregate if isinstance(aggregate, kind) else None
 
     def get(self, kind: type[A], aggregate_id: UUID) -> A:
@@ -75,56 +77,89 @@ class Workspace:
             raise DamagedLog(f"{kind.__name__} {aggregate_id} is missing. Run `sabot verify`.")
         return aggregate
 
+    def _cached_or_loaded(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
+        aggregate = self._cache.get(aggregate_id.int)
+        if aggregate is None:
+            return self._load(kind, aggregate_id)
+        self._cache.move_to_end(aggregate_id.int)
+        return aggregate
+
+    def _load(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
+        repository = self._tables if kind is Table else self._repository
+        try:
+            aggregate: Aggregate = repository.get(aggregate_id)
+        except AggregateNotFoundError:
+            return None
+        self._remember(aggregate)
+        return aggregate
+
     def _remember(self, aggregate: Aggregate) -> None:
-        self._cache[aggregate.id] = aggregate
+        self._cache[aggregate.id.int] = aggregate
         if len(self._cache) > CACHED_AGGREGATES:
             self._cache.popitem(last=False)
 
 
 class Transaction(Workspace):
-    """A workspace that stores whatever its aggregates did. It may serve several commands."""
+    """A workspace that stores whatever its aggregates did. It may serve several commands.
+
+    Their events wait, and are written together when the log is next read or at the commit.
+    """
 
     def __init__(self, connection: Connection, project: Projection) -> None:
         super().__init__(connection)
+        self.feeds = FeedChanges(connection)
         self._project = project
-        self._touched: dict[UUID, Aggregate] = {}
-        self._unprojected: dict[UUID, type[Aggregate]] = {}
+        self._touched: dict[int, Aggregate] = {}  # by the command in hand
+        self._unstored: list[CanMutateAggregate[UUID]] = []
+        self._unprojected: dict[int, tuple[type[Aggregate], UUID]] = {}
+
+    @property
+    def sql(self) -> Connection:
+        self._store_accepted()
+        return self._sql
+
+    def pulse(self, table: str) -> Pulse | None:
+        return self.feeds.pulse(table)
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         # The cache may drop an aggregate that this command has changed.
-        if touched := self._touched.get(aggregate_id):
-            return touched if isinstance(touched, kind) else None
-        aggregate = super().find(kind, aggregate_id)
-        if aggregate:
-            self._touched[aggregate_id] = aggregate
-        return aggregate
+        aggregate = self._touched.get(aggregate_id.int)
+        if aggregate is None and (aggregate := self._cached_or_loaded(kind, aggregate_id)):
+            self._touched[aggregate_id.int] = aggregate
+        return aggregate if isinstance(aggregate, kind) else None
+
+    def _load(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
+        self._store_accepted()
+        return super()._load(kind, aggregate_id)
 
     def add(self, aggregate: A) -> A:
-        self._touched[aggregate.id] = aggregate
+        self._touched[aggregate.id.int] = aggregate
         self._remember(aggregate)
         return aggregate
 
     def changed(self, kind: type[A]) -> list[A]:
         """What this transaction has changed, of which the read rows know nothing yet."""
-        stored = [identity for identity, its_kind in self._unprojected.items() if its_kind is kind]
-        unstored = [a.id for a in self._touched.values() if type(a) is kind and a.pending_events]
-        return [self.get(kind, identity) for identity in dict.fromkeys(stored + unstored)]
+        accepted = [identity for its, identity in self._unprojected.values() if its is kind]
+        pending = [a.id for a in self._touched.values() if type(a) is kind and a.pending_events]
+        return [self.get(kind, identity) for identity in dict.fromkeys(accepted + pending)]
 
-    def store_events(self) -> None:
-        events: list[CanMutateAggregate[UUID]] = []
-        for aggregate in self._touched.values():
+    def accept_changes(self) -> None:
+        """The command in hand is done. A later one's refusal will not undo it."""
+        for number, aggregate in self._touched.items():
             if aggregate.pending_events:
-                events += aggregate.collect_events()
-                self._unprojected[aggregate.id] = type(aggregate)
+                self._unstored += aggregate.collect_events()
+                self._unprojected[number] = type(aggregate), aggregate.id
         self._touched.clear()
-        if events:
-            self._events.put(events)
 
     def forget_changes(self) -> None:
-        for aggregate in self._touched.values():
+        """Of the command in hand."""
+        for number, aggregate in self._touched.items():
             if aggregate.pending_events:
-                self._cache.pop(aggregate.id, None)
+                self._cache.pop(number, None)
         self._touched.clear()
+
+    def is_unchanged(self, since: int) -> bool:
+        return self.position == since and not self._unstored
 
     def store_read_rows(self) -> None:
         """Once for each aggregate, however many commands changed it.
@@ -133,7 +168,16 @@ class Transaction(Workspace):
         """
         changed, self._unprojected = self._unprojected, {}
         if changed:
-            self._project(
-                self.sql, [self.get(kind, identity) for identity, kind in changed.items()]
-            )
+            self._project(self.sql, [self.get(*each) for each in changed.values()])
             self._touched.clear()
+
+    def store_all(self) -> None:
+        self.accept_changes()
+        self._store_accepted()
+        self.store_read_rows()
+        self.feeds.store()
+
+    def _store_accepted(self) -> None:
+        if self._unstored:
+            self._events.put(self._unstored)
+            self._unstored = []

@@ -4,21 +4,25 @@ from collections.abc import Sequence
 
 from domain.game.shuffle import SHOES_COMPARED
 from domain.store.database import Connection, Row
+from domain.store.workspace import Workspace
 
 
 class RecentShoes:
     """Kept in memory between rounds. Used under the write lock only."""
 
     def __init__(self) -> None:
+        self._position: int | None = None  # of the log, when the database was last asked
         self._latest: str | None = None
         self._shoes: list[Row] = []
         self._all_cards = ""
 
-    def find(self, sql: Connection, runs: Sequence[str]) -> tuple[str, str, int] | None:
+    def find(self, space: Workspace, runs: Sequence[str]) -> tuple[str, str, int] | None:
         """The first of these runs that an ended shoe has too, with that shoe's table and number."""
         if not runs:
             return None
-        self._refresh(sql)
+        if space.position != self._position:
+            self._refresh(space.sql)
+            self._position = space.position
         for run in runs:
             if run in self._all_cards:
                 return next(

@@ -6,13 +6,16 @@ events. So a bet or a card writes no row. The rest is written when the round is 
 
 import hashlib
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple, cast
 from uuid import UUID
 
+from domain.clock import utc_text
 from domain.model.round import Round
 from domain.model.round_state import Status
-from domain.store.database import Connection
+from domain.store.database import Connection, select_among
 from domain.store.workspace import Workspace
 from domain.views.record import RoundRecord, net_of, round_record
 
@@ -75,6 +78,7 @@ SCHEMA = {
 }
 # A row's position is that of its aggregate's first event, so a rebuild gives the same order.
 POSITION = "(SELECT rowid FROM stored_events WHERE originator_id = ? AND originator_version = 1)"
+_INSERT_ROUND = f"INSERT INTO rounds VALUES ({', '.join('?' * 19)})"
 _JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
@@ -92,41 +96,80 @@ class _Share(NamedTuple):
         return _Share(int(status == Status.SETTLED), int(status == Status.VOID), *money)
 
 
-def project_round(sql: Connection, round_: Round) -> None:
+class _Row(NamedTuple):
+    """What is stored of a round. One that is not listed has only its position."""
+
+    position: int
+    status: str | None
+    flags: str | None
+    dealer: str | None
+    turnover: int
+    win: int
+    commission: int
+
+    @property
+    def share(self) -> _Share:
+        money = self.turnover, self.win, self.commission
+        return _Share.of(self.status, *money) if self.status else _Share()
+
+
+def project_rounds(sql: Connection, rounds: Sequence[Round]) -> None:
+    ids = [round_.id.hex for round_ in rounds]
+    stored = select_among(
+        sql,
+        "SELECT originator_id, e.rowid, status, flags, dealer, turnover, win, commission"
+        " FROM stored_events e LEFT JOIN rounds ON position = e.rowid"
+        " WHERE originator_version = 1 AND originator_id IN",
+        ids,
+    )
+    rows = {row[0]: _Row(*row[1:]) for row in stored}
+    for identity, round_ in zip(ids, rounds, strict=True):
+        _project_round(sql, round_, rows[identity])
+
+
+def _project_round(sql: Connection, round_: Round, old: _Row) -> None:
     flags = "".join(f" {flag} " for flag in round_.visible_flags)
-    is_listed, is_open = not round_.is_blank, round_.status is Status.OPEN
-    if is_listed and is_open and _is_listed_as_open(sql, round_, flags):
+    is_listed = not round_.is_blank
+    stays_open = is_listed and round_.status is Status.OPEN and old.status == Status.OPEN
+    if stays_open and (old.flags, old.dealer) == (flags, round_.dealer):
         return
-    position, before = _remove(sql, round_)
-    after = _Share()
-    if is_listed:
-        record = round_record(round_)
-        text = record["id"] if is_open else _JSON.encode(record)
-        payouts = round_.payouts.values() if round_.status is Status.SETTLED else []
-        stakes = {} if is_open else round_.book.stakes
-        money = (
-            sum(stakes.values()) if payouts else 0,
-            -sum(payout.net for payout in payouts),
-            sum(payout.commission for payout in payouts),
-        )
-        after = _Share.of(round_.status, *money)
-        sql.execute(
-            f"INSERT INTO rounds VALUES ({', '.join('?' * 19)})",
-            (
-                *(position, round_.table, record["opened_at"], str(round_.gaming_day)),
-                *(round_.shoe, round_.number, round_.dealer, record["status"], flags),
-                record["winner"],
-                max(stakes.values(), default=None),
-                max((payout.net for payout in payouts), default=None),
-                *(*money, _digest(round_.rules_text), *_timing(round_), text),
-            ),
-        )
-        if stakes:
-            _insert_bets(sql, position, round_)
-    if after != before:
-        _move_day(sql, round_, before, after)
+    if old.status:
+        sql.execute("DELETE FROM rounds WHERE position = ?", (old.position,))
+    if old.status and old.status != Status.OPEN:
+        sql.execute("DELETE FROM bets WHERE round = ?", (old.position,))
+    share = _insert_round(sql, old.position, round_, flags) if is_listed else _Share()
+    if share != old.share:
+        _move_day(sql, round_, old.share, share)
 
 
+def _insert_round(sql: Connection, position: int, round_: Round, flags: str) -> _Share:
+    is_open = round_.status is Status.OPEN
+    record = None if is_open else round_record(round_)
+    payouts = round_.payouts.values() if round_.status is Status.SETTLED else []
+    stakes = {} if is_open else round_.book.stakes
+    money = (
+        sum(stakes.values()) if payouts else 0,
+        -sum(payout.net for payout in payouts),
+        sum(payout.commission for payout in payouts),
+    )
+    sql.execute(
+        _INSERT_ROUND,
+        (
+            *(position, round_.table, utc_text(round_.created_on), str(round_.gaming_day)),
+            *(round_.shoe, round_.number, round_.dealer, round_.status.value, flags),
+            record["winner"] if record else None,
+            max(stakes.values(), default=None),
+            max((payout.net for payout in payouts), default=None),
+            *(*money, _digest(round_.rules_text), *_timing(round_)),
+            _JSON.encode(record) if record else str(round_.id),
+        ),
+    )
+    if stakes:
+        _insert_bets(sql, position, round_)
+    return _Share.of(round_.status, *money)
+
+
+@lru_cache(maxsize=100)
 def _digest(rules_text: str) -> str:
     """The same for rounds that were played under the same rules."""
     return hashlib.sha256(rules_text.encode()).hexdigest()[:20]
@@ -138,30 +181,11 @@ def _timing(round_: Round) -> tuple[int, int | None]:
     return (opened - datetime(1970, 1, 1, tzinfo=UTC)) // ms, lasted
 
 
-def _is_listed_as_open(sql: Connection, round_: Round, flags: str) -> bool:
-    rows = sql.execute(
-        f"SELECT status, flags, dealer FROM rounds WHERE position = {POSITION}", (round_.id.hex,)
-    )
-    return rows == [(Status.OPEN, flags, round_.dealer)]
-
-
 def record_in(sql: Connection, status: str, text: str) -> RoundRecord:
     """The record of the row with these two columns."""
     if status == Status.OPEN:
         return round_record(Workspace(sql).get(Round, UUID(text)))
     return cast(RoundRecord, json.loads(text))
-
-
-def _remove(sql: Connection, round_: Round) -> tuple[int, _Share]:
-    """Returns the round's position, and the share that its old row had."""
-    position = sql.execute(f"SELECT {POSITION}", (round_.id.hex,))[0][0]
-    old = sql.execute(
-        "DELETE FROM rounds WHERE position = ? RETURNING status, turnover, win, commission",
-        (position,),
-    )
-    if old and old[0][0] != Status.OPEN:
-        sql.execute("DELETE FROM bets WHERE round = ?", (position,))
-    return position, _Share.of(*old[0]) if old else _Share()
 
 
 def _insert_bets(sql: Connection, position: int, round_: Round) -> None:

@@ -4,7 +4,7 @@ A row is a function of one aggregate's history, or a sum of such rows, so projec
 twice does no harm.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from domain.clock import utc_text
 from domain.model.alert import Alert
@@ -47,13 +47,12 @@ def reset_read_rows(sql: Connection) -> None:
             sql.execute(statement)
 
 
-def project(sql: Connection, aggregates: Iterable[Aggregate]) -> None:
+def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
+    round_rows.project_rounds(sql, [each for each in aggregates if isinstance(each, Round)])
     for aggregate in aggregates:
         significant_rows.project_significant(sql, aggregate)
         ledger_rows.project(sql, aggregate)
-        if isinstance(aggregate, Round):
-            round_rows.project_round(sql, aggregate)
-        elif isinstance(aggregate, Alert):
+        if isinstance(aggregate, Alert):
             _project_alert(sql, aggregate)
         elif isinstance(aggregate, Table | Staff | Profile):
             sql.execute(

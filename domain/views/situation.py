@@ -9,7 +9,6 @@ from domain.model.round_state import Flag
 from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.model.tray import Tray
-from domain.store.feeds import read_pulse
 from domain.store.workspace import Workspace
 
 PULSE_LIFE = timedelta(seconds=3)
@@ -111,7 +110,7 @@ class Situation:
             return LinkView(LinkState.MANUAL, text)
         if not table.settings.in_use:
             return LinkView(LinkState.NONE, "Out of use")
-        pulse = read_pulse(self.space.sql, table.name)
+        pulse = self.space.pulse(table.name)
         if pulse is None or abs(now - pulse.at) > PULSE_LIFE:
             if not table.settings.reader.port:
                 return LinkView(LinkState.NONE, "No reader is attached")

@@ -64,8 +64,7 @@ def stored(store):
 def test_events_read_rows_and_side_rows_commit_together_or_not_at_all(store):
     def fail(tx):
         tx.sql.execute("INSERT INTO passwords VALUES ('ann', 'x')")
-        tx.store_events()
-        tx.store_read_rows()
+        tx.store_all()
         raise RuntimeError
 
     with pytest.raises(RuntimeError):
