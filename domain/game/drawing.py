@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 
 from domain.game.cards import Card
 
@@ -86,28 +86,32 @@ class Decision:
         return f"{self.reason}: {self.place.side.title()} {'draws' if self.draws else 'stands'}"
 
 
-def decisions(layout: Layout) -> list[Decision]:
+def decisions(layout: Layout) -> tuple[Decision, ...]:
     """Player's decision and then Banker's, as far as the known faces tell them."""
-    points = [card.points for place in OPENING if (card := layout.get(place))]
-    if len(points) < 4:
-        return []
-    player, banker = (points[0] + points[2]) % 10, (points[1] + points[3]) % 10
+    p1, b1, p2, b2, p3, _ = map(layout.get, PLACES)
+    if not (p1 and b1 and p2 and b2):
+        return ()
+    return _decisions((p1.points + p2.points) % 10, (b1.points + b2.points) % 10, p3)
+
+
+@cache  # there are only 5,300 cases, and every card asks several times
+def _decisions(player: int, banker: int, player_third: Card | None) -> tuple[Decision, ...]:
     if is_natural(player) or is_natural(banker):
         reason = " and ".join(
             f"{name} has a natural {two_cards}"
             for name, two_cards in (("Player", player), ("Banker", banker))
             if is_natural(two_cards)
         )
-        return [Decision(Place.P3, False, reason), Decision(Place.B3, False, reason)]
+        return Decision(Place.P3, False, reason), Decision(Place.B3, False, reason)
     first = Decision(Place.P3, player_draws(player, banker), f"Player has {player}")
     if not first.draws:
-        third, what_player_did = None, "stood"
-    elif card := layout.get(Place.P3):
-        third, what_player_did = card.points, f"drew {_spoken(card)}"
+        points, what_player_did = None, "stood"
+    elif player_third:
+        points, what_player_did = player_third.points, f"drew {_spoken(player_third)}"
     else:
-        return [first]
+        return (first,)
     reason = f"Banker has {banker}, Player {what_player_did}"
-    return [first, Decision(Place.B3, banker_draws(player, banker, third), reason)]
+    return first, Decision(Place.B3, banker_draws(player, banker, points), reason)
 
 
 def _spoken(card: Card) -> str:

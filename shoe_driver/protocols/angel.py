@@ -77,6 +77,8 @@ class Angel(Protocol):
 
 
 class _AngelDecoder(Decoder):
+    _PLAIN_START = re.compile(rb"\x05[^\x03\x05]{2,10}\x03[0-9A-F]{2}")
+
     def _take(self, byte: int) -> None:
         partial = self._partial
         if byte == _START:

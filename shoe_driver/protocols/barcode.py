@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from domain.game.cards import DECK, Card
 from domain.model.readings import Passed, Reading
@@ -38,16 +39,26 @@ class Barcode(Protocol):
         return sum(isinstance(reading, Passed) and reading.face is not None for reading in readings)
 
 
-def _faces(codes: Mapping[str, str]) -> dict[bytes, Card]:
+def _faces(codes: Mapping[str, str]) -> Mapping[bytes, Card]:
     """A deck's own table replaces the built-in one: a card of another deck must not be believed."""
-    return {code.encode(): Card.parse(card) for code, card in (codes or BUILT_IN_CODES).items()}
+    return _parsed(codes) if codes else _BUILT_IN_FACES
+
+
+def _parsed(codes: Mapping[str, str]) -> dict[bytes, Card]:
+    return {code.encode(): Card.parse(card) for code, card in codes.items()}
+
+
+_BUILT_IN_FACES = _parsed(BUILT_IN_CODES)
 
 
 class _BarcodeDecoder(TextDecoder):
     def __init__(self, faces: Mapping[bytes, Card], memory: bytes) -> None:
         super().__init__(memory)
         self._faces = faces
-        self._alphabet = frozenset(b"".join(faces))
+
+    @cached_property
+    def _alphabet(self) -> frozenset[int]:
+        return frozenset(b"".join(self._faces))
 
     def _end_line(self, line: bytes) -> None:
         junk, text = _JUNK_THEN_TEXT.findall(line)[0]

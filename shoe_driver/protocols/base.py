@@ -1,9 +1,11 @@
 """What every protocol provides: bytes to readings, and the reverse, without any I/O."""
 
+import re
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from domain.errors import BadValue
 from domain.model.readings import Noise, Reading
@@ -24,6 +26,9 @@ class Decoder(ABC):
     A subclass keeps no state but `_partial` and `_last_good`, or `memory` would miss it.
     """
 
+    # A short cut: the start of a frame, of which `_take` would only keep all but the last byte.
+    _PLAIN_START: ClassVar[re.Pattern[bytes]] = re.compile(rb"(?!)")
+
     def __init__(self, memory: bytes = b"") -> None:
         memory = memory or _MEMORY_HEAD.pack(0, 0)
         if len(memory) < _MEMORY_HEAD.size:
@@ -36,8 +41,13 @@ class Decoder(ABC):
         self._decoded: list[Decoded] = []
 
     def feed(self, data: bytes) -> list[Decoded]:
-        for byte in data:
-            self._take(byte)
+        at = 0
+        while at < len(data):
+            if not self._partial and (record := self._PLAIN_START.match(data, at)):
+                self._partial += record[0][:-1]
+                at = record.end() - 1
+            self._take(data[at])
+            at += 1
         return self._hand_over()
 
     def interrupt(self) -> list[Decoded]:

@@ -40,6 +40,8 @@ class Beetek(Protocol):
 
 
 class _BeetekDecoder(TextDecoder):
+    _PLAIN_START = re.compile(rb"\[[^\r\n>]{1,100}>")
+
     def _take(self, byte: int) -> None:
         super()._take(byte)
         if byte == ord(">") and (record := _RECORD.search(bytes(self._partial))):

@@ -13,6 +13,7 @@ from domain.application.access import Actor
 from domain.application.casino import Casino
 from domain.errors import Overtaken, StoreUnavailable, WrongMoment
 from domain.model.round import Round
+from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.views.directory import named
 from domain.views.round_view import RoundView, round_view
@@ -66,6 +67,13 @@ class Console:
         def view(situation: Situation) -> RoundView | None:
             round_ = situation.space.find(Round, UUID(round_id))
             return round_view(round_) if round_ else None
+
+        return self.attempt(_look, self.table, view)
+
+    def is_open(self, round_id: str) -> Script[bool]:
+        def view(situation: Situation) -> bool:
+            round_ = situation.space.find(Round, UUID(round_id))
+            return round_ is not None and round_.status is Status.OPEN
 
         return self.attempt(_look, self.table, view)
 

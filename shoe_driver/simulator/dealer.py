@@ -8,7 +8,6 @@ from domain.application import dealing
 from domain.application.casino import Casino
 from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
-from domain.model.round_state import Status
 from shoe_driver.simulator.bookkeeping import Bookkeeper
 from shoe_driver.simulator.cable import Cable
 from shoe_driver.simulator.cashier import Cashier
@@ -204,8 +203,7 @@ class SimulatedDealer:
         for _ in range(3):  # the last reading may still be on its way
             if self.rules.conceals:
                 yield from self._do(dealing.turn, round_id)
-            screen = yield from self.console.round(round_id)
-            if screen is None or screen.status is not Status.OPEN:
+            if not (yield from self.console.is_open(round_id)):
                 return
             yield 1
         yield from self._do(dealing.hold_round, round_id, "The hand is over, but not on screen")

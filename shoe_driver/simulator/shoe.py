@@ -196,7 +196,7 @@ class EmulatedShoe:
         else:
             self._slip_in_impossible_card()
             card = self.hand.layout[place] = self._take("hand")
-            damage = next((fault for fault in _LINE_DAMAGE if self._strikes(fault)), None)
+            damage = next(filter(self._strikes, _LINE_DAMAGE), None) if self.armed else None
             self.unplugged = damage is Fault.UNPLUG
             self._voice.drawn(place, self._face_read(place, card), damage)
         if not self.cut_card_out and len(self._cards) <= self._behind_cut:

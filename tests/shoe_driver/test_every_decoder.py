@@ -49,6 +49,8 @@ def test_junk_before_a_good_frame_is_counted_and_the_card_is_read(protocol):
 def test_chunking_and_restarts_do_not_change_what_is_decoded(protocol, data, cuts):
     whole = PROTOCOLS[protocol].decoder({})
     expected = whole.feed(data)
+    bytewise = PROTOCOLS[protocol].decoder({})
+    assert [one for byte in data for one in bytewise.feed(bytes([byte]))] == expected
     edges = sorted(int(cut * len(data)) for cut in cuts)
     running, memory = PROTOCOLS[protocol].decoder({}), b""
     chunked, restarted = [], []
