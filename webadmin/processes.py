@@ -1,5 +1,6 @@
 """Child processes that are restarted when they die, and that never outlive their parent."""
 
+import gc
 import logging
 import os
 import signal
@@ -13,6 +14,7 @@ _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
+_COLLECTIONS_BETWEEN_FULL_ONES = 1000
 log = logging.getLogger(__name__)
 
 
@@ -37,6 +39,17 @@ def allow_many_files() -> None:
     wanted = _FILES_WANTED if hard == resource.RLIM_INFINITY else min(_FILES_WANTED, hard)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def collect_garbage_seldom() -> None:
+    """Call it once the program is loaded.
+
+    A full collection stops every thread while it walks the caches, for 0.3 s with 200 tables, and
+    finds next to nothing. Left alone, Python makes one every few seconds.
+    """
+    gc.freeze()
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, _COLLECTIONS_BETWEEN_FULL_ONES)
 
 
 def wait_for(stop: threading.Event) -> None:

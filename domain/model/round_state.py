@@ -1,5 +1,6 @@
 """Everything that is known about a round. Events assign it; `Round` decides them."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -79,7 +80,7 @@ class RoundState(Aggregate):
         self.shoe = shoe
         self.number = number
         self.gaming_day = date.fromisoformat(gaming_day)
-        self.rules_text = rules
+        self.rules_text = sys.intern(rules)  # thousands of cached rounds share it
         self.rules = parse_rules(rules)
         self.currency = Currency(currency, currency_digits)
         self.dealer = dealer

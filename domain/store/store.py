@@ -14,6 +14,7 @@ from domain.store.workspace import Projection, Transaction, Workspace
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
+_CACHED_FOR_SCREENS = 3000  # a console draws on a dozen aggregates, and 240 may be open
 _BATCH_FAILED = "A command in this batch failed. Nothing was stored."
 
 
@@ -94,7 +95,8 @@ class Store:
     def read(self) -> Iterator[Workspace]:
         """The latest committed aggregates, for a brief look. They are shared: keep none."""
         with self._read_turn:
-            reader, self._reader = self._reader or Workspace(self.database.connect()), None
+            reader = self._reader or Workspace(self.database.connect(), _CACHED_FOR_SCREENS)
+            self._reader = None
             sound = False
             try:
                 reader.sql.begin_reading()

@@ -1,7 +1,7 @@
 """Aggregates as one transaction sees them."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 from uuid import UUID
 
@@ -10,7 +10,7 @@ from eventsourcing.domain import CanMutateAggregate
 from eventsourcing.persistence import EventStore, StoredEvent
 
 from domain.errors import DamagedLog
-from domain.model.base import Aggregate
+from domain.model.base import Aggregate, Event
 from domain.model.table import Table
 from domain.store.chain import read_head
 from domain.store.database import Connection
@@ -24,11 +24,19 @@ CACHED_AGGREGATES = 1500
 _LONGEST_CATCH_UP = 5000
 
 
+def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate | None:
+    """The library's own checks each event against a protocol, which doubles the time."""
+    for event in events:
+        aggregate = event.mutate(aggregate)
+    return aggregate
+
+
 class Workspace:
     """Keeps recent aggregates between transactions. One look at the log's head proves them all."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, most_cached: int = CACHED_AGGREGATES) -> None:
         self._sql = connection
+        self._most_cached = most_cached
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
         self._repository = Repository[UUID](self._events)
@@ -87,7 +95,7 @@ class Workspace:
     def _load(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
         repository = self._tables if kind is Table else self._repository
         try:
-            aggregate: Aggregate = repository.get(aggregate_id)
+            aggregate: Aggregate = repository.get(aggregate_id, projector_func=_replayed)
         except AggregateNotFoundError:
             return None
         self._remember(aggregate)
@@ -95,7 +103,7 @@ class Workspace:
 
     def _remember(self, aggregate: Aggregate) -> None:
         self._cache[aggregate.id.int] = aggregate
-        if len(self._cache) > CACHED_AGGREGATES:
+        if len(self._cache) > self._most_cached:
             self._cache.popitem(last=False)
 
 

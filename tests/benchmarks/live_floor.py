@@ -20,7 +20,7 @@ from tests.benchmarks.live_table import PATIENCE_SECONDS, LiveTable
 from tests.benchmarks.serving import Serving, cookies_for
 from tests.benchmarks.stores import history
 from tests.benchmarks.tables import add_wired_table
-from webadmin.processes import allow_many_files
+from webadmin.processes import allow_many_files, collect_garbage_seldom
 
 _AUDITOR = Actor("Live auditor", Role.AUDITOR)
 
@@ -78,6 +78,7 @@ class LiveFloor:
             self._wait_until(self._all_settled, "settle the earlier hands")
             self._wait_until(lambda: self._has_verified(started), "verify its log")
             time.sleep(1)  # for the floor to vouch for its tables
+            collect_garbage_seldom()  # this process's pauses would be put down to the server
             try:
                 spell = asyncio.run(self._play(server, round_seconds, seconds, exporting))
             except* Unsound as problems:

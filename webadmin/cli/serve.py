@@ -10,7 +10,13 @@ import click
 
 from webadmin.cli.options import casino_in, data_option, say
 from webadmin.logs import start_logging
-from webadmin.processes import allow_many_files, stop_signal, supervise, wait_for
+from webadmin.processes import (
+    allow_many_files,
+    collect_garbage_seldom,
+    stop_signal,
+    supervise,
+    wait_for,
+)
 from webadmin.server import address_of, is_loopback, listen, serve_site
 
 if TYPE_CHECKING:
@@ -73,6 +79,7 @@ def floor(data: Path, name: str, supervised: bool) -> None:
         start_logging("floor")
         _warn_if_clocks_differ(casino.installation)
         log.info("The floor %r is running.", name)
+        collect_garbage_seldom()
         Floor(casino, name, claim).run(stop)
     log.info("Stopped.")
 
@@ -93,6 +100,7 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
         start_logging("web")
         _warn_if_clocks_differ(casino.installation)
         app = create_app(casino)
+        collect_garbage_seldom()
         with ThreadPoolExecutor(1) as pool:
             if not supervised:  # otherwise `serve` does these
                 _warn_if_exposed(casino.installation, listener)
