@@ -1,10 +1,9 @@
-"""A real floor reads 100 shoes over loopback. Each draws as soon as its last card is committed."""
+"""`sabot floor` reads 100 shoes over loopback. Each draws as soon as its last card is committed."""
 
-import threading
+import subprocess
 import time
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from random import Random
 from statistics import median
 
@@ -14,7 +13,6 @@ from domain.game.rules_file import load_rules
 from domain.model.table import Settings
 from domain.store.chain import read_head
 from shoe_driver.feed import open_casino
-from shoe_driver.floor import Floor
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.simulator.outlets import TcpOutlet
 from shoe_driver.simulator.shoe import EmulatedShoe, NextDraw
@@ -22,6 +20,7 @@ from tests.benchmarks.engines import on_postgres, on_sqlite
 from tests.benchmarks.harness import Figure, interleaved, require
 from tests.benchmarks.raw import RawCommits
 from tests.benchmarks.soundness import require_sound
+from tests.benchmarks.stores import SABOT
 from webadmin.processes import allow_many_files
 
 TABLES = 100
@@ -52,9 +51,7 @@ def _measure(run, engine, label):
         for number in range(TABLES):
             shoe = shoes[f"T{number}"] = stack.enter_context(closing(_Shoe(number)))
             add_wired_table(casino, f"T{number}", shoe.outlet)
-        stop = threading.Event()
-        floor = stack.enter_context(ThreadPoolExecutor(1)).submit(Floor(casino, "main").run, stop)
-        stack.callback(stop.set)
+        floor = stack.enter_context(_floor(installation.folder, run.new_folder() / "floor.log"))
         _wait_for_links(casino, shoes)
         event_rates = []
 
@@ -68,11 +65,20 @@ def _measure(run, engine, label):
 
         commits = RawCommits(raw, casino, 500)
         ours, baseline = interleaved(turns, cards_per_second, commits.per_second)
-        stop.set()
-        floor.result()
+        require(floor.poll() is None, "The floor has stopped.")
         require_sound(casino, settled=TABLES * hands * (turns + 1))
     yield Figure(f"{TABLES} tables flat out, {label}", "cards a second", ours, baseline, 1.0)
     yield Figure("  counted in events", "events a second", median(event_rates[1:]), baseline)
+
+
+@contextmanager
+def _floor(folder, log):
+    command = [*SABOT, "floor", f"--data={folder}"]
+    with log.open("wb") as output, subprocess.Popen(command, stderr=output) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 class _Shoe:
