@@ -35,7 +35,7 @@ def sign_head(installation: Installation, clock: Clock, progress: Progress) -> C
     return Checkpoint.signed(installation.id, finding.head, clock(), signer)
 
 
-def keep_checkpoints(casino: Casino, stop: threading.Event) -> None:
+def keep_checkpoints(casino: Casino, stop: threading.Event, delay_seconds: float = 0) -> None:
     """Runs until `stop` is set, even in the middle of a long check."""
 
     def give_way(_: int) -> None:
@@ -43,6 +43,7 @@ def keep_checkpoints(casino: Casino, stop: threading.Event) -> None:
             raise _Stopped
 
     keeper = Keeper(casino, give_way)
+    stop.wait(delay_seconds)
     while not stop.is_set():
         try:
             keeper.take_turn()

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from domain.application.installation import open_installation
+from domain.application.integrity import kept_checkpoints
 from domain.views.proof.pack_check import verify_pack
 from tests.domain.application.proof.forgery import BANKER_WINS_4_3, positions
 from tests.pit import AUDITOR
@@ -9,8 +11,9 @@ def test_an_auditor_verifies_the_log_and_opens_a_pack_with_no_server(served, new
     page, pack = new_page(), tmp_path / "pack.html"
     served.deal(BANKER_WINS_4_3)
     served.sign_in(page, AUDITOR, "/integrity")
+    checkpoints = kept_checkpoints(open_installation(served.folder))
     for _ in range(300):
-        if positions(served.folder, "Round.Settled"):
+        if positions(served.folder, "Round.Settled") and checkpoints.latest():
             break
         page.wait_for_timeout(100)
     page.get_by_role("button", name="Verify every payout too").click()

@@ -30,6 +30,7 @@ _port_option = click.option(
 )
 _supervised_option = click.option("--supervised", is_flag=True, hidden=True)
 _TOLERABLE_CLOCK_LEAD_SECONDS = 0.25
+_STARTING_SECONDS = 5  # the first check of the log would take the processor from a starting site
 log = logging.getLogger(__name__)
 
 
@@ -55,7 +56,7 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
             running = [
                 pool.submit(supervise, ["floor", f"--data={data}", f"--name={name}"], stop),
                 pool.submit(supervise, web_arguments, stop),
-                pool.submit(keep_checkpoints, casino, stop),
+                pool.submit(keep_checkpoints, casino, stop, _STARTING_SECONDS),
             ]
             for task in running:
                 task.add_done_callback(lambda _: stop.set())
@@ -104,7 +105,7 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
         with ThreadPoolExecutor(1) as pool:
             if not supervised:  # otherwise `serve` does these
                 _warn_if_exposed(casino.installation, listener)
-                pool.submit(keep_checkpoints, casino, stop)
+                pool.submit(keep_checkpoints, casino, stop, _STARTING_SECONDS)
             log.info("Serving at %s", address_of(listener))
             try:
                 serve_site(app, listener, stop)
