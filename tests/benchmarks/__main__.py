@@ -49,7 +49,7 @@ def main(names, quick, cache, rounds):
         rounds = rounds or (4_000 if quick else 200_000)
         run = Run(Path(scratch), cache or Path(scratch), quick, rounds)
         for name in names or BENCHMARKS:
-            began = time.monotonic()
+            began, stolen = time.monotonic(), _stolen_seconds()
             try:
                 for figure in BENCHMARKS[name](run):
                     click.echo(figure)
@@ -57,8 +57,15 @@ def main(names, quick, cache, rounds):
             except Unsound as problem:
                 click.echo(f"FAILED {name}: {problem}")
                 missed = True
-            click.echo(f"{'':7}[{name} took {time.monotonic() - began:.0f} s]", err=True)
+            seconds = time.monotonic() - began
+            share = (_stolen_seconds() - stolen) / seconds / os.cpu_count()
+            click.echo(f"{'':7}[{name} took {seconds:.0f} s, {share:.0%} of it stolen]", err=True)
     raise SystemExit(1 if missed else 0)
+
+
+def _stolen_seconds():
+    """For how long a virtual machine's host has kept its cores from it."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 if __name__ == "__main__":
