@@ -19,7 +19,7 @@ from domain.store.feeds import Cursor
 from domain.store.store import Store
 from domain.store.workspace import Transaction, Workspace
 from domain.views.recent_shoes import RecentShoes
-from domain.views.rows import project
+from domain.views.rows import READ_ROWS
 
 # Whether a table's journal holds, past this cursor, a reading that bears on the game.
 Backlog = Callable[[Table, Cursor], bool]
@@ -59,7 +59,7 @@ class Casino:
     ) -> None:
         self.installation = installation
         self.currency = installation.currency
-        self.store = Store(installation.database, project)
+        self.store = Store(installation.database, READ_ROWS)
         self.backlog = backlog
         self.recent_shoes = RecentShoes()
         self.clock = clock

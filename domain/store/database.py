@@ -49,7 +49,7 @@ class Session(Connection, Protocol):
     """A connection as its owner has it."""
 
     def begin_writing_soon(self) -> None:
-        """Like `begin_writing`, but the lock may be taken together with the first statement."""
+        """For a connection that only writes. The lock may be taken with the first statement."""
 
     def rollback(self) -> None: ...
 

@@ -45,15 +45,24 @@ class FeedChanges:
         self._sql = sql
         self._cursors: dict[str, Cursor] = {}
         self._pulses: dict[str, Pulse] = {}
+        self._stored: dict[str, Cursor] = {}  # by earlier transactions
+
+    def distrust_stored(self) -> None:
+        """Another process has stored events, and may have moved a cursor with them.
+
+        If it moved one without events, those readings change nothing when taken again.
+        """
+        self._stored.clear()
 
     def cursor(self, table: str) -> Cursor:
-        return self._cursors.get(table) or read_cursor(self._sql, table)
+        return self._known(table) or read_cursor(self._sql, table)
 
     def cursors(self, tables: Sequence[str]) -> dict[str, Cursor]:
-        moved = {table: self._cursors[table] for table in tables if table in self._cursors}
-        if len(moved) == len(tables):
-            return moved
-        return _read_cursors(self._sql, tables) | moved
+        known = {table: cursor for table in tables if (cursor := self._known(table))}
+        return known if len(known) == len(tables) else _read_cursors(self._sql, tables) | known
+
+    def _known(self, table: str) -> Cursor | None:
+        return self._cursors.get(table) or self._stored.get(table)
 
     def pulse(self, table: str) -> Pulse | None:
         return self._pulses.get(table) or read_pulse(self._sql, table)
@@ -78,6 +87,7 @@ class FeedChanges:
                 " at = excluded.at, problem = excluded.problem",
                 [(table, utc_text(p.at), p.problem) for table, p in self._pulses.items()],
             )
+        self._stored |= self._cursors
         self.forget()
 
     def forget(self) -> None:

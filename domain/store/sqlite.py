@@ -19,6 +19,7 @@ from domain.store.database import (
 )
 
 _SCRUB_TRIES = 20
+_LOCK_POLL_SECONDS = 0.001
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
 
 
@@ -67,6 +68,7 @@ def seal(sql: Session) -> None:
 class SqliteConnection:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._waits_by_itself = True
         try:
             self._sqlite = sqlite3.connect(
                 f"{path.resolve().as_uri()}?mode=rw",  # never make an empty one by mistake
@@ -101,7 +103,20 @@ class SqliteConnection:
         self.execute("BEGIN IMMEDIATE")
 
     def begin_writing_soon(self) -> None:
-        self.begin_writing()
+        """SQLite's own wait grows to 100 ms, and misses the gaps between another's commits."""
+        if self._waits_by_itself:
+            self.execute("PRAGMA busy_timeout = 0")
+            self._waits_by_itself = False
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                self._sqlite.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.Error as error:
+                is_busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                if not is_busy or time.monotonic() >= deadline:
+                    raise self._explained(error) from error
+            time.sleep(_LOCK_POLL_SECONDS)
 
     def begin_reading(self) -> None:
         self.execute("BEGIN")

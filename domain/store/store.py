@@ -19,15 +19,15 @@ _BATCH_FAILED = "A command in this batch failed. Nothing was stored."
 
 
 class _Writer(Transaction):
-    def __init__(self, session: Session, project: Projection) -> None:
-        super().__init__(session, project)
+    def __init__(self, session: Session, projection: Projection) -> None:
+        super().__init__(session, projection)
         self.session = session
 
 
 class Store:
-    def __init__(self, database: Database, project: Projection) -> None:
+    def __init__(self, database: Database, projection: Projection) -> None:
         self.database = database
-        self._project = project
+        self._projection = projection
         self._write_turn = threading.RLock()
         self._writer: _Writer | None = None
         self._writing = False
@@ -66,7 +66,7 @@ class Store:
 
     @contextmanager
     def _committed(self) -> Iterator[Transaction]:
-        writer = self._writer = self._writer or _Writer(self.database.connect(), self._project)
+        writer = self._writer = self._writer or _Writer(self.database.connect(), self._projection)
         self._writing = True
         try:
             writer.session.begin_writing_soon()

@@ -1,8 +1,8 @@
 """Aggregates as one transaction sees them."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from eventsourcing.application import AggregateNotFoundError, Repository
@@ -18,10 +18,23 @@ from domain.store.feeds import FeedChanges, Pulse, read_pulse
 from domain.store.recorder import MAPPER, ChainRecorder, RestatementRecorder
 
 A = TypeVar("A", bound=Aggregate)
-Projection = Callable[[Connection, Sequence[Aggregate]], None]
 
 CACHED_AGGREGATES = 1500
 _LONGEST_CATCH_UP = 5000
+
+
+class Projection(NamedTuple):
+    """How the read rows follow the aggregates."""
+
+    write: Callable[[Connection, Sequence[Aggregate]], None]
+    # All that an aggregate's rows depend on, so that they can be left alone. None: cannot say.
+    gist: Callable[[Aggregate], Hashable | None]
+
+
+class _Change(NamedTuple):
+    kind: type[Aggregate]
+    identity: UUID
+    version_before: int
 
 
 def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate | None:
@@ -113,13 +126,14 @@ class Transaction(Workspace):
     Their events wait, and are written together when the log is next read or at the commit.
     """
 
-    def __init__(self, connection: Connection, project: Projection) -> None:
+    def __init__(self, connection: Connection, projection: Projection) -> None:
         super().__init__(connection)
         self.feeds = FeedChanges(connection)
-        self._project = project
+        self._projection = projection
+        self._gists: dict[int, tuple[int, Hashable]] = {}  # with the version that they are of
         self._touched: dict[int, Aggregate] = {}  # by the command in hand
         self._unstored: list[CanMutateAggregate[UUID]] = []
-        self._unprojected: dict[int, tuple[type[Aggregate], UUID]] = {}
+        self._unprojected: dict[int, _Change] = {}
 
     @property
     def sql(self) -> Connection:
@@ -128,6 +142,12 @@ class Transaction(Workspace):
 
     def pulse(self, table: str) -> Pulse | None:
         return self.feeds.pulse(table)
+
+    def catch_up(self) -> None:
+        known = self._recorder.head
+        super().catch_up()
+        if self._recorder.head is not known:
+            self.feeds.distrust_stored()
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         # The cache may drop an aggregate that this command has changed.
@@ -147,7 +167,7 @@ class Transaction(Workspace):
 
     def changed(self, kind: type[A]) -> list[A]:
         """What this transaction has changed, of which the read rows know nothing yet."""
-        accepted = [identity for its, identity in self._unprojected.values() if its is kind]
+        accepted = [each.identity for each in self._unprojected.values() if each.kind is kind]
         pending = [a.id for a in self._touched.values() if type(a) is kind and a.pending_events]
         return [self.get(kind, identity) for identity in dict.fromkeys(accepted + pending)]
 
@@ -155,8 +175,10 @@ class Transaction(Workspace):
         """The command in hand is done. A later one's refusal will not undo it."""
         for number, aggregate in self._touched.items():
             if aggregate.pending_events:
+                if number not in self._unprojected:
+                    before = aggregate.version - len(aggregate.pending_events)
+                    self._unprojected[number] = _Change(type(aggregate), aggregate.id, before)
                 self._unstored += aggregate.collect_events()
-                self._unprojected[number] = type(aggregate), aggregate.id
         self._touched.clear()
 
     def forget_changes(self) -> None:
@@ -174,10 +196,21 @@ class Transaction(Workspace):
 
         A command that needs the rows to be exact calls this before it changes anything.
         """
-        changed, self._unprojected = self._unprojected, {}
-        if changed:
-            self._project(self.sql, [self.get(*each) for each in changed.values()])
-            self._touched.clear()
+        changes, self._unprojected = self._unprojected, {}
+        if not changes:
+            return
+        if len(self._gists) > CACHED_AGGREGATES:
+            self._gists.clear()
+        outdated = []
+        for number, (kind, identity, version_before) in changes.items():
+            aggregate = self.get(kind, identity)
+            gist = self._projection.gist(aggregate)
+            if self._gists.pop(number, None) != (version_before, gist):
+                outdated.append(aggregate)
+            if gist is not None:
+                self._gists[number] = aggregate.version, gist
+        self._projection.write(self.sql, outdated)
+        self._touched.clear()
 
     def store_all(self) -> None:
         self.accept_changes()

@@ -4,16 +4,18 @@ A row is a function of one aggregate's history, or a sum of such rows, so projec
 twice does no harm.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from domain.clock import utc_text
 from domain.model.alert import Alert
 from domain.model.base import Aggregate
 from domain.model.profile import Profile
 from domain.model.round import Round
+from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
+from domain.store.workspace import Projection
 from domain.views import ledger_rows, round_rows, significant_rows
 from domain.views.round_rows import POSITION
 
@@ -59,6 +61,18 @@ def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
                 "INSERT INTO names VALUES (?, ?) ON CONFLICT DO NOTHING",
                 (aggregate.TOPIC, aggregate.name),
             )
+
+
+def _gist(aggregate: Aggregate) -> Hashable | None:
+    """Most bets and cards change an open round that nothing is wrong with, and so no row."""
+    if not isinstance(aggregate, Round) or aggregate.status is not Status.OPEN:
+        return None
+    if aggregate.flags or aggregate.holds or aggregate.was_disputed:
+        return None
+    return aggregate.is_blank, aggregate.dealer
+
+
+READ_ROWS = Projection(project, _gist)
 
 
 def _project_alert(sql: Connection, alert: Alert) -> None:

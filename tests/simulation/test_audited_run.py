@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from domain.game import drawing
 from tests.simulation import auditor, referee
 from tests.simulation.world import run
 
@@ -130,7 +131,8 @@ def test_the_auditor_finds_what_is_planted(done, plant, complaint):
 
 
 def test_a_product_that_draws_wrongly_is_caught_even_when_people_believe_it(tmp_path, monkeypatch):
-    monkeypatch.setattr("domain.game.drawing.player_draws", lambda p, b: p <= 4 and b < 8)
+    monkeypatch.setattr(drawing, "player_draws", lambda p, b: p <= 4 and b < 8)
+    monkeypatch.setattr(drawing, "_decisions", drawing._decisions.__wrapped__)  # past its cache
     assert any("but the hand was" in text for text in run(tmp_path, SEED, 60, 0).complaints)
 
 

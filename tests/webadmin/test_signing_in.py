@@ -140,10 +140,9 @@ def test_the_menu_offers_only_what_the_role_may_open(site):
     assert "Alerts" not in site(DEALER).read("/rounds")
 
 
-def test_a_locked_database_is_a_clear_503(pit, site):
+def test_a_locked_database_is_a_clear_503(pit, site, monkeypatch):
     played, auditor = pit.play("9H KS QD 5C"), site(AUDITOR)
-    with pit.casino.store.write() as tx:
-        tx.sql.execute("PRAGMA busy_timeout = 1")
+    monkeypatch.setattr("domain.store.sqlite.LOCK_WAIT_SECONDS", 0.01)
     with closing(sqlite3.connect(pit.folder / "sabot.db")) as other:
         other.execute("BEGIN IMMEDIATE")
         refusal = auditor.submit(f"/rounds/{played.id}/notes", note="Seen")

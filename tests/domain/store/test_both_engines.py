@@ -11,9 +11,10 @@ from domain.errors import BadValue, StoreUnavailable, WrongMoment
 from domain.model.base import Moment
 from domain.model.staff import Role, Staff
 from domain.store.chain import verify_chain
+from domain.store.database import select_among
 from domain.store.store import Store
 from domain.views.directory import names
-from domain.views.rows import project
+from domain.views.rows import READ_ROWS
 
 NOW = Moment(datetime(2026, 3, 1, tzinfo=UTC), "test")
 
@@ -25,13 +26,13 @@ def installation(tmp_path, database_url):
 
 @pytest.fixture
 def store(installation):
-    with closing(Store(installation.database, project)) as opened:
+    with closing(Store(installation.database, READ_ROWS)) as opened:
         yield opened
 
 
 @pytest.fixture
 def other(installation):
-    with closing(Store(installation.database, project)) as opened:
+    with closing(Store(installation.database, READ_ROWS)) as opened:
         yield opened
 
 
@@ -92,6 +93,36 @@ def test_a_refusal_inside_a_batch_undoes_only_itself(store, other):
         hire(store, "cy")
         assert stored(other) == ([], 0)
     assert stored(other) == (["ann", "cy"], 2)
+
+
+def test_a_refusal_keeps_what_the_batch_had_done_to_the_same_aggregate(store):
+    with store.write() as tx:
+        hire(store, "ann")
+        with pytest.raises(WrongMoment):
+            hire(store, "bob", lambda tx: (promote(tx, "ann"), refuse(tx)))
+        assert role_of(tx, "ann") is Role.DEALER
+    assert stored(store) == (["ann"], 1)
+
+
+def test_a_refused_batch_leaves_nothing_for_the_next_commit(store):
+    def batch():
+        with store.write() as tx:
+            hire(store, "ann")
+            refuse(tx)
+
+    with pytest.raises(WrongMoment):
+        batch()
+    hire(store, "bob")
+    assert stored(store) == (["bob"], 1)
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 64, 65, 150])
+def test_rows_are_selected_once_each_by_any_number_of_keys(store, count):
+    keys = [f"user {number:03}" for number in range(count)]
+    with store.write() as tx:
+        tx.sql.execute_many("INSERT INTO passwords VALUES (?, 'x')", [(k,) for k in [*keys, "z"]])
+        rows = select_among(tx.sql, "SELECT name FROM passwords WHERE name IN", keys)
+    assert sorted(name for (name,) in rows) == keys
 
 
 def test_a_fault_inside_a_batch_stores_none_of_it_even_if_it_is_caught(store):
