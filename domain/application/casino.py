@@ -17,7 +17,8 @@ from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.feeds import Cursor
 from domain.store.store import Store
-from domain.store.workspace import Transaction, Workspace
+from domain.store.transaction import Transaction
+from domain.store.workspace import Workspace
 from domain.views.recent_shoes import RecentShoes
 from domain.views.rows import READ_ROWS
 

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
 from domain.store.database import Connection, Database, Session
-from domain.store.workspace import Projection, Transaction, Workspace
+from domain.store.transaction import Projection, Transaction
+from domain.store.workspace import Workspace
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8

@@ -15,7 +15,7 @@ from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
-from domain.store.workspace import Projection
+from domain.store.transaction import Projection
 from domain.views import ledger_rows, round_rows, significant_rows
 from domain.views.round_rows import POSITION
 
