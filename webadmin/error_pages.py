@@ -5,7 +5,7 @@ import logging
 from flask import Flask, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 from werkzeug.http import HTTP_STATUS_CODES
 
 from domain import errors
@@ -54,6 +54,8 @@ def http_error_page(error: HTTPException) -> ResponseReturnValue:
     message = error.description or ""
     if isinstance(error, CSRFError):
         message = "This form is out of date, or came from another site. Reload its page."
+    elif isinstance(error, NotFound) and request.url_rule is None:
+        message = "There is no page at this address."
     elif isinstance(error, RequestEntityTooLarge):
         message = (
             f"The most that this page takes is {(request.max_content_length or 0) >> 10:,} KB."

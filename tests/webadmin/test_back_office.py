@@ -85,6 +85,7 @@ def test_filters_stay_in_the_links_to_further_pages_and_exports(pit, site):
         ("/rounds?min_stake=1e9", 400, "not an amount"),
         ("/rounds?shoe=99999999999999999999", 400, "whole number"),
         ("/rounds?after=x", 400, "mark of a page"),
+        ("/nowhere", 404, "no page at this address"),
         ("/rounds/x", 404, "no round"),
         ("/tables/T9", 404, "no table"),
         ("/tables/T1/shoes/7", 404, "no shoe 7"),
