@@ -11,7 +11,7 @@ from domain.model.signed_day import SignedDay
 from domain.store.chain import read_head
 from domain.store.database import Connection
 from domain.views.reports.query import ReportQuery, parse_query
-from domain.views.reports.report import Report, report_of
+from domain.views.reports.report import Report, fingerprint_of, report_of
 from domain.views.reports.sums import combined, play_sums, tray_sums
 from domain.views.round_filter import parse_filter
 
@@ -39,8 +39,8 @@ def day_named(casino: Casino, text: str) -> date:
     return day
 
 
-def sign_off(casino: Casino, actor: Actor, day: date) -> None:
-    """Stores the day's lines as they stand at the moment of signing.
+def sign_off(casino: Casino, actor: Actor, day: date, seen: str | None = None) -> None:
+    """Stores the day's lines. `seen` is the fingerprint of the report that the signer read.
 
     Adding up a day's bets would keep cards waiting, so it is done before the write lock is taken,
     and done again if one of the day's rounds has changed meanwhile.
@@ -57,6 +57,9 @@ def sign_off(casino: Casino, actor: Actor, day: date) -> None:
                 raise WrongMoment(f"{earlier.signed_by} has already signed off {day}.")
             if not _rounds_changed(work.tx.sql, day, since=position):
                 sums = combined(query, played, tray_sums(work.tx.sql, query))
+                now = fingerprint_of({table: figures for (table,), figures in sums.items()})
+                if seen not in (None, now):
+                    raise Overtaken(f"The figures of {day} have changed. Look again, then sign.")
                 lines = [{"table": table} | figures.stored() for (table,), figures in sums.items()]
                 work.tx.add(SignedDay.sign(day, lines, work.moment))
                 return

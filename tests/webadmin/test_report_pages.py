@@ -58,6 +58,18 @@ def test_the_entries_behind_a_figure_lead_to_their_own_pages(site, misread):
     assert {auditor.get(address).status_code for address in addresses} == {200}
 
 
+def test_a_page_from_before_a_correction_cannot_sign_the_day(pit, site, misread):
+    def fingerprint(reply):
+        return re.search(r'name="fingerprint" value="(\w+)"', reply.text)[1]
+
+    supervisor, address = site(SUPERVISOR), "/reports/2026-03-01/sign-off"
+    seen = fingerprint(supervisor.get(DAY))
+    pit.rule("correct_cards", BANKER_WINS, misread.id)
+    refusal = supervisor.submit(address, fingerprint=seen)
+    assert re.search("have changed.*−65.00", text_of(refusal))
+    assert supervisor.submit(address, fingerprint=fingerprint(refusal)).status_code == 303
+
+
 def test_a_correction_shows_beside_the_signed_figures(pit, site, misread):
     supervisor = site(SUPERVISOR)
     assert "Sign off 2026-03-01" in supervisor.read(DAY)

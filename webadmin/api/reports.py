@@ -69,6 +69,11 @@ class Report(Reply):
     lines = many(ReportLine)
     total = fields.Nested(ReportTotal)
     days = many(GamingDay)
+    fingerprint = fields.String(allow_none=True, metadata=about("Only on one whole day's report."))
+
+
+class Signing(Schema):
+    fingerprint = Text(64, metadata=about("The report's. If its figures have changed, 409."))
 
 
 class ChancePoint(Reply):
@@ -89,6 +94,7 @@ def get_report(call: Call) -> dict[str, object]:
         "by": report.query.by,
         "lines": map(_line, report.lines),
         "total": report.total,
+        "fingerprint": report.fingerprint,
         "days": [
             {"day": day, "signed_by": signed and signed.by, "signed_at": signed and signed.at}
             for day, signed in report.days.items()
@@ -103,10 +109,11 @@ def get_win_against_theo(call: Call) -> dict[str, object]:
         return {"points": curve_of(sql, query)}
 
 
-@routes.post("/reports/<day>/sign-off", Permission.SUPERVISE)
+@routes.post("/reports/<day>/sign-off", Permission.SUPERVISE, None, Signing)
 def sign_day_off(call: Call, day: str) -> None:
     """Sign a gaming day that is over. It can be signed once."""
-    days.sign_off(call.casino, call.actor, days.day_named(call.casino, day))
+    seen = call.values.get("fingerprint")
+    days.sign_off(call.casino, call.actor, days.day_named(call.casino, day), seen)
 
 
 def _line(line: Line) -> dict[str, object]:

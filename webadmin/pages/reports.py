@@ -76,7 +76,7 @@ def sign_off(day: str) -> ResponseReturnValue:
     chosen = days.day_named(casino(), day)
 
     def command() -> str:
-        days.sign_off(casino(), actor(), chosen)
+        days.sign_off(casino(), actor(), chosen, request.form.get("fingerprint"))
         return url_for(".report", day=chosen)
 
     return submit(command, "The day is signed off.", lambda problem: _page({"day": day}, problem))

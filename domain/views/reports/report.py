@@ -1,6 +1,8 @@
 """A report: its lines, their total, and the sign-offs of its days."""
 
-from collections.abc import Sequence
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -43,6 +45,20 @@ class Report:
         """To the signed days in its range, at its table if it has one."""
         made = (a for signed in self.days.values() if signed for a in signed.adjustments)
         return [adjustment for adjustment in made if self.query.table in (None, adjustment.table)]
+
+    @property
+    def fingerprint(self) -> str | None:
+        """Of the figures that a sign-off would store, if this is the report of one whole day."""
+        query = self.query
+        is_one_day = query.from_day is not None and query.from_day == query.to_day
+        if not (is_one_day and query.is_as_signed) or query.table:
+            return None
+        return fingerprint_of({line.key["table"]: line.figures for line in self.lines})
+
+
+def fingerprint_of(by_table: Mapping[str | None, Figures]) -> str:
+    lines = json.dumps({table: each.stored() for table, each in by_table.items()}, sort_keys=True)
+    return hashlib.sha256(lines.encode()).hexdigest()[:32]
 
 
 def report_of(sql: Connection, query: ReportQuery) -> Report:
