@@ -120,7 +120,8 @@ def request_slip(
                 raise WrongMoment("That key was already used for a different slip.", "key")
             return earlier.number
         number = last_slip_number(work.tx.sql) + 1
-        work.tx.add(Slip.request(number, tray.table, flow, chips, work.moment))
+        slip = work.tx.add(Slip.request(number, tray.table, flow, chips, work.moment))
+        tray.check_can_give(flow, slip.amount)
         tray.await_slip(number, key, work.moment)
         return number
 
@@ -133,6 +134,7 @@ def confirm_slip(casino: Casino, actor: Actor, number: int) -> None:
             return
         tray = _open_tray(_as_party(work, actor, slip.table))
         slip.confirm(tray.number, _today(work), work.moment)
+        tray.check_can_give(slip.flow, slip.amount)
         tray.release_slip(number, work.moment)
         tray.move(slip.flow, slip.amount, str(number), work.moment)
 

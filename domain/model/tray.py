@@ -135,6 +135,13 @@ class Tray(Aggregate):
         if not self.is_open:
             raise WrongMoment(f"{self.table} is not open. Open it with a count first.")
 
+    def check_can_give(self, flow: Flow, amount: int) -> None:
+        if flow is Flow.CREDIT and amount > (self.expected or 0):
+            raise WrongMoment(
+                "That credit is more than the tray should hold. Check it, or count the tray.",
+                "chips",
+            )
+
     def book_round(
         self, round_id: UUID, win: int, marked: Mapping[Chair, int], moment: Moment
     ) -> None:

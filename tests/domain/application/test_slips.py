@@ -34,6 +34,16 @@ def test_chips_move_only_when_a_second_person_confirms(pit, desk):
     assert desk.tray.expected == 12_000_00
 
 
+def test_no_credit_takes_more_than_the_tray_should_hold(pit, desk):
+    with pytest.raises(WrongMoment, match="more than the tray should hold"):
+        desk.request("credit", 10_001)
+    assert [desk.request("credit", 10_000), desk.request("credit", 1)] == [1, 2]
+    trays.confirm_slip(pit.casino, SUPERVISOR, 1)
+    with pytest.raises(WrongMoment, match="more than the tray should hold"):
+        trays.confirm_slip(pit.casino, SUPERVISOR, 2)
+    assert (desk.tray.expected, desk.slip(2).status) == (0, "requested")
+
+
 def test_retries_make_one_slip_and_move_its_chips_once(pit, desk):
     assert desk.request("credit", 500, key="k") == desk.request("credit", 500, key="k") == 1
     with pytest.raises(WrongMoment, match="different slip"):
