@@ -13,3 +13,7 @@ for (const form of document.querySelectorAll("form[data-omit-blanks]")) {
     for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
   });
 }
+
+// A page that shows a new secret is the answer to a form. Reloading it must not make another.
+const answer = document.querySelector("[data-reload-as]");
+if (answer) history.replaceState(null, "", answer.dataset.reloadAs);
