@@ -104,8 +104,9 @@ class _AngelDecoder(Decoder):
         if self._last_good and kind != "S":
             previous = self._last_good[1] - ord("0")
             if number != _after(previous):
+                to = f"round to {number} again" if number == previous else f"to {number}"
                 # The frame stays off the gap: it may hold a face that is still concealed.
-                self._say(Gap(f"the frame numbers skip from {previous} to {number}"), b"")
+                self._say(Gap(f"the frame numbers skip from {previous} {to}"), b"")
         self._last_good = frame
         self._say(_reading(kind, frame[3:-3]), frame)
 

@@ -123,7 +123,7 @@ class EmulatedShoe:
         self._begin_action()
         match self.next_draw:
             case NextDraw.FINISHED:
-                raise WrongMoment("The shoe is finished: shuffle it first.")
+                raise WrongMoment("The shoe is finished. Put in fresh cards.")
             case NextDraw.BURN:
                 self._to_burn -= 1
                 first = not self.dealt

@@ -96,6 +96,11 @@ def test_a_damaged_or_cut_copy_followed_by_a_good_one_is_only_noise():
     ]
 
 
+def test_another_frame_with_the_same_number_is_a_gap():
+    gap = readings("angel", angel_frame(6, "P"), angel_frame(6, "C"))[1]
+    assert gap == Gap("the frame numbers skip from 6 round to 6 again")
+
+
 def test_skipped_numbers_are_a_gap_before_the_next_reading():
     assert readings("angel", angel_frame(3, "P"), angel_frame(6, "C"))[1:] == [
         Gap("the frame numbers skip from 3 to 6"),

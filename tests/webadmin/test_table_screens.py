@@ -146,7 +146,7 @@ def test_a_visitor_enters_as_the_dealer_and_draws_from_the_shoe(pit, site_of):
     assert "shown on the panel" in visitor.read(CONSOLE)
     assert "In this demo:" in visitor.read(CONSOLE)  # a dialog covers the panel
 
-    assert "shuffle" in visitor.submit("/demo/shoe/draw").json["error"]["message"]
+    assert "fresh cards" in visitor.submit("/demo/shoe/draw").json["error"]["message"]
     visitor.submit("/demo/shoe/shuffle")
     visitor.submit("/demo/shoe/draw")
     assert pit.view.shoe.burned == 1
