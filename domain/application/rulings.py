@@ -17,14 +17,14 @@ from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Spot, Stakes
 from domain.model.deal import Fate
-from domain.model.doubts import Doubt
+from domain.model.doubts import Doubt, doubts_at_result, result_text
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
 from domain.model.table import Table
-from domain.model.verdict import dealt_by_the_rules, verdict_on
+from domain.model.verdict import Verdict, dealt_by_the_rules, verdict_on
 from domain.views.directory import identified, named
 from domain.views.round_view import Adjustment, adjustments
 
@@ -40,6 +40,7 @@ class Preview:
     seats: list[Adjustment]
     released: list[Card | None]
     needs_two_people: bool
+    warning: str | None
 
 
 def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Preview:
@@ -60,7 +61,19 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             seats=adjustments(round_.rules, paid, verdict.payouts),
             released=[None if hidden else face for face in verdict.released],
             needs_two_people=round_.needs_two_people(ruling),
+            warning=_against_the_shoe(round_, verdict),
         )
+
+
+def _against_the_shoe(round_: Round, verdict: Verdict) -> str | None:
+    """People may overrule the shoe's own result, but not by a slip of the finger."""
+    said = round_.deal.shoe_result
+    settled_so_before = round_.status is Status.SETTLED and verdict.layout == round_.deal.layout
+    if not (said and said.winner) or verdict.status is not Status.SETTLED or settled_so_before:
+        return None
+    if not any(doubts_at_result(verdict.layout, said)):
+        return None
+    return f"The shoe says {result_text(said)}, and this hand does not. Check the cards."
 
 
 def submit(

@@ -101,6 +101,8 @@ def _after_play(round_: Round, collect: bool) -> Prompt:
     has_bets = bool(round_.book.stakes)
     if round_.outcome is None:
         text, chores = "Round void", ["Return every stake"] if has_bets else []
+        if round_.deal.awaits_shoe_result and not round_.deal.ended:
+            chores.append("Draw out or end the hand at the shoe")  # or its rest spoils the next
     else:
         text, chores = str(round_.outcome), ["Take, then pay" if has_bets else "Free hand"]
     if collect:

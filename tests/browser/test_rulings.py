@@ -67,6 +67,21 @@ def test_an_unread_card_is_keyed_in_and_a_stopped_round_is_voided(served, new_pa
     expect(display.locator(".bead-plate > g")).to_have_text(["B"])
 
 
+def test_a_left_out_card_is_keyed_into_its_own_place_with_a_warning(served, new_page):
+    dealer = Dealer(served, new_page()).open_betting()
+    dealer.bet("1", "banker", 100)
+    served.say(*map(readings.Drawn, Place, faces("KS 2H 7D KC")))  # Player stands, Banker draws
+    served.say(readings.ShoeResult(Winner.PLAYER))
+    expect(dealer.page.locator("#held-round")).to_contain_text("Banker's third card is missing")
+    expect(dealer.button("Next round")).to_be_disabled()
+    dealer.tap("Rule on this round")
+    dealer.dialog.get_by_label("Key in what is missing").check()
+    dealer.tap("6 of hearts")
+    expect(dealer.dialog.locator(".preview h3")).to_have_text("Banker wins 8 to 7")
+    expect(dealer.dialog.locator(".preview")).to_contain_text("The shoe says a Player win")
+    dealer.assert_fits()
+
+
 def test_a_paid_bet_is_corrected_and_whoever_is_overtaken_is_told(served, new_page):
     dealer = Dealer(served, new_page()).open_betting()
     dealer.bet("1", "banker", 100)

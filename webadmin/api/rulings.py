@@ -91,6 +91,7 @@ class Preview(Reply):
     seats = many(Adjustment)
     released = fields.List(Face(allow_none=True), metadata=about("Dealt as the next rounds."))
     needs_two_people = fields.Boolean()
+    warning = fields.String(allow_none=True, metadata=about("If the shoe gave another result."))
 
 
 class Submitted(Reply):

@@ -9,7 +9,7 @@ from domain.application import rulings
 from domain.application.access import Actor, Permission
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
-from domain.game.drawing import PLACES
+from domain.game.drawing import PLACES, Place, next_place
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
 from domain.model.round import Round
@@ -28,7 +28,8 @@ blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling"
 @blueprint.context_processor
 def _for_templates() -> dict[str, Any]:
     slots = range(1, PATRONS_PER_SEAT + 1)
-    return {"places": PLACES, "kinds": KINDS, "slots": slots, "touched": _touched}
+    questions = {"touched": _touched, "place_due": _place_due}
+    return {"places": PLACES, "kinds": KINDS, "slots": slots, **questions}
 
 
 @blueprint.get("")
@@ -65,6 +66,10 @@ def preview(round_id: str) -> str:
     except (BadValue, WrongMoment) as error:
         shown = {"problem": str(error).removeprefix(f"{error.field}: ")}
     return render_template("ruling/preview.html", round=round_, **shown)
+
+
+def _place_due(round_: RoundView) -> Place | None:
+    return next_place({place: card.face for place, card in round_.cards.items()})
 
 
 def _touched(round_: RoundView, preview: rulings.Preview) -> list[Adjustment]:

@@ -255,6 +255,27 @@ def test_cards_taken_for_extra_are_counted_once_when_a_correction_places_them(ma
     assert cards(pit)[0] == ["KS", "7S"]
 
 
+@pytest.mark.parametrize(("keyed", "warned"), [("9H", False), ("8H", False), ("6H", True)])
+def test_a_preview_warns_of_a_keyed_card_that_overturns_the_shoes_result(pit, keyed, warned):
+    round_id = with_a_bet(pit)
+    pit.say(*map(readings.Drawn, Place, faces("KS ? 7D KC")), readings.ShoeResult(Winner.BANKER))
+    warning = rulings.preview(
+        pit.casino, DEALER, round_id, pit.ruling("key_in", {"B1": keyed})
+    ).warning
+    assert ("The shoe says a Banker win" in warning) if warned else warning is None
+    assert rulings.preview(pit.casino, DEALER, round_id, pit.ruling("void")).warning is None
+
+
+def test_after_a_void_the_dealer_is_told_while_the_shoe_is_still_in_the_hand(pit):
+    round_id = with_a_bet(pit)
+    pit.draw("K 9")
+    dealing.hold_round(pit.casino, DEALER, round_id, "A card fell")
+    pit.rule("void")
+    assert pit.view.prompt.reason == "Return every stake. Draw out or end the hand at the shoe"
+    pit.say(readings.ShoeResult(None))
+    assert pit.view.prompt.reason == "Return every stake"
+
+
 def test_a_correction_reverses_and_settles_again(pit):
     played = pit.play(BANKER_9_TO_7, (1, "banker", 100), (2, "player", 40))
     pit.play("8 8 K K")

@@ -17,7 +17,9 @@ export function chooseAction(form) {
     lay(place, place.dataset.read);
     place.disabled = action === "key_in" && Boolean(place.dataset.read);
   }
-  aimAt(form, places.find((place) => action !== "key_in" || !place.disabled));
+  const open = places.filter((place) => !place.disabled);
+  const lacking = action === "key_in" && open.find((place) => place.matches("[data-drawn], [data-due]"));
+  aimAt(form, lacking || open[0]);
 }
 
 function lay(place, code) {
