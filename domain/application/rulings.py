@@ -73,7 +73,7 @@ def _against_the_shoe(round_: Round, verdict: Verdict) -> str | None:
         return None
     if not any(doubts_at_result(verdict.layout, said)):
         return None
-    return f"The shoe says {result_text(said)}, and this hand does not. Check the cards."
+    return f"The shoe says {result_text(said)}, but these cards differ. Check them."
 
 
 def submit(
