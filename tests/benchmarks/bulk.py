@@ -74,6 +74,6 @@ class _CountingConnection(SqliteConnection):
         super().__init__(database.path)
         self._database = database
 
-    def begin_writing(self):
+    def begin_writing_soon(self):
         self._database.commits += 1
-        super().begin_writing()
+        super().begin_writing_soon()
