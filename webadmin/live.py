@@ -7,6 +7,7 @@ def stream(name: str) -> Response:
 """
 
 import logging
+import math
 import random
 import threading
 import time
@@ -24,7 +25,7 @@ T = TypeVar("T")
 
 MAX_STREAMS = 240  # each holds a thread of the server, which must have some left for commands
 BEAT_SECONDS = 2.0
-_GIVE_WAY_SECONDS = 0.0001
+_GIVE_WAY_SECONDS, _SLOW_RETURN_SECONDS, _STAND_BACK_SECONDS = 0.0001, 0.001, 0.01
 SIGNED_OUT = "You have been signed out."
 # Hundreds of threads that all want the interpreter's lock spend the processor on asking for it,
 # and never catch up. So streams take turns, and those that wait for one are asleep.
@@ -97,8 +98,14 @@ def refusal(message: str) -> Response:
 
 def giving_way(steps: Iterable[T]) -> Iterator[T]:
     """For long work, which would keep cards and bets waiting for the interpreter's lock."""
+    quickest = math.inf  # systems differ in how briefly they can sleep
     for step in steps:
+        began = time.perf_counter()
         time.sleep(_GIVE_WAY_SECONDS)
+        away = time.perf_counter() - began
+        quickest = min(quickest, away)
+        if away > quickest + _SLOW_RETURN_SECONDS:  # others are at work: let them finish
+            time.sleep(_STAND_BACK_SECONDS)
         yield step
 
 
