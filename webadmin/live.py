@@ -6,6 +6,7 @@ def stream(name: str) -> Response:
     return live.stream(lambda: render_template("x.html", table=live.table(name)), name, allowed)
 """
 
+import hashlib
 import logging
 import math
 import random
@@ -57,7 +58,7 @@ def stream(
     `still_allowed` is asked at every beat; when it says no, the screen is told `ended`.
     `rest_seconds` is the least time between two renderings, for a page that is costly to draw.
     """
-    follower = _follower(current_app)
+    follower, drawings = _follower(current_app), _Drawings(render)
     bell = follower.watch(table, MAX_STREAMS)
     if bell is None:
         raise ServiceUnavailable(
@@ -66,15 +67,15 @@ def stream(
     try:
         with _turns:
             follower.catch_up()
-            first = render()  # here a refusal can still become a status
+            drawings.update()  # here a refusal can still become a status
     except BaseException:
         follower.unwatch(bell)
         raise
 
-    def events() -> Iterator[str]:
+    def events() -> Iterator[bytes]:
         g.streaming = True
         try:
-            yield from _updates(follower, bell, first, render, still_allowed, rest_seconds)
+            yield from _updates(follower, bell, drawings, still_allowed, rest_seconds)
         except (NotSignedIn, Forbidden):
             yield _event("ended", ended)
         except (StoreUnavailable, DamagedLog) as error:
@@ -114,15 +115,32 @@ def close(app: Flask) -> None:
     _follower(app).close()
 
 
+class _Drawings:
+    """Keeps no drawing once it is sent: those of 200 screens would take tens of megabytes."""
+
+    def __init__(self, render: Callable[[], str]) -> None:
+        self._render = render
+        self._digest = b""
+        self._unsent: list[bytes] = []
+
+    def update(self) -> None:
+        event = _event("html", self._render())
+        if (digest := hashlib.sha256(event).digest()) != self._digest:
+            self._digest, self._unsent = digest, [event]
+
+    def news(self) -> Iterator[bytes]:
+        if self._unsent:
+            yield self._unsent.pop()
+
+
 def _updates(
     follower: Follower,
     bell: threading.Event,
-    shown: str,
-    render: Callable[[], str],
+    drawings: _Drawings,
     still_allowed: Callable[[], bool],
     rest_seconds: float,
-) -> Iterator[str]:
-    yield _event("html", shown)
+) -> Iterator[bytes]:
+    yield from drawings.news()
     # Screens that reconnect together must not go on beating together.
     beat_due = time.monotonic() + BEAT_SECONDS * random.uniform(0.1, 1)
     while True:
@@ -140,15 +158,13 @@ def _updates(
         if rang:
             with _turns:
                 bell.clear()
-                html = render()
-            if html != shown:
-                shown = html
-                yield _event("html", html)
+                drawings.update()
+            yield from drawings.news()
 
 
-def _event(name: str, text: str) -> str:
+def _event(name: str, text: str) -> bytes:
     data = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
-    return f"event: {name}\ndata: {data}\n\n"
+    return f"event: {name}\ndata: {data}\n\n".encode()
 
 
 def _follower(app: Flask) -> Follower:

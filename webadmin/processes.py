@@ -70,10 +70,12 @@ def _watch_parent(stop: threading.Event) -> None:
 def supervise(arguments: Sequence[str], stop: threading.Event) -> None:
     """Keep `sabot ARGUMENTS --supervised` running until `stop` is set."""
     command = [sys.executable, "-P", "-m", "webadmin.cli", *arguments, "--supervised"]
+    # glibc would keep freed memory in many pools, for threads that only ever run one at a time.
+    environment = {"MALLOC_ARENA_MAX": "1", **os.environ}
     pause = _RESTART_PAUSE_SECONDS
     while not stop.is_set():
         started = time.monotonic()
-        with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as child:
             log.info("Started the %s process (pid %d).", arguments[0], child.pid)
             while child.poll() is None and not stop.wait(0.1):
                 pass
