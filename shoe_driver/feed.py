@@ -19,6 +19,9 @@ RECORDS_AT_ONCE = 200
 _LEAST_RECORDS_EACH = 8
 _BAD = Noise | Gap
 
+# Reads a table's journal from a position, up to a limit.
+Records = Callable[[int, int], list[Record]]
+
 
 def open_casino(
     installation: Installation,
@@ -26,18 +29,16 @@ def open_casino(
     random_bytes: Callable[[int], bytes] = secrets.token_bytes,
 ) -> Casino:
     """A casino that can see whether readings wait in this host's journals."""
-    return Casino(installation, partial(_has_backlog, installation), clock, random_bytes)
+
+    def backlog(table: Table, cursor: Cursor) -> bool:
+        records = partial(read_records, installation.journal_folder(table.name))
+        return has_backlog(records, table.settings.reader, cursor)
+
+    return Casino(installation, backlog, clock, random_bytes)
 
 
 class Feed:
-    def __init__(
-        self,
-        casino: Casino,
-        table: str,
-        reader: Reader,
-        records: Callable[[int, int], list[Record]],
-    ) -> None:
-        """`records` reads the table's journal from a position, up to a limit."""
+    def __init__(self, casino: Casino, table: str, reader: Reader, records: Records) -> None:
         self.table = table
         self.reader = reader
         self.bad_frames = 0  # stretches of noise, and gaps
@@ -114,10 +115,10 @@ def _change_of_link(record: Record) -> Reading:
     return LinkDown(record.cause) if record.kind == "down" else Gap(record.cause)
 
 
-def _has_backlog(installation: Installation, table: Table, cursor: Cursor) -> bool:
-    folder = installation.journal_folder(table.name)
-    while records := read_records(folder, cursor.position, RECORDS_AT_ONCE):
-        arrivals, cursor = _decode(table.settings.reader, cursor, records)
+def has_backlog(records: Records, reader: Reader, cursor: Cursor) -> bool:
+    """Whether the journal holds, past this cursor, a reading that bears on the game."""
+    while waiting := records(cursor.position, RECORDS_AT_ONCE):
+        arrivals, cursor = _decode(reader, cursor, waiting)
         if any(not isinstance(a.reading, Standby | Noise | Notice) for a in arrivals):
             return True
     return False

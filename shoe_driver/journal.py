@@ -7,7 +7,6 @@ It is a folder of append-only segments. A position counts bytes from the start o
 import logging
 import os
 import threading
-from collections import deque
 from contextlib import suppress
 from datetime import datetime
 from io import FileIO
@@ -56,7 +55,7 @@ class JournalWriter:
         self._file: FileIO | None = None
         self._start = self._end = at_least
         self._owed_gap: str | None = None
-        self._latest: deque[Record] = deque(maxlen=_RECORDS_IN_MEMORY)
+        self._latest: dict[int, Record] = {}  # by position
         self._unsynced = self._closed = False
         self._write(clock(), b"")
 
@@ -69,17 +68,20 @@ class JournalWriter:
         """A failure sets `failing` instead of raising: the line must go on being read."""
         lines = record_lines(kind, at, data, cause)
         if (end := self._write(at, lines)) and kind == "data" and len(data) <= MAX_DATA_BYTES:
-            self._latest.append(Record(end - len(lines), end, at, kind, data))
+            with self._lock:
+                self._latest[end - len(lines)] = Record(end - len(lines), end, at, kind, data)
+                if len(self._latest) > _RECORDS_IN_MEMORY:
+                    del self._latest[next(iter(self._latest))]
 
     def read(self, position: int, limit: int) -> list[Record]:
         """As `read_records`, but a reader that keeps up is spared the disk."""
+        if position == self._end:
+            return []
         records: list[Record] = []
-        for record in list(self._latest):
-            if record.position == (records[-1].end if records else position):
-                records.append(record)
-        if records or position == self._end:
-            return records[:limit]
-        return read_records(self._folder, position, limit)
+        while len(records) < limit and (record := self._latest.get(position)):
+            records.append(record)
+            position = record.end
+        return records or read_records(self._folder, position, limit)
 
     def retry(self, at: datetime) -> None:
         """If the journal is failing, try to write the gap that it owes."""

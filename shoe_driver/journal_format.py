@@ -4,11 +4,10 @@ import json
 import os
 import re
 import zlib
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 
 Kind = Literal["data", "up", "down", "gap"]
 
@@ -23,8 +22,7 @@ _TIME = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z")
 _LINE = re.compile(rb'(\S+ (?:(data) ([0-9a-f]*)|(up|down|gap) (".*"))) ([0-9a-f]{8})\r?\n?')
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     position: int
     end: int  # the position to read from next
     at: datetime
@@ -54,14 +52,13 @@ def segment_starts(folder: Path) -> list[int]:
 
 def record_lines(kind: Kind, at: datetime, data: bytes = b"", cause: str = "") -> bytes:
     """One line, unless the data is too long for one."""
+    if len(data) > MAX_DATA_BYTES:
+        starts = range(0, len(data), MAX_DATA_BYTES)
+        return b"".join(record_lines(kind, at, data[i : i + MAX_DATA_BYTES]) for i in starts)
     time = at.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
-    if kind == "data":
-        offsets = range(0, len(data) or 1, MAX_DATA_BYTES)
-        contents = [data[offset : offset + MAX_DATA_BYTES].hex() for offset in offsets]
-    else:
-        contents = [json.dumps(cause[:_MAX_CAUSE_LENGTH])]
-    bodies = (f"{time} {kind} {content}".encode() for content in contents)
-    return b"".join(b"%b %08x\n" % (body, zlib.crc32(body)) for body in bodies)
+    content = data.hex() if kind == "data" else json.dumps(cause[:_MAX_CAUSE_LENGTH])
+    body = f"{time} {kind} {content}".encode()
+    return b"%b %08x\n" % (body, zlib.crc32(body))
 
 
 def parse_line(line: bytes, position: int) -> Record | None:

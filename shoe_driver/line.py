@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from domain.application.casino import Casino
 from domain.model.reader import Reader
-from domain.store.feeds import Pulse
-from shoe_driver.feed import Feed
+from domain.store.feeds import Cursor, Pulse
+from shoe_driver.feed import Feed, has_backlog
 from shoe_driver.journal import JournalWriter, Kind
 
 
@@ -46,6 +46,9 @@ class Line:
     @property
     def backlog_bytes(self) -> int:
         return max(0, self.journal.end - self.feed.position)
+
+    def has_backlog(self, cursor: Cursor) -> bool:
+        return has_backlog(self.journal.read, self.feed.reader, cursor)
 
     def catch_up(self) -> None:
         self.feed.catch_up(self.journal.end)

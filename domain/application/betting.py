@@ -1,7 +1,7 @@
 """Bets. Each request names its round and carries a key, so a retry places one bet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from domain.application.access import Actor, Permission, require
 from domain.application.casino import Casino, Work
@@ -15,8 +15,7 @@ from domain.views.directory import identified, named
 from domain.views.situation import Situation
 
 
-@dataclass(frozen=True, slots=True)
-class Ticket:
+class Ticket(NamedTuple):
     """What every betting request carries."""
 
     actor: Actor

@@ -14,8 +14,9 @@ from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.store.chain import GENESIS, Head, read_head, verify_chain
 from domain.store.database import Connection
+from domain.store.mapper import MAPPER
 from domain.store.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
-from domain.store.recorder import MAPPER, Logged
+from domain.store.recorder import Logged
 from domain.store.workspace import Workspace
 from domain.views.directory import identified, named
 from domain.views.log import LogEntry, log_entry

@@ -1,7 +1,6 @@
 """Readings from a table's shoe. None is refused; each is judged by the time of its arrival."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -176,7 +175,7 @@ def _passed(play: Play, face: Card | None, moment: Moment) -> None:
 
 def _without_frame(moment: Moment) -> Moment:
     source = moment.source
-    return replace(moment, source={**source, "frame": ""}) if source else moment
+    return moment._replace(source={**source, "frame": ""}) if source else moment
 
 
 def _described(reading: Reading) -> str:

@@ -1,8 +1,8 @@
 """Carrying a round's money into the tray, and into a day that is already signed off."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from domain.application.casino import Work
 from domain.model.base import Moment
@@ -15,8 +15,7 @@ from domain.model.tray import Tray
 from domain.views.situation import tray_of
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     """How a round counts in the books at one moment."""
 
     status: Status

@@ -4,8 +4,6 @@ The hard part is telling which hand a reading belongs to when frames were lost, 
 supervisor closed a round before the shoe had finished with it.
 """
 
-from dataclasses import replace
-
 from domain.application.alerts import sound
 from domain.application.play import Play
 from domain.game.cards import Card
@@ -125,7 +123,7 @@ def _extra_drawn(play: Play, face: Card | None, moment: Moment) -> None:
 
 def _extra_withdrawn(play: Play, face: Card | None, moment: Moment) -> None:
     if not play.waiting_extras():  # the frame of its draw was lost
-        _extra_drawn(play, None, replace(moment, source=None))
+        _extra_drawn(play, None, moment._replace(source=None))
     for round_, index in play.waiting_extras()[-1:]:
         round_.burn_extra(index, moment, face)
         play.conclude(round_, moment)
@@ -138,7 +136,7 @@ def _settle_extras(
 
     Returns the carried card's face, if known, and any conflict with a ruling or the house's rule.
     """
-    derived, face, conflict = replace(moment, source=None), None, None
+    derived, face, conflict = moment._replace(source=None), None, None
     waiting = play.waiting_extras()
     if used and waiting:
         earlier, index = waiting.pop()

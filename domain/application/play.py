@@ -1,6 +1,5 @@
 """The moves at a table that touch its shoe and its rounds together."""
 
-from dataclasses import replace
 from uuid import UUID
 
 from domain.application import watch
@@ -88,7 +87,7 @@ class Play(Situation):
     def leave_behind(self, round_: Round, cause: str, moment: Moment) -> None:
         """Play moves on. A round that is unfinished, or was never turned, must not be forgotten."""
         # The frame in hand belongs to what comes next, and may be concealed there.
-        round_.cut_short(cause, replace(moment, source=None))
+        round_.cut_short(cause, moment._replace(source=None))
         if round_.hides_faces:
             round_.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
         self.conclude(round_, moment)
@@ -112,13 +111,13 @@ class Play(Situation):
         if round_.deal.has_cards:
             return
         waiting = [(r, i) for r, i in self.waiting_extras() if not r.deal.extras[i].shoe_decides]
-        derived = replace(moment, source=None)
         for earlier, index in waiting:
+            derived = moment._replace(source=None)
             extra = earlier.deal.extras[index]
             carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
             if carried and len(waiting) == 1:
                 earlier.carry_extra(index, round_.id, derived)
-                salted = replace(moment, source=self.work.source())
+                salted = moment._replace(source=self.work.source())
                 round_.deal_card(extra.face, Origin.CARRIED, salted)
             else:
                 earlier.burn_extra(index, derived)
@@ -137,7 +136,7 @@ class Play(Situation):
 
     def _burn_waiting_extras(self, moment: Moment) -> None:
         for round_, index in self.waiting_extras():
-            round_.burn_extra(index, replace(moment, source=None))
+            round_.burn_extra(index, moment._replace(source=None))
             self.conclude(round_, moment)
 
     def stock_for(self, round_: Round) -> Stock | None:
@@ -163,7 +162,7 @@ class Play(Situation):
         is_over = round_.is_closed or (held and round_.deal.ended) or round_.number in shoe.counts
         if is_over and shoe.count(round_, moment) and not shoe.ended:
             watch.watch_shuffle(self.work, shoe, round_)
-        if held != (str(round_.id) in self.table.held):
+        if held != self.table.is_holding(round_.id):
             self.table.track_hold(round_.id, held, moment)
             if held:
                 text = f"Round {round_.number} is held. {' '.join(round_.holds.values())}"

@@ -1,6 +1,5 @@
 """The tray: counts, slips, buy-ins and marked commission."""
 
-from dataclasses import replace
 from datetime import date
 
 from domain.application import patrons
@@ -101,7 +100,7 @@ def void_buy_in(casino: Casino, actor: Actor, buy_in_id: str, reason: str, appro
         if taken.void_reason == reason:
             return
         tray = _uncounted_tray(_as_party(work, actor, taken.table), taken.period)
-        taken.void(reason, actor.name, replace(work.moment, by=approver.name))
+        taken.void(reason, actor.name, work.moment._replace(by=approver.name))
         tray.move(Flow.DROP, -taken.amount, str(taken.id), work.moment)
         difference = Difference(drop=-taken.amount)
         adjust_day(work, taken.gaming_day, tray.table, "A buy-in was voided", difference)
@@ -150,7 +149,7 @@ def void_slip(
             return
         play, was = _as_party(work, actor, slip.table), slip.status
         slip.void(
-            reason, actor.name if approver else None, replace(work.moment, by=supervisor.name)
+            reason, actor.name if approver else None, work.moment._replace(by=supervisor.name)
         )
         if was is SlipStatus.REQUESTED or slip.gaming_day is None:
             _open_tray(play).release_slip(number, work.moment)

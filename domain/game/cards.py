@@ -1,7 +1,7 @@
 """Cards, and what they count."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from domain.errors import BadValue
 
@@ -11,8 +11,7 @@ SUIT_SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 _POINTS = dict(zip(RANKS, (1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0), strict=True))
 
 
-@dataclass(frozen=True, slots=True)
-class Card:
+class Card(NamedTuple):
     rank: str
     suit: str
 
@@ -55,7 +54,7 @@ _BY_CODE = {card.code: card for card in DECK}
 
 
 def total(cards: Iterable[Card]) -> int:
-    return sum(card.points for card in cards) % 10
+    return sum([_POINTS[card.rank] for card in cards]) % 10
 
 
 def code_of(face: Card | None) -> str | None:

@@ -1,7 +1,7 @@
 """All that a bet or a road needs to know about a finished hand."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from domain.game.cards import total
 from domain.game.drawing import PLACES_OF, Layout, Side, is_natural
@@ -13,8 +13,7 @@ class Winner(StrEnum):
     TIE = "tie"
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(NamedTuple):
     """One side's hand."""
 
     total: int
@@ -27,8 +26,7 @@ class Score:
         return self.cards == 2 and is_natural(self.total)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     player: Score
     banker: Score
 
@@ -51,6 +49,6 @@ class Outcome:
 
 
 def _score(layout: Layout, side: Side) -> Score:
-    cards = [card for place in PLACES_OF[side] if (card := layout.get(place))]
+    cards = list(filter(None, map(layout.get, PLACES_OF[side])))
     first, second = cards[:2]
     return Score(total(cards), len(cards), first.rank == second.rank, first == second)

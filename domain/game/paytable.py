@@ -1,8 +1,8 @@
 """What a bet pays: exactly, and then rounded as the house says."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from domain.game.bets import KINDS, LOSE, PUSH
 from domain.game.money import Currency
@@ -10,8 +10,7 @@ from domain.game.outcome import Outcome
 from domain.game.rules import Rules
 
 
-@dataclass(frozen=True, slots=True)
-class Payout:
+class Payout(NamedTuple):
     """Amounts are minor units, with the stake left out."""
 
     line: str  # the winning line, PUSH or LOSE

@@ -4,10 +4,9 @@ Commands decide and calculate; an event's `apply` only assigns. Event fields are
 that an aggregate read back from the log equals the one that wrote it.
 """
 
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, ClassVar, Self, TypedDict, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Self, TypedDict, dataclass_transform
 from uuid import UUID, uuid5
 
 from eventsourcing.domain import AggregateCreated, AggregateEvent, BaseAggregate
@@ -27,8 +26,7 @@ class Source(TypedDict):
     salt: str  # so that nobody can find a concealed face by trying all 52 against a later hash
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(NamedTuple):
     """When something happened, and who or what made it happen."""
 
     at: datetime
@@ -39,6 +37,8 @@ class Moment:
 @dataclass_transform(frozen_default=True)
 class Event(AggregateEvent):
     TOPIC: ClassVar[str] = "Event"
+    class_version: ClassVar[int] = 1
+    has_source: ClassVar[bool] = False
     by: str | None
 
     def __init_subclass__(cls) -> None:
@@ -55,23 +55,27 @@ class Created(Event, AggregateCreated):
 class Sourced(Event):
     """An event that a reading can cause. A keyed or derived one has no source."""
 
+    has_source = True
     source: Source | None
 
 
 class Aggregate(BaseAggregate[UUID]):
     @classmethod
     def _begin(cls, event: type[Created], identity: UUID, moment: Moment, **fields: Any) -> Self:
-        return cls._create(event, id=identity, **_stamp(event, moment), **fields)
+        if event.has_source:
+            fields["source"] = moment.source
+        return cls._create(event, id=identity, timestamp=moment.at, by=moment.by, **fields)
 
     def _record(self, event: type[Event], moment: Moment, **fields: Any) -> None:
-        self.trigger_event(event, **_stamp(event, moment), **fields)
-
-
-def _stamp(event: type[Event], moment: Moment) -> dict[str, Any]:
-    stamp: dict[str, Any] = {"timestamp": moment.at, "by": moment.by}
-    if Sourced in event.__mro__:
-        stamp["source"] = moment.source
-    return stamp
+        """As `trigger_event`, without checking again what was set a line before."""
+        if event.has_source:
+            fields["source"] = moment.source
+        fields["by"] = moment.by
+        happened = event(self._id, self._version + 1, moment.at, **fields)
+        happened.apply(self)
+        self._version += 1
+        self._modified_on = moment.at
+        self._pending_events.append(happened)
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -64,8 +64,7 @@ def changes_between(before: Stakes, after: Stakes) -> list[Change]:
     ]
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """One accepted request."""
 
     at: datetime
@@ -80,12 +79,20 @@ class Book:
     stakes: dict[Spot, int] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)  # by idempotency key, oldest first
     refused_keys: set[str] = field(default_factory=set)
+    last_change_at: datetime | None = None
+
+    def enter(self, key: str, entry: Entry) -> None:
+        self.entries[key] = entry
+        self.move(entry.changes)
+        if entry.changes and not self.changed_after(entry.at):
+            self.last_change_at = entry.at
 
     def move(self, changes: Iterable[Change]) -> None:
         for change in changes:
-            self.stakes[spot_of(change)] = change["after"]
-            if not change["after"]:
-                del self.stakes[spot_of(change)]
+            if change["after"]:
+                self.stakes[spot_of(change)] = change["after"]
+            else:
+                self.stakes.pop(spot_of(change), None)
 
     def has_served(self, key: str, request: str) -> bool:
         entry = self.entries.get(key)
@@ -94,7 +101,7 @@ class Book:
         return entry is not None
 
     def changed_after(self, moment: datetime) -> bool:
-        return any(entry.at > moment and entry.changes for entry in self.entries.values())
+        return self.last_change_at is not None and self.last_change_at > moment
 
     def as_of(self, moment: datetime) -> Stakes:
         earlier = Book()

@@ -1,8 +1,8 @@
 """The reasons for which a round is held, and the ones that its cards alone can show."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from domain.game.cards import Card
 from domain.game.drawing import Layout, fault, next_place, undue_card
@@ -26,8 +26,7 @@ class Doubt(StrEnum):
     CALLED = "called"
 
 
-@dataclass(frozen=True, slots=True)
-class Stock:
+class Stock(NamedTuple):
     """What a shoe whose start was recorded held for a round, that round's own cards included."""
 
     cards: int
@@ -35,9 +34,11 @@ class Stock:
     spent: Mapping[Card | None, int]
 
     def impossible_card(self, layout: Layout) -> Card | None:
-        faces = [face for face in layout.values() if face]
-        surplus = (f for f in faces if self.spent.get(f, 0) + faces.count(f) > self.decks)
-        return next(surplus, None)
+        faces = list(layout.values())
+        for face in faces:
+            if face and self.spent.get(face, 0) + faces.count(face) > self.decks:
+                return face
+        return None
 
 
 def doubts_about(layout: Layout, stock: Stock | None) -> Iterator[tuple[Doubt, str]]:

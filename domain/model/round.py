@@ -151,8 +151,7 @@ class Round(RoundState):
     def draw_card(self, place: Place, face: Card | None, moment: Moment) -> None:
         """A card that the shoe placed itself. Its face may follow."""
         self.note_card_out(moment)
-        before = [p for p in OPENING if PLACES.index(p) < PLACES.index(place)]
-        skipped = [p for p in before if p not in self.deal.layout]
+        skipped = [p for p in OPENING[: PLACES.index(place)] if p not in self.deal.layout]
         self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=Origin.SHOE)
         if skipped and not self._expects_losses:
             self.hold(Doubt.WRONG_ORDER, f"A card came before {skipped[0].label}.", moment)

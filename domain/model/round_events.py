@@ -60,8 +60,7 @@ class BetsChanged(Event):
 
     def apply(self, round_: RoundState) -> None:
         entry = Entry(self.timestamp, self.by, self.request, self.changes, self.undoes)
-        round_.book.entries[self.key] = entry
-        round_.book.move(self.changes)
+        round_.book.enter(self.key, entry)
         if self.approved_by:
             round_.flags.add(Flag.OUTSIDE_LIMITS)
         round_.revise(self.by)
@@ -101,8 +100,9 @@ class CardDrawn(Sourced):
     origin: str
 
     def apply(self, round_: RoundState) -> None:
-        round_.deal.layout[Place(self.place)] = face_of(self.face)
-        round_.deal.origins[Place(self.place)] = Origin(self.origin)
+        place = Place(self.place)
+        round_.deal.layout[place] = face_of(self.face)
+        round_.deal.origins[place] = Origin(self.origin)
         if self.origin == Origin.KEYED:
             round_.flags.add(Flag.MANUAL_CARD)
         round_.revise(self.by)
@@ -114,8 +114,9 @@ class FaceRead(Sourced):
     face: str | None
 
     def apply(self, round_: RoundState) -> None:
-        round_.deal.layout[Place(self.place)] = face_of(self.face)
-        round_.deal.origins.setdefault(Place(self.place), Origin.SHOE)
+        place = Place(self.place)
+        round_.deal.layout[place] = face_of(self.face)
+        round_.deal.origins.setdefault(place, Origin.SHOE)
         round_.revise_if_visible()
 
 

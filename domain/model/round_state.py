@@ -26,6 +26,9 @@ class Status(StrEnum):
     VOID = "void"
 
 
+_CLOSED = {Status.SETTLED, Status.VOID}
+
+
 class Flag(StrEnum):
     EXTRA_CARD = "extra_card"
     GAP = "gap"
@@ -106,7 +109,7 @@ class RoundState(Aggregate):
 
     @property
     def is_closed(self) -> bool:
-        return self.status in (Status.SETTLED, Status.VOID)
+        return self.status in _CLOSED
 
     @property
     def takes_bets(self) -> bool:
@@ -123,7 +126,7 @@ class RoundState(Aggregate):
 
     @property
     def hides_faces(self) -> bool:
-        return self.is_veiled and not self.deal.all_turned
+        return self.rules.conceals and not (self.is_closed or self.deal.all_turned)
 
     @property
     def visible(self) -> Layout:

@@ -1,8 +1,8 @@
 """One filling of the dealing shoe: its burn, its cut card and an account of every card."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from domain.errors import WrongMoment
@@ -18,8 +18,7 @@ from domain.model.doubts import Stock
 from domain.model.round_state import RoundState
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(NamedTuple):
     """One round's share of the shoe. A face that is unknown or concealed is None."""
 
     dealt: tuple[Card | None, ...] = ()
@@ -119,17 +118,17 @@ class Shoe(Aggregate):
         """The last few cards before this round."""
         order = ""
         while len(order) < length and (number := number - 1) >= 0:
-            order = (
-                order_of(self.counts.get(number, Count()).cards if number else self.burned) + order
-            )
+            cards = self.counts.get(number, Count()).cards if number else self.burned
+            order = order_of(cards) + order
         return order[-length:]
 
     def stock_for(self, number: int) -> Stock | None:
         if not self.start_recorded:
             return None
-        own = self.counts.get(number, Count()).cards
-        spent = self.spent - Counter(own) if own else self.spent
-        return Stock(self.cards_left + len(own), self.rules.decks, spent)
+        if number not in self.counts:
+            return Stock(self.cards_left, self.rules.decks, self.spent)
+        own = self.counts[number].cards
+        return Stock(self.cards_left + len(own), self.rules.decks, self.spent - Counter(own))
 
     def name_batch(self, batch: str, moment: Moment) -> None:
         if batch != self.batch:
@@ -254,7 +253,8 @@ class RoundCounted(Event):
         pairs = self.player_pair, self.banker_pair
         result = Result(Winner(self.winner), *pairs) if self.winner else None
         count = Count(tuple(map(face_of, self.dealt)), tuple(map(face_of, self.extra)), result)
-        shoe.spent.subtract(shoe.counts.get(self.number, Count()).cards)
+        if earlier := shoe.counts.get(self.number):
+            shoe.spent.subtract(earlier.cards)
         shoe.spent.update(count.cards)
         shoe.counts[self.number] = count
 

@@ -94,6 +94,9 @@ class Table(Aggregate):
         patron, visit = sitting or (None, None)
         self._record(SeatChanged, moment, patron=patron, visit=visit, **chair._asdict())
 
+    def is_holding(self, round_id: UUID) -> bool:
+        return bool(self.held) and str(round_id) in self.held
+
     def track_hold(self, round_id: UUID, held: bool, moment: Moment) -> None:
         self._record(HoldTracked, moment, round=str(round_id), held=held)
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from domain.errors import DamagedLog, StoreUnavailable
 from domain.store.database import Connection, Row
@@ -18,8 +19,7 @@ _ROWS = (
 Progress = Callable[[int], None]
 
 
-@dataclass(frozen=True, slots=True)
-class Head:
+class Head(NamedTuple):
     """The latest event. An empty log has position 0."""
 
     position: int = 0

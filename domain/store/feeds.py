@@ -1,22 +1,20 @@
 """How far each table's journal has been stored, and when the floor last vouched for that."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from domain.clock import utc_text
 from domain.store.database import Connection, select_among
 
 
-@dataclass(frozen=True, slots=True)
-class Cursor:
+class Cursor(NamedTuple):
     position: int = 0  # of the next journal record
     protocol: str = ""
     memory: bytes = b""  # the decoder's state at that position
 
 
-@dataclass(frozen=True, slots=True)
-class Pulse:
+class Pulse(NamedTuple):
     """Everything that had arrived by this time is stored, unless there is a problem."""
 
     at: datetime

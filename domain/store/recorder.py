@@ -1,4 +1,4 @@
-"""The library's recorder and mapper, for a chained log inside a transaction that we own.
+"""The library's recorder, for a chained log inside a transaction that we own.
 
 The stock recorders open a transaction for each call, which would leave the read rows, the feed's
 position and a batch of cards outside the commit of their events.
@@ -6,43 +6,16 @@ position and a batch of cards outside the commit of their events.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
-from eventsourcing.persistence import (
-    AggregateRecorder,
-    DatetimeAsISO,
-    JSONTranscoder,
-    Mapper,
-    MapperDeserialisationError,
-    StoredEvent,
-)
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
-from domain.errors import DamagedLog
-from domain.model.base import EVENT_TYPES, Event
+from domain.model.base import Event
 from domain.model.table import Restated
 from domain.store.chain import Head, link
 from domain.store.database import Connection
-
-
-class KnownTopicsMapper(Mapper[UUID]):
-    """The stock mapper would import whatever module a stored topic names."""
-
-    def __init__(self) -> None:
-        transcoder = JSONTranscoder()
-        transcoder.register(DatetimeAsISO())
-        super().__init__(transcoder)
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Event:
-        if stored_event.topic not in EVENT_TYPES:
-            raise DamagedLog(f"The log holds an unknown kind of event, {stored_event.topic!r}.")
-        try:
-            return cast(Event, super().to_domain_event(stored_event))
-        except MapperDeserialisationError as error:
-            raise DamagedLog(f"An event cannot be read. Run `sabot verify`. ({error})") from error
-
-
-MAPPER = KnownTopicsMapper()
+from domain.store.mapper import MAPPER
 
 
 class ChainRecorder(AggregateRecorder):

@@ -6,7 +6,7 @@ key on aggregate and version still stands behind that.
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
 from domain.store.database import Connection, Database, Session
@@ -23,6 +23,28 @@ class _Writer(Transaction):
     def __init__(self, session: Session, projection: Projection) -> None:
         super().__init__(session, projection)
         self.session = session
+        self.failed = False  # if so, its aggregates may be ahead of the log
+
+
+class _JoinedCommand(AbstractContextManager[Transaction]):
+    """A command inside another, whose commit it shares. A refusal undoes only itself."""
+
+    def __init__(self, writer: _Writer) -> None:
+        self._writer = writer
+
+    def __enter__(self) -> Transaction:
+        if self._writer.failed:
+            raise StoreUnavailable(_BATCH_FAILED)
+        self._writer.accept_changes()
+        return self._writer
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if error is None:
+            self._writer.accept_changes()
+        elif _is_plain(error):
+            self._writer.forget_changes()
+        else:
+            self._writer.failed = True
 
 
 class Store:
@@ -31,66 +53,47 @@ class Store:
         self._projection = projection
         self._write_turn = threading.RLock()
         self._writer: _Writer | None = None
-        self._writing = False
+        self._joinable: dict[int, _JoinedCommand] = {}  # for the thread that is writing
         self._read_turn = threading.Lock()
         self._reader: Workspace | None = None
         self._idle: list[Connection] = []
 
-    @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """One command, durable when the block ends.
-
-        Inside another `write` it joins that one's commit, and a refusal undoes only itself.
-        """
-        if not self._write_turn.acquire(timeout=_TURN_WAIT_SECONDS):
-            raise StoreUnavailable("The database is busy. Nothing was stored.")
-        try:
-            if not self._writing:
-                with self._committed() as transaction:
-                    yield transaction
-                return
-            writer = self._writer
-            if writer is None:
-                raise StoreUnavailable(_BATCH_FAILED)
-            writer.accept_changes()
-            try:
-                yield writer
-            except BaseException as error:
-                if _is_plain(error):
-                    writer.forget_changes()
-                else:
-                    self._writer = None
-                raise
-            writer.accept_changes()
-        finally:
-            self._write_turn.release()
+    def write(self) -> AbstractContextManager[Transaction]:
+        """One command, durable when the block ends. Inside another `write`, it joins that one."""
+        return self._joinable.get(threading.get_ident()) or self._committed()
 
     @contextmanager
     def _committed(self) -> Iterator[Transaction]:
-        writer = self._writer = self._writer or _Writer(self.database.connect(), self._projection)
-        self._writing = True
+        if not self._write_turn.acquire(timeout=_TURN_WAIT_SECONDS):
+            raise StoreUnavailable("The database is busy. Nothing was stored.")
+        writer, self._writer = self._writer, None  # it is put back only if it is sound
         try:
+            writer = writer or _Writer(self.database.connect(), self._projection)
+            self._joinable = {threading.get_ident(): _JoinedCommand(writer)}
             writer.session.begin_writing_soon()
             writer.catch_up()
             position = writer.position
             try:
                 yield writer
             except SabotError as error:
-                if self._writer is writer and _is_plain(error) and writer.is_unchanged(position):
+                if not writer.failed and _is_plain(error) and writer.is_unchanged(position):
                     writer.forget_changes()
                     writer.feeds.forget()
                     writer.session.rollback()
-                    self._writing = False
+                    self._writer = writer
                 raise
-            if self._writer is not writer:
+            if writer.failed:
                 raise StoreUnavailable(_BATCH_FAILED)
             writer.store_all()
             writer.session.commit()
-            self._writing = False
+            self._writer = writer
         finally:
-            if self._writing:  # its aggregates may be ahead of the log: start afresh
-                self._writing, self._writer = False, None
-                writer.session.close()
+            self._joinable = {}
+            try:
+                if writer and not self._writer:
+                    writer.session.close()
+            finally:
+                self._write_turn.release()
 
     @contextmanager
     def read(self) -> Iterator[Workspace]:

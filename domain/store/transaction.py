@@ -80,11 +80,12 @@ class Transaction(Workspace):
     def accept_changes(self) -> None:
         """The command in hand is done. A later one's refusal will not undo it."""
         for number, aggregate in self._touched.items():
-            if aggregate.pending_events:
+            if pending := aggregate.pending_events:
                 if number not in self._unprojected:
-                    before = aggregate.version - len(aggregate.pending_events)
+                    before = aggregate.version - len(pending)
                     self._unprojected[number] = _Change(type(aggregate), aggregate.id, before)
-                self._unstored += aggregate.collect_events()
+                self._unstored += pending
+                pending.clear()
         self._touched.clear()
 
     def forget_changes(self) -> None:

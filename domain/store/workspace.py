@@ -14,7 +14,8 @@ from domain.model.table import Table
 from domain.store.chain import read_head
 from domain.store.database import Connection
 from domain.store.feeds import Pulse, read_pulse
-from domain.store.recorder import MAPPER, ChainRecorder, RestatementRecorder
+from domain.store.mapper import MAPPER
+from domain.store.recorder import ChainRecorder, RestatementRecorder
 
 A = TypeVar("A", bound=Aggregate)
 

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from domain.clock import utc_text
-from domain.game.cards import code_of, total
+from domain.game.cards import Card, code_of, total
 from domain.game.drawing import PLACES_OF, Layout, Side
 from domain.model.book import Spot
 from domain.model.round_state import RoundState, Status
@@ -41,6 +41,7 @@ class RoundRecord(TypedDict):
 
 def round_record(round_: RoundState) -> RoundRecord:
     layout, outcome = round_.visible, round_.outcome
+    player, banker = _hand(layout, Side.PLAYER), _hand(layout, Side.BANKER)
     return RoundRecord(
         id=str(round_.id),
         table=round_.table,
@@ -50,13 +51,13 @@ def round_record(round_: RoundState) -> RoundRecord:
         opened_at=utc_text(round_.created_on),
         closed_at=utc_text(round_.closed_at) if round_.closed_at else None,
         dealer=round_.dealer,
-        player=_hand(layout, Side.PLAYER),
-        banker=_hand(layout, Side.BANKER),
-        player_total=known_total(layout, Side.PLAYER),
-        banker_total=known_total(layout, Side.BANKER),
+        player=list(map(code_of, player)),
+        banker=list(map(code_of, banker)),
+        player_total=_total(player),
+        banker_total=_total(banker),
         winner=outcome.winner.value if outcome else None,
-        player_pair=_pair(layout, Side.PLAYER),
-        banker_pair=_pair(layout, Side.BANKER),
+        player_pair=_pair(player),
+        banker_pair=_pair(banker),
         flags=[flag.value for flag in round_.visible_flags],
         currency=round_.currency.code,
         bets=[_bet(round_, spot) for spot in spots_in_order(round_)],
@@ -78,20 +79,23 @@ def net_of(round_: RoundState, spot: Spot) -> int | None:
 
 
 def known_total(layout: Layout, side: Side) -> int | None:
-    codes = _hand(layout, side)
-    if not codes or None in codes:
-        return None
-    return total(card for place in PLACES_OF[side] if (card := layout.get(place)))
+    return _total(_hand(layout, side))
 
 
-def _hand(layout: Layout, side: Side) -> list[str | None]:
-    """A lost card is a null, so that the later ones keep their places."""
-    count = max((place.number for place in PLACES_OF[side] if place in layout), default=0)
-    return [code_of(layout.get(place)) for place in PLACES_OF[side][:count]]
+def _hand(layout: Layout, side: Side) -> list[Card | None]:
+    """A lost card is None, so that the later ones keep their places."""
+    places = PLACES_OF[side]
+    while places and places[-1] not in layout:
+        places = places[:-1]
+    return list(map(layout.get, places))
 
 
-def _pair(layout: Layout, side: Side) -> bool | None:
-    first, second = (layout.get(place) for place in PLACES_OF[side][:2])
+def _total(hand: list[Card | None]) -> int | None:
+    return total(filter(None, hand)) if hand and all(hand) else None
+
+
+def _pair(hand: list[Card | None]) -> bool | None:
+    first, second, *_ = *hand, None, None
     return first.rank == second.rank if first and second else None
 
 

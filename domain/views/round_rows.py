@@ -6,11 +6,14 @@ events. So a bet or a card writes no row. The rest is written when the round is 
 
 import hashlib
 import json
+import operator
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple, cast
 from uuid import UUID
+
+import orjson
 
 from domain.clock import utc_text
 from domain.model.round import Round
@@ -78,8 +81,16 @@ SCHEMA = {
 }
 # A row's position is that of its aggregate's first event, so a rebuild gives the same order.
 POSITION = "(SELECT rowid FROM stored_events WHERE originator_id = ? AND originator_version = 1)"
-_INSERT_ROUND = f"INSERT INTO rounds VALUES ({', '.join('?' * 19)})"
-_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+# Columns that never change are left alone, and so are the pages of their indexes.
+_CHANGING = (
+    *("status", "flags", "winner", "largest_stake", "largest_payout"),
+    *("turnover", "win", "commission", "lasted_ms", "record"),
+)
+_PUT_ROUND = (
+    f"INSERT INTO rounds VALUES ({', '.join('?' * 19)}) ON CONFLICT (position) DO UPDATE SET "
+    + ", ".join(f"{column} = excluded.{column}" for column in _CHANGING)
+)
+_EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
 
 class _Share(NamedTuple):
@@ -94,6 +105,13 @@ class _Share(NamedTuple):
     @staticmethod
     def of(status: str, *money: int) -> "_Share":
         return _Share(int(status == Status.SETTLED), int(status == Status.VOID), *money)
+
+
+_ADD_TO_DAY = (
+    "INSERT INTO table_days VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (day, table_name)"
+    " DO UPDATE SET "
+    + ", ".join(f"{name} = table_days.{name} + excluded.{name}" for name in _Share._fields)
+)
 
 
 class _Row(NamedTuple):
@@ -114,6 +132,8 @@ class _Row(NamedTuple):
 
 
 def project_rounds(sql: Connection, rounds: Sequence[Round]) -> None:
+    if not rounds:
+        return
     ids = [round_.id.hex for round_ in rounds]
     stored = select_among(
         sql,
@@ -133,16 +153,16 @@ def _project_round(sql: Connection, round_: Round, old: _Row) -> None:
     stays_open = is_listed and round_.status is Status.OPEN and old.status == Status.OPEN
     if stays_open and (old.flags, old.dealer) == (flags, round_.dealer):
         return
-    if old.status:
+    if old.status and (old.dealer != round_.dealer or not is_listed):
         sql.execute("DELETE FROM rounds WHERE position = ?", (old.position,))
     if old.status and old.status != Status.OPEN:
         sql.execute("DELETE FROM bets WHERE round = ?", (old.position,))
-    share = _insert_round(sql, old.position, round_, flags) if is_listed else _Share()
+    share = _put_round(sql, old.position, round_, flags) if is_listed else _Share()
     if share != old.share:
         _move_day(sql, round_, old.share, share)
 
 
-def _insert_round(sql: Connection, position: int, round_: Round, flags: str) -> _Share:
+def _put_round(sql: Connection, position: int, round_: Round, flags: str) -> _Share:
     is_open = round_.status is Status.OPEN
     record = None if is_open else round_record(round_)
     payouts = round_.payouts.values() if round_.status is Status.SETTLED else []
@@ -153,7 +173,7 @@ def _insert_round(sql: Connection, position: int, round_: Round, flags: str) -> 
         sum(payout.commission for payout in payouts),
     )
     sql.execute(
-        _INSERT_ROUND,
+        _PUT_ROUND,
         (
             *(position, round_.table, utc_text(round_.created_on), str(round_.gaming_day)),
             *(round_.shoe, round_.number, round_.dealer, round_.status.value, flags),
@@ -161,7 +181,7 @@ def _insert_round(sql: Connection, position: int, round_: Round, flags: str) -> 
             max(stakes.values(), default=None),
             max((payout.net for payout in payouts), default=None),
             *(*money, _digest(round_.rules_text), *_timing(round_)),
-            _JSON.encode(record) if record else str(round_.id),
+            orjson.dumps(record).decode() if record else str(round_.id),
         ),
     )
     if stakes:
@@ -176,9 +196,9 @@ def _digest(rules_text: str) -> str:
 
 
 def _timing(round_: Round) -> tuple[int, int | None]:
-    opened, closed, ms = round_.created_on, round_.closed_at, timedelta(milliseconds=1)
-    lasted = (closed - opened) // ms if closed else None
-    return (opened - datetime(1970, 1, 1, tzinfo=UTC)) // ms, lasted
+    opened, closed = round_.created_on, round_.closed_at
+    lasted = (closed - opened) // _MILLISECOND if closed else None
+    return (opened - _EPOCH) // _MILLISECOND, lasted
 
 
 def record_in(sql: Connection, status: str, text: str) -> RoundRecord:
@@ -204,12 +224,7 @@ def _insert_bets(sql: Connection, position: int, round_: Round) -> None:
 
 def _move_day(sql: Connection, round_: Round, before: _Share, after: _Share) -> None:
     key = str(round_.gaming_day), round_.table
-    sums = ", ".join(f"{name} = table_days.{name} + excluded.{name}" for name in _Share._fields)
-    sql.execute(
-        "INSERT INTO table_days VALUES (?, ?, ?, ?, ?, ?, ?)"
-        f" ON CONFLICT (day, table_name) DO UPDATE SET {sums}",
-        (*key, *(new - old for old, new in zip(before, after, strict=True))),
-    )
+    sql.execute(_ADD_TO_DAY, (*key, *map(operator.sub, after, before)))
     if after == _Share():
         sql.execute(
             "DELETE FROM table_days WHERE day = ? AND table_name = ? AND rounds + voids = 0", key

@@ -97,7 +97,7 @@ class _Replay:
     def picture(self) -> RoundView:
         # Between a reversal and its ruling, a round counts as settled but has no payouts to show.
         if self.taken_back:
-            return replace(self.taken_back, status=Status.OPEN, outcome=None)
+            return self.taken_back._replace(status=Status.OPEN, outcome=None)
         return round_view(self.round)
 
 

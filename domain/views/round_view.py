@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import NamedTuple
 
 from domain.game.bets import KINDS
 from domain.game.cards import Card
@@ -19,8 +20,7 @@ from domain.model.verdict import fitting_actions
 from domain.views.record import known_total, net_of, spots_in_order
 
 
-@dataclass(frozen=True, slots=True)
-class CardView:
+class CardView(NamedTuple):
     face: Card | None  # None while it is unread or concealed
     concealed: bool = False
     keyed: bool = False
@@ -33,8 +33,7 @@ class ExtraView:
     fate: Fate | None
 
 
-@dataclass(frozen=True, slots=True)
-class BetView:
+class BetView(NamedTuple):
     seat: str
     slot: int
     patron: str | None
@@ -46,8 +45,7 @@ class BetView:
     working: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class SeatMoney:
+class SeatMoney(NamedTuple):
     """The chips that move for one patron when a round settles."""
 
     seat: str
@@ -73,8 +71,7 @@ class Adjustment:
         return self.after - self.before
 
 
-@dataclass(frozen=True, slots=True)
-class RoundView:
+class RoundView(NamedTuple):
     id: str
     table: str
     shoe: int

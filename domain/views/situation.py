@@ -1,8 +1,8 @@
 """How things stand at one table. Screens and commands both ask here, so they cannot disagree."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
 from domain.model.round import Round
 from domain.model.round_state import Flag
@@ -22,8 +22,7 @@ class LinkState(StrEnum):
     NONE = "none"
 
 
-@dataclass(frozen=True, slots=True)
-class LinkView:
+class LinkView(NamedTuple):
     state: LinkState
     text: str
 
@@ -85,8 +84,12 @@ class Situation:
 
     def extras_in_doubt(self) -> Round | None:
         """The round whose extra cards stop play until a supervisor has looked."""
-        waiting = [(r, r.deal.extras[index]) for r, index in self.waiting_extras()]
-        unexplained = [(r, extra) for r, extra in waiting if not extra.shoe_decides]
+        unexplained = [
+            (round_, extra)
+            for round_ in self.since_last_hand()
+            for extra in round_.deal.extras
+            if extra.fate is None and not extra.shoe_decides
+        ]
         if not unexplained or unexplained[-1][0].hides_faces:
             return None
         round_, extra = unexplained[-1]

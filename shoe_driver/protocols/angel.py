@@ -37,6 +37,7 @@ CARD_UNREADABLE, CARD_TOO_MANY = 1, 2
 _START, _END = 0x05, 0x03
 _LONGEST_FRAME = 64
 _FRAME = re.compile(rb"\x05[^\x03\x05][SPDIGEediRCLM][^\x03\x05]{0,8}\x03[0-9A-F]{2}")
+_FRAME_WITH_COPIES = re.compile(rb"(\x05[^\x03\x05]{2,10}\x03[0-9A-F]{2})\1*")
 
 _SUITS = {0x90: "D", 0xA0: "C", 0xB0: "S", 0xC0: "H"}
 _NO_FACE = 0x80
@@ -77,7 +78,13 @@ class Angel(Protocol):
 
 
 class _AngelDecoder(Decoder):
-    _PLAIN_START = re.compile(rb"\x05[^\x03\x05]{2,10}\x03[0-9A-F]{2}")
+    def _take_plain(self, data: bytes, at: int) -> int:
+        """A sound frame's copies say nothing more."""
+        plain = _FRAME_WITH_COPIES.match(data, at)
+        if not (plain and _is_sound(plain[1])):
+            return at
+        self._take_frame(plain[1])
+        return plain.end()
 
     def _take(self, byte: int) -> None:
         partial = self._partial
@@ -93,10 +100,13 @@ class _AngelDecoder(Decoder):
             self._drop_partial()
 
     def _end_frame(self, frame: bytes) -> None:
-        if frame != self._last_good and not _is_sound(frame):
+        if _is_sound(frame):
+            self._partial.clear()
+            self._take_frame(frame)
+        else:
             self._drop_partial()
-            return
-        self._partial.clear()
+
+    def _take_frame(self, frame: bytes) -> None:
         self._report_noise()
         if frame == self._last_good:
             return

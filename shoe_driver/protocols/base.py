@@ -1,11 +1,9 @@
 """What every protocol provides: bytes to readings, and the reverse, without any I/O."""
 
-import re
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple
 
 from domain.errors import BadValue
 from domain.model.readings import Noise, Reading
@@ -14,8 +12,7 @@ NOISE_REPORT_BYTES = 4096
 _MEMORY_HEAD = struct.Struct(">HB")  # bytes of unreported noise; length of the last good frame
 
 
-@dataclass(frozen=True, slots=True)
-class Decoded:
+class Decoded(NamedTuple):
     reading: Reading
     frame: bytes  # the bytes that said so; empty for noise
 
@@ -25,9 +22,6 @@ class Decoder(ABC):
 
     A subclass keeps no state but `_partial` and `_last_good`, or `memory` would miss it.
     """
-
-    # A short cut: the start of a frame, of which `_take` would only keep all but the last byte.
-    _PLAIN_START: ClassVar[re.Pattern[bytes]] = re.compile(rb"(?!)")
 
     def __init__(self, memory: bytes = b"") -> None:
         memory = memory or _MEMORY_HEAD.pack(0, 0)
@@ -43,11 +37,11 @@ class Decoder(ABC):
     def feed(self, data: bytes) -> list[Decoded]:
         at = 0
         while at < len(data):
-            if not self._partial and (record := self._PLAIN_START.match(data, at)):
-                self._partial += record[0][:-1]
-                at = record.end() - 1
-            self._take(data[at])
-            at += 1
+            if not self._partial and (end := self._take_plain(data, at)) > at:
+                at = end
+            else:
+                self._take(data[at])
+                at += 1
         return self._hand_over()
 
     def interrupt(self) -> list[Decoded]:
@@ -63,6 +57,10 @@ class Decoder(ABC):
 
     @abstractmethod
     def _take(self, byte: int) -> None: ...
+
+    def _take_plain(self, data: bytes, at: int) -> int:
+        """A short cut between frames: take a whole one as `_take` would. Returns where it ends."""
+        return at
 
     def _drop_partial(self) -> None:
         self._count_noise(len(self._partial))

@@ -15,6 +15,7 @@ _PLAIN_MODE = b"Manual Burn Cards"
 _SHORTEST_CARD_RECORD = len(b"[Game]<Card:4S>")
 _WORDS = rb"[^][<>\x00-\x1f\x7f-\xff]{1,100}"
 _RECORD = re.compile(rb"(?:\[(%b)\][ \t]*|\A)<(%b)>\Z" % (_WORDS, _WORDS))
+_PLAIN_RECORD = re.compile(rb"(\[(%b)\]<(%b)>)\r\n" % (_WORDS, _WORDS))
 _MEANINGFUL = re.compile(rb"\[%b\][ \t]*<(?:Card:|Alarm:|W0x)%b>" % (_WORDS, _WORDS))
 _CARD = re.compile(rb"Card: *(10|[2-9TJQKA])([SHDC])")
 _NOT_READ = re.compile(rb"Alarm: *E3\b|Not Read", re.IGNORECASE)
@@ -40,7 +41,12 @@ class Beetek(Protocol):
 
 
 class _BeetekDecoder(TextDecoder):
-    _PLAIN_START = re.compile(rb"\[[^\r\n>]{1,100}>")
+    def _take_plain(self, data: bytes, at: int) -> int:
+        plain = _PLAIN_RECORD.match(data, at)
+        if plain is None:
+            return at
+        self._say(_reading(plain[2], plain[3].strip()), plain[1])
+        return plain.end()
 
     def _take(self, byte: int) -> None:
         super()._take(byte)

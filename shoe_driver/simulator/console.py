@@ -6,7 +6,7 @@ clock, so the same people serve a flat-out simulation and the demo.
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from domain.application.access import Actor
@@ -33,8 +33,7 @@ class Crew:
     manager: Actor  # a second supervisor, for what takes two
 
 
-@dataclass(frozen=True, slots=True)
-class Glance:
+class Glance(NamedTuple):
     """What the console says of the table as a whole."""
 
     burning: bool

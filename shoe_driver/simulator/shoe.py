@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from domain.errors import BadValue, WrongMoment
 from domain.game.cards import DECK, Card
@@ -38,8 +38,7 @@ class NextDraw(StrEnum):
     FINISHED = "finished"  # shuffle before drawing again
 
 
-@dataclass(frozen=True, slots=True)
-class Dealt:
+class Dealt(NamedTuple):
     """A card that left the shoe."""
 
     card: Card

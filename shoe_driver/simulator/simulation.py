@@ -59,9 +59,12 @@ def simulate(
         casino.random_bytes = Random(f"{plan.seed} ids {stored}").randbytes
         began, played = clock(), _Counter(progress)
         shifts = []
+        lines: dict[str, Line] = {}
+        # This process writes the journals itself, so a bet need not look for them on disk.
+        casino.backlog = lambda table, cursor: lines[table.name].has_backlog(cursor)
         for number in range(1, plan.tables + 1):
             name, rules, reader = simulated_table(casino, plan, number)
-            line = stack.enter_context(closing(Line(casino, name, reader)))
+            line = lines[name] = stack.enter_context(closing(Line(casino, name, reader)))
             cable = DirectCable(casino, line)
             dealer = dealer_at(casino, name, rules, reader, cable, plan.seed, plan.fault_rate)
             share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)

@@ -25,6 +25,7 @@ _pieces = st.one_of(
         st.sampled_from("SPDIGEediRCLMZ"),
         st.binary(max_size=3).map(bytes.hex),
     ),
+    st.builds(bytes.__mul__, _records, st.integers(2, 4)),
     st.binary(max_size=12),
     st.builds(bytes.__mul__, st.binary(min_size=1, max_size=3), st.integers(1, 1500)),
 )

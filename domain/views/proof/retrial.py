@@ -11,7 +11,7 @@ from domain.model.base import Aggregate
 from domain.model.round import Round
 from domain.store.chain import Fault
 from domain.store.database import Row
-from domain.store.recorder import MAPPER
+from domain.store.mapper import MAPPER
 from domain.views.proof.referee import Referee
 
 

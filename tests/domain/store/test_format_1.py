@@ -7,12 +7,14 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from eventsourcing.persistence import StoredEvent
 
 from domain.application.access import Actor
 from domain.application.installation import open_installation
 from domain.application.sessions import authenticate
 from domain.model.base import EVENT_TYPES
 from domain.model.staff import Role
+from domain.store.mapper import MAPPER
 from domain.views.log import entries_after
 from shoe_driver.feed import open_casino
 
@@ -41,6 +43,14 @@ def test_it_holds_every_type_of_event_and_each_can_be_read(folder):
             entries = entries_after(space, casino.currency, 0, 10_000)
         assert authenticate(casino, "auditor", "a test password") == Actor("auditor", Role.AUDITOR)
     assert {entry.topic for entry in entries} == set(EVENT_TYPES) - ADDED_SINCE
+
+
+def test_every_event_would_be_stored_again_byte_for_byte(folder):
+    query = "SELECT originator_id, originator_version, topic, state FROM stored_events"
+    with closing(sqlite3.connect(folder / "sabot.db")) as database:
+        stored = [StoredEvent(*row) for row in database.execute(query)]
+    again = [MAPPER.to_stored_event(MAPPER.to_domain_event(event)) for event in stored]
+    assert [(e.topic, e.state) for e in again] == [(e.topic, e.state) for e in stored]
 
 
 @pytest.mark.parametrize("rebuilt", [False, True], ids=["as stored", "rebuilt"])
