@@ -19,7 +19,7 @@ from domain.errors import SabotError
 from domain.model.staff import Role
 from webadmin import context
 from webadmin.api.callers import Call, identify
-from webadmin.api.errors import Error, http_refusal, refusal
+from webadmin.api.errors import http_refusal, refusal
 from webadmin.api.parsing import Parser
 
 PREFIX = "/api/v1"
@@ -77,6 +77,12 @@ class _Method:
         """
         blueprint, reads = self.routes.blueprint, self.name == "GET"
         roles = [role.value for role in Role if Actor("", role).may(permission)]
+        # Not by `alt_response`, which copies all that is documented so far, each time.
+        refusals = {
+            code: {"description": meaning, "content": {"application/json": {"schema": "Error"}}}
+            for code, meaning in _REFUSALS.items()
+            if not (reads and code in (400, 413))
+        }
 
         def declare(view: View) -> View:
             handler = blueprint.response(status if reply else 204, reply)(_given_a_call(view))
@@ -86,11 +92,7 @@ class _Method:
                 required=any(field.required for field in takes().fields.values()),
                 unknown=RAISE,
             )(handler)
-            for code, meaning in _REFUSALS.items():
-                if not (reads and code in (400, 413)):
-                    refuses = blueprint.alt_response(code, schema=Error, description=meaning)
-                    handler = refuses(handler)
-            facts = {"operationId": view.__name__, "x-roles": roles}
+            facts = {"operationId": view.__name__, "x-roles": roles, "responses": refusals}
             handler = guarded(blueprint.doc(**facts)(handler), permission)
             blueprint.route(path, methods=[self.name], tags=[self.routes.subject])(handler)
             return view
