@@ -43,9 +43,9 @@ def latency(run):
 
 
 def memory_over_time(run):
-    """Long enough for every cache to fill in the first half."""
+    """Long enough for every table to change its shoe, and every cache to fill by half time."""
     tables, round_seconds = _size(run)
-    seconds = run.size(480, 20)
+    seconds = run.size(3600, 20)
     with closing(LiveFloor(run, tables)) as floor:
         samples = floor.play(round_seconds, seconds, exporting=True).resident_mb
     size = len(samples) // 10
