@@ -10,7 +10,7 @@ from domain.model.reader import Reader
 from domain.model.table import Settings, Table
 from domain.store.floors import read_figures
 from domain.views.directory import everyone
-from domain.views.situation import PULSE_LIFE
+from domain.views.tables.situation import PULSE_LIFE
 from shoe_driver.line import Line
 from shoe_driver.link import Link
 

@@ -7,9 +7,9 @@ from domain.model.book import Chair
 from domain.model.table import Settings, Table
 from domain.model.tray import Flow, Purpose
 from domain.views.directory import named
-from domain.views.patron_play import patron_account
-from domain.views.slips import slip_view
-from domain.views.trays import counts, tray_view
+from domain.views.money.patron_play import patron_account
+from domain.views.money.slips import slip_view
+from domain.views.money.trays import counts, tray_view
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, DEALER, RELIEF, SUPERVISOR
 

@@ -6,7 +6,8 @@ from pkgutil import iter_modules
 from flask import Flask
 
 from domain.application.casino import Casino
-from webadmin import api, context, error_pages, formats, fragments, pages, security
+from webadmin import api, context, error_pages, formats, pages, security
+from webadmin.drawing import fragments
 from webadmin.follower import Follower
 
 

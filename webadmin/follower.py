@@ -10,8 +10,8 @@ import time
 
 from domain.application.casino import Casino
 from domain.errors import SabotError
-from domain.views.changes import Changes
-from domain.views.table_view import TableView, table_view
+from domain.views.tables.changes import Changes
+from domain.views.tables.table_view import TableView, table_view
 
 _POLL_SECONDS = 0.004
 _PULSE_POLL_SECONDS = 0.25

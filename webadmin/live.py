@@ -19,7 +19,7 @@ from flask import Flask, Response, current_app, g, request, stream_with_context
 from werkzeug.exceptions import ServiceUnavailable
 
 from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
-from domain.views.table_view import TableView
+from domain.views.tables.table_view import TableView
 from webadmin.follower import Follower
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from flask import request
 from domain.application import sessions
 from domain.application.access import Actor, Permission
 from domain.errors import BadValue, NotSignedIn
-from domain.views.trays import SMALL_CHANGE
+from domain.views.money.trays import SMALL_CHANGE
 from webadmin.context import actor, casino
 from webadmin.forms import typed
 

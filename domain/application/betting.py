@@ -12,7 +12,7 @@ from domain.model.book import Spot, Stakes, check_spots
 from domain.model.round import Round
 from domain.model.table import Table
 from domain.views.directory import identified, named
-from domain.views.situation import Situation
+from domain.views.tables.situation import Situation
 
 
 class Ticket(NamedTuple):

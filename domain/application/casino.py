@@ -19,8 +19,8 @@ from domain.store.feeds import Cursor
 from domain.store.store import Store
 from domain.store.transaction import Transaction
 from domain.store.workspace import Workspace
-from domain.views.recent_shoes import RecentShoes
-from domain.views.rows import READ_ROWS
+from domain.views.rows.projection import READ_ROWS
+from domain.views.tables.recent_shoes import RecentShoes
 
 # Whether a table's journal holds, past this cursor, a reading that bears on the game.
 Backlog = Callable[[Table, Cursor], bool]

@@ -13,7 +13,7 @@ from domain.store.database import Connection
 from domain.views.reports.query import ReportQuery, parse_query
 from domain.views.reports.report import Report, fingerprint_of, report_of
 from domain.views.reports.sums import combined, play_sums, tray_sums
-from domain.views.round_filter import parse_filter
+from domain.views.rounds.round_filter import parse_filter
 
 _ATTEMPTS = 3
 

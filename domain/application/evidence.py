@@ -19,9 +19,9 @@ from domain.store.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
 from domain.store.recorder import Logged
 from domain.store.workspace import Workspace
 from domain.views.directory import identified, named
-from domain.views.log import LogEntry, log_entry
+from domain.views.log.entries import LogEntry, log_entry
 from domain.views.proof.pack_check import frame_in
-from domain.views.round_view import RoundView, round_view
+from domain.views.rounds.round_view import RoundView, round_view
 
 
 @dataclass(frozen=True, slots=True)

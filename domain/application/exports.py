@@ -4,10 +4,10 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
-from domain.views.exports import Export
-from domain.views.record import RoundRecord
-from domain.views.round_filter import parse_filter
-from domain.views.rounds import every_round, ids_of_person
+from domain.views.rounds.exports import Export
+from domain.views.rounds.record import RoundRecord
+from domain.views.rounds.round_filter import parse_filter
+from domain.views.rounds.search import every_round, ids_of_person
 
 
 def export_chunks(

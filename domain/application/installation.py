@@ -30,7 +30,7 @@ from domain.store.files import read_short_text, write_whole
 from domain.store.postgres import postgres_at
 from domain.store.schema import create_schema, read_facts
 from domain.store.sqlite import SqliteDatabase
-from domain.views.rows import reset_read_rows
+from domain.views.rows.projection import reset_read_rows
 
 DATABASE_FILE = "sabot.db"
 _FOLDERS = ("journals", "keys")

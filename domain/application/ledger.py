@@ -12,7 +12,7 @@ from domain.model.round_state import Flag, Paid, Status
 from domain.model.signed_day import Difference, SignedDay
 from domain.model.table import Table
 from domain.model.tray import Tray
-from domain.views.situation import tray_of
+from domain.views.tables.situation import tray_of
 
 
 class Standing(NamedTuple):

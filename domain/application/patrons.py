@@ -19,8 +19,8 @@ from domain.model.table import Sitting, Table
 from domain.store import patron_details
 from domain.store.patron_details import Details
 from domain.views.directory import identified, named
-from domain.views.ledger_rows import cash_by_day
-from domain.views.patrons import labels
+from domain.views.money.patrons import labels
+from domain.views.rows.ledger_rows import cash_by_day
 
 
 def seat(

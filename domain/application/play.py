@@ -20,7 +20,7 @@ from domain.model.round_state import Flag, Status
 from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.views.directory import named
-from domain.views.situation import Situation
+from domain.views.tables.situation import Situation
 
 
 class Play(Situation):

@@ -7,7 +7,7 @@ from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.model.base import Aggregate
 from domain.store.workspace import Workspace
-from domain.views.rows import project, reset_read_rows
+from domain.views.rows.projection import project, reset_read_rows
 
 
 def rebuild_read_rows(casino: Casino, actor: Actor, progress: Callable[[int], None]) -> int:

@@ -26,7 +26,7 @@ from domain.model.staff import Role, Staff
 from domain.model.table import Table
 from domain.model.verdict import Verdict, dealt_by_the_rules, verdict_on
 from domain.views.directory import identified, named
-from domain.views.round_view import Adjustment, adjustments
+from domain.views.rounds.round_view import Adjustment, adjustments
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from domain.application.casino import Casino
 from domain.model.book import Chair
 from domain.model.table import Table
 from domain.views.directory import named
-from domain.views.patrons import Identity, identity
+from domain.views.money.patrons import Identity, identity
 
 
 def sitters(casino: Casino, actor: Actor, name: str) -> dict[Chair, Identity]:

@@ -18,7 +18,7 @@ from domain.model.slip import Slip, SlipStatus
 from domain.model.table import Table
 from domain.model.tray import Chips, Flow, Purpose, Tray
 from domain.views.directory import identified, named
-from domain.views.ledger_rows import last_slip_number
+from domain.views.rows.ledger_rows import last_slip_number
 
 
 def count(

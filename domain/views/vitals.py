@@ -8,7 +8,7 @@ from domain.store.floors import FloorFigures, read_figures
 from domain.store.workspace import Workspace
 from domain.views.alerts import count_open
 from domain.views.directory import everyone
-from domain.views.situation import PULSE_LIFE, LinkState, Situation
+from domain.views.tables.situation import PULSE_LIFE, LinkState, Situation
 
 
 @dataclass(frozen=True, slots=True)

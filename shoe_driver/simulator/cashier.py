@@ -18,8 +18,8 @@ from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.model.tray import Flow, Purpose
 from domain.views.directory import named
-from domain.views.round_view import RoundView
-from domain.views.trays import TrayView, denominations, tray_view
+from domain.views.money.trays import TrayView, denominations, tray_view
+from domain.views.rounds.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
 from shoe_driver.simulator.host import Host
 from shoe_driver.simulator.patrons import SimulatedPatron

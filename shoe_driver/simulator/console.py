@@ -16,8 +16,8 @@ from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.views.directory import named
-from domain.views.round_view import RoundView, round_view
-from domain.views.situation import Situation
+from domain.views.rounds.round_view import RoundView, round_view
+from domain.views.tables.situation import Situation
 
 T = TypeVar("T")
 Script = Generator[float, None, T]

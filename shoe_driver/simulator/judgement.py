@@ -7,7 +7,7 @@ from domain.game.cards import Card
 from domain.game.drawing import Place, is_complete, next_place
 from domain.model.book import Spot, Stakes
 from domain.model.ruling import Action, Ruling
-from domain.views.round_view import RoundView
+from domain.views.rounds.round_view import RoundView
 
 
 @dataclass(frozen=True, slots=True)

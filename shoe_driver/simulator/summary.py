@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from domain.views.record import RoundRecord
+from domain.views.rounds.record import RoundRecord
 
 
 @dataclass(slots=True)

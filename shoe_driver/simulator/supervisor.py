@@ -9,7 +9,7 @@ from domain.errors import SabotError, StoreUnavailable, WrongMoment
 from domain.game.drawing import is_complete
 from domain.model.round_state import Flag, Status
 from domain.model.ruling import Action, Ruling
-from domain.views.round_view import RoundView
+from domain.views.rounds.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
 from shoe_driver.simulator.judgement import Felt, correction, is_misread, mending, voiding
 from shoe_driver.simulator.shoe import EmulatedShoe

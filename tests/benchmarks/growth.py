@@ -9,8 +9,8 @@ from domain.application import staff
 from domain.application.access import Actor
 from domain.application.installation import open_installation
 from domain.model.staff import Role, Staff
-from domain.views.round_filter import RoundFilter
-from domain.views.rounds import round_page
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import round_page
 from shoe_driver.feed import open_casino
 from tests.benchmarks.harness import Figure, interleaved
 from tests.benchmarks.serving import Serving, cookies_for

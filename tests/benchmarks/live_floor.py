@@ -20,7 +20,7 @@ from tests.benchmarks.live_table import PATIENCE_SECONDS, LiveTable
 from tests.benchmarks.serving import Serving, cookies_for
 from tests.benchmarks.stores import history
 from tests.benchmarks.tables import add_wired_table
-from webadmin.processes import allow_many_files, collect_garbage_seldom
+from webadmin.service.processes import allow_many_files, collect_garbage_seldom
 
 _AUDITOR = Actor("Live auditor", Role.AUDITOR)
 

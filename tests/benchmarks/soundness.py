@@ -3,7 +3,7 @@
 from collections import Counter
 
 from domain.application.verification import verify_log
-from domain.views.rounds import RoundFilter, every_round
+from domain.views.rounds.search import RoundFilter, every_round
 from tests.benchmarks.harness import require
 
 

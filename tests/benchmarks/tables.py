@@ -21,7 +21,7 @@ from tests.benchmarks.harness import Figure, interleaved, require
 from tests.benchmarks.raw import RawCommits
 from tests.benchmarks.soundness import require_sound
 from tests.benchmarks.stores import SABOT
-from webadmin.processes import allow_many_files
+from webadmin.service.processes import allow_many_files
 
 TABLES = 100
 _LOOK_SECONDS = 0.005

@@ -4,7 +4,7 @@ import pytest
 
 from domain.application import dealing
 from domain.errors import WrongMoment
-from domain.views.rounds import RoundFilter, round_page
+from domain.views.rounds.search import RoundFilter, round_page
 from shoe_driver.feed import Feed, open_casino
 from tests.pit import DEALER
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from domain.application.installation import create_installation
 from domain.clock import SimulatedClock
 from domain.views.alerts import open_alerts
-from domain.views.trays import counts
+from domain.views.money.trays import counts
 from shoe_driver.feed import open_casino
 from shoe_driver.line import Line
 from shoe_driver.simulator.cable import DirectCable

@@ -11,7 +11,8 @@ from domain.model.staff import Role
 from shoe_driver.simulator.faults import faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
-from webadmin import felt, live
+from webadmin import live
+from webadmin.drawing import felt
 
 CONSOLE = "/tables/T1/console"
 BANKER_NINE = "KS 9H 7D KC"

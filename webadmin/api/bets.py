@@ -8,7 +8,7 @@ from domain.application import betting
 from domain.application.access import Permission
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
-from domain.views.round_view import RoundView
+from domain.views.rounds.round_view import RoundView
 from webadmin.api.callers import Approvable, Call
 from webadmin.api.round_state import RoundState, round_state
 from webadmin.api.routes import Routes

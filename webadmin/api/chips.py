@@ -9,7 +9,7 @@ from domain.game.money import MAX_MINOR_UNITS
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Chair
 from domain.model.tray import MAX_DENOMINATIONS, stacks_of
-from domain.views.trays import SMALL_CHANGE
+from domain.views.money.trays import SMALL_CHANGE
 from webadmin.api.callers import Call
 from webadmin.api.values import Money, Reply, Stake, Text, about, many, whole
 

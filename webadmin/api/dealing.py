@@ -5,8 +5,8 @@ from marshmallow import Schema
 from domain.application import dealing, rulings
 from domain.application.access import Permission
 from domain.game.drawing import Place, Side
-from domain.views.round_view import RoundView
-from domain.views.table_view import TableView
+from domain.views.rounds.round_view import RoundView
+from domain.views.tables.table_view import TableView
 from webadmin.api.callers import Approvable, Call
 from webadmin.api.round_state import RoundState, round_state
 from webadmin.api.routes import Routes

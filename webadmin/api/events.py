@@ -3,9 +3,9 @@
 from marshmallow import Schema, fields
 
 from domain.application.access import Permission
-from domain.views.log import entries_after, round_history
-from domain.views.significant import LogFilter, LogPage, significant_page
-from domain.views.significant_rows import Significance
+from domain.views.log.entries import entries_after, round_history
+from domain.views.log.significant import LogFilter, LogPage, significant_page
+from domain.views.rows.significant_rows import Significance
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
 from webadmin.api.values import (

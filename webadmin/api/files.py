@@ -11,11 +11,11 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from domain.application.access import Actor, Permission
 from domain.errors import SabotError
 from domain.model.staff import Role
-from domain.views.exports import COLUMNS, MEDIA_TYPES, Export
 from domain.views.histories.files import MEGABYTE
 from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
 from domain.views.histories.referee import Verdict
 from domain.views.reports.files import PARTS, ReportFile
+from domain.views.rounds.exports import COLUMNS, MEDIA_TYPES, Export
 from webadmin.api.callers import identify
 from webadmin.api.errors import Error, http_refusal, refusal
 from webadmin.api.parsing import Parser

@@ -10,7 +10,7 @@ from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.ruling import Action
 from domain.views.directory import identified
-from domain.views.round_view import RoundView, round_view
+from domain.views.rounds.round_view import RoundView, round_view
 from webadmin.api.callers import Call
 from webadmin.api.values import Face, Money, Reply, Time, about, choice, many
 

@@ -8,11 +8,11 @@ from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
-from domain.views import record
 from domain.views.directory import identified
-from domain.views.round_filter import PARAMETERS, parse_filter
-from domain.views.round_view import RoundView
-from domain.views.rounds import RoundPage, round_page
+from domain.views.rounds import record
+from domain.views.rounds.round_filter import PARAMETERS, parse_filter
+from domain.views.rounds.round_view import RoundView
+from domain.views.rounds.search import RoundPage, round_page
 from webadmin.api.callers import Call
 from webadmin.api.round_state import RoundState, round_state
 from webadmin.api.routes import Routes

@@ -8,7 +8,7 @@ from domain.errors import BadValue
 from domain.game.drawing import Place
 from domain.model.round_state import Status
 from domain.model.ruling import Action, Ruling
-from domain.views.round_view import RoundView
+from domain.views.rounds.round_view import RoundView
 from webadmin.api.bets import SpotName, spot
 from webadmin.api.callers import Approvable, Call
 from webadmin.api.round_state import Adjustment, Outcome, Proposal, RoundState, Stakes, round_state

@@ -7,7 +7,7 @@ from marshmallow import fields
 from domain.application.access import Permission
 from domain.game import roads
 from domain.game.outcome import Winner
-from domain.views import shoe_account
+from domain.views.tables import shoe_account
 from webadmin.api.callers import Call
 from webadmin.api.events import Event
 from webadmin.api.routes import Routes

@@ -6,7 +6,7 @@ from domain.application import trays
 from domain.application.access import Permission
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow
-from domain.views.slips import SlipFilter, SlipView, slip_view, slips
+from domain.views.money.slips import SlipFilter, SlipView, slip_view, slips
 from webadmin.api.callers import Approvable, Call
 from webadmin.api.chips import GivenChips, Stacks, given_chips
 from webadmin.api.routes import Routes

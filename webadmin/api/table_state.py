@@ -7,9 +7,9 @@ from marshmallow import fields
 from domain.application.access import Permission
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
-from domain.views.prompt import Step
-from domain.views.situation import LinkState
-from domain.views.table_view import TableView, table_view
+from domain.views.tables.prompt import Step
+from domain.views.tables.situation import LinkState
+from domain.views.tables.table_view import TableView, table_view
 from webadmin.api.callers import Call
 from webadmin.api.round_state import RoundState
 from webadmin.api.values import Face, Money, Reply, about, choice, many

@@ -9,9 +9,9 @@ from domain.application.access import Permission
 from domain.model.base import typed_name
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings, Table
-from domain.views.day_totals import day_totals
 from domain.views.directory import named, names
-from domain.views.table_view import TableView
+from domain.views.tables.day_totals import day_totals
+from domain.views.tables.table_view import TableView
 from shoe_driver.code_table import check_codes
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import PROTOCOLS

@@ -8,7 +8,15 @@ from domain.errors import BadValue
 from domain.model.table import Table
 from domain.model.tray import Purpose
 from domain.views.directory import named
-from domain.views.trays import BuyInView, CountView, TrayView, buy_in, buy_ins, counts, tray_view
+from domain.views.money.trays import (
+    BuyInView,
+    CountView,
+    TrayView,
+    buy_in,
+    buy_ins,
+    counts,
+    tray_view,
+)
 from webadmin.api.callers import Approvable, Call
 from webadmin.api.chips import ChairName, GivenChips, Stacks, chair, given_chips
 from webadmin.api.routes import Routes

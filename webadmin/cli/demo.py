@@ -11,9 +11,9 @@ import click
 
 from domain.errors import BadValue
 from webadmin.cli.options import say
-from webadmin.logs import start_logging
-from webadmin.processes import stop_signal, supervise
-from webadmin.server import address_of, listen, serve_site
+from webadmin.service.logs import start_logging
+from webadmin.service.processes import stop_signal, supervise
+from webadmin.service.server import address_of, listen, serve_site
 
 _USUAL_PORT = 8000
 _CONNECT_SECONDS = 10

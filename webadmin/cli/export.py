@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from domain.views.round_filter import PARAMETERS
+from domain.views.rounds.round_filter import PARAMETERS
 from webadmin.cli.options import casino_in, data_option, options_for, say
 from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
 
@@ -31,7 +31,7 @@ def export(
     """Export round records, or their bets, oldest first."""
     from domain.application.access import Actor
     from domain.application.exports import export_chunks
-    from domain.views.exports import Export
+    from domain.views.rounds.exports import Export
 
     path = None if output == Path("-") else output
     wanted = Export(chosen_format(file_format, path) or "jsonl", of)

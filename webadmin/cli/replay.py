@@ -11,7 +11,7 @@ import click
 from webadmin.cli.options import json_option, say
 
 if TYPE_CHECKING:
-    from domain.views.record import RoundRecord
+    from domain.views.rounds.record import RoundRecord
 
 _COLUMNS = "{:>4} {:>5}  {:<7}  {:<12} {:>1}  {:<12} {:>1}  {:<6}  {}"
 
@@ -33,7 +33,7 @@ def replay(
     from domain.model.reader import Reader
     from domain.model.round import Round
     from domain.views.directory import identified
-    from domain.views.rounds import RoundFilter, every_round
+    from domain.views.rounds.search import RoundFilter, every_round
     from shoe_driver import replay as recordings
     from shoe_driver.code_table import load_codes
     from shoe_driver.feed import open_casino

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 import click
 
 from webadmin.cli.options import casino_in, data_option, say
-from webadmin.logs import start_logging
-from webadmin.processes import (
+from webadmin.service.logs import start_logging
+from webadmin.service.processes import (
     allow_many_files,
     collect_garbage_seldom,
     stop_signal,
     supervise,
     wait_for,
 )
-from webadmin.server import address_of, is_loopback, listen, serve_site
+from webadmin.service.server import address_of, is_loopback, listen, serve_site
 
 if TYPE_CHECKING:
     import socket

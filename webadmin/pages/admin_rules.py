@@ -11,7 +11,7 @@ from domain.model.profile import Profile
 from domain.model.table import Table
 from domain.store.workspace import Workspace
 from domain.views.directory import everyone, named
-from domain.views.significant import LogFilter, significant_page
+from domain.views.log.significant import LogFilter, significant_page
 from webadmin.context import actor, casino
 from webadmin.forms import query_number, submit, typed
 

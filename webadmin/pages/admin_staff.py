@@ -10,7 +10,7 @@ from domain.model.staff import Role, Staff
 from domain.store.credentials import GrantKind
 from domain.store.workspace import Workspace
 from domain.views.directory import everyone, named
-from domain.views.significant import LogFilter, significant_page
+from domain.views.log.significant import LogFilter, significant_page
 from webadmin.context import actor, casino
 from webadmin.error_pages import status_of
 from webadmin.forms import choice, query_number, submit, typed

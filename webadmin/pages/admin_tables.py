@@ -11,8 +11,8 @@ from domain.model.table import DEFAULT_FLOOR, Settings, Table
 from domain.store.credentials import GrantKind
 from domain.store.workspace import Workspace
 from domain.views.directory import named, names
-from domain.views.significant import LogFilter, significant_page
-from domain.views.significant_rows import Significance
+from domain.views.log.significant import LogFilter, significant_page
+from domain.views.rows.significant_rows import Significance
 from shoe_driver.code_table import parse_codes
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import PROTOCOLS

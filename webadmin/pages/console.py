@@ -8,13 +8,14 @@ from flask.typing import ResponseReturnValue
 from domain.application import dealing, seating, sessions
 from domain.application.access import Actor, Permission
 from domain.errors import NotSignedIn, SabotError
-from domain.views.recent_rounds import recent_rounds
+from domain.views.rounds.recent_rounds import recent_rounds
 from shoe_driver.protocols import protocol_named
-from webadmin import felt, live
+from webadmin import live
 from webadmin.api.callers import WrongPassword
 from webadmin.api.errors import refusal
 from webadmin.context import actor, casino, sign_in, while_signed_in
-from webadmin.road_drawing import Roads
+from webadmin.drawing import felt
+from webadmin.drawing.roads import Roads
 
 blueprint = Blueprint("console", __name__, url_prefix="/tables/<name>/console")
 _LONGEST_LULL = timedelta(minutes=5)

@@ -5,7 +5,7 @@ from flask import Blueprint, render_template
 from domain.application import seating
 from domain.application.access import Permission
 from domain.game.rules import PATRONS_PER_SEAT
-from domain.views.trays import buy_ins, denominations
+from domain.views.money.trays import buy_ins, denominations
 from webadmin import live
 from webadmin.context import actor, casino
 from webadmin.forms import query_number

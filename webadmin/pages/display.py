@@ -4,9 +4,10 @@ from flask import Blueprint, Response, render_template, request
 
 from domain.application.sessions import display_table
 from domain.errors import NotFound
-from webadmin import felt, live
+from webadmin import live
 from webadmin.context import casino
-from webadmin.road_drawing import Roads
+from webadmin.drawing import felt
+from webadmin.drawing.roads import Roads
 
 blueprint = Blueprint("display", __name__, url_prefix="/display/<secret>")
 _DEAD_LINK = "This display link is not valid, or has been revoked."

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request
 
 from domain.application.access import Actor
 from domain.application.exports import export_chunks
-from domain.views.exports import Export
+from domain.views.rounds.exports import Export
 from webadmin import live
 from webadmin.context import actor, casino
 

@@ -10,15 +10,15 @@ from markupsafe import Markup
 from domain.application.access import Permission
 from domain.model.table import Table
 from domain.views.alerts import count_open
-from domain.views.day_totals import DayTotal, day_totals
 from domain.views.directory import names
-from domain.views.situation import LinkState
-from domain.views.table_view import TableView
+from domain.views.tables.day_totals import DayTotal, day_totals
+from domain.views.tables.situation import LinkState
+from domain.views.tables.table_view import TableView
 from webadmin import live
 from webadmin.context import actor, casino, may, signed_in, while_signed_in
+from webadmin.drawing.roads import Roads
 from webadmin.formats import counted
 from webadmin.forms import query_number
-from webadmin.road_drawing import Roads
 
 blueprint = Blueprint("floor", __name__)
 TILES_PER_PAGE = 24  # the others are a name each, so that a large floor stays light on a phone

@@ -7,8 +7,8 @@ from domain.errors import BadValue
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.views.directory import names
-from domain.views.significant import LogFilter, significant_page
-from domain.views.significant_rows import Significance
+from domain.views.log.significant import LogFilter, significant_page
+from domain.views.rows.significant_rows import Significance
 from webadmin.context import actor, casino
 from webadmin.forms import choice, query_number
 

@@ -15,7 +15,7 @@ from prometheus_client.registry import Collector
 from domain.application.access import Permission
 from domain.errors import NotSignedIn
 from domain.store.floors import COMMIT_BOUNDS_SECONDS
-from domain.views.situation import LinkState
+from domain.views.tables.situation import LinkState
 from domain.views.vitals import Vitals, vitals
 from webadmin import live
 from webadmin.api.callers import identify

@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 from domain.application import patrons
 from domain.application.access import Permission
 from domain.errors import BadValue, SabotError
-from domain.views.patron_play import bet_page, patron_account, visit_page
-from domain.views.patrons import MOST_FOUND, find_patrons
+from domain.views.money.patron_play import bet_page, patron_account, visit_page
+from domain.views.money.patrons import MOST_FOUND, find_patrons
 from webadmin.context import actor, casino
 from webadmin.forms import submit, typed
 

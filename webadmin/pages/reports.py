@@ -14,8 +14,7 @@ from domain.game.bets import KINDS
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.views.directory import names
-from domain.views.exports import MEDIA_TYPES
-from domain.views.patrons import labels
+from domain.views.money.patrons import labels
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import NAMES, SUMS
 from domain.views.reports.files import ReportFile
@@ -23,8 +22,9 @@ from domain.views.reports.parameters import DIMENSIONS, FILTERS, PARAMETERS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.report import report_of
 from domain.views.reports.tray_entries import MOST_ENTRIES, tray_entries
-from webadmin.chart_drawing import chart_of
+from domain.views.rounds.exports import MEDIA_TYPES
 from webadmin.context import actor, casino
+from webadmin.drawing.chart import chart_of
 from webadmin.forms import submit
 
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")

@@ -15,9 +15,9 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.workspace import Workspace
 from domain.views.directory import names
-from domain.views.round_filter import PARAMETERS, parse_filter
-from domain.views.round_story import round_story
-from domain.views.rounds import RoundPage, round_page
+from domain.views.rounds.round_filter import PARAMETERS, parse_filter
+from domain.views.rounds.round_story import round_story
+from domain.views.rounds.search import RoundPage, round_page
 from webadmin.context import actor, casino
 from webadmin.forms import query_number, submit, typed
 

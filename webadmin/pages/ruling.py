@@ -15,12 +15,13 @@ from domain.model.book import Spot
 from domain.model.round import Round
 from domain.model.staff import Role, Staff
 from domain.views.directory import identified, named
-from domain.views.round_view import Adjustment, RoundView, round_view
-from webadmin import felt, live
+from domain.views.rounds.round_view import Adjustment, RoundView, round_view
+from webadmin import live
 from webadmin.api.callers import Call
 from webadmin.api.parsing import Parser
 from webadmin.api.rulings import Draft, ruling_of
 from webadmin.context import actor, casino, while_signed_in
+from webadmin.drawing import felt
 
 blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling")
 

@@ -9,8 +9,8 @@ from domain.errors import SabotError
 from domain.model.slip import SlipStatus
 from domain.model.table import Table
 from domain.views.directory import named, names
-from domain.views.round_filter import parse_filter
-from domain.views.slips import SlipFilter, slip_view, slips
+from domain.views.money.slips import SlipFilter, slip_view, slips
+from domain.views.rounds.round_filter import parse_filter
 from webadmin.context import actor, casino
 from webadmin.forms import choice, query_number, submit, typed
 from webadmin.money_forms import asker_and_supervisor

@@ -10,13 +10,13 @@ from domain.errors import SabotError
 from domain.game.cards import DECK
 from domain.store.workspace import Workspace
 from domain.views.alerts import open_alerts
-from domain.views.day_totals import DayTotal, day_totals
-from domain.views.rounds import RoundFilter, round_page
-from domain.views.shoe_account import shoe_account, shoe_lines
+from domain.views.rounds.search import RoundFilter, round_page
+from domain.views.tables.day_totals import DayTotal, day_totals
+from domain.views.tables.shoe_account import shoe_account, shoe_lines
 from webadmin import live
 from webadmin.context import actor, casino, may, while_signed_in
+from webadmin.drawing.roads import Roads
 from webadmin.forms import query_number, submit, typed
-from webadmin.road_drawing import Roads
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables/<name>")
 _RECENT_ROUNDS = 12

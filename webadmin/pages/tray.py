@@ -13,7 +13,7 @@ from domain.application.patrons import names_for
 from domain.errors import NotFound, SabotError
 from domain.model.book import Chair
 from domain.model.tray import Flow, Purpose
-from domain.views.trays import buy_in, buy_ins, counts, denominations
+from domain.views.money.trays import buy_in, buy_ins, counts, denominations
 from webadmin import live
 from webadmin.context import actor, casino, while_signed_in
 from webadmin.forms import choice, query_number, submit, typed

@@ -15,7 +15,7 @@ from domain.store.schema import create_schema, read_facts
 from domain.store.sqlite import SqliteDatabase
 from domain.views.proof.retrial import retry
 from domain.views.proof.row_comparison import copy_read_rows, differences
-from domain.views.rows import READ_TABLES, project, reset_read_rows
+from domain.views.rows.projection import READ_TABLES, project, reset_read_rows
 
 MOST_FAULTS = 50
 _PAGE = 500

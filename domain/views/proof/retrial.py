@@ -6,7 +6,6 @@ from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 
-import domain.views.sentences  # noqa: F401 - it imports every event, which makes its topic known
 from domain.model.base import Aggregate
 from domain.model.round import Round
 from domain.store.chain import Fault

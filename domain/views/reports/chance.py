@@ -16,9 +16,9 @@ from itertools import groupby
 from domain.game.odds import covariances
 from domain.game.rules_file import parse_rules
 from domain.store.database import Connection, Row
+from domain.views.money.theo import RuleBook, house_edges
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import days_with_figures
-from domain.views.theo import RuleBook, house_edges
 
 DEVIATIONS = 1.96  # 95% of a normal distribution lies within
 MOST_POINTS = 400

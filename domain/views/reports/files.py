@@ -8,10 +8,10 @@ from typing import Any
 from domain.clock import utc_text
 from domain.errors import BadValue
 from domain.game.money import Currency
-from domain.views.exports import MEDIA_TYPES
 from domain.views.reports.figures import NAMES, SUMS
 from domain.views.reports.report import Line, Report
 from domain.views.reports.signed import Adjustment
+from domain.views.rounds.exports import MEDIA_TYPES
 from domain.views.spreadsheets import csv_chunks, xlsx_chunks
 
 PARTS = ("lines", "adjustments")

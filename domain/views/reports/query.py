@@ -11,8 +11,8 @@ from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.patron_details import member
 from domain.views.reports.parameters import DEFAULT_BY, DIMENSIONS, FILTERS
-from domain.views.round_filter import parse_filter
-from domain.views.rounds import DAY_MARGIN, as_stored
+from domain.views.rounds.round_filter import parse_filter
+from domain.views.rounds.search import DAY_MARGIN, as_stored
 
 Clause = tuple[str, list[object]]  # SQL, and its parameters
 

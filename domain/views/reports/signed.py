@@ -9,10 +9,10 @@ from uuid import UUID
 from domain.model.round import Round
 from domain.model.signed_day import Adjusted, SignedDay
 from domain.store.workspace import Workspace
+from domain.views.money.theo import theo_of_paid
 from domain.views.reports.figures import Figures
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import nothing
-from domain.views.theo import theo_of_paid
 
 
 @dataclass(frozen=True, slots=True)

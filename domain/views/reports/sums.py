@@ -7,9 +7,9 @@ from typing import Any
 
 from domain.errors import BadValue
 from domain.store.database import Connection, Row
+from domain.views.money.theo import RuleBook
 from domain.views.reports.figures import Figures
 from domain.views.reports.query import Clause, ReportQuery
-from domain.views.theo import RuleBook
 
 Key = tuple[str | None, ...]  # a value for each dimension in `by`
 Sums = dict[Key, Figures]

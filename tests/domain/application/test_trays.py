@@ -8,7 +8,7 @@ from domain.application import dealing, trays
 from domain.errors import BadValue, Forbidden, Overtaken, WrongMoment
 from domain.model.book import Chair, Spot
 from domain.model.tray import Purpose
-from domain.views.significant import LogFilter, significant_page
+from domain.views.log.significant import LogFilter, significant_page
 from tests.desk import BANKER_WINS, MARKED, PLAYER_WINS, TIE, Desk
 from tests.pit import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR
 

@@ -18,7 +18,7 @@ from domain.model.base import Aggregate
 from domain.model.ruling import Action
 from domain.model.table import Table
 from domain.store.workspace import Workspace
-from domain.views.log import entries_after
+from domain.views.log.entries import entries_after
 from tests.pit import DEALER, RELIEF, SUPERVISOR, Pit
 
 face = st.sampled_from([*DECK, None, None])

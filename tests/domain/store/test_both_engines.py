@@ -14,7 +14,7 @@ from domain.store.chain import verify_chain
 from domain.store.database import select_among
 from domain.store.store import Store
 from domain.views.directory import names
-from domain.views.rows import READ_ROWS
+from domain.views.rows.projection import READ_ROWS
 
 NOW = Moment(datetime(2026, 3, 1, tzinfo=UTC), "test")
 

@@ -15,7 +15,7 @@ from domain.application.sessions import authenticate
 from domain.model.base import EVENT_TYPES
 from domain.model.staff import Role
 from domain.store.mapper import MAPPER
-from domain.views.log import entries_after
+from domain.views.log.entries import entries_after
 from shoe_driver.feed import open_casino
 
 FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1"

@@ -12,12 +12,12 @@ from domain.errors import BadValue, LateBet
 from domain.game.cards import Card
 from domain.game.drawing import Place
 from domain.game.money import Currency
-from domain.views.day_totals import DayTotal, day_totals
-from domain.views.round_filter import parse_filter
-from domain.views.rounds import round_page
-from domain.views.rows import READ_TABLES
-from domain.views.significant import LogFilter, significant_page
-from domain.views.significant_rows import Significance
+from domain.views.log.significant import LogFilter, significant_page
+from domain.views.rounds.round_filter import parse_filter
+from domain.views.rounds.search import round_page
+from domain.views.rows.projection import READ_TABLES
+from domain.views.rows.significant_rows import Significance
+from domain.views.tables.day_totals import DayTotal, day_totals
 from tests.pit import DEALER, MANAGER, RELIEF, SUPERVISOR, Pit
 
 PLAYER_NINE, BANKER_EIGHT, TIE = "9H KS QD 5C", "KH 8S QD KC", "7H 7S KD KC"

@@ -1,4 +1,4 @@
-from domain.views.record import BetRecord, RoundRecord
+from domain.views.rounds.record import BetRecord, RoundRecord
 from tests.webadmin.api.clients import cause
 from webadmin.api import document
 

@@ -24,7 +24,7 @@ from shoe_driver.ports import make_reader, port_identity
 from tests.pit import AUDITOR, DEALER
 from tests.waiting import eventually
 from tests.webadmin.operations.service import ShoeOnLoopback
-from webadmin.logs import ServiceFormatter
+from webadmin.service.logs import ServiceFormatter
 
 
 @pytest.fixture

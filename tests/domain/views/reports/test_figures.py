@@ -9,9 +9,9 @@ from domain.application.exports import export_chunks
 from domain.errors import BadValue
 from domain.model.book import Chair
 from domain.model.table import Settings
-from domain.views.exports import Export
+from domain.views.money.theo import theo_of
 from domain.views.reports import chance
-from domain.views.theo import theo_of
+from domain.views.rounds.exports import Export
 from shoe_driver.ports import port_identity
 from tests.benchmarks.chance_band import measure
 from tests.domain.views.reports.books import (

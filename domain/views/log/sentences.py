@@ -17,7 +17,7 @@ from domain.model.book import Change
 from domain.model.deal import Origin
 from domain.model.doubts import result_text
 from domain.model.ruling import Action
-from domain.views.ledger_sentences import of_the_ledger
+from domain.views.log.ledger_sentences import of_the_ledger
 
 
 def sentence(event: Event, currency: Currency) -> str:

@@ -9,7 +9,7 @@ from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.store.workspace import Workspace
 from domain.views.directory import named
-from domain.views.round_view import RoundView, round_view
+from domain.views.rounds.round_view import RoundView, round_view
 
 _ROUNDS_LOOKED_AT = 8
 

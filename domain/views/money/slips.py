@@ -9,7 +9,7 @@ from domain.model.table import Table
 from domain.model.tray import Flow
 from domain.store.database import Connection
 from domain.store.workspace import Workspace
-from domain.views.rounds import as_stored
+from domain.views.rounds.search import as_stored
 
 
 @dataclass(frozen=True, slots=True)

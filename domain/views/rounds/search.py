@@ -16,9 +16,9 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
 from domain.views.directory import names
-from domain.views.record import RoundRecord
-from domain.views.round_filter import RoundFilter
-from domain.views.round_rows import record_in
+from domain.views.rounds.record import RoundRecord
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rows.round_rows import record_in
 
 __all__ = ["RoundFilter", "RoundPage", "every_round", "round_page"]
 

@@ -9,9 +9,9 @@ from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.recorder import read_log
 from domain.store.workspace import Workspace
-from domain.views.log import LogEntry, log_entry
-from domain.views.rounds import as_stored
-from domain.views.significant_rows import Significance
+from domain.views.log.entries import LogEntry, log_entry
+from domain.views.rounds.search import as_stored
+from domain.views.rows.significant_rows import Significance
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,8 @@ from domain.store.database import Connection
 from domain.store.recorder import read_log
 from domain.store.workspace import Workspace
 from domain.views.directory import identified
-from domain.views.situation import tray_of
-from domain.views.slips import SlipView, slip_view
+from domain.views.money.slips import SlipView, slip_view
+from domain.views.tables.situation import tray_of
 
 SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
 _MOST_BUY_INS = 2000

@@ -20,7 +20,7 @@ from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.store.database import Connection, select_among
 from domain.store.workspace import Workspace
-from domain.views.record import RoundRecord, net_of, round_record
+from domain.views.rounds.record import RoundRecord, net_of, round_record
 
 SCHEMA = {
     "rounds": (

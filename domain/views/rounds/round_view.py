@@ -17,7 +17,7 @@ from domain.model.deal import Fate, Origin
 from domain.model.round_state import Flag, Remark, RoundState, Status
 from domain.model.ruling import Action, Ruling
 from domain.model.verdict import fitting_actions
-from domain.views.record import known_total, net_of, spots_in_order
+from domain.views.rounds.record import known_total, net_of, spots_in_order
 
 
 class CardView(NamedTuple):

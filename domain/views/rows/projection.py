@@ -16,8 +16,8 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.transaction import Projection
-from domain.views import ledger_rows, round_rows, significant_rows
-from domain.views.round_rows import POSITION
+from domain.views.rows import ledger_rows, round_rows, significant_rows
+from domain.views.rows.round_rows import POSITION
 
 _SCHEMA = {
     "names": ("CREATE TABLE names (kind TEXT, name TEXT, PRIMARY KEY (kind, name))",),

@@ -9,9 +9,9 @@ from fractions import Fraction
 from domain.errors import BadValue
 from domain.model.round_state import Status
 from domain.store.database import Connection
-from domain.views.ledger_rows import cash_by_day
-from domain.views.patrons import IDS_OF_MEMBER, Identity, identity
-from domain.views.theo import theo_of
+from domain.views.money.patrons import IDS_OF_MEMBER, Identity, identity
+from domain.views.money.theo import theo_of
+from domain.views.rows.ledger_rows import cash_by_day
 
 _VISIT_MARK = re.compile(r"([0-9T:.Z-]{24})_([0-9a-f-]{36})")
 _THEIR_BETS = f"bets JOIN rounds ON position = round WHERE patron IN {IDS_OF_MEMBER}"

@@ -8,7 +8,7 @@ from domain.model.deal import Fate
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.shoe import Shoe
-from domain.views.situation import Situation
+from domain.views.tables.situation import Situation
 
 
 class Step(StrEnum):

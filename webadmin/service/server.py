@@ -10,7 +10,7 @@ import time
 from typing import TYPE_CHECKING
 
 from domain.errors import BadValue
-from webadmin.processes import wait_for
+from webadmin.service.processes import wait_for
 
 if TYPE_CHECKING:
     from flask import Flask

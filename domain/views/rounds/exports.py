@@ -8,8 +8,8 @@ from typing import Any
 
 from domain.errors import BadValue
 from domain.game.money import Currency
-from domain.views.record import RoundRecord
-from domain.views.round_filter import RoundFilter
+from domain.views.rounds.record import RoundRecord
+from domain.views.rounds.round_filter import RoundFilter
 from domain.views.spreadsheets import CSV_TYPE, XLSX_TYPE, Cell, csv_chunks, xlsx_chunks
 
 MEDIA_TYPES = {"jsonl": "application/x-ndjson", "csv": CSV_TYPE, "xlsx": XLSX_TYPE}

@@ -15,7 +15,7 @@ from domain.store.database import Connection
 from domain.store.recorder import events_of
 from domain.store.workspace import Workspace
 from domain.views.directory import named
-from domain.views.log import LogEntry, log_entry
+from domain.views.log.entries import LogEntry, log_entry
 
 Faces = list[Card | None]
 

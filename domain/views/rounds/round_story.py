@@ -15,8 +15,8 @@ from domain.model.ruling import Action
 from domain.store.recorder import events_of
 from domain.store.workspace import Workspace
 from domain.views.directory import identified
-from domain.views.log import LogEntry, log_entry
-from domain.views.round_view import Adjustment, RoundView, round_view
+from domain.views.log.entries import LogEntry, log_entry
+from domain.views.rounds.round_view import Adjustment, RoundView, round_view
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from domain.model.round import Round
 from domain.store.recorder import Logged, events_after, events_of
 from domain.store.workspace import Workspace
 from domain.views.directory import identified
-from domain.views.sentences import sentence
+from domain.views.log.sentences import sentence
 
 CONCEALED = "Concealed until the cards are shown."
 _ENVELOPE = ("originator_id", "originator_version", "originator_topic", "timestamp", "by")

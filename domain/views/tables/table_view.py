@@ -14,10 +14,10 @@ from domain.model.table import Settings, Table
 from domain.store.workspace import Workspace
 from domain.views.alerts import open_alerts
 from domain.views.directory import identified, named
-from domain.views.prompt import Prompt, prompt_for
-from domain.views.round_view import RoundView, round_view
-from domain.views.situation import LinkView, Situation
-from domain.views.trays import TrayView, tray_view
+from domain.views.money.trays import TrayView, tray_view
+from domain.views.rounds.round_view import RoundView, round_view
+from domain.views.tables.prompt import Prompt, prompt_for
+from domain.views.tables.situation import LinkView, Situation
 
 _HELD_ROUNDS_SHOWN = 5
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from domain.model import patron
 from domain.store.database import Connection
-from domain.views.situation import PULSE_LIFE
+from domain.views.tables.situation import PULSE_LIFE
 
 _LONGEST_LOOK = 2000
 _REMEMBERED_AGGREGATES = 3000  # a few for each table in play

@@ -1,0 +1,1 @@
+"""Trays, slips, patrons and what their play is worth."""

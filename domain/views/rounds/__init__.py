@@ -1,0 +1,1 @@
+"""Rounds as they are shown, found and exported."""

@@ -1,0 +1,1 @@
+"""The read rows: their tables, and how each follows its aggregates."""

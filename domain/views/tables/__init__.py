@@ -1,0 +1,1 @@
+"""How things stand at a table and in its shoe."""

@@ -1,0 +1,1 @@
+"""What templates need to draw roads, the felt and charts."""

@@ -1,0 +1,1 @@
+"""Running as a service: its processes, their log and the HTTP server."""
