@@ -16,6 +16,7 @@ from shoe_driver.journal import Record, read_records
 from shoe_driver.protocols import Decoded, protocol_named
 
 RECORDS_AT_ONCE = 200
+READINGS_AT_ONCE = 500  # once a commit has this many, it takes no further table's
 _LEAST_RECORDS_EACH = 8
 _BAD = Noise | Gap
 
@@ -63,10 +64,16 @@ class Feed:
 
     @staticmethod
     def store_next(feeds: Sequence["Feed"]) -> bool:
-        """Store what waits for these tables, in one commit. Returns whether anything waited."""
-        # Shared out, so that a backlog at every table does not hold the write lock for long.
+        """One commit's worth, from the first feeds first. Returns whether anything waited."""
+        # Bounded, so that a backlog at every table holds neither the write lock nor memory.
         limit = max(_LEAST_RECORDS_EACH, RECORDS_AT_ONCE // max(1, len(feeds)))
-        steps = [(feed, feed._next(limit)) for feed in feeds]
+        steps, readings = [], 0
+        for feed in feeds:
+            delivery = feed._next(limit)
+            steps.append((feed, delivery))
+            readings += len(delivery.arrivals)
+            if readings >= READINGS_AT_ONCE:
+                break
         # Bytes that say nothing new, such as a frame's copies, are not worth a commit.
         if storing := [(feed, delivery) for feed, delivery in steps if delivery.arrivals]:
             for feed, _ in storing:

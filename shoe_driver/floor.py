@@ -84,6 +84,7 @@ class Floor:
         try:
             with self._lineup.feeding:
                 sound = [line for line in lines if self._is_sound(line)]
+                sound.sort(key=lambda line: line.backlog_bytes)  # live tables go before backlogs
                 if not self._store(sound):
                     for line in sound:
                         self._store([line])

@@ -23,8 +23,9 @@ from domain.model.staff import Role, Staff
 from domain.model.table import Settings
 from domain.views.alerts import open_alerts
 from domain.views.directory import identified
+from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.round_view import round_view
-from domain.views.rounds.search import RoundFilter, every_round
+from domain.views.rounds.search import every_round
 from domain.views.tables.table_view import table_view
 from shoe_driver.feed import open_casino
 from shoe_driver.line import Line

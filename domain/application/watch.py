@@ -12,7 +12,8 @@ from domain.model.doubts import Doubt
 from domain.model.round import Round
 from domain.model.round_state import Flag
 from domain.model.shoe import Shoe
-from domain.views.rounds.search import RoundFilter, round_page
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import round_page
 
 MANY_CORRECTIONS = 5  # to one dealer's rounds of one gaming day
 

@@ -34,9 +34,11 @@ class EventMapper(Mapper[UUID]):
         if event.class_version > 1:
             fields["class_version"] = event.class_version
         try:
-            return StoredEvent(identity, version, event.TOPIC, orjson.dumps(fields))
+            state = orjson.dumps(fields)
         except orjson.JSONEncodeError:  # such as a number of over 64 bits
             return super().to_stored_event(event)
+        # Copied, because what orjson returns keeps 4 KB however short it is.
+        return StoredEvent(identity, version, event.TOPIC, bytes(memoryview(state)))
 
     def to_domain_event(self, stored_event: StoredEvent) -> Event:
         """The library would import whatever module a stored topic names."""

@@ -10,7 +10,8 @@ from domain.application import staff
 from domain.game.outcome import Winner
 from domain.model import readings
 from domain.store.credentials import GrantKind
-from domain.views.rounds.search import RoundFilter, every_round
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import every_round
 from tests.browser.dealer import Dealer, open_display
 from tests.browser.served import Served
 from tests.pit import ADMIN, DEALER, RELIEF, SUPERVISOR, hand

@@ -1,12 +1,16 @@
-"""Two processes on one table: what a writer remembers must never outlast another's work."""
+from contextlib import closing
 
 import pytest
 
-from domain.application import dealing
+from domain.application import dealing, tables
 from domain.errors import WrongMoment
-from domain.views.rounds.search import RoundFilter, round_page
-from shoe_driver.feed import Feed, open_casino
-from tests.pit import DEALER
+from domain.model.table import Settings
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import round_page
+from shoe_driver.feed import READINGS_AT_ONCE, Feed, open_casino
+from shoe_driver.line import Line
+from shoe_driver.ports import port_identity
+from tests.pit import ADMIN, DEALER
 
 
 def listed(pit, **wanted):
@@ -37,3 +41,17 @@ def test_an_open_round_is_found_by_a_dealer_who_joined_between_its_cards(make_pi
         dealing.sign_in(other if elsewhere else pit.casino, DEALER, pit.table)
     pit.draw("4S")
     assert [record["player"] for record in listed(pit, dealer=DEALER.name)] == [["2S", "4S"]]
+
+
+def test_a_commit_that_is_full_leaves_the_next_table_for_the_next(make_pit):
+    pit = make_pit(protocol="barcode", dealer=False)
+    tables.add_table(pit.casino, ADMIN, "T2", Settings(pit.reader, "standard"), port_identity)
+    pit.send(b"1090\r\n" * READINGS_AT_ONCE, store=False)  # nines: every four are a tie
+    with closing(Line(pit.casino, "T2", pit.reader)) as second:
+        second.receive(b"1080\r\n")
+        feeds = [pit.line.feed, second.feed]
+        assert Feed.store_next(feeds)
+        assert (pit.line.backlog_bytes, listed(pit, table="T2")) == (0, [])
+        assert Feed.store_next(feeds)
+        assert [record["player"] for record in listed(pit, table="T2")] == [["8S"]]
+        assert not Feed.store_next(feeds)

@@ -14,7 +14,8 @@ from uuid import UUID
 from domain.application.installation import create_installation
 from domain.application.verification import verify_deeply, verify_log
 from domain.clock import SimulatedClock
-from domain.views.rounds.search import RoundFilter, every_round
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import every_round
 from shoe_driver.simulator.faults import Fault, hidden_faults
 from shoe_driver.simulator.mistakes import Mistake
 from shoe_driver.simulator.simulation import Plan, dealer_at, simulated_table

@@ -33,7 +33,8 @@ def replay(
     from domain.model.reader import Reader
     from domain.model.round import Round
     from domain.views.directory import identified
-    from domain.views.rounds.search import RoundFilter, every_round
+    from domain.views.rounds.round_filter import RoundFilter
+    from domain.views.rounds.search import every_round
     from shoe_driver import replay as recordings
     from shoe_driver.code_table import load_codes
     from shoe_driver.feed import open_casino

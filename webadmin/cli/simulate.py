@@ -45,7 +45,8 @@ def simulate(
     from domain.clock import utc_text
     from domain.game.odds import exact_odds
     from domain.game.rules_file import load_rules
-    from domain.views.rounds.search import RoundFilter, every_round
+    from domain.views.rounds.round_filter import RoundFilter
+    from domain.views.rounds.search import every_round
     from shoe_driver.protocols import protocol_named
     from shoe_driver.simulator import simulation
     from shoe_driver.simulator.summary import tally

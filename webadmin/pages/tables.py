@@ -10,7 +10,8 @@ from domain.errors import SabotError
 from domain.game.cards import DECK
 from domain.store.workspace import Workspace
 from domain.views.alerts import open_alerts
-from domain.views.rounds.search import RoundFilter, round_page
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import round_page
 from domain.views.tables.day_totals import DayTotal, day_totals
 from domain.views.tables.shoe_account import shoe_account, shoe_lines
 from webadmin import live

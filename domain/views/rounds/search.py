@@ -20,8 +20,6 @@ from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rows.round_rows import record_in
 
-__all__ = ["RoundFilter", "RoundPage", "every_round", "round_page"]
-
 _BOOKMARK = re.compile(r"([0-9T:.Z-]{24})_([0-9]{1,18})")
 _FEW_ENOUGH_TO_SORT = 2000
 # Whatever its zone and its first hour, a gaming day lies this near to its date in UTC.

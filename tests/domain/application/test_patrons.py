@@ -7,7 +7,8 @@ from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.model.book import Chair
 from domain.views.money.patron_play import bet_page, visit_page
 from domain.views.money.patrons import find_patrons
-from domain.views.rounds.search import RoundFilter, every_round
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import every_round
 from tests.desk import BANKER_WINS, PLAYER_WINS, TIE, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
 

@@ -1,5 +1,6 @@
 """The library's own mapper says what the stored bytes should be."""
 
+import tracemalloc
 from datetime import UTC, datetime, timedelta, timezone
 from uuid import UUID
 
@@ -40,3 +41,13 @@ def test_a_later_version_of_an_event_says_so(monkeypatch):
     monkeypatch.setattr(Voided, "class_version", 2)
     stored = MAPPER.to_stored_event(Voided(UUID(int=1), 2, NOON, by=None, returned=0))
     assert stored.state.endswith(b',"class_version":2}')
+
+
+def test_a_batch_of_short_events_takes_little_memory():
+    event = Voided(UUID(int=1), 2, NOON, by=None, returned=0)
+    tracemalloc.start()
+    try:
+        batch = [MAPPER.to_stored_event(event) for _ in range(1000)]
+        assert tracemalloc.get_traced_memory()[0] / len(batch) < 1000
+    finally:
+        tracemalloc.stop()

@@ -11,7 +11,8 @@ from domain.application.access import Actor
 from domain.game.outcome import Outcome
 from domain.model import readings
 from domain.model.table import Settings
-from domain.views.rounds.search import RoundFilter, every_round
+from domain.views.rounds.round_filter import RoundFilter
+from domain.views.rounds.search import every_round
 from domain.views.tables.table_view import table_view
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import protocol_named
