@@ -34,6 +34,7 @@ export function post(url, body = {}) {
 }
 
 export async function replyOf(response) {
+  if (response.status === 204) return {};
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const reply = isJson ? await response.json() : {};
   if (response.ok && isJson) return reply;
