@@ -21,10 +21,12 @@ from domain.model.note import Access
 from domain.model.staff import Staff
 from domain.store import credentials
 from domain.store.credentials import Grant, GrantKind
+from domain.store.database import Connection
 from domain.views.directory import named
 
 FAILURES_TO_LOCK = 5
 LOCK_MINUTES = 15
+_LOCK = timedelta(minutes=LOCK_MINUTES)
 _USE_NOTED_EVERY = timedelta(seconds=20)
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,6 @@ log = logging.getLogger(__name__)
 def authenticate(casino: Casino, name: str, password: str) -> Actor:
     """Check a password. An unknown name is treated just like a known one."""
     name = " ".join(name.split())[:80]
-    since = casino.clock() - timedelta(minutes=LOCK_MINUTES)
     with casino.store.read() as space:
         staff = space.find(Staff, Staff.id_of(name)) if name.isprintable() else None
         actor = Actor(staff.name, staff.role) if staff and staff.enabled else None
@@ -43,13 +44,14 @@ def authenticate(casino: Casino, name: str, password: str) -> Actor:
     # Judged under the lock, so that guesses made in parallel are counted too.
     with casino.unchecked(known_as) as work:
         who = known_as or "An unknown name"
-        locked = credentials.failures(work.tx.sql, name, since) >= FAILURES_TO_LOCK
+        locked = is_locked_out(casino, work.tx.sql, name)
         if actor and matches and not locked:
             credentials.clear_failures(work.tx.sql, name)
             return actor
         why = "locked out" if locked else "disabled" if known_as and not actor else "wrong password"
         work.log_access(Access.SIGN_IN_REFUSED, f"{who} was refused: {why}.")
         if not locked:
+            since = work.moment.at - _LOCK
             failures = credentials.count_failure(work.tx.sql, name, work.moment.at, since)
             if locked := failures >= FAILURES_TO_LOCK:
                 work.log_access(
@@ -60,6 +62,10 @@ def authenticate(casino: Casino, name: str, password: str) -> Actor:
             f"Too many wrong passwords. Wait {LOCK_MINUTES} minutes, or ask an admin for a new one."
         )
     raise NotSignedIn("That name and password do not match.")
+
+
+def is_locked_out(casino: Casino, sql: Connection, name: str) -> bool:
+    return credentials.failures(sql, name, casino.clock() - _LOCK) >= FAILURES_TO_LOCK
 
 
 def open_session(casino: Casino, actor: Actor, origin: str) -> str:

@@ -90,3 +90,13 @@ def test_adding_a_profile_never_overwrites_another(admin):
     assert "already" in text_of(admin.submit("/admin/rules", name="house", rules="decks = 4"))
     assert admin.submit("/admin/rules/House", rules="decks = ").status_code == 400
     assert "Decks 6" in admin.read("/admin/rules/House")
+
+
+def test_a_lock_out_is_shown_while_it_lasts(pit, site, admin):
+    for _ in range(5):
+        site().submit("/login", name="Dealer", password="a wrong guess")
+    assert "dealer Dealer Locked out" in admin.read("/admin/staff")
+    assert "Locked out" in admin.read("/admin/staff/dealer")
+    assert admin.get("/api/v1/users/dealer").json["locked_out"] is True
+    pit.wait(15 * 60 + 1)
+    assert "Locked out" not in admin.read("/admin/staff")

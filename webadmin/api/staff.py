@@ -6,6 +6,7 @@ from domain.application import sessions, staff
 from domain.application.access import Permission
 from domain.errors import NotSignedIn
 from domain.model.staff import Role, Staff
+from domain.store.workspace import Workspace
 from domain.views.directory import everyone, named
 from webadmin.api.callers import Call, WrongPassword
 from webadmin.api.routes import Routes
@@ -42,6 +43,7 @@ class User(Reply):
     name = fields.String()
     role = choice(Role)
     enabled = fields.Boolean()
+    locked_out = fields.Boolean(metadata=about("For now, after too many wrong passwords."))
 
 
 class Caller(Reply):
@@ -76,7 +78,7 @@ def change_own_password(call: Call) -> None:
 def list_users(call: Call) -> dict[str, object]:
     """Every user, disabled ones too."""
     with call.casino.read(call.actor, Permission.AUDIT) as space:
-        return {"users": [_user(member) for member in everyone(space, Staff)]}
+        return {"users": [_user(call, space, member) for member in everyone(space, Staff)]}
 
 
 @routes.post("/users", Permission.MANAGE, User, NewUser, status=201)
@@ -90,7 +92,7 @@ def add_user(call: Call) -> dict[str, object]:
 def get_user(call: Call, name: str) -> dict[str, object]:
     """One user."""
     with call.casino.read(call.actor, Permission.AUDIT) as space:
-        return _user(named(space, Staff, name))
+        return _user(call, space, named(space, Staff, name))
 
 
 @routes.patch("/users/<name>", Permission.MANAGE, User, UserChange)
@@ -110,5 +112,10 @@ def reset_password(call: Call, name: str) -> None:
     staff.reset_password(call.casino, call.actor, name, call["password"])
 
 
-def _user(member: Staff) -> dict[str, object]:
-    return {"name": member.name, "role": member.role, "enabled": member.enabled}
+def _user(call: Call, space: Workspace, member: Staff) -> dict[str, object]:
+    return {
+        "name": member.name,
+        "role": member.role,
+        "enabled": member.enabled,
+        "locked_out": sessions.is_locked_out(call.casino, space.sql, member.name),
+    }

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import staff
+from domain.application import sessions, staff
 from domain.application.access import Permission
 from domain.errors import BadValue, SabotError, WrongMoment
 from domain.model.staff import Role, Staff
@@ -22,7 +22,10 @@ blueprint = Blueprint("admin_staff", __name__, url_prefix="/admin/staff")
 def everybody(problem: SabotError | None = None) -> str:
     with casino().query(actor(), Permission.AUDIT) as sql:
         users = everyone(Workspace(sql), Staff)
-    return render_template("admin/staff.html", users=users, roles=list(Role), problem=problem)
+        locked = {user.name for user in users if sessions.is_locked_out(casino(), sql, user.name)}
+    return render_template(
+        "admin/staff.html", users=users, locked=locked, roles=list(Role), problem=problem
+    )
 
 
 @blueprint.post("")
@@ -38,11 +41,13 @@ def add() -> ResponseReturnValue:
 def user(name: str, problem: SabotError | None = None, secret: str | None = None) -> str:
     with casino().query(actor(), Permission.AUDIT) as sql:
         member = named(Workspace(sql), Staff, name)
+        locked = sessions.is_locked_out(casino(), sql, member.name)
         wanted = LogFilter(aggregate=member.id)
         history = significant_page(sql, casino().currency, wanted, query_number("before"))
     return render_template(
         "admin/user.html",
         user=member,
+        locked=locked,
         roles=list(Role),
         tokens=staff.grants(casino(), actor(), GrantKind.TOKEN, member.name),
         history=history,
