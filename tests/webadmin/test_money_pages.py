@@ -1,4 +1,5 @@
-from domain.application import staff
+from domain.application import patrons, staff
+from domain.model.book import Chair
 from tests.desk import BANKER_WINS, MARKED, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, PASSWORD, RELIEF, SUPERVISOR
 from tests.webadmin.visitor import text_of
@@ -108,3 +109,14 @@ def test_names_reach_the_back_office_and_the_tables_own_dealer_only(pit, site):
     assert naming(AUDITOR, [round_url, TRAY, display]) == [round_url, TRAY]
     assert naming(DEALER, [round_url, TRAY, *console]) == console
     assert naming(RELIEF, [round_url, TRAY, *console]) == []
+
+
+def test_rounds_and_their_exports_are_found_by_a_member_number(pit, site):
+    patrons.seat(pit.casino, DEALER, pit.table, Chair("1"), "1042", "")
+    theirs = pit.play(BANKER_WINS, (1, "banker", 25), (2, "player", 50))
+    other = pit.play(BANKER_WINS, (2, "player", 50))
+    auditor = site(AUDITOR)
+    found = auditor.get("/rounds?patron=1042").text
+    assert (theirs.id in found, other.id in found) == (True, False)
+    assert auditor.get("/export?format=jsonl&of=bets&patron=1042").text.count('"seat": "1"') == 1
+    assert "No round matches" in auditor.read("/rounds?patron=1043")

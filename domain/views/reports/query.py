@@ -9,10 +9,9 @@ from domain.game.money import Currency
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
-from domain.store.patron_details import member
 from domain.views.reports.parameters import DEFAULT_BY, DIMENSIONS, FILTERS
 from domain.views.rounds.round_filter import parse_filter
-from domain.views.rounds.search import DAY_MARGIN, as_stored
+from domain.views.rounds.search import DAY_MARGIN, as_stored, member_id
 
 Clause = tuple[str, list[object]]  # SQL, and its parameters
 
@@ -94,15 +93,8 @@ def parse_query(
         as_stored(sql, Table, wanted.table),
         as_stored(sql, Staff, wanted.dealer),
         wanted.kind,
-        wanted.patron and _member_id(sql, wanted.patron),
+        wanted.patron and member_id(sql, wanted.patron),
     )
-
-
-def _member_id(sql: Connection, typed: str) -> str:
-    for (identity,) in sql.execute("SELECT member FROM patrons WHERE id = ?", (typed,)):
-        return str(identity)
-    details = member(sql, typed)
-    return details.id if details else typed
 
 
 def _shifted(day: date | None, by: timedelta) -> str | None:

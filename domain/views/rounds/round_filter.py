@@ -27,7 +27,7 @@ PARAMETERS = {
     "status": f"One of {', '.join(Status)}.",
     "flag": f"One of {', '.join(Flag)}.",
     "seat": "With a bet from this seat.",
-    "patron": "With a bet by this patron.",
+    "patron": "With a bet by this patron: a member number, or an id.",
     "kind": "With a bet of this kind, such as banker or tie.",
     "min_stake": "With a stake of at least this amount.",
     "max_stake": "With a stake of at most this amount.",

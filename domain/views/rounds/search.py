@@ -6,7 +6,7 @@ so each rare kind of match has an index of its own to start from.
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from domain.clock import utc_text
@@ -15,6 +15,7 @@ from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
+from domain.store.patron_details import member
 from domain.views.directory import names
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
@@ -25,7 +26,7 @@ _FEW_ENOUGH_TO_SORT = 2000
 # Whatever its zone and its first hour, a gaming day lies this near to its date in UTC.
 DAY_MARGIN = timedelta(days=3)
 # What somebody played while anonymous counts as the member's whom they proved to be.
-_SAME_PERSON = "(SELECT id FROM patrons WHERE member = (SELECT member FROM patrons WHERE id = ?))"
+_SAME_PERSON = "(SELECT id FROM patrons WHERE member = ?)"
 
 Conditions = dict[str, tuple[object, ...]]  # SQL -> its parameters
 
@@ -43,6 +44,8 @@ def round_page(
     limit: int = 50,
     newest_first: bool = True,
 ) -> RoundPage:
+    if wanted.patron:
+        wanted = replace(wanted, patron=member_id(sql, wanted.patron))
     shortcut = _shortcut(sql, wanted)
     conditions = _of_round(sql, wanted, bool(shortcut)) | _of_bet(wanted) | shortcut
     earliest, latest = _time_bounds(wanted)
@@ -85,8 +88,16 @@ def as_stored(sql: Connection, kind: type[Table] | type[Staff], name: str | None
     return next((each for each in known if each.casefold() == name.casefold()), name)
 
 
+def member_id(sql: Connection, patron: str) -> str:
+    """Whose play it counts as. `patron` is an id, or a member number."""
+    for (identity,) in sql.execute("SELECT member FROM patrons WHERE id = ?", (patron,)):
+        return str(identity)
+    details = member(sql, patron)
+    return details.id if details else patron
+
+
 def ids_of_person(sql: Connection, patron: str) -> set[str]:
-    rows = sql.execute(f"SELECT id FROM patrons WHERE id IN {_SAME_PERSON}", (patron,))
+    rows = sql.execute("SELECT id FROM patrons WHERE member = ?", (member_id(sql, patron),))
     return {identity for (identity,) in rows}
 
 
