@@ -58,7 +58,7 @@ def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
         if not (play.round and play.round.is_blank and play.round.status is Status.OPEN):
             _check_can_move_on(play)
         if play.tray and play.tray.owed:
-            raise WrongMoment("Commission is still owed. Collect it before the new shoe.")
+            raise WrongMoment("Commission is still owed. Collect or waive it first.")
         _check_no_backlog(play)
         play.start_shoe(work.moment, recorded=True, batch=batch)
 

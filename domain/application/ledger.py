@@ -1,12 +1,10 @@
 """Carrying a round's money into the tray, and into a day that is already signed off."""
 
-from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
 from domain.application.casino import Work
 from domain.model.base import Moment
-from domain.model.book import Chair
 from domain.model.round import Round
 from domain.model.round_state import Flag, Paid, Status
 from domain.model.signed_day import Difference, SignedDay
@@ -37,12 +35,9 @@ UNDECIDED = Standing(Status.OPEN, False, [])
 def book_round(work: Work, table: Table, round_: Round, before: Standing, moment: Moment) -> None:
     """A correction is made good in chips, commission and all, so it leaves the marks alone."""
     after = Standing.of(round_)
-    marked: Counter[Chair] = Counter()
-    if round_.rules.commission_taken == "marked" and before.status is not Status.SETTLED:
-        for bet in after.bets:
-            marked[Chair(bet["seat"], bet["slot"])] += bet["commission"]
-    if table.tray or +marked:
-        tray_for(work, table, moment).book_round(round_.id, after.win - before.win, +marked, moment)
+    marked = {} if before.status is Status.SETTLED else round_.marks
+    if table.tray or marked:
+        tray_for(work, table, moment).book_round(round_.id, after.win - before.win, marked, moment)
     # Only a day that is over can have been signed.
     over = round_.gaming_day < work.casino.installation.calendar.day_of(work.moment.at)
     if over and not round_.is_blank and (day := _signed(work, round_.gaming_day)):

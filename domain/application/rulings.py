@@ -19,7 +19,7 @@ from domain.model.book import Spot, Stakes
 from domain.model.deal import Fate
 from domain.model.doubts import Doubt, doubts_at_result, result_text
 from domain.model.round import Round
-from domain.model.round_state import Status
+from domain.model.round_state import Status, marks_for
 from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
@@ -39,6 +39,7 @@ class Preview:
     payouts: Mapping[Spot, Payout]
     seats: list[Adjustment]
     released: list[Card | None]
+    put_aside: list[Card | None]
     needs_two_people: bool
     warning: str | None
 
@@ -50,6 +51,8 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
         stock = space.get(Shoe, Shoe.id_of(round_.table, round_.shoe)).stock_for(round_.number)
         verdict = verdict_on(round_, ruling, stock)
         paid = dict.fromkeys(round_.book.stakes, 0) | {s: p.net for s, p in round_.payouts.items()}
+        was_paid = round_.status is Status.SETTLED
+        marks = {} if was_paid else marks_for(round_.rules, verdict.payouts)
         hidden = round_.hides_faces  # only a void fits such a round
         return Preview(
             revision=round_.revision,
@@ -58,8 +61,9 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             outcome=Outcome.of(verdict.layout) if verdict.status is Status.SETTLED else None,
             stakes=verdict.stakes,
             payouts=verdict.payouts,
-            seats=adjustments(round_.rules, paid, verdict.payouts),
+            seats=adjustments(round_.rules, paid, verdict.payouts, marks),
             released=[None if hidden else face for face in verdict.released],
+            put_aside=[None if hidden else face for face in verdict.spoiled],
             needs_two_people=round_.needs_two_people(ruling),
             warning=_against_the_shoe(round_, verdict),
         )

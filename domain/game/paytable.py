@@ -46,16 +46,17 @@ def _rounded(rules: Rules, stake: int, odds: Decimal | Fraction, unit: int) -> i
     return (units + (remainder > 0 and rules.rounding == "up")) * unit
 
 
-def working(rules: Rules, currency: Currency, kind: str, stake: int, payout: Payout) -> str:
+def working(
+    rules: Rules, currency: Currency, kind: str, stake: int, payout: Payout, marked: bool = False
+) -> str:
     """How a recorded payout was reached, in words."""
     if payout.line in (PUSH, LOSE):
         return "A push: the stake is returned" if payout.line == PUSH else "The stake is lost"
     odds = rules.bets[kind].odds[payout.line]
     text = f"{KINDS[kind].lines[payout.line]}: {currency.shown(stake)} at {odds:f} to 1"
     if KINDS[kind].commissioned:
-        marked = ", marked" if rules.commission_taken == "marked" else ""
-        commission = currency.shown(payout.commission)
-        text += f", less {rules.commission_percent:f}% commission ({commission}{marked})"
+        commission = currency.shown(payout.commission) + ", marked" * marked
+        text += f", less {rules.commission_percent:f}% commission ({commission})"
     if stake * net_per_unit(rules, kind, payout.line) != payout.net:
         text += f", rounded {rules.rounding}"
     return f"{text} = {currency.shown(payout.net)}"

@@ -11,7 +11,7 @@ from domain.model.book import Chair, Change, Entry, Seated, Spot
 from domain.model.deal import Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
-from domain.model.round_state import Flag, Proposal, Remark, RoundState, Status
+from domain.model.round_state import Flag, Proposal, Remark, RoundState, Status, marks_for
 from domain.model.round_state import Paid as Paid
 from domain.model.ruling import RulingFields
 
@@ -334,6 +334,8 @@ class Settled(Event):
             )
             for bet in self.bets
         }
+        if round_.earlier_nets is None:
+            round_.marks = marks_for(round_.rules, round_.payouts)
 
 
 class Voided(Event):

@@ -11,6 +11,7 @@ from domain.game.drawing import Layout
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
+from domain.game.rules import Rules
 from domain.game.rules_file import parse_rules
 from domain.model.base import Aggregate
 from domain.model.book import Book, Chair, Seated, Spot
@@ -64,6 +65,16 @@ class Remark:
     text: str
 
 
+def marks_for(rules: Rules, payouts: Mapping[Spot, Payout]) -> dict[Chair, int]:
+    """The commission that is not taken out of these payouts, but left owing."""
+    marks: dict[Chair, int] = {}
+    if rules.commission_taken == "marked":
+        for spot, payout in payouts.items():
+            if payout.commission:
+                marks[spot.chair] = marks.get(spot.chair, 0) + payout.commission
+    return marks
+
+
 class RoundState(Aggregate):
     def __init__(
         self,
@@ -97,6 +108,7 @@ class RoundState(Aggregate):
         self.betting_closed = False
         self.late_after: datetime | None = None  # bets changed after this do not stand
         self.payouts: Mapping[Spot, Payout] = {}
+        self.marks: Mapping[Chair, int] = {}  # by its first settlement. A correction leaves them.
         self.earlier_nets: Mapping[Spot, int] | None = None  # before the latest correction
         self.closed_at: datetime | None = None
         self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it

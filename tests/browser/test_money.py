@@ -85,3 +85,28 @@ def test_a_table_opens_buys_in_fills_plays_closes_and_is_in_the_days_report(tmp_
         row = office.get_by_role("row").filter(has_text="125.00").first  # the turnover
         expect(row).to_contain_text("700.00")
         expect(row).to_contain_text("76.25")
+
+
+def test_a_patron_pays_and_leaves_with_one_request_and_play_goes_on(tmp_path, new_page):
+    with closing(Served(tmp_path / "casino", rules=MARKED, users=(DEALER,))) as served:
+        dealer, sent = Dealer(served, new_page()).open_betting(), []
+        dealer.page.on("request", lambda request: sent.append(request.url.rpartition("/")[2]))
+        dealer.tap("Patrons")
+        choose(dealer, "Seat…")
+        dealer.dialog.get_by_label("Name").fill("Member")
+        dealer.press("Enter")
+        expect(dealer.page.locator("#seat-1")).to_contain_text("Member")
+        dealer.bet(1, "banker", 100)
+        served.deal(BANKER_WINS)
+        expect(dealer.button("Owed 5")).to_be_visible()
+        dealer.press("Q")
+        dealer.dialog.locator("[data-do=change-shoe]").click()
+        expect(dealer.message).to_contain_text("Collect or waive it first")
+
+        dealer.tap("Patrons")
+        choose(dealer, "Pays 5 and leaves")
+        expect(dealer.dialog.locator(".sitter").first).to_have_text("Free")
+        dealer.press("Escape")
+        dealer.next_round()
+        dealer.bet(2, "player", 25)
+        assert sent.count("leave") == 1

@@ -66,7 +66,8 @@ class SeatMoney(SeatSlot):
 class Adjustment(SeatSlot):
     before = Money()
     after = Money()
-    due = Money(metadata=about("Positive: pay the patron. Negative: collect."))
+    marked = Money(metadata=about("Commission that is left owing, and so not taken from `due`."))
+    due = Money(metadata=about("In chips. Positive: pay the patron. Negative: collect."))
 
 
 class Stakes(fields.List[object]):

@@ -90,6 +90,7 @@ class Preview(Reply):
     stakes = Stakes()
     seats = many(Adjustment)
     released = fields.List(Face(allow_none=True), metadata=about("Dealt as the next rounds."))
+    put_aside = fields.List(Face(allow_none=True), metadata=about("In no hand, now or later."))
     needs_two_people = fields.Boolean()
     warning = fields.String(allow_none=True, metadata=about("If the shoe gave another result."))
 

@@ -63,7 +63,7 @@ def preview(round_id: str) -> str:
     shown: dict[str, Any]
     try:
         draft = ruling_of(Call(casino(), viewer, Parser().parse(Draft(), request, location="json")))
-        shown = {"preview": rulings.preview(casino(), viewer, round_id, draft)}
+        shown = {"draft": draft, "preview": rulings.preview(casino(), viewer, round_id, draft)}
     except (BadValue, WrongMoment) as error:
         shown = {"problem": str(error).removeprefix(f"{error.field}: ")}
     return render_template("ruling/preview.html", round=round_, **shown)
@@ -104,6 +104,7 @@ def _about_proposal(round_: RoundView, viewer: Actor) -> dict[str, Any]:
         roles = {name: named(space, Staff, name).role for name in (round_.proposed_by, viewer.name)}
     approvers = {name for name, role in roles.items() if role is Role.SUPERVISOR} - round_.involved
     facts: dict[str, Any] = {
+        "draft": round_.proposal,
         "may_agree": bool(approvers) and viewer.name != round_.proposed_by,
         "needs_supervisor": not approvers,
         "proposal_mark": zlib.crc32(ascii((round_.proposed_by, round_.proposal)).encode()),

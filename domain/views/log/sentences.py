@@ -241,7 +241,10 @@ def _money(bets: list[round_.Paid], currency: Currency, verb: str) -> str:
         return "There were no bets."
     paid = currency.shown(sum(bet["net"] for bet in bets if bet["net"] > 0))
     taken = currency.shown(-sum(bet["net"] for bet in bets if bet["net"] < 0))
-    return f"{verb} {len(bets)} bet{'s' * (len(bets) > 1)}: {taken} taken, {paid} paid."
+    commission = sum(bet["commission"] for bet in bets)
+    # Where commission is marked, that much more was handed over in chips.
+    won = f"won after {currency.shown(commission)} commission" if commission else "paid"
+    return f"{verb} {len(bets)} bet{'s' * (len(bets) > 1)}: {taken} taken, {paid} {won}."
 
 
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:

@@ -9,6 +9,7 @@ from typing import cast
 from domain.game.drawing import decisions
 from domain.model import round_events
 from domain.model.base import Created, Event
+from domain.model.book import Chair
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.ruling import Action
@@ -38,11 +39,12 @@ class RulingStory:
     def adjustments(self) -> list[Adjustment]:
         """The patrons whose money it moved."""
         before, after = _nets(self.before), _nets(self.after)
+        marks = {} if self.before.status is Status.SETTLED else self.after.marks
         moves = [
-            Adjustment(*patron, before.get(patron, 0), after.get(patron, 0))
-            for patron in before | after
+            Adjustment(*chair, before.get(chair, 0), after.get(chair, 0), marks.get(chair, 0))
+            for chair in before | after
         ]
-        return [move for move in moves if move.due]
+        return [move for move in moves if move.due or move.marked]
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,5 +103,5 @@ class _Replay:
         return round_view(self.round)
 
 
-def _nets(round_: RoundView) -> dict[tuple[str, int], int]:
-    return {(s.seat, s.slot): sum(bet.net or 0 for bet in s.bets) for s in round_.seats}
+def _nets(round_: RoundView) -> dict[Chair, int]:
+    return {Chair(s.seat, s.slot): sum(bet.net or 0 for bet in s.bets) for s in round_.seats}

@@ -12,7 +12,7 @@ from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout, working
 from domain.game.rules import Rules
-from domain.model.book import Spot
+from domain.model.book import Chair, Spot
 from domain.model.deal import Fate, Origin
 from domain.model.round_state import Flag, Remark, RoundState, Status
 from domain.model.ruling import Action, Ruling
@@ -64,11 +64,12 @@ class Adjustment:
     slot: int
     before: int
     after: int
+    marked: int = 0  # commission that the ruling leaves owing, and so does not take from the chips
 
     @property
     def due(self) -> int:
-        """Positive: pay the patron. Negative: collect."""
-        return self.after - self.before
+        """In chips. Positive: pay the patron. Negative: collect."""
+        return self.after - self.before + self.marked
 
 
 class RoundView(NamedTuple):
@@ -93,6 +94,7 @@ class RoundView(NamedTuple):
     holds: list[str]
     bets: list[BetView]
     seats: list[SeatMoney]  # empty until settled
+    marks: Mapping[Chair, int]  # the commission that it left owing, whatever was corrected since
     adjustments: list[Adjustment]  # what the latest correction changed
     revision: int  # a ruling names the revision that its author saw
     actions: list[Action]  # the rulings that fit
@@ -149,7 +151,10 @@ def round_view(round_: RoundState) -> RoundView:
         holds=list(round_.holds.values()),
         bets=bets,
         seats=_seats(round_.rules, bets) if round_.status is Status.SETTLED else [],
-        adjustments=[] if earlier is None else adjustments(round_.rules, earlier, round_.payouts),
+        marks=round_.marks,
+        adjustments=[]
+        if earlier is None
+        else adjustments(round_.rules, earlier, round_.payouts, {}),
         revision=round_.revision,
         actions=fitting_actions(round_),
         proposed_by=round_.proposal["by"] if round_.proposal else None,
@@ -162,16 +167,20 @@ def round_view(round_: RoundState) -> RoundView:
 
 
 def adjustments(
-    rules: Rules, before: Mapping[Spot, int], after: Mapping[Spot, Payout]
+    rules: Rules,
+    before: Mapping[Spot, int],
+    after: Mapping[Spot, Payout],
+    marks: Mapping[Chair, int],
 ) -> list[Adjustment]:
-    patrons = {(spot.seat, spot.slot) for spot in (*before, *after)}
+    chairs = {spot.chair for spot in (*before, *after)}
     return [
         Adjustment(
-            *patron,
-            before=sum(net for spot, net in before.items() if (spot.seat, spot.slot) == patron),
-            after=sum(paid.net for spot, paid in after.items() if (spot.seat, spot.slot) == patron),
+            *chair,
+            before=sum(net for spot, net in before.items() if spot.chair == chair),
+            after=sum(paid.net for spot, paid in after.items() if spot.chair == chair),
+            marked=marks.get(chair, 0),
         )
-        for patron in sorted(patrons, key=lambda p: (rules.seats.index(p[0]), p[1]))
+        for chair in sorted(chairs, key=lambda chair: (rules.seats.index(chair.seat), chair.slot))
     ]
 
 
@@ -186,7 +195,8 @@ def _bet(round_: RoundState, spot: Spot) -> BetView:
     stake, payout = round_.book.stakes[spot], round_.payouts.get(spot)
     how = "Void: the stake is returned" if round_.status is Status.VOID else None
     if payout:
-        how = working(round_.rules, round_.currency, spot.kind, stake, payout)
+        marked = spot.chair in round_.marks and round_.earlier_nets is None
+        how = working(round_.rules, round_.currency, spot.kind, stake, payout, marked)
     return BetView(
         seat=spot.seat,
         slot=spot.slot,

@@ -10,6 +10,8 @@ from domain.model.round_state import Status
 from domain.model.shoe import Shoe
 from domain.views.tables.situation import Situation
 
+_WITHDRAW = "Burn the extra card: withdraw it at the shoe first"
+
 
 class Step(StrEnum):
     NEW_SHOE = "new_shoe"
@@ -55,6 +57,9 @@ def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
             return Prompt(Step.SUPERVISOR, "Wait for a supervisor", "Cards came after the hand")
         return _after_play(round_, collect=bool(shoe.is_finished and tray and tray.owed))
     if not round_.takes_bets:
+        if not round_.deal.has_cards and (fate := _fate_at_the_shoe(situation)):
+            first = _WITHDRAW if fate is Fate.BURNED else "The extra card: use it, and draw none"
+            return Prompt(Step.CARD, "Card to Player", first, Place.P1)
         return _during_play(round_)
     if obstacle:
         return Prompt(Step.WAIT, "No bets for now", obstacle)
@@ -75,12 +80,30 @@ def _before_play(shoe: Shoe) -> Prompt:
 
 
 def _note_on_betting(situation: Situation, round_: Round) -> str:
+    fate = _fate_at_the_shoe(situation)
+    if fate is Fate.BURNED:
+        return _WITHDRAW
+    if fate is Fate.CARRIED or _is_carried_by_us(situation):
+        return "The extra card will be Player's first. Keep it face down"
+    return "Last hand of this shoe" if situation.shoe and situation.shoe.is_finished else ""
+
+
+def _is_carried_by_us(situation: Situation) -> bool:
     for earlier, index in situation.waiting_extras():
         extra = earlier.deal.extras[index]
         carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
         if carried and not extra.shoe_decides:
-            return "The extra card will be Player's first. Keep it face down"
-    return "Last hand of this shoe" if situation.shoe and situation.shoe.is_finished else ""
+            return True
+    return False
+
+
+def _fate_at_the_shoe(situation: Situation) -> Fate | None:
+    """What the dealer must have the shoe do with its extra card, or the round will be held."""
+    for earlier, index in situation.waiting_extras():
+        extra = earlier.deal.extras[index]
+        if extra.shoe_decides:
+            return extra.ruled or (Fate.BURNED if earlier.rules.extra_card == "burn" else None)
+    return None
 
 
 def _during_play(round_: Round) -> Prompt:

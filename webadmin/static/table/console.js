@@ -57,6 +57,9 @@ const actions = {
 };
 
 function newShoe() {
+  if (screen.querySelector("[data-do=commission]")) {
+    throw new Refusal({ message: "Commission is still owed. Collect or waive it first, under Owed." });
+  }
   ask("ask-batch", async (answers) => {
     await atTable("new-shoe", answers);
     screen.dispatchEvent(new CustomEvent("sabot:new-shoe", { bubbles: true }));

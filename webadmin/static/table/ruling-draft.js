@@ -32,6 +32,7 @@ function lay(place, code) {
 
 function aimAt(form, wanted) {
   for (const place of placesOf(form)) place.ariaCurrent = place === wanted ? "true" : null;
+  if (document.activeElement.matches("[data-place]")) wanted?.focus(); // or two places have a ring
 }
 
 /** Returns whether the button changed the draft. */
