@@ -85,8 +85,9 @@ class _Rfc2217Port(rfc2217.Serial):
 class _DeviceConnection(Connection):
     def __init__(self, port: _DevicePort) -> None:
         self._port = port
-        # pyserial selects on the port and on a pipe that it opens after the port.
-        self._beyond_select = getattr(port, "pipe_abort_read_r", 0) >= _SELECT_LIMIT
+        # On POSIX pyserial selects on the port and on a pipe, and either may be the higher.
+        selected = (getattr(port, name, 0) for name in ("fd", "pipe_abort_read_r"))
+        self._beyond_select = max(selected) >= _SELECT_LIMIT
 
     def pump(self, deliver: Deliver) -> None:
         if self._beyond_select:

@@ -1,4 +1,6 @@
+import fcntl
 import os
+import resource
 import socket
 from contextlib import ExitStack, closing, suppress
 from types import SimpleNamespace
@@ -69,6 +71,27 @@ def test_every_byte_arrives_unchanged_and_in_chunks(outlet, listen):
     eventually(lambda: heard.data == EVERY_BYTE * 200)
     assert heard.events == ["up"]
     assert len(heard.chunks) < 2000
+
+
+def test_a_device_is_read_when_only_its_own_descriptor_is_beyond_select(listen, monkeypatch):
+    """Another thread may free low descriptors between pyserial's opening the port and its pipes."""
+    configure = serial.Serial._reconfigure_port
+
+    def move_up(port, **how):
+        low, port.fd = port.fd, fcntl.fcntl(port.fd, fcntl.F_DUPFD, 1024)
+        os.close(low)
+        configure(port, **how)
+
+    monkeypatch.setattr(serial.Serial, "_reconfigure_port", move_up)
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with closing(PtyOutlet()) as outlet, ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        heard = listen(outlet.url)
+        eventually(lambda: heard.events)
+        outlet.send(EVERY_BYTE)
+        eventually(lambda: heard.data == EVERY_BYTE or len(heard.events) > 1)
+        assert heard.events == ["up"]
 
 
 def test_an_unplugged_link_says_so_and_reconnects_by_itself(outlet, listen):
