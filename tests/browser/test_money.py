@@ -110,3 +110,20 @@ def test_a_patron_pays_and_leaves_with_one_request_and_play_goes_on(tmp_path, ne
         dealer.next_round()
         dealer.bet(2, "player", 25)
         assert sent.count("leave") == 1
+
+
+def test_the_list_of_patrons_follows_a_change_that_the_pay_sheet_does_not_show(tmp_path, new_page):
+    with closing(Served(tmp_path / "casino", users=(DEALER,))) as served:
+        dealer = Dealer(served, new_page()).open_betting()
+        dealer.tap("Patrons")
+        choose(dealer, "Seat…")
+        dealer.press("Enter")
+        expect(dealer.page.locator("#seat-1")).to_contain_text("Anonymous")
+        dealer.bet(1, "player", 100)
+        served.deal(BANKER_WINS)
+        expect(dealer.prompt).to_contain_text("Banker wins")
+
+        dealer.tap("Patrons")
+        expect(dealer.dialog.locator(".sitter").first).to_have_text("Anonymous")
+        choose(dealer, "Leaves")
+        expect(dealer.dialog.locator(".sitter").first).to_have_text("Free")

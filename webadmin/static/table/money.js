@@ -14,11 +14,16 @@ const say = (text) => tell(text, { passing: true, done: true });
 const shownList = () => root.querySelector(".money-list[open]");
 let slot = 1;
 let changedAt = 0;
+let askedFor = 0;
+let drawn = 0;
 
 async function draw() {
+  const number = ++askedFor;
   const response = await fetch(`${root.dataset.url}?slot=${slot}`);
   if (!response.ok || response.redirected) await replyOf(response);
   const html = await response.text();
+  if (number < drawn) return; // A later reply has overtaken this one.
+  drawn = number;
   // A question keeps the tray as its signers saw it.
   if (!root.querySelector("dialog[open]:not(.money-list)")) morph(root, html);
 }
@@ -65,7 +70,6 @@ const grouped = (amount) => amount.replace(/^\d+/, (whole) => BigInt(whole).toLo
 const handlers = {
   slot(given) {
     slot = given.slot;
-    return draw();
   },
   "buy-in"(place) {
     closeDialogs();
@@ -121,7 +125,11 @@ root.addEventListener("click", (event) => {
   // A finger that bounces must not land on whatever has just appeared under it.
   if (!button || (event.detail && performance.now() - changedAt < BOUNCE_MS)) return;
   changedAt = performance.now();
-  attempt(() => handlers[button.dataset.money]({ ...button.closest("section")?.dataset, ...button.dataset }));
+  attempt(async () => {
+    await handlers[button.dataset.money]({ ...button.closest("section")?.dataset, ...button.dataset });
+    // The stream sends nothing for a change that the console itself does not show.
+    if (shownList()) await draw();
+  });
 });
 
 // In a list, a seat's number goes to that seat, and the arrows move between the buttons.
