@@ -15,6 +15,9 @@ _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
 _COLLECTIONS_BETWEEN_FULL_ONES = 1000
+# glibc would keep freed memory in many pools, and a cache of it for each thread that takes an hour
+# to fill: 45 MB with 200 screens. Python's threads only ever run one at a time.
+_MALLOC_TUNABLES = "glibc.malloc.arena_max=1:glibc.malloc.tcache_count=0"
 log = logging.getLogger(__name__)
 
 
@@ -67,11 +70,15 @@ def _watch_parent(stop: threading.Event) -> None:
     os._exit(1)  # a dead parent cannot kill it, and it would keep its port or its claim
 
 
+def _tunables() -> str:
+    """The operator's own come last, and so prevail."""
+    return ":".join(filter(None, (_MALLOC_TUNABLES, os.environ.get("GLIBC_TUNABLES"))))
+
+
 def supervise(arguments: Sequence[str], stop: threading.Event) -> None:
     """Keep `sabot ARGUMENTS --supervised` running until `stop` is set."""
     command = [sys.executable, "-P", "-m", "webadmin.cli", *arguments, "--supervised"]
-    # glibc would keep freed memory in many pools, for threads that only ever run one at a time.
-    environment = {"MALLOC_ARENA_MAX": "1", **os.environ}
+    environment = {**os.environ, "GLIBC_TUNABLES": _tunables()}
     pause = _RESTART_PAUSE_SECONDS
     while not stop.is_set():
         started = time.monotonic()
