@@ -19,7 +19,7 @@ from domain.model.book import Spot, Stakes
 from domain.model.deal import Fate
 from domain.model.doubts import Doubt, doubts_at_result, result_text
 from domain.model.round import Round
-from domain.model.round_state import Status, marks_for
+from domain.model.round_state import Status, marks_for, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
@@ -50,7 +50,7 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
         round_ = identified(space, Round, round_id)
         stock = space.get(Shoe, Shoe.id_of(round_.table, round_.shoe)).stock_for(round_.number)
         verdict = verdict_on(round_, ruling, stock)
-        paid = dict.fromkeys(round_.book.stakes, 0) | {s: p.net for s, p in round_.payouts.items()}
+        paid = dict.fromkeys(round_.book.stakes, 0) | nets_of(round_.payouts)
         was_paid = round_.status is Status.SETTLED
         marks = {} if was_paid else marks_for(round_.rules, verdict.payouts)
         hidden = round_.hides_faces  # only a void fits such a round
@@ -61,7 +61,7 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             outcome=Outcome.of(verdict.layout) if verdict.status is Status.SETTLED else None,
             stakes=verdict.stakes,
             payouts=verdict.payouts,
-            seats=adjustments(round_.rules, paid, verdict.payouts, marks),
+            seats=adjustments(round_.rules, paid, nets_of(verdict.payouts), marks),
             released=[None if hidden else face for face in verdict.released],
             put_aside=[None if hidden else face for face in verdict.spoiled],
             needs_two_people=round_.needs_two_people(ruling),
@@ -132,8 +132,10 @@ def decline(casino: Casino, actor: Actor, round_id: str, revision: int, reason: 
     with casino.command(actor, Permission.DEAL) as work:
         _, round_ = _as_party(work, actor, round_id)
         round_.check_revision(revision)
+        own = round_.proposal is not None and round_.proposal["by"] == actor.name
         round_.decline(reason, work.moment)
-        close_answered(work, round_.table, round_.id, [AlertKind.PROPOSAL], f"Declined: {reason}")
+        answer = f"{'Withdrawn' if own else 'Declined'}: {reason}"
+        close_answered(work, round_.table, round_.id, [AlertKind.PROPOSAL], answer)
 
 
 def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, reason: str) -> None:

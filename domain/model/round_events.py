@@ -11,7 +11,16 @@ from domain.model.book import Chair, Change, Entry, Seated, Spot
 from domain.model.deal import Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
-from domain.model.round_state import Flag, Proposal, Remark, RoundState, Status, marks_for
+from domain.model.round_state import (
+    Flag,
+    Proposal,
+    Remark,
+    Reversal,
+    RoundState,
+    Status,
+    marks_for,
+    nets_of,
+)
 from domain.model.round_state import Paid as Paid
 from domain.model.ruling import RulingFields
 
@@ -314,7 +323,7 @@ class SettlementReversed(Event):
     bets: list[Paid]
 
     def apply(self, round_: RoundState) -> None:
-        round_.earlier_nets = {spot: payout.net for spot, payout in round_.payouts.items()}
+        round_.reversals += (Reversal(self.timestamp, nets_of(round_.payouts)),)
         round_.payouts = {}
 
 
@@ -334,7 +343,7 @@ class Settled(Event):
             )
             for bet in self.bets
         }
-        if round_.earlier_nets is None:
+        if not round_.reversals:
             round_.marks = marks_for(round_.rules, round_.payouts)
 
 

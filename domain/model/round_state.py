@@ -65,6 +65,18 @@ class Remark:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Reversal:
+    """A settlement that a correction took back."""
+
+    at: datetime
+    nets: Mapping[Spot, int]
+
+
+def nets_of(payouts: Mapping[Spot, Payout]) -> dict[Spot, int]:
+    return {spot: payout.net for spot, payout in payouts.items()}
+
+
 def marks_for(rules: Rules, payouts: Mapping[Spot, Payout]) -> dict[Chair, int]:
     """The commission that is not taken out of these payouts, but left owing."""
     marks: dict[Chair, int] = {}
@@ -109,7 +121,7 @@ class RoundState(Aggregate):
         self.late_after: datetime | None = None  # bets changed after this do not stand
         self.payouts: Mapping[Spot, Payout] = {}
         self.marks: Mapping[Chair, int] = {}  # by its first settlement. A correction leaves them.
-        self.earlier_nets: Mapping[Spot, int] | None = None  # before the latest correction
+        self.reversals: tuple[Reversal, ...] = ()
         self.closed_at: datetime | None = None
         self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it
         self.proposal: Proposal | None = None

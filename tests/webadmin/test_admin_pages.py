@@ -100,3 +100,8 @@ def test_a_lock_out_is_shown_while_it_lasts(pit, site, admin):
     assert admin.get("/api/v1/users/dealer").json["locked_out"] is True
     pit.wait(15 * 60 + 1)
     assert "Locked out" not in admin.read("/admin/staff")
+
+
+def test_the_console_of_a_table_out_of_use_says_so(site, admin):
+    admin.submit(admin.submit("/admin/tables", name="T2", **TABLE).location, **TABLE)
+    assert "T2 is out of use" in site(DEALER).read("/tables/T2/console")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.application import dealing
+from domain.application import dealing, review, rulings
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.model import readings
@@ -98,3 +98,20 @@ def test_the_prompt_tells_what_a_ruling_needs_done_at_the_shoe(pit, action, bett
     assert drawing in pit.view.prompt.reason
     pit.say(readings.ExtraWithdrawn(None))
     assert pit.view.prompt.reason == "First card"
+
+
+def test_a_later_note_does_not_ask_for_a_correction_to_be_paid_again(pit, site):
+    paid = pit.play(BANKER_WINS, (1, "banker", 100))
+    pit.rule("correct_cards", PLAYER_WINS)
+    assert "Corrected: collect 195" in site(DEALER).read("/tables/T1/console")
+    pit.next_round()
+    pit.wait()
+    review.add_note(pit.casino, SUPERVISOR, paid.id, "Seen on the video")
+    assert ": settle up" not in site(DEALER).read("/tables/T1/console")
+
+
+def test_a_proposal_that_its_author_drops_is_withdrawn_and_not_declined(pit, site):
+    paid = pit.play(BANKER_WINS, (1, "banker", 100))
+    proposed = pit.rule("void", approver=None)
+    rulings.decline(pit.casino, DEALER, paid.id, proposed.revision, "My mistake")
+    assert "Withdrawn: My mistake" in site(SUPERVISOR).read("/alerts")

@@ -51,8 +51,13 @@ def stream(round_id: str) -> Response:
 @blueprint.get("/dialog")
 def dialog(round_id: str) -> str:
     viewer = actor()
-    settling_up = "settle-up" in request.args
-    return _render(_round(round_id, viewer), viewer, on_console=True, settling_up=settling_up)
+    round_ = _round(round_id, viewer)
+    if "settle-up" not in request.args:
+        return _render(round_, viewer, on_console=True)
+    settlement = request.args.get("settle-up", type=int)
+    if settlement not in range(len(round_.settlements)):
+        settlement = None  # the latest
+    return _render(round_, viewer, on_console=True, settling_up=True, settlement=settlement)
 
 
 @blueprint.post("/preview")
@@ -85,7 +90,7 @@ def _round(round_id: str, viewer: Actor) -> RoundView:
         return round_view(identified(space, Round, round_id))
 
 
-def _render(round_: RoundView, viewer: Actor, **setting: bool) -> str:
+def _render(round_: RoundView, viewer: Actor, **setting: int | None) -> str:
     return render_template(
         "ruling/live.html",
         round=round_,

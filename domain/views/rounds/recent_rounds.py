@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 
 from domain.model.round import Round
@@ -17,8 +18,9 @@ _ROUNDS_LOOKED_AT = 8
 @dataclass(frozen=True, slots=True)
 class RecentRound:
     round: RoundView
-    # A ruling moved its money after the dealer had gone on, so no pay sheet has shown that.
-    ruled_later: bool
+    # Its settlements, counted from 0, that came after the dealer had gone on: no pay sheet has
+    # shown what they moved.
+    ruled_later: list[int]
     # Only stray cards have opened rounds since, so the dealer may still be paying this one.
     interrupted: bool
     version: int
@@ -33,19 +35,27 @@ def recent_rounds(
     recent = []
     following, only_strays = None, True
     for round_ in islice(_backwards(space, table), _ROUNDS_LOOKED_AT):
-        if round_.closed_at and not (round_.is_blank and not round_.earlier_nets):
-            moved_at = round_.closed_at if round_.earlier_nets is None else round_.modified_on
-            had_money = bool(round_.book.stakes or round_.earlier_nets)
-            # The last round of an earlier shoe has left the screen even before another opens.
-            later = moved_at > following.created_on if following else False
-            if following is None and round_.shoe != table.shoe:
-                later = moved_at > space.get(Shoe, Shoe.id_of(table.name, table.shoe)).created_on
+        had_money = bool(round_.book.stakes) or any(each.nets for each in round_.reversals)
+        if round_.closed_at and (had_money or not round_.is_blank):
+            moved_at = [round_.closed_at, *(reversal.at for reversal in round_.reversals)]
+            left_at = _left_screen_at(space, table, round_, following) if had_money else None
+            later = [number for number, at in enumerate(moved_at) if left_at and at > left_at]
             interrupted = had_money and following is not None and only_strays and not later
             view = known.get((str(round_.id), round_.version)) or round_view(round_)
-            recent.append(RecentRound(view, had_money and later, interrupted, round_.version))
+            recent.append(RecentRound(view, later, interrupted, round_.version))
         following = round_
         only_strays &= bool(round_.dealer) and not (round_.opened_by or round_.book.stakes)
     return recent
+
+
+def _left_screen_at(
+    space: Workspace, table: Table, round_: Round, following: Round | None
+) -> datetime | None:
+    if following:
+        return following.created_on
+    if round_.shoe != table.shoe:  # a new shoe clears the screen even before a round opens
+        return space.get(Shoe, Shoe.id_of(table.name, table.shoe)).created_on
+    return None
 
 
 def _backwards(space: Workspace, table: Table) -> Iterator[Round]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from domain.game.bets import KINDS
@@ -10,11 +11,11 @@ from domain.game.cards import Card
 from domain.game.drawing import PLACES, Place, Side, decisions
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
-from domain.game.paytable import Payout, working
+from domain.game.paytable import working
 from domain.game.rules import Rules
 from domain.model.book import Chair, Spot
 from domain.model.deal import Fate, Origin
-from domain.model.round_state import Flag, Remark, RoundState, Status
+from domain.model.round_state import Flag, Remark, RoundState, Status, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.verdict import fitting_actions
 from domain.views.rounds.record import known_total, net_of, spots_in_order
@@ -95,6 +96,7 @@ class RoundView(NamedTuple):
     bets: list[BetView]
     seats: list[SeatMoney]  # empty until settled
     marks: Mapping[Chair, int]  # the commission that it left owing, whatever was corrected since
+    settlements: list[list[Adjustment]]  # once corrected: what the first moved, and each since
     adjustments: list[Adjustment]  # what the latest correction changed
     revision: int  # a ruling names the revision that its author saw
     actions: list[Action]  # the rulings that fit
@@ -114,7 +116,7 @@ def round_view(round_: RoundState) -> RoundView:
     deal, visible = round_.deal, round_.visible
     bets = [_bet(round_, spot) for spot in spots_in_order(round_)]
     shown_in_queue = deal.queue_turned if round_.is_veiled else len(deal.queue)
-    earlier = round_.earlier_nets
+    settlements = _settlements(round_) if round_.reversals else []
     return RoundView(
         id=str(round_.id),
         table=round_.table,
@@ -152,9 +154,8 @@ def round_view(round_: RoundState) -> RoundView:
         bets=bets,
         seats=_seats(round_.rules, bets) if round_.status is Status.SETTLED else [],
         marks=round_.marks,
-        adjustments=[]
-        if earlier is None
-        else adjustments(round_.rules, earlier, round_.payouts, {}),
+        settlements=settlements,
+        adjustments=settlements[-1] if settlements else [],
         revision=round_.revision,
         actions=fitting_actions(round_),
         proposed_by=round_.proposal["by"] if round_.proposal else None,
@@ -169,7 +170,7 @@ def round_view(round_: RoundState) -> RoundView:
 def adjustments(
     rules: Rules,
     before: Mapping[Spot, int],
-    after: Mapping[Spot, Payout],
+    after: Mapping[Spot, int],
     marks: Mapping[Chair, int],
 ) -> list[Adjustment]:
     chairs = {spot.chair for spot in (*before, *after)}
@@ -177,11 +178,17 @@ def adjustments(
         Adjustment(
             *chair,
             before=sum(net for spot, net in before.items() if spot.chair == chair),
-            after=sum(paid.net for spot, paid in after.items() if spot.chair == chair),
+            after=sum(net for spot, net in after.items() if spot.chair == chair),
             marked=marks.get(chair, 0),
         )
         for chair in sorted(chairs, key=lambda chair: (rules.seats.index(chair.seat), chair.slot))
     ]
+
+
+def _settlements(round_: RoundState) -> list[list[Adjustment]]:
+    nets = [*(reversal.nets for reversal in round_.reversals), nets_of(round_.payouts)]
+    first = adjustments(round_.rules, {}, nets[0], round_.marks)
+    return [first, *(adjustments(round_.rules, old, new, {}) for old, new in pairwise(nets))]
 
 
 def _distinct_decisions(round_: RoundState) -> list[str]:
@@ -195,7 +202,7 @@ def _bet(round_: RoundState, spot: Spot) -> BetView:
     stake, payout = round_.book.stakes[spot], round_.payouts.get(spot)
     how = "Void: the stake is returned" if round_.status is Status.VOID else None
     if payout:
-        marked = spot.chair in round_.marks and round_.earlier_nets is None
+        marked = spot.chair in round_.marks and not round_.reversals
         how = working(round_.rules, round_.currency, spot.kind, stake, payout, marked)
     return BetView(
         seat=spot.seat,

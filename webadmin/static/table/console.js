@@ -3,14 +3,12 @@
 import { morph } from "../live.js";
 import { bettingActions, bettingKey, emptyHand, paint, roundId } from "./betting.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
-import { ask, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { ask, BOUNCE_MS, closeDialogs, explain, open, tell } from "./dialogs.js";
 import { moneyActions } from "./money.js";
 import { command, post, Refusal, replyOf } from "./requests.js";
 import { rulingScreen } from "./ruling.js";
 
-// A finger that bounces lands again sooner than this. One that stacks chips does not.
-const BOUNCE_MS = 250;
-// The main button changes its meaning under the finger, so it needs longer.
+// The main button changes its meaning under the finger, so a bounce there lasts longer.
 const STEP_BOUNCE_MS = 500;
 const SETTLED_UP_KEPT = 50;
 
@@ -53,7 +51,7 @@ const actions = {
     location.assign("/");
   },
   ruling: (button) => openRuling(`/rounds/${button.dataset.round}/ruling/dialog`),
-  "settle-up": (button) => openRuling(`/rounds/${button.dataset.round}/ruling/dialog?settle-up`, button.id),
+  "settle-up": ({ id, dataset }) => openRuling(`/rounds/${dataset.round}/ruling/dialog?settle-up=${dataset.settlement}`, id),
 };
 
 function newShoe() {

@@ -2,8 +2,12 @@
 
 import { Refusal } from "./requests.js";
 
+// A finger that bounces lands again sooner than this. One that stacks chips does not.
+export const BOUNCE_MS = 250;
+const BOUNCE_PX = 24;
 const MESSAGE_MS = 12000;
 let fading;
+let lastTap;
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
@@ -63,6 +67,21 @@ export function tell(text, { passing = false, offer, done = false } = {}) {
   }
   if (passing) fading = setTimeout(tell, MESSAGE_MS, "");
 }
+
+// A tap that opens or closes a dialog puts something else under the finger, such as a betting spot.
+function ignoreBounce(event) {
+  if (!event.detail) return; // pressed by a key
+  const tap = { x: event.clientX, y: event.clientY, at: event.timeStamp, dialog: event.target.closest("dialog") };
+  const soon = lastTap && tap.at - lastTap.at < BOUNCE_MS;
+  if (soon && tap.dialog !== lastTap.dialog && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < BOUNCE_PX) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastTap = tap;
+  }
+}
+
+document.addEventListener("click", ignoreBounce, { capture: true });
 
 document.addEventListener("click", ({ target }) => {
   target.closest("[data-cancel]")?.closest("dialog")?.close();

@@ -3,10 +3,9 @@
 
 import "../chip-count.js";
 import { morph } from "../live.js";
-import { ask, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { ask, BOUNCE_MS, closeDialogs, explain, open, tell } from "./dialogs.js";
 import { command, newKey, replyOf } from "./requests.js";
 
-const BOUNCE_MS = 300;
 const root = document.getElementById("money");
 const screen = document.getElementById("console");
 const atTable = (deed, body) => command(`/tables/${encodeURIComponent(screen.dataset.table)}/${deed}`, body);

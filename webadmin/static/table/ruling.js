@@ -56,6 +56,10 @@ export function rulingScreen(root, { onDone, refresh = () => {} }) {
       form.elements.name.focus();
       throw new Refusal({ message: "A supervisor has to give their name and password." });
     }
+    if (deed === "decline" && !reason.trim()) {
+      form.elements.reason.focus();
+      throw new Refusal({ message: "Give a reason, below, for dropping the proposal." });
+    }
     if (deed === "agree") return send("ruling/agree", { revision, approver }).then(() => "The ruling is carried out.");
     if (deed === "decline") return send("ruling/decline", { revision, reason, approver }).then(() => "The proposal is dropped.");
     const reply = await send("ruling", { ...previewed, reason, approver });
