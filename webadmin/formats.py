@@ -52,6 +52,7 @@ def register(app: Flask, installation: Installation) -> None:
     app.add_template_filter(lambda moment: here(moment).date(), "day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
     app.add_template_filter(lambda kind: KINDS[kind].label, "bet_label")
+    app.jinja_env.globals["bet_labels"] = {name: kind.label for name, kind in KINDS.items()}
     for function in (minor, money, brief, signed, clock, local, words, counted):
         app.add_template_filter(function)
 

@@ -127,3 +127,56 @@ def test_the_list_of_patrons_follows_a_change_that_the_pay_sheet_does_not_show(t
         expect(dealer.dialog.locator(".sitter").first).to_have_text("Anonymous")
         choose(dealer, "Leaves")
         expect(dealer.dialog.locator(".sitter").first).to_have_text("Free")
+
+
+def test_a_bounce_on_a_dialog_neither_answers_it_nor_bets_on_the_spot_beneath(served, new_page):
+    dealer = Dealer(served, new_page()).open_betting()
+    dealer.press("a 5 0")
+    dealer.button("Use this amount").dblclick(delay=60)
+    dealer.page.wait_for_timeout(300)
+    dealer.button("Menu · dealer").dblclick(delay=60)
+    dealer.page.wait_for_timeout(300)
+    dealer.button("Close").dblclick(delay=60)
+    dealer.bet(1, "player", 25)
+    expect(dealer.page.locator(".stakes")).to_have_text(["25"])
+
+
+LARGE_AMOUNTS = """
+name = "large"
+seats = ["1", "2", "3", "5", "6", "7", "8", "9", "10", "11", "12", "15", "16", "17"]
+chips = [100000, 5000000]
+offer = ["player", "banker", "tie"]
+[bets]
+player = { max = 90000000 }
+banker = { max = 90000000 }
+tie = { max = 90000000 }
+"""
+_SPILLING = """amounts => amounts.filter((amount) => {
+  const own = amount.getBoundingClientRect();
+  const room = amount.closest("button, .pay-cell").getBoundingClientRect();
+  return own.left < room.left || own.right > room.right || own.bottom > room.bottom;
+}).map((amount) => amount.textContent)"""
+
+
+def test_large_amounts_are_shown_whole_at_a_table_of_fourteen_seats(tmp_path, new_page):
+    users = (DEALER, SUPERVISOR)
+    with closing(Served(tmp_path / "casino", rules=LARGE_AMOUNTS, users=users)) as served:
+        dealer = Dealer(served, new_page())
+
+        def assert_whole(scope, amount):
+            expect(scope.locator(".fitted", has_text=amount).first).to_be_visible()
+            assert scope.locator(".fitted").evaluate_all(_SPILLING) == []
+            dealer.assert_fits()
+
+        dealer.tap("Open table")
+        dealer.dialog.get_by_label("5,000,000 ×", exact=True).fill("100")
+        dealer.approve("Sign")
+        expect(dealer.message).to_contain_text("The table is open")
+        dealer.open_betting()
+        dealer.press("+ 1 b b b 2 t p / p")
+        assert_whole(dealer.page.locator("#seats:has(.shared)"), "15,000,000")
+        dealer.tap("Buy-in")
+        assert_whole(dealer.dialog, "5,000,000")
+        dealer.press("Escape")
+        served.deal(BANKER_WINS)
+        assert_whole(dealer.page.locator("#pay-sheet"), "14,250,000")

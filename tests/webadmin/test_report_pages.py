@@ -107,3 +107,8 @@ def test_a_currency_without_minor_units_is_reported_whole(make_pit, site_of):
     pit = make_pit(currency="JPY")
     pit.play(PLAYER_WINS, (1, "banker", 10_000))
     assert "Win 10,000 Theo 106 " in site_of(pit)(AUDITOR).read("/reports")
+
+
+@pytest.mark.parametrize("path", ["/reports", "/rounds"])
+def test_a_filter_names_bets_as_the_felt_does(site, path):
+    assert '<option value="dragon_seven">Dragon 7</option>' in site(AUDITOR).get(path).text
