@@ -35,6 +35,11 @@ class Dealer:
         for key in keys.split():
             self.page.keyboard.press(key)
 
+    def press_when_answered(self, keys):
+        """The stream can show a command's effect before its reply has closed the dialog."""
+        expect(self.dialog).to_have_count(0)
+        self.press(keys)
+
     def spot(self, seat, kind):
         return self.page.locator(f'.seat[data-seat="{seat}"] [data-kind={kind}]')
 
@@ -66,7 +71,7 @@ class Dealer:
 
     def open_betting(self):
         """From a table without a shoe to its first round, by keys."""
-        self.press("Space")
+        self.press_when_answered("Space")
         self.start_shoe()
         self.burn()
         self.next_round()
@@ -74,7 +79,7 @@ class Dealer:
 
     def next_round(self):
         expect(self.page.locator("#do-next-round")).to_be_enabled()
-        self.press("Space")
+        self.press_when_answered("Space")
         expect(self.prompt).to_contain_text("Place your bets")
 
     def approve(self, button="Approve", who=SUPERVISOR, password=PASSWORD):

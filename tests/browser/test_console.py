@@ -130,7 +130,7 @@ def test_every_tap_places_one_bet_whatever_the_finger_or_the_network_does(consol
     dealer.approve()
     expect(dealer.stake("5", "tie")).to_have_text("2,000")
 
-    dealer.press("h")
+    dealer.press_when_answered("h")
     with page.expect_event("load"):
         dealer.approve("Take the table", RELIEF)
     expect(dealer.button("Menu · relief")).to_be_visible()
