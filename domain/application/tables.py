@@ -6,6 +6,7 @@ from dataclasses import replace
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino, Work
 from domain.application.dealing import vacate
+from domain.application.edits import check_unchanged
 from domain.application.play import Play
 from domain.errors import BadValue, WrongMoment
 from domain.game.rules import Rules
@@ -47,10 +48,13 @@ def change_table(
     settings: Settings,
     port_identity: PortIdentity,
     own_rules: Rules | None = None,
-) -> None:
+    seen: str | None = None,
+) -> bool:
+    """False if nothing changed. `seen` is the fingerprint of the settings that were edited."""
     with casino.command(actor, Permission.MANAGE) as work:
         play = Play(work, named(work.tx, Table, name))
-        table = play.table
+        table, version = play.table, play.table.version
+        check_unchanged(seen, f"the settings of {table.name}", table.settings)
         if own_rules:
             _adopt(work, own_rules)
         settings, rules = _checked(work, table.name, settings, port_identity)
@@ -63,13 +67,20 @@ def change_table(
         table.change_rules(rules, work.moment)
         if not settings.in_use:
             vacate(play)
+        return table.version != version
 
 
-def save_profile(casino: Casino, actor: Actor, name: str, toml: str) -> str:
-    """Add a profile or change it. Its tables follow from their next round. Returns its name."""
+def save_profile(
+    casino: Casino, actor: Actor, name: str, toml: str, seen: str | None = None
+) -> str:
+    """Add a profile or change it. Its tables follow from their next round. Returns its name.
+
+    `seen` is the fingerprint of the text that was edited.
+    """
     with casino.command(actor, Permission.MANAGE) as work:
         name = typed_name(name)
         profile = work.tx.find(Profile, Profile.id_of(name))
+        check_unchanged(seen, f"the rules of {name}", profile.rules if profile else None)
         text = _text_of(work, toml, profile.name if profile else name)
         if profile is None:
             return work.tx.add(Profile.add(name, text, work.moment)).name

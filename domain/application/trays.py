@@ -160,21 +160,28 @@ def void_slip(
         adjust_day(work, slip.gaming_day, slip.table, f"Slip {number} was voided", difference)
 
 
-def collect_commission(casino: Casino, actor: Actor, table: str, chair: Chair, amount: int) -> None:
+def collect_commission(casino: Casino, actor: Actor, table: str, chair: Chair, amount: int) -> bool:
+    """False if the chair owed nothing."""
     with casino.command(actor, Permission.DEAL) as work:
-        if tray := Play.as_dealer(work, table).tray:
-            tray.clear_commission(chair, amount, _today(work), None, work.moment)
+        return _clear_commission(Play.as_dealer(work, table), chair, amount, None)
 
 
 def waive_commission(
     casino: Casino, actor: Actor, table: str, chair: Chair, amount: int, reason: str
-) -> None:
+) -> bool:
+    """False if the chair owed nothing."""
     with casino.command(actor, Permission.SUPERVISE) as work:
         play = Play(work, named(work.tx, Table, table))
         if play.table.dealer.now == actor.name:
             raise Forbidden("A supervisor who is dealing cannot waive that table's commission.")
-        if play.tray:
-            play.tray.clear_commission(chair, amount, _today(work), reason, work.moment)
+        return _clear_commission(play, chair, amount, reason)
+
+
+def _clear_commission(play: Play, chair: Chair, amount: int, waiver: str | None) -> bool:
+    if play.tray is None or chair not in play.tray.owed:
+        return False
+    play.tray.clear_commission(chair, amount, _today(play.work), waiver, play.work.moment)
+    return True
 
 
 def _as_party(work: Work, actor: Actor, table: str) -> Play:
