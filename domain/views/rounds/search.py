@@ -19,7 +19,7 @@ from domain.store.patron_details import member
 from domain.views.directory import names
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
-from domain.views.rows.round_rows import record_in
+from domain.views.rounds.stored_record import record_in
 
 _BOOKMARK = re.compile(r"([0-9T:.Z-]{24})_([0-9]{1,18})")
 _FEW_ENOUGH_TO_SORT = 2000

@@ -5,13 +5,11 @@ events. So a bet or a card writes no row. The rest is written when the round is 
 """
 
 import hashlib
-import json
 import operator
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import NamedTuple, cast
-from uuid import UUID
+from typing import NamedTuple
 
 import orjson
 
@@ -19,8 +17,7 @@ from domain.clock import utc_text
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.store.database import Connection, select_among
-from domain.store.workspace import Workspace
-from domain.views.rounds.record import RoundRecord, net_of, round_record
+from domain.views.rounds.record import net_of, round_record
 
 SCHEMA = {
     "rounds": (
@@ -199,13 +196,6 @@ def _timing(round_: Round) -> tuple[int, int | None]:
     opened, closed = round_.created_on, round_.closed_at
     lasted = (closed - opened) // _MILLISECOND if closed else None
     return (opened - _EPOCH) // _MILLISECOND, lasted
-
-
-def record_in(sql: Connection, status: str, text: str) -> RoundRecord:
-    """The record of the row with these two columns."""
-    if status == Status.OPEN:
-        return round_record(Workspace(sql).get(Round, UUID(text)))
-    return cast(RoundRecord, json.loads(text))
 
 
 def _insert_bets(sql: Connection, position: int, round_: Round) -> None:
