@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from domain.errors import BadValue
+from domain.game.currencies import DECIMAL_PLACES, signs_of
 
 # Keeps the largest payout, and the sum of very many, inside a 64-bit database integer.
 MAX_MINOR_UNITS = 10**13
@@ -21,11 +22,12 @@ class Currency:
 
     @staticmethod
     def named(code: str) -> "Currency":
-        from babel.numbers import get_currency_precision, is_currency
-
-        if not is_currency(code.upper()):
-            raise BadValue(f"{code!r} is not a currency: give an ISO 4217 code such as USD.")
-        return Currency(code.upper(), get_currency_precision(code.upper()))
+        """A currency in use today. An installation's own comes from its store instead."""
+        if code.upper() not in DECIMAL_PLACES:
+            raise BadValue(
+                f"{code[:40]!r} is not a currency in use: give an ISO 4217 code such as USD."
+            )
+        return Currency(code.upper(), DECIMAL_PLACES[code.upper()])
 
     def minor(self, amount: Decimal) -> int:
         """An amount in minor units. One that is finer than the currency is refused."""
@@ -41,8 +43,8 @@ class Currency:
         text = typed.translate(_FULL_WIDTH).strip()
         if len(text) > 30:
             raise BadValue("That amount is too long.")
-        for sign in _signs(self.code):
-            text = text.removeprefix(sign).removesuffix(sign).strip()
+        if not _TYPED.fullmatch(text):
+            text = _signs_around(self.code).sub("", " ".join(text.split()))
         if text.startswith("-"):
             raise BadValue("An amount cannot be negative.")
         match = _TYPED.fullmatch(text)
@@ -76,9 +78,9 @@ class Currency:
 
 
 @cache
-def _signs(code: str) -> tuple[str, ...]:
-    from babel.numbers import get_currency_symbol
-
-    symbol = get_currency_symbol(code, locale="en")
-    # Where the symbol is HK$, people type $.
-    return (code, symbol, re.sub("[A-Z]", "", symbol))
+def _signs_around(code: str) -> re.Pattern[str]:
+    signs = sorted(signs_of(code), key=len, reverse=True)
+    # `Rs.50` is not half a rupee, and `5K` is not five kina.
+    before = "|".join(re.escape(sign) + r"(?!\.)" * sign[-1].isalpha() for sign in signs)
+    after = "|".join(re.escape(sign) for sign in signs if sign not in ("K", "M"))
+    return re.compile(rf"^(?:(?:{before}) ?){{1,2}}|(?: ?(?:{after})){{1,2}}$", re.IGNORECASE)

@@ -12,9 +12,43 @@ def test_a_currency_knows_its_decimal_places():
     assert [Currency.named(code) for code in ("usd", "JPY", "KWD")] == [USD, JPY, KWD]
 
 
-def test_an_unknown_currency_is_refused():
-    with pytest.raises(BadValue, match="'dollars' is not a currency"):
-        Currency.named("dollars")
+def test_decimal_places_are_the_standards_and_not_those_usual_in_shops():
+    places = {code: Currency.named(code).digits for code in ("HUF", "IDR", "COP", "IQD", "KRW")}
+    assert places == {"HUF": 2, "IDR": 2, "COP": 2, "IQD": 3, "KRW": 0}
+
+
+@pytest.mark.parametrize("code", ["dollars", "XXX", "XAU", "XTS", "DEM", "CLF"])
+def test_what_is_not_money_today_is_refused(code):
+    with pytest.raises(BadValue, match=f"'{code}' is not a currency"):
+        Currency.named(code)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [
+        *[("MOP", typed) for typed in ("MOP$100", "mop$ 100", "$100", "100 MOP", "100元")],
+        *[("USD", typed) for typed in ("US$100", "USD $100", "$100 usd")],
+        ("SGD", "S$100"),
+        ("MYR", "RM100"),
+        ("ZAR", "R 100"),
+        ("PLN", "100 zł"),
+        ("DKK", "kr.100"),
+        ("KRW", "100원"),
+        ("XOF", "100 F CFA"),
+        ("DEM", "DEM 100"),
+    ],
+)
+def test_a_currencys_own_signs_are_accepted(code, typed):
+    assert Currency(code, 2).parse(typed) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [("MOP", "HK$100"), ("HKD", "US$100"), ("MYR", "$100"), ("PGK", "5K"), ("PKR", "Rs.50")],
+)
+def test_a_foreign_or_doubtful_sign_is_refused(code, typed):
+    with pytest.raises(BadValue, match="not an amount"):
+        Currency(code, 2).parse(typed)
 
 
 @pytest.mark.parametrize(
