@@ -16,7 +16,6 @@ DEFAULTS: dict[str, Any] = {
     "currency": "USD",
     "timezone": "UTC",
     "day_starts": "06:00",
-    "database": "",  # a PostgreSQL URL, or nothing for SQLite
     "idle_minutes": 30,
     "behind_tls_proxy": False,
     "checkpoint_minutes": 15,
@@ -25,7 +24,15 @@ DEFAULTS: dict[str, Any] = {
     "large_payout": 25_000,
     "cash_threshold": 10_000,
     "variance_threshold": 100,
+    # A PostgreSQL URL, or nothing for SQLite. It comes last because quoted text, unlike a number,
+    # shows when it is cut short.
+    "database": "",
 }
+# A default for one of these would change the books, or their alerts, without a word.
+_REQUIRED = (
+    *("currency", "timezone", "day_starts"),
+    *("large_payout", "cash_threshold", "variance_threshold", "database"),
+)
 
 
 def write_settings(folder: Path, settings: dict[str, Any]) -> None:
@@ -46,6 +53,11 @@ def read_settings(folder: Path) -> dict[str, Any]:
         if type(value) is not type(DEFAULTS[name]):
             example = tomli_w.dumps({name: DEFAULTS[name]}).strip()
             raise BadValue(f"{path}: {name} has the wrong type. Write it like {example}.")
+    if missing := [name for name in _REQUIRED if name not in given]:
+        raise BadValue(
+            f"{path} lacks {', '.join(missing)}. It may have been cut short: "
+            "put back what is missing, from a backup or another host."
+        )
     settings = DEFAULTS | given
     for name in ("idle_minutes", "checkpoint_minutes"):
         if not 1 <= settings[name] <= 1440:

@@ -83,7 +83,8 @@ def test_a_port_number_in_use_is_named(refusal):
     [("colour = 1", "not a setting"), ('currency = "EUR"', "cannot change"), ("[", "not valid")],
 )
 def test_a_mistake_in_the_settings_is_named(refusal, folder, line, cause):
-    (folder / "casino" / "sabot.toml").write_text(line)
+    path = folder / "casino" / "sabot.toml"
+    path.write_text(path.read_text().replace('currency = "USD"', line))
     assert cause in refusal("rebuild --data casino")
 
 
