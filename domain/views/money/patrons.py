@@ -1,17 +1,20 @@
 """Who patrons are. Whoever calls this has checked that the reader may know."""
 
+import heapq
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from domain.errors import BadValue, NotFound
 from domain.model.patron import short_name
-from domain.store.database import Connection
+from domain.store.database import ROWS_AT_ONCE, Connection, Row
 
 MOST_FOUND = 100
 _LONGEST_SEARCH = 80
 _LATEST_VISITS = 500
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _WHO = (
     "SELECT member, member_number, COALESCE(name, '') FROM patrons"
     " LEFT JOIN patron_details ON patron_details.id = member"
@@ -69,17 +72,34 @@ def find_patrons(sql: Connection, search: str) -> list[Listed]:
 
 
 def _matching(sql: Connection, search: str) -> list[str]:
-    part = "%" + re.sub("[!%_]", r"!\g<0>", search) + "%"
-    rows = sql.execute(
-        "SELECT id FROM patron_details WHERE member_number LIKE ? ESCAPE '!'"
-        " OR LOWER(name) LIKE LOWER(?) ESCAPE '!'"
-        " ORDER BY CASE WHEN member_number = ? THEN 0 ELSE 1 END, name, id LIMIT ?",
-        (part.upper(), part, search.upper(), MOST_FOUND),
+    """Matched here, since neither engine knows the case of letters beyond ASCII."""
+    part = _folded(search)
+    found = (
+        (number != search.upper(), name, patron_id)
+        for patron_id, number, name in _all_details(sql)
+        if part in _folded(name) or part in _folded(number or "")
     )
+    ids = [patron_id for *_, patron_id in heapq.nsmallest(MOST_FOUND, found)]
     if alias := re.fullmatch("(?:patron )?([0-9a-f]{6}[0-9a-f-]*)", search.lower()):
         by_id = "SELECT member FROM patrons WHERE id LIKE ? LIMIT ?"
-        rows = [*rows, *sql.execute(by_id, (f"{alias[1]}%", MOST_FOUND))]
-    return [each for (each,) in rows]
+        ids += [each for (each,) in sql.execute(by_id, (f"{alias[1]}%", MOST_FOUND))]
+    return ids
+
+
+def _all_details(sql: Connection) -> Iterator[Row]:
+    after = ""
+    while page := sql.execute(
+        "SELECT id, member_number, name FROM patron_details WHERE id > ? ORDER BY id LIMIT ?",
+        (after, ROWS_AT_ONCE),
+    ):
+        yield from page
+        after = page[-1][0]
+
+
+def _folded(text: str) -> str:
+    """Without case, width or accents, which a keyboard may not offer."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare)
 
 
 def _latest(sql: Connection) -> list[str]:
