@@ -1,5 +1,6 @@
 """The site's factory."""
 
+import mimetypes
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -10,9 +11,14 @@ from webadmin import api, context, error_pages, formats, pages, security
 from webadmin.drawing import fragments
 from webadmin.follower import Follower
 
+# On Windows, Python takes these from the registry, and a browser refuses a script sent as text.
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
 
 def create_app(casino: Casino, demo: object = None) -> Flask:
     """`demo` is the `webadmin.demo.Demo` of a demonstration, and None everywhere else."""
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask("webadmin")
     app.extensions.update(casino=casino, demo=demo, follower=Follower(casino))
     security.register(app, casino.installation)

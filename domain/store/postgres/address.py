@@ -29,6 +29,9 @@ class Address:
         given = _parsed(url)
         if given is None or not re.fullmatch("[0-9,]*", given.get("port", "")):
             raise BadValue(_MALFORMED, "database")
+        if "," in given.get("host", "") + given.get("hostaddr", ""):
+            # libpq would take the first host that answers, even a standby.
+            given.setdefault("target_session_attrs", "read-write")
         self._settings = _DEFAULTS | given | {"client_encoding": "UTF8"}
 
     def open(self) -> psycopg.Connection:
@@ -41,6 +44,8 @@ class Address:
             if secret := self._settings.get(name):
                 cause = cause.replace(secret, "…")
         cause = " ".join(cause.split())
+        if "root certificate file" in cause:
+            cause += "; name the certificate of the server's authority with sslrootcert= in the URL"
         raise StoreUnavailable(f"The database is not available ({cause}). Nothing was stored.")
 
 

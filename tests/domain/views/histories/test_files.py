@@ -36,7 +36,7 @@ WAYS = {
     "no last line break": saved().rstrip(),
     "upper case": saved().upper(),
     "lower case": saved().lower(),
-    "blank rows": saved(lineterminator="\n\n,,,,\n"),
+    "blank rows": saved().replace("\r\n", "\n\n,,,,\n"),
     "a title": saved(TITLE + ROWS),
     "a title and semicolons": saved(TITLE + ROWS, delimiter=";"),
     "line breaks in the header": saved([[n.replace(" ", "\n") for n in ROWS[0]], *ROWS[1:]]),
