@@ -48,6 +48,7 @@ def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> 
     from waitress.server import create_server
 
     from webadmin import live
+    from webadmin.service.channel import ImpatientChannel
 
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     server = create_server(
@@ -63,6 +64,7 @@ def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> 
         clear_untrusted_proxy_headers=False,  # the site heeds them only behind its TLS proxy
         ident="Sabot",
     )
+    server.channel_class = ImpatientChannel  # type: ignore[union-attr]  # it has one socket
 
     def run() -> None:
         try:

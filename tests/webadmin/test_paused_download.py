@@ -1,0 +1,94 @@
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from itertools import repeat
+
+import pytest
+
+from domain.application import patrons
+from domain.application.spool import spooled
+from tests.desk import BANKER_WINS, Desk
+from tests.pit import ADMIN, AUDITOR
+
+MEGABYTE = bytes(1_000_000)
+# The real server with little patience, and a reply that never ends. It stops when that one does.
+SERVER = """
+import threading
+from flask import Flask
+from webadmin.follower import Follower
+from webadmin.service import channel, server
+
+app, stop, listener = Flask("endless"), threading.Event(), server.listen("127.0.0.1", 0)
+app.extensions["follower"], channel.STALL_SECONDS = Follower(None), 0.1
+
+@app.get("/")
+def endless():
+    reply = app.response_class(iter(lambda: bytes(50_000), None))
+    reply.call_on_close(stop.set)
+    return reply
+
+print(listener.getsockname()[1], flush=True)
+server.serve_site(app, listener, stop)
+"""
+
+
+def test_a_paused_export_does_not_keep_erased_details_on_disk(pit, site):
+    patron = Desk(pit).seat(1, "88", "Zebedee Quux")
+    pit.play(BANKER_WINS, (1, "banker", 100))
+    with site(AUDITOR).get("/export?format=jsonl") as paused:
+        patrons.erase(pit.casino, ADMIN, patron)
+        assert not any(b"Zebedee" in path.read_bytes() for path in pit.folder.glob("sabot.db*"))
+        assert '"net": "95.00"' in paused.text
+
+
+def test_a_long_file_is_made_to_its_end_while_nobody_reads():
+    made = threading.Event()
+    parts = [bytes([number]) * 9_999 for number in range(200)]
+
+    def chunks():
+        yield from parts
+        made.set()
+
+    with closing(spooled(chunks())) as reply:
+        first = next(reply)
+        assert made.wait(40)
+        assert first + b"".join(reply) == b"".join(parts)
+
+
+def test_a_late_failure_does_not_pass_for_the_end_of_the_file():
+    begun = threading.Event()
+
+    def chunks():
+        yield MEGABYTE
+        begun.wait(40)
+        raise OSError("The disk is full.")
+
+    reply = spooled(chunks())
+    begun.set()
+    with pytest.raises(OSError, match="disk is full"):
+        list(reply)
+
+
+def endless(ended):
+    try:
+        yield from repeat(bytes(100))
+    finally:
+        ended.set()
+
+
+def test_a_reader_who_leaves_stops_the_making():
+    ended = threading.Event()
+    spooled(endless(ended)).close()
+    assert ended.is_set()
+
+
+def test_the_server_drops_a_client_that_takes_nothing():
+    with subprocess.Popen([sys.executable, "-c", SERVER], stdout=subprocess.PIPE) as server:
+        try:
+            with socket.create_connection(("127.0.0.1", int(server.stdout.readline()))) as client:
+                client.sendall(b"GET / HTTP/1.1\r\nHost: test\r\n\r\n")
+                assert server.wait(40) == 0
+        finally:
+            server.kill()
