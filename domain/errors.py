@@ -53,3 +53,13 @@ class StoreUnavailable(SabotError):
 
 class DamagedLog(SabotError):
     code = "damaged_log"
+
+
+class DamagedRows(DamagedLog):
+    """What is damaged can be made again from the log."""
+
+    def __init__(self, table: str, column: str | None = None) -> None:
+        where = f"column {column} of {table}" if column else f"table {table}"
+        super().__init__(
+            f"The read rows are damaged ({where}). Run `sabot rebuild` to make them again."
+        )

@@ -5,12 +5,15 @@ import logging
 from flask import Flask, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 from werkzeug.http import HTTP_STATUS_CODES
 
 from domain import errors
+from domain.application.failures import as_reported, damage_behind
 from domain.errors import SabotError
+from domain.store.database import STORED_EVENTS
 from webadmin import live
+from webadmin.context import casino
 
 _STATUSES: dict[type[SabotError], int] = {
     errors.NotSignedIn: 401,
@@ -33,8 +36,28 @@ log = logging.getLogger(__name__)
 
 
 def register(app: Flask) -> None:
-    app.register_error_handler(SabotError, refusal_page)
+    # First, since a thread serves one request after another.
+    app.before_request_funcs.setdefault(None, []).insert(0, _start_request)
+    app.register_error_handler(Exception, _failure_page)
     app.register_error_handler(HTTPException, http_error_page)
+
+
+def _start_request() -> None:
+    STORED_EVENTS.set(False)
+
+
+def explained(error: Exception) -> SabotError:
+    """What to tell the caller. An error that nothing explains is raised again, as a bug."""
+    if damage := damage_behind(error, casino().installation.database):
+        log.error("%s It may have caused this:", damage, exc_info=error)
+        error = damage
+    if not isinstance(error, SabotError):
+        raise error
+    return as_reported(error, only_reads=request.method in ("GET", "HEAD"))
+
+
+def _failure_page(error: Exception) -> ResponseReturnValue:
+    return refusal_page(explained(error))
 
 
 def status_of(error: SabotError) -> int:
@@ -56,6 +79,11 @@ def http_error_page(error: HTTPException) -> ResponseReturnValue:
         message = "This form is out of date, or came from another site. Reload its page."
     elif isinstance(error, NotFound) and request.url_rule is None:
         message = "There is no page at this address."
+    elif isinstance(error, InternalServerError):
+        message = (
+            "Sabot failed, and its log has the details. Look at the result before you repeat a"
+            " change. If this goes on, `sabot verify --deep` tells whether `sabot rebuild` is due."
+        )
     elif isinstance(error, RequestEntityTooLarge):
         message = (
             f"The most that this page takes is {(request.max_content_length or 0) >> 10:,} KB."

@@ -1,6 +1,7 @@
 """What the store needs from a database engine. All SQL is portable, with `?` for parameters."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import Any, Protocol
 
 from domain.errors import StoreUnavailable
@@ -11,6 +12,8 @@ Columns = dict[str, str]  # name -> BIGINT, BLOB or TEXT, in the table's order
 LOCK_WAIT_SECONDS = 3
 ROWS_AT_ONCE = 1000
 _KEYS_AT_ONCE = 64
+# Whether this thread has committed events. Whoever starts a request or a command clears it.
+STORED_EVENTS = ContextVar("stored_events", default=False)
 
 
 class StatementRefused(StoreUnavailable):
@@ -18,7 +21,7 @@ class StatementRefused(StoreUnavailable):
 
 
 class OutcomeUnknown(StoreUnavailable):
-    """The connection was lost between asking for a commit and hearing the answer."""
+    """A commit was not answered, or what had to follow one failed."""
 
     code = "outcome_unknown"
 

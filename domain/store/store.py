@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
-from domain.store.database import Connection, Database, Session
+from domain.store.database import STORED_EVENTS, Connection, Database, Session
 from domain.store.transaction import Projection, Transaction
 from domain.store.workspace import Workspace
 
@@ -86,6 +86,8 @@ class Store:
                 raise StoreUnavailable(_BATCH_FAILED)
             writer.store_all()
             writer.session.commit()
+            if writer.position != position:
+                STORED_EVENTS.set(True)
             self._writer = writer
         finally:
             self._joinable = {}

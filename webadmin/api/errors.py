@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from domain.errors import BadValue, SabotError
 from webadmin.api.values import Reply
-from webadmin.error_pages import status_of
+from webadmin.error_pages import explained, status_of
 
 _HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
 log = logging.getLogger(__name__)
@@ -24,6 +24,10 @@ class Problem(Reply):
 
 class Error(Reply):
     error = fields.Nested(Problem)
+
+
+def failure(error: Exception) -> Response:
+    return refusal(explained(error))
 
 
 def refusal(error: SabotError) -> Response:

@@ -9,7 +9,6 @@ from marshmallow import RAISE, Schema, fields, validate
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from domain.application.access import Actor, Permission
-from domain.errors import SabotError
 from domain.model.staff import Role
 from domain.views.histories.files import MEGABYTE
 from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
@@ -17,7 +16,7 @@ from domain.views.histories.referee import Verdict
 from domain.views.reports.files import PARTS, ReportFile
 from domain.views.rounds.exports import COLUMNS, MEDIA_TYPES, Export
 from webadmin.api.callers import identify
-from webadmin.api.errors import Error, http_refusal, refusal
+from webadmin.api.errors import Error, failure, http_refusal
 from webadmin.api.parsing import Parser
 from webadmin.api.reports import PARAMETERS
 from webadmin.api.rounds import FILTERS
@@ -28,7 +27,7 @@ from webadmin.pages.export import streamed
 from webadmin.pages.reports import as_file
 
 routes = Routes("files", "Exports, and hand histories from elsewhere.")
-routes.blueprint.register_error_handler(SabotError, refusal)
+routes.blueprint.register_error_handler(Exception, failure)
 routes.blueprint.register_error_handler(HTTPException, http_refusal)
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}

@@ -15,11 +15,10 @@ from marshmallow import RAISE, Schema
 from werkzeug.exceptions import HTTPException
 
 from domain.application.access import Actor, Permission
-from domain.errors import SabotError
 from domain.model.staff import Role
 from webadmin import context
 from webadmin.api.callers import Call, identify
-from webadmin.api.errors import http_refusal, refusal
+from webadmin.api.errors import failure, http_refusal
 from webadmin.api.parsing import Parser
 
 PREFIX = "/api/v1"
@@ -118,9 +117,9 @@ def guarded(handler: Callable[..., flask.Response], permission: Permission) -> C
             if not actor.may(permission):  # the use case judges too; this logs the refusal
                 context.casino().permit(actor, permission)
             return handler(actor, **url_parts)
-        except SabotError as error:
-            return refusal(error)
         except HTTPException as error:
             return http_refusal(error)
+        except Exception as error:  # noqa: BLE001 - what is no refusal is raised again
+            return failure(error)
 
     return guard

@@ -5,10 +5,16 @@ import io
 import os
 import re
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any
 
 import click
 
 from domain.errors import SabotError
+from domain.store.database import STORED_EVENTS
 
 # Subcommand -> the module in this package that defines it under the same name.
 _MODULES = {
@@ -45,11 +51,43 @@ class _LazyGroup(click.Group):
         return sorted(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = importlib.import_module(f"{__name__}.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
-        return command
+        return _command_named(cmd_name) if cmd_name in _MODULES else None
+
+
+@cache
+def _command_named(name: str) -> click.Command:
+    module = importlib.import_module(f"{__name__}.{_MODULES[name]}")
+    command: click.Command = getattr(module, name)
+    for each in command.commands.values() if isinstance(command, click.Group) else [command]:
+        each.callback = each.callback and _explaining_failures(each.callback)
+    return command
+
+
+def _explaining_failures(callback: Callable[..., object]) -> Callable[..., object]:
+    @wraps(callback)
+    def run(**options: Any) -> object:
+        STORED_EVENTS.set(False)
+        try:
+            return callback(**options)
+        except Exception as error:
+            if (folder := options.get("data")) and (said := _explained(error, folder)) is not error:
+                raise said from error
+            raise
+
+    return run
+
+
+def _explained(error: Exception, folder: Path) -> Exception:
+    from domain.application.failures import as_reported, damage_behind
+    from domain.application.installation import database_of
+    from domain.application.settings_file import read_settings
+    from domain.views.rows.damage import may_come_from_rows
+
+    if may_come_from_rows(error):
+        with suppress(SabotError):  # with no installation to look into, the first error stands
+            database = database_of(folder, read_settings(folder)["database"])
+            error = damage_behind(error, database) or error
+    return as_reported(error) if isinstance(error, SabotError) else error
 
 
 @click.group(cls=_LazyGroup)

@@ -1,0 +1,40 @@
+"""Saying truly why a request or a command failed, and what became of its change."""
+
+import logging
+from contextlib import closing
+
+from domain.errors import DamagedLog, SabotError, StoreUnavailable
+from domain.store.database import STORED_EVENTS, Database, OutcomeUnknown
+from domain.views.rows.damage import find_damage, may_come_from_rows
+
+_NOTHING_STORED = " Nothing was stored."
+log = logging.getLogger(__name__)
+
+
+def damage_behind(error: Exception, database: Database) -> SabotError | None:
+    """The damaged read row that may have caused this error, if there is one."""
+    if not may_come_from_rows(error):
+        return None
+    try:
+        with closing(database.connect()) as sql:
+            return find_damage(sql)
+    except SabotError as trouble:
+        log.warning("Could not look for damaged read rows: %s", trouble)
+        return None
+
+
+def as_reported(error: SabotError, only_reads: bool = False) -> SabotError:
+    """An engine knows only of the statement that failed, and not of a commit before it.
+
+    A page that `only_reads` may be the one that follows a stored form, so it claims nothing.
+    """
+    cause = str(error).removesuffix(_NOTHING_STORED)
+    denies_storing = cause != str(error)
+    if only_reads:
+        return StoreUnavailable(cause) if denies_storing else error
+    if STORED_EVENTS.get() and (denies_storing or isinstance(error, DamagedLog)):
+        return OutcomeUnknown(
+            f"This was recorded, but what should follow it failed. {cause}"
+            " Look at the result before you repeat it."
+        )
+    return error

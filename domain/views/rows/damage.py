@@ -1,0 +1,110 @@
+"""Telling a damaged read row from a mistake in the program, once something has failed.
+
+Either can raise a `ValueError` or the like, almost anywhere. So the rows are blamed only if one
+is found that no projection could have written. `sabot verify --deep` is the complete check.
+"""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+from uuid import UUID
+
+from domain.errors import DamagedRows, SabotError, StoreUnavailable
+from domain.game.bets import KINDS
+from domain.game.outcome import Winner
+from domain.model.alert import AlertKind
+from domain.model.round_state import Status
+from domain.model.slip import SlipStatus
+from domain.model.tray import Flow, Purpose
+from domain.store.database import Columns, Session
+from domain.views.rows.projection import READ_TABLES
+from domain.views.rows.significant_rows import Significance
+
+_NEWEST_ROWS = 20_000  # of each table, so that a failing request stays short
+_ORDER_OF_AGE = ("position", "round", "number", "gaming_day", "day", "seated_at", "ended_at")
+_FROM_A_BAD_VALUE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+_UNREADABLE_TABLE = re.compile(
+    "no such (table|column)|Could not decode|(relation|column) .* does not exist"
+)
+_TYPES = {"BIGINT": int, "TEXT": str, "BLOB": bytes}
+
+
+def _time(text: str) -> None:
+    if datetime.fromisoformat(text).tzinfo is None:
+        raise ValueError("A stored time names its zone.")
+
+
+def _kind_of_bet(text: str) -> None:
+    if text not in KINDS:
+        raise ValueError("There is no such bet.")
+
+
+# Each raises `ValueError` for a bad value. A column with no table means the same in all.
+_READERS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("at", "opened_at", "raised_at", "requested_at"), _time),
+    **dict.fromkeys(("seated_at", "left_at", "ended_at"), _time),
+    **dict.fromkeys(("day", "gaming_day"), date.fromisoformat),
+    **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
+    "alerts.kind": AlertKind,
+    "bets.kind": _kind_of_bet,
+    "counts.purpose": Purpose,
+    "rounds.status": Status,
+    "rounds.winner": Winner,
+    "significant.kind": Significance,
+    "slips.flow": Flow,
+    "slips.status": SlipStatus,
+}
+
+
+def may_come_from_rows(error: BaseException) -> bool:
+    return isinstance(error, _FROM_A_BAD_VALUE) or _is_unreadable_table(error)
+
+
+def find_damage(sql: Session) -> DamagedRows | None:
+    tables = sql.tables()
+    for table in READ_TABLES if "facts" in tables else ():
+        if table not in tables:
+            return DamagedRows(table)
+        try:
+            if column := _damaged_column(sql, table, tables[table]):
+                return DamagedRows(table, column)
+        except SabotError as error:
+            if not _is_unreadable_table(error):
+                raise
+            return DamagedRows(table)
+    return None
+
+
+def _is_unreadable_table(error: BaseException) -> bool:
+    return isinstance(error, StoreUnavailable) and bool(_UNREADABLE_TABLE.search(str(error)))
+
+
+def _damaged_column(sql: Session, table: str, columns: Columns) -> str | None:
+    names = [name for name in columns if name != "record"]  # checked whenever it is read
+    age = next((name for name in _ORDER_OF_AGE if name in columns), "1")
+    rows = sql.execute(
+        f"SELECT {', '.join(names)} FROM {table} ORDER BY {age} DESC LIMIT ?", (_NEWEST_ROWS,)
+    )
+    for name, values in zip(names, zip(*rows, strict=True), strict=False):
+        read = _READERS.get(f"{table}.{name}") or _READERS.get(name)
+        for value in set(values) - {None}:
+            if type(value) is not _TYPES[columns[name]] or (read and not _reads(read, str(value))):
+                return name
+    return "subject" if table == "significant" and _misnames_a_slip(sql) else None
+
+
+def _misnames_a_slip(sql: Session) -> bool:
+    """The log's page takes a slip's number from its subject."""
+    subjects = sql.execute(
+        "SELECT subject FROM significant WHERE kind = ? ORDER BY position DESC LIMIT ?",
+        (Significance.SLIP.value, _NEWEST_ROWS),
+    )
+    return not all(re.fullmatch("Slip [0-9]+", str(subject)) for (subject,) in subjects)
+
+
+def _reads(read: Callable[[str], object], text: str) -> bool:
+    try:
+        read(text)
+    except ValueError:
+        return False
+    return True
