@@ -1,30 +1,44 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
+LOWEST := .venv-lowest
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-lowest lint bench
 
-demo: .venv/.product
+demo: $(VENV)/.product
 	$(BIN)/sabot demo
 
 test: lint
 	$(BIN)/pytest -n 2
 
-lint: .venv/.tools
+# The same checks on the lowest version of each dependency that pyproject.toml allows.
+test-lowest: $(LOWEST)/.tools
+	$(MAKE) test VENV=$(LOWEST)
+
+lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.tools
+bench: $(VENV)/.tools
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.product: pyproject.toml | $(BIN)/python
+$(VENV)/.product: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.tools: pyproject.toml | $(BIN)/python
+ifneq ($(VENV),$(LOWEST))
+$(VENV)/.tools: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
-	touch $@ .venv/.product
+	touch $@ $(VENV)/.product
+endif
+
+$(LOWEST)/.tools: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[dev]"
+	touch $@
