@@ -79,6 +79,34 @@ def test_the_page_takes_columns_and_an_encoding(site):
     assert "no faults found" in text_of(upload(auditor, content, encoding="big5", player="左"))
 
 
+@pytest.mark.parametrize(
+    ("content", "on_the_page", "in_the_api"),
+    [
+        (
+            f"left,right\n{GOOD}".encode(),
+            "“Player's cards” and “Banker's cards”",
+            "?player=…&banker=",
+        ),
+        (b"a,b\nx,y\n", "“Player's cards”", "?player="),
+        (f"左,右\n{GOOD}".encode("big5"), "“Encoding”", "?encoding="),
+        (b"p1,p1,p2,b1,b2\nK,Q,9,7,K\n", "“Player1”", "?player1="),
+    ],
+)
+def test_a_question_is_not_put_in_the_commands_words(
+    site, bearer, content, on_the_page, in_the_api
+):
+    page = text_of(upload(site(AUDITOR), content))
+    said = site().post("/api/v1/check", data=content, headers=bearer(AUDITOR)).json["error"]
+    assert on_the_page in page
+    assert in_the_api in said["message"]
+    assert "--" not in page + said["message"]
+
+
+def test_a_file_that_is_cut_off_is_not_called_faultless(site):
+    page = text_of(upload(site(AUDITOR), f"player,banker\n{GOOD}2 3".encode()))
+    assert "hands.csv: the last line is cut off" in page
+
+
 def test_the_api_checks_a_file_larger_than_an_ordinary_request(site, bearer):
     content = f"left,right,note\n{BAD}" + f"K 9,7 K,{'x' * 1000}\n" * 300
     reply = site().post("/api/v1/check?player=left", data=content, headers=bearer(AUDITOR)).json

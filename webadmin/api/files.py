@@ -9,9 +9,12 @@ from marshmallow import RAISE, Schema, fields, validate
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from domain.application.access import Actor, Permission
+from domain.errors import BadValue
 from domain.model.staff import Role
-from domain.views.histories.files import MEGABYTE
+from domain.views.histories.header import FIELDS
 from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
+from domain.views.histories.limits import MEGABYTE
+from domain.views.histories.questions import NeedsAnswer
 from domain.views.histories.referee import Verdict
 from domain.views.reports.files import PARTS, ReportFile
 from domain.views.rounds.exports import COLUMNS, MEDIA_TYPES, Export
@@ -31,7 +34,6 @@ routes.blueprint.register_error_handler(Exception, failure)
 routes.blueprint.register_error_handler(HTTPException, http_refusal)
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
-_FIELDS = ("cards", "player", "banker", "player_total", "banker_total", "winner")
 _View = Callable[[], Response]
 
 ExportQuery = Schema.from_dict(
@@ -53,7 +55,7 @@ CheckQuery = Schema.from_dict(
         "encoding": Text(40, metadata=about("If the file is neither UTF-8 nor UTF-16.")),
         **{
             field: Text(200, metadata=about("Its column's header or number. Empty leaves it out."))
-            for field in _FIELDS
+            for field in FIELDS
         },
     }
 )
@@ -134,6 +136,10 @@ def check_history() -> Response:
     _, given = _auditor_and(CheckQuery)
     if (request.content_length or 0) > most or len(body := request.get_data()) > most:
         raise RequestEntityTooLarge(str(UPLOAD_LIMITS.too_large()))
-    choices = [f"{field}={given[field]}" for field in _FIELDS if field in given]
-    history = History(io.BytesIO(body), UPLOAD_LIMITS, choices, given.get("encoding"))
+    choices = [f"{field}={given[field]}" for field in FIELDS if field in given]
+    try:
+        history = History(io.BytesIO(body), UPLOAD_LIMITS, choices, given.get("encoding"))
+    except NeedsAnswer as question:
+        query = "&".join(f"{name}=…" for name in question.asked)
+        raise BadValue(f"{question.problem} Say which with ?{query}", question.field) from question
     return jsonify(CheckedHistory().dump(history.summary()))

@@ -5,8 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from domain.application.access import Permission
 from domain.errors import BadValue
-from domain.views.histories.files import MEGABYTE
+from domain.views.histories.header import FIELDS
 from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
+from domain.views.histories.limits import MEGABYTE
+from domain.views.histories.questions import NeedsAnswer
 from webadmin.context import actor, casino
 from webadmin.security import accepts_upload
 
@@ -33,21 +35,32 @@ def upload() -> ResponseReturnValue:
     file = request.files.get("file")
     if file is None or not file.filename:
         return _page(problem=BadValue("Choose a file to check.", "file")), 400
-    typed = {field: request.form.get(field, "").strip() for field in _COLUMN_LABELS}
+    typed = {field: request.form.get(field, "").strip() for field in FIELDS}
     choices = [f"{field}={'' if name == '-' else name}" for field, name in typed.items() if name]
     try:
         history = History(file.stream, UPLOAD_LIMITS, choices, request.form.get("encoding"))
         return _page(file_name=file.filename, summary=history.summary())
+    except NeedsAnswer as question:
+        labels = " and ".join(f"“{_label(field)}”" for field in question.asked)
+        advice = f"Fill in {labels} below, and choose the file again."
+        problem = BadValue(f"{question.problem} {advice}", question.field)
+        return _page(question.asked, problem=problem), 400
     except BadValue as problem:
         return _page(problem=problem), 400
 
 
-def _page(**facts: object) -> str:
+def _label(field: str) -> str:
+    return _COLUMN_LABELS.get(field, field.capitalize())
+
+
+def _page(asked: tuple[str, ...] = (), **facts: object) -> str:
+    """The rarer fields are offered only once they are needed."""
+    rarer = [field for field in FIELDS if field in asked or request.form.get(field)]
     return render_template(
         "check/upload.html",
         limits=UPLOAD_LIMITS,
         most_listed=MOST_LISTED,
-        column_labels=_COLUMN_LABELS,
-        has_choices=any(map(request.form.get, (*_COLUMN_LABELS, "encoding"))),
+        column_labels={field: _label(field) for field in (*_COLUMN_LABELS, *rarer)},
+        has_choices=any(map(request.form.get, (*FIELDS, "encoding"))),
         **facts,
     )

@@ -13,6 +13,7 @@ from domain.views.histories.header import (
     side_mentioned,
     total_mentioned,
 )
+from domain.views.histories.questions import NeedsAnswer
 from domain.views.histories.spellings import (
     is_blank,
     plain,
@@ -35,7 +36,7 @@ _OTHER_SUBJECT = re.compile(
 )
 
 
-class NoCards(BadValue):
+class NoCards(NeedsAnswer):
     """Nothing in this sheet looks like cards."""
 
 
@@ -93,7 +94,7 @@ class _Search:
         self.names = [*names, *[""] * (width - len(names))]
         self.values = [[r.cell(n) for r in rows if not is_blank(r.cell(n))] for n in range(width)]
         self.chosen = chosen
-        self.at = {field: self._called(name) for field, name in chosen.items() if name}
+        self.at = {field: self._called(name, field) for field, name in chosen.items() if name}
         if len(set(self.at.values())) < len(self.at):
             raise BadValue("One column is given for two fields.", "column")
         self.named = self._suggested_fields()
@@ -111,9 +112,9 @@ class _Search:
                     return layout
         listed = ", ".join(_label(self.names, n) for n in range(min(len(self.names), 20)))
         raise NoCards(
-            "Cannot tell which columns hold the cards. Name them with --column player=HEADER"
-            f" --column banker=HEADER, or --column cards=HEADER. The columns are {listed}.",
-            "column",
+            f"Cannot tell which columns hold the cards. The columns are {listed}."
+            " If one of them holds the whole deal, name it as cards.",
+            *HANDS,
         )
 
     def claim(self, field: str) -> None:
@@ -124,12 +125,8 @@ class _Search:
     def _take(self, field: str, columns: Sequence[int]) -> None:
         if len({tuple(self.values[n]) for n in columns}) > 1:
             choices = " or ".join(_label(self.names, n) for n in columns[:20])
-            also = " --column banker=HEADER" if field == "player" else ""
-            raise BadValue(
-                f"Cannot tell whether {field} is in {choices}."
-                f" Say which with --column {field}=HEADER{also}.",
-                "column",
-            )
+            asked = HANDS if field == "player" else (field,)
+            raise NeedsAnswer(f"Cannot tell whether {field} is in {choices}.", *asked)
         if columns:
             self.at[field] = columns[0]
 
@@ -187,7 +184,7 @@ class _Search:
     def _free(self) -> list[int]:
         return [n for n in range(len(self.names)) if n not in self.at.values()]
 
-    def _called(self, name: str) -> int:
+    def _called(self, name: str, field: str) -> int:
         found = [n for n, header in enumerate(self.names) if key_of(header) == key_of(name)]
         if re.fullmatch(r"#[0-9]{1,3}", name) or (not found and re.fullmatch(r"[0-9]{1,3}", name)):
             found = [n for n in range(len(self.names)) if n + 1 == int(name.lstrip("#"))]
@@ -199,7 +196,7 @@ class _Search:
             )
             raise BadValue(problem, "column")
         listed = ", ".join(_label(self.names, n) for n in range(min(len(self.names), 20)))
-        raise NoCards(f"No column is called {name[:60]!r}. The columns are {listed}.", "column")
+        raise NoCards(f"No column is called {name[:60]!r}. The columns are {listed}.", field)
 
 
 def _test_for(field: str) -> Callable[[str], bool]:

@@ -1,26 +1,19 @@
 """From a file's bytes to sheets of rows, within limits."""
 
 import codecs
-import io
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import IO, TYPE_CHECKING
-from zipfile import ZipFile
+from typing import IO
 
 from domain.errors import BadValue
-from domain.views.histories.delimited import MOST_COLUMNS, SEPARATORS, Row, split_rows, trimmed
+from domain.views.histories.delimited import SEPARATORS, Row, split_rows
 from domain.views.histories.header import SAMPLE_ROWS, find_header
-
-if TYPE_CHECKING:
-    from openpyxl import Workbook
-
-MEGABYTE = 1_000_000
-MOST_LINES = 1_048_576
-MOST_SHEETS = 200
+from domain.views.histories.limits import MEGABYTE, MOST_LINES, Limits, too_many_lines
+from domain.views.histories.questions import NeedsAnswer
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
@@ -41,20 +34,9 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?', re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
-    file_mb: int = 50
-    unpacked_mb: int = 200
-
-    def too_large(self) -> BadValue:
-        return BadValue(
-            f"The file is larger than the limit of {self.file_mb} MB. Split it.", "file"
-        )
-
-
-@dataclass(frozen=True, slots=True)
 class Sheet:
     name: str | None
-    rows: Iterator[Row]
+    rows: Callable[[], Iterator[Row]]  # from the top each time, so that none need be kept
 
 
 def read_sheets(
@@ -73,17 +55,13 @@ def read_sheets(
     if text[:1000].count("\0") > 3:
         raise BadValue("The file is not text. Save it as CSV, TSV or XLSX.", "file")
     if text.count("\n") > MOST_LINES:
-        raise _too_many_lines()
+        raise too_many_lines()
     lines = text.split("\n")
     if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
         lines[0], separator = "", declared[1]
     else:
         separator = max(SEPARATORS, key=lambda one: _fit(lines, one, headers))
-    return [Sheet(None, split_rows(lines, separator))]
-
-
-def _too_many_lines() -> BadValue:
-    return BadValue(f"The file has more than the limit of {MOST_LINES:,} lines. Split it.", "file")
+    return [Sheet(None, partial(split_rows, lines, separator))]
 
 
 def _decoded(data: bytes, named: str | None) -> str:
@@ -98,9 +76,9 @@ def _decoded(data: bytes, named: str | None) -> str:
         if error.reason in _CUT_CHARACTER:
             return before
         line = before.count("\n") + 1
-        raise BadValue(
-            f"Line {line} is not {encoding.removesuffix('-sig').upper()} text. Name the file's"
-            " encoding with --encoding, such as gb18030, big5 or cp1252.",
+        raise NeedsAnswer(
+            f"Line {line} is not {encoding.removesuffix('-sig').upper()} text. The file has"
+            " another encoding, such as gb18030, big5 or cp1252.",
             "encoding",
         ) from error
     except (LookupError, ValueError) as error:
@@ -136,46 +114,7 @@ def _fit(lines: Sequence[str], separator: str, headers: Sequence[str]) -> tuple[
 
 
 def _workbook_sheets(data: bytes, limits: Limits) -> list[Sheet]:
-    from openpyxl import load_workbook  # slow to import, and most files are text
+    from domain.views.histories.workbook import Workbook  # slow to import, and most files are text
 
-    try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            # ZipFile never unpacks more than a member declares, so these sizes can be trusted.
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > limits.unpacked_mb * MEGABYTE:
-            raise BadValue(
-                f"The workbook unpacks to more than the limit of {limits.unpacked_mb} MB."
-                " Split it, or save it as CSV.",
-                "file",
-            )
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    except BadValue:
-        raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged file
-        raise _damaged() from error
-    names = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    if len(names) > MOST_SHEETS:
-        raise BadValue(f"The workbook has more than the limit of {MOST_SHEETS} sheets.", "file")
-    allowance = iter(range(MOST_LINES))  # shared by the sheets
-    return [Sheet(name, _sheet_rows(book, name, allowance)) for name in names]
-
-
-def _sheet_rows(book: "Workbook", name: str, allowance: Iterator[int]) -> Iterator[Row]:
-    sheet = book[name]
-    sheet.reset_dimensions()  # some programs declare too few rows
-    try:
-        for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            if next(allowance, None) is None:
-                raise _too_many_lines()
-            cells = trimmed("" if value is None else str(value) for value in values[:MOST_COLUMNS])
-            if any(cells):
-                yield Row(line, cells)
-    except BadValue:
-        raise
-    except Exception as error:
-        raise _damaged() from error
-
-
-def _damaged() -> BadValue:
-    return BadValue("The file is a damaged workbook, or a ZIP archive that is not XLSX.", "file")
+    book = Workbook(data, limits)
+    return [Sheet(name, partial(book.rows, name)) for name in book.sheets]

@@ -10,7 +10,7 @@ from domain.game.outcome import Winner
 Slots = tuple[int | None, ...]
 UNKNOWN = -1  # a card that was drawn, but whose face the file does not give
 
-_LONGEST_CELL = 200
+LONGEST_CELL = 200
 _NOTHING = {"", "-", "--", "–", "—", "_", "-1", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"}
 _NAMES = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _POINTS = {
@@ -45,7 +45,7 @@ _UNPLAYED = {"open", "held", "void", "voided", "cancelled", "canceled", "misdeal
 
 def plain(text: str) -> str:
     """Without what a reader would not notice: case, width, spacing, quotes, `5.0` for 5."""
-    folded = unicodedata.normalize("NFKC", text[: _LONGEST_CELL + 1]).casefold()
+    folded = unicodedata.normalize("NFKC", text[: LONGEST_CELL + 1]).casefold()
     words = " ".join(folded.removeprefix('="').translate(_DECORATION).split())
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(words)) else words
 
@@ -56,7 +56,7 @@ def is_blank(text: str) -> bool:
 
 def read_slots(text: str) -> Slots | None:
     """None if the cell is not cards."""
-    return _slots(text) if len(text) <= _LONGEST_CELL else None
+    return _slots(text) if len(text) <= LONGEST_CELL else None
 
 
 def read_cards(text: str) -> tuple[int, ...] | None:

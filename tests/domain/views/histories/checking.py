@@ -4,8 +4,8 @@ import io
 
 from openpyxl import Workbook
 
-from domain.views.histories.files import Limits
 from domain.views.histories.history import History
+from domain.views.histories.limits import Limits
 
 
 def findings(content, *choices, encoding=None, **limits):

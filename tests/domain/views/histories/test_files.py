@@ -80,8 +80,27 @@ def test_a_last_line_cut_at_any_byte_is_never_a_fault(encoding):
         assert verdicts(data[:end]) in ("ok", "ok skipped", "ok ok"), data[:end]
 
 
-def test_a_real_fault_on_an_unended_last_line_is_still_a_fault():
-    assert verdicts("player,banker,winner\nK 9,7 K,P\nK 9,7 K,B") == "ok fault"
+@pytest.mark.parametrize(
+    ("header", "good", "last", "verdict"),
+    [
+        ("player,banker,winner", "K 9,7 K,P", "K 9,7 K,B", "fault"),
+        ("player,banker,winner,note", "K 9,7 K,P,", "K 9,7 K,B", "fault"),
+        ("player,banker,winner,note", "K 9,7 K,P,", "K 9,7 K,P", "ok"),
+        ("player,banker,winner", "K 9,7 K,P", "2 3 5,4 2 9", "fault"),
+        ("player,banker,winner", "K 9,7 K,P", "2 3,4 2", "fault"),
+        ("p1,p2,b1,b2,p3,b3", "K,9,7,K,,", "2,3,4,2", "fault"),
+        ("p1,p2,b1,b2,p3,b3", "K,9,7,K,,", "K,8,7,K", "ok"),
+    ],
+)
+def test_a_whole_last_row_needs_no_line_break(header, good, last, verdict):
+    for end in "", "\n":
+        assert verdicts(f"{header}\n{good}\n{last}{end}") == f"ok {verdict}"
+
+
+def test_a_cut_in_the_result_excuses_no_wrong_draw():
+    assert verdicts("player,banker,winner\nK 9,7 K,P\n2 3 5,4 2 9,Bank") == "ok fault"
+    assert verdicts("player,banker,winner\nK 9,7 K,P\n2 3 5,4 2 9,Ba") == "ok fault"
+    assert verdicts("player,banker,winner\nK 9,7 K,P\nK 9,7 K,Pla") == "ok skipped"
 
 
 def test_an_unclosed_quote_spoils_only_its_own_row():
