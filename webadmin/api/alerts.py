@@ -6,7 +6,7 @@ from domain.application import alerts
 from domain.application.access import Permission
 from domain.model.alert import AlertKind
 from domain.model.table import Table
-from domain.views.alerts import closed_alerts, open_alerts
+from domain.views.alerts import as_they_stand, closed_alerts, open_alerts
 from domain.views.directory import named
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
@@ -17,6 +17,7 @@ routes = Routes("alerts", "What needs a person.")
 
 class OpenAlertQuery(Schema):
     table = Text(40, load_default=None)
+    before = position(load_default=None, metadata=about("The last `position` of the page before."))
     limit = page_size(200)
 
 
@@ -40,6 +41,8 @@ class Alert(Reply):
     acknowledged_by = fields.String(allow_none=True)
     closed_by = fields.String(allow_none=True)
     closing_note = fields.String(allow_none=True)
+    awaits_ruling = fields.Boolean(metadata=about("If so, only a ruling or a refusal closes it."))
+    update = fields.String(allow_none=True, metadata=about("What has overtaken an open alert."))
 
 
 AlertList = listing("alerts", Alert)
@@ -50,7 +53,8 @@ def list_open_alerts(call: Call) -> dict[str, object]:
     """The open alerts, newest first."""
     with call.casino.read(call.actor, Permission.AUDIT) as space:
         table = named(space, Table, call["table"]).name if call["table"] else None
-        return {"alerts": open_alerts(space.sql, table, call["limit"])}
+        found = open_alerts(space.sql, table, call["limit"], call["before"])
+        return {"alerts": as_they_stand(space, found)}
 
 
 @routes.get("/alerts/closed", Permission.AUDIT, AlertList, ClosedAlertQuery)
@@ -68,5 +72,5 @@ def acknowledge_alert(call: Call, alert_id: str) -> None:
 
 @routes.post("/alerts/<alert_id>/close", Permission.SUPERVISE, takes=Closing)
 def close_alert(call: Call, alert_id: str) -> None:
-    """Close an alert with a note. That of a held round is closed by the ruling."""
+    """Close an alert with a note. That of a held round or a waiting proposal cannot be."""
     alerts.close(call.casino, call.actor, alert_id, call["note"])
