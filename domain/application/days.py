@@ -6,13 +6,16 @@ from datetime import date
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
+from domain.application.edits import fingerprint
 from domain.errors import BadValue, Overtaken, WrongMoment
 from domain.model.signed_day import SignedDay
 from domain.store.chain import read_head
 from domain.store.database import Connection
+from domain.store.workspace import Workspace
 from domain.views.reports.query import ReportQuery, parse_query
 from domain.views.reports.report import Report, fingerprint_of, report_of
 from domain.views.reports.sums import combined, play_sums, tray_sums
+from domain.views.reports.unfinished import Unfinished, unfinished_in
 from domain.views.rounds.round_filter import parse_filter
 
 _ATTEMPTS = 3
@@ -39,8 +42,17 @@ def day_named(casino: Casino, text: str) -> date:
     return day
 
 
-def sign_off(casino: Casino, actor: Actor, day: date, seen: str | None = None) -> None:
+def unfinished(casino: Casino, space: Workspace, day: date) -> list[Unfinished]:
+    return unfinished_in(space, casino.currency, casino.installation.calendar, day)
+
+
+def sign_off(
+    casino: Casino, actor: Actor, day: date, seen: str | None = None, accepted: str | None = None
+) -> None:
     """Stores the day's lines. `seen` is the fingerprint of the report that the signer read.
+
+    `accepted` is the fingerprint of the unfinished things that they sign in spite of. It is empty
+    if they accept none, and None if they ask for no such check.
 
     Adding up a day's bets would keep cards waiting, so it is done before the write lock is taken,
     and done again if one of the day's rounds has changed meanwhile.
@@ -60,10 +72,19 @@ def sign_off(casino: Casino, actor: Actor, day: date, seen: str | None = None) -
                 now = fingerprint_of({table: figures for (table,), figures in sums.items()})
                 if seen not in (None, now):
                     raise Overtaken(f"The figures of {day} have changed. Look again, then sign.")
+                if accepted is not None:
+                    _check_accepted(unfinished(casino, work.tx, day), accepted)
                 lines = [{"table": table} | figures.stored() for (table,), figures in sums.items()]
                 work.tx.add(SignedDay.sign(day, lines, work.moment))
                 return
     raise Overtaken(f"Rounds of {day} are being changed. Look at the report again, then sign.")
+
+
+def _check_accepted(waiting: list[Unfinished], accepted: str) -> None:
+    if waiting and not accepted:
+        raise WrongMoment("The day is unfinished. Finish what is listed, or tick the box to sign.")
+    if waiting and accepted != fingerprint(waiting):
+        raise Overtaken("What is unfinished has changed. Look again, then sign.")
 
 
 def _rounds_changed(sql: Connection, day: date, since: int) -> bool:

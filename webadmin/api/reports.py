@@ -6,6 +6,7 @@ from marshmallow import Schema, fields
 
 from domain.application import days
 from domain.application.access import Permission
+from domain.store.workspace import Workspace
 from domain.views.reports import parameters
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
@@ -63,6 +64,14 @@ class GamingDay(Reply):
     signed_at = Time(allow_none=True)
 
 
+class Unfinished(Reply):
+    kind = fields.String(metadata=about("Such as `tray`, `round`, `proposal` or `slip`."))
+    table = fields.String()
+    text = fields.String()
+    round_id = fields.String(allow_none=True)
+    slip = fields.Integer(allow_none=True)
+
+
 class Report(Reply):
     currency = fields.String()
     by = fields.List(fields.String())
@@ -107,6 +116,14 @@ def get_win_against_theo(call: Call) -> dict[str, object]:
     """Cumulative win and theo with the band that chance explains, at up to 400 points."""
     with days.reporting(call.casino, call.actor, call.values) as (sql, query):
         return {"points": curve_of(sql, query)}
+
+
+@routes.get("/reports/<day>/unfinished", Permission.AUDIT, listing("unfinished", Unfinished))
+def list_unfinished(call: Call, day: str) -> dict[str, object]:
+    """What is still undecided in a gaming day. It does not keep the day from being signed."""
+    with call.casino.query(call.actor, Permission.AUDIT) as sql:
+        chosen = days.day_named(call.casino, day)
+        return {"unfinished": days.unfinished(call.casino, Workspace(sql), chosen)}
 
 
 @routes.post("/reports/<day>/sign-off", Permission.SUPERVISE, None, Signing)

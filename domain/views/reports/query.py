@@ -32,6 +32,11 @@ class ReportQuery:
         return {name for name in DIMENSIONS[1:] if name in self.by or getattr(self, name)}
 
     @property
+    def day(self) -> date | None:
+        """Its gaming day, if it covers just one."""
+        return self.from_day if self.from_day == self.to_day else None
+
+    @property
     def selects_bets(self) -> bool:
         return bool(self.dimensions & {"kind", "patron"})
 

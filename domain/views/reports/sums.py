@@ -27,6 +27,8 @@ _PLAYING_MS = f"""COALESCE(
     CASE WHEN lasted_ms < 0 THEN 0 WHEN lasted_ms < {_BREAK_MS} THEN lasted_ms ELSE {_BREAK_MS} END
 )"""
 _SLIPS = "SUM(CASE WHEN flow = '{}' AND status = 'confirmed' THEN amount ELSE 0 END)"
+# An opening count says nothing of the day's play, so its 0 must not read as a tray that balanced.
+_COUNTED = "SUM(CASE WHEN opener IS NOT NULL AND (purpose <> 'open' OR {0} <> 0) THEN {0} END)"
 # Read table -> the dimensions that it knows, and the figures that it gives.
 _TRAY_ROWS = {
     "buy_ins": (
@@ -36,10 +38,7 @@ _TRAY_ROWS = {
     "slips": ({"table"}, {"fills": _SLIPS.format("fill"), "credits": _SLIPS.format("credit")}),
     "counts": (
         {"table", "dealer"},
-        {
-            "counted_win": f"SUM({COUNTED_WIN})",
-            "variance": "SUM(CASE WHEN opener IS NOT NULL THEN variance END)",
-        },
+        {"counted_win": _COUNTED.format(COUNTED_WIN), "variance": _COUNTED.format("variance")},
     ),
     "waivers": ({"table"}, {"waived": "SUM(amount)"}),
 }

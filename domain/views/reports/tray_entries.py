@@ -13,7 +13,8 @@ _COLUMNS = {
     "slips": ("number", "flow", "status", "amount"),
     "counts": (
         *("at", "period", "purpose", "dealer", "supervisor", "opener", "closer"),
-        *("drop_amount", "fills", "credits", "win", "waived", "more_owed", "variance"),
+        *("drop_amount", "fills", "credits", "win", "waived", "more_owed"),
+        "CASE WHEN opener IS NOT NULL THEN variance END AS variance",
         f"{COUNTED_WIN} AS counted_win",
     ),
     "waivers": ("period", "amount"),
