@@ -2,17 +2,14 @@
 
 import logging
 import threading
+import time
 from datetime import datetime, timedelta
 
+from domain.application.access import Actor
 from domain.application.casino import Casino
+from domain.application.check_results import Scope, latest_result, leave_faults
 from domain.application.installation import Installation
-from domain.application.integrity import (
-    Scope,
-    kept_checkpoints,
-    latest_result,
-    raise_alert,
-    record,
-)
+from domain.application.integrity import announce_faults, kept_checkpoints, raise_alert, record
 from domain.application.verification import Finding, verify_log
 from domain.clock import Clock
 from domain.errors import BadValue, DamagedLog, SabotError
@@ -21,6 +18,7 @@ from domain.store.checkpoint import Checkpoint
 from domain.store.keys import Signer
 
 FULL_CHECK_EVERY = timedelta(days=1)
+_LOOK_FOR_FAULTS_SECONDS = 2
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +29,7 @@ def sign_head(installation: Installation, clock: Clock, progress: Progress) -> C
     kept = kept_checkpoints(installation).all()
     finding = verify_log(installation, kept, signer.public_key, progress)
     if finding.faults:
+        leave_faults(installation, finding.faults, clock(), Actor.system().name)
         raise DamagedLog(f"The log does not verify, so it was not signed. {finding.faults[0]}")
     return Checkpoint.signed(installation.id, finding.head, clock(), signer)
 
@@ -42,16 +41,22 @@ def keep_checkpoints(casino: Casino, stop: threading.Event, delay_seconds: float
         if stop.is_set():
             raise _Stopped
 
-    keeper = Keeper(casino, give_way)
+    keeper, turn_due = Keeper(casino, give_way), time.monotonic()
+    interval = casino.installation.checkpoint_interval.total_seconds()
     stop.wait(delay_seconds)
     while not stop.is_set():
+        is_due = time.monotonic() >= turn_due
         try:
-            keeper.take_turn()
+            announce_faults(casino)
+            if is_due:
+                keeper.take_turn()
         except _Stopped:
             return
         except Exception:  # noqa: BLE001 - the watch must outlive whatever a damaged store raises
             _log.exception("Integrity: the check failed unexpectedly")
-        stop.wait(casino.installation.checkpoint_interval.total_seconds())
+        if is_due:
+            turn_due = time.monotonic() + interval
+        stop.wait(min(_LOOK_FOR_FAULTS_SECONDS, turn_due - time.monotonic()))
 
 
 class _Stopped(Exception):
@@ -80,7 +85,7 @@ class Keeper:
         if finding.faults:
             self._full_check_at = None
             record(casino, scope, finding)
-            self._alerted = self._alerted or raise_alert(casino, finding)
+            self._alerted = self._alerted or raise_alert(casino, finding.faults[0])
             return
         self._alerted = False
         self._proven = Checkpoint.signed(
@@ -96,8 +101,10 @@ class Keeper:
         if self._full_check_at is None:
             return Scope.FULL
         full = latest_result(self._casino.installation, Scope.FULL)
+        other = latest_result(self._casino.installation, Scope.OTHER)
+        is_doubted = (full and full.faults) or (other and not other.found_with)
         is_due = abs(self._casino.clock() - self._full_check_at) >= FULL_CHECK_EVERY
-        return Scope.FULL if is_due or (full and full.faults) else Scope.RECENT
+        return Scope.FULL if is_due or is_doubted else Scope.RECENT
 
     def _verify(self, scope: Scope, signer: Signer) -> Finding:
         checkpoints = [self._proven] if self._proven else []

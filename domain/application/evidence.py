@@ -1,5 +1,6 @@
 """Gathering what an evidence pack holds, from one unchanging state of the log."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -7,12 +8,13 @@ from eventsourcing.persistence import StoredEvent
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
+from domain.application.integrity import report_fault
 from domain.clock import utc_text
 from domain.errors import BadValue, DamagedLog, NotFound, WrongMoment
 from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import Table
-from domain.store.chain import GENESIS, Head, read_head, verify_chain
+from domain.store.chain import GENESIS, read_head
 from domain.store.database import Connection
 from domain.store.mapper import MAPPER
 from domain.store.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
@@ -21,6 +23,7 @@ from domain.store.workspace import Workspace
 from domain.views.directory import identified, named
 from domain.views.log.entries import LogEntry, log_entry
 from domain.views.proof.pack_check import frame_in
+from domain.views.proof.spot_check import broken_link, round_id_in
 from domain.views.rounds.round_view import RoundView, round_view
 
 
@@ -35,6 +38,7 @@ class Evidence:
 def round_evidence(casino: Casino, actor: Actor, round_id: str) -> Evidence:
     with casino.query(actor, Permission.AUDIT) as sql:
         space = Workspace(sql)
+        _check(casino, actor, sql, [round_id_in(round_id)])
         round_ = identified(space, Round, round_id)
         title = f"Table {round_.table}, shoe {round_.shoe}, round {round_.number}"
         return _gather(casino, actor, space, title, [round_], None)
@@ -44,11 +48,14 @@ def shoe_evidence(casino: Casino, actor: Actor, table: str, number: int) -> Evid
     with casino.query(actor, Permission.AUDIT) as sql:
         space = Workspace(sql)
         table = named(space, Table, table).name
+        _check(casino, actor, sql, [Shoe.id_of(table, number)])
         shoe = space.find(Shoe, Shoe.id_of(table, number))
         if shoe is None:
             raise NotFound(f"Table {table} has no shoe {number}.")
         numbers = range(1, min(shoe.rounds, MOST_EVENTS) + 1)
-        rounds = [space.get(Round, Round.id_of(table, number, each)) for each in numbers]
+        round_ids = [Round.id_of(table, number, each) for each in numbers]
+        _check(casino, actor, sql, round_ids)
+        rounds = [space.get(Round, each) for each in round_ids]
         return _gather(casino, actor, space, f"Table {table}, shoe {number}", rounds, shoe)
 
 
@@ -67,7 +74,7 @@ def _gather(
     events: list[PackedEvent] = []
     entries = {}
     for subject in subjects:
-        own = _proven_events(space.sql, subject.id)
+        own = _packed_events(space.sql, subject.id)
         told = [log_entry(space, casino.currency, _logged(event)) for event in own]
         if any(entry.concealed for entry in told):
             raise WrongMoment(
@@ -83,8 +90,15 @@ def _gather(
     return Evidence(contents, views, entries, str(shoe.id) if shoe else None)
 
 
-def _proven_events(sql: Connection, identity: UUID) -> list[PackedEvent]:
+def _check(casino: Casino, actor: Actor, sql: Connection, ids: Iterable[UUID]) -> None:
     """A signature is never lent to an event that does not fit between its neighbours."""
+    for identity in ids:
+        if fault := broken_link(sql, identity):
+            report_fault(casino, fault, actor.name)
+            raise DamagedLog(f"The log does not verify, so no pack was signed. {fault}")
+
+
+def _packed_events(sql: Connection, identity: UUID) -> list[PackedEvent]:
     events = []
     for position, version, topic, state, previous, own_hash in sql.execute(
         "SELECT own.rowid, own.originator_version, own.topic, own.state, earlier.hash, own.hash"
@@ -92,12 +106,9 @@ def _proven_events(sql: Connection, identity: UUID) -> list[PackedEvent]:
         " WHERE own.originator_id = ? ORDER BY own.originator_version",
         (identity.hex,),
     ):
-        before = Head(position - 1, previous or GENESIS)
-        if fault := verify_chain(sql, after=before, last=position + 1)[1]:
-            raise DamagedLog(f"The log does not verify, so no pack was signed. {fault}")
         text = state.decode()
         stored = position, identity.hex, version, topic, text
-        events.append(PackedEvent(*stored, before.hash, own_hash, frame_in(text)))
+        events.append(PackedEvent(*stored, previous or GENESIS, own_hash, frame_in(text)))
     return events
 
 

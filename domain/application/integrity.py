@@ -1,48 +1,38 @@
-"""The latest results of the service's own checks, and checks that a person asks for.
+"""Checks of the log that a person asks for or a page makes, and the alert that any fault raises."""
 
-Results are files, so that a damaged or absent database cannot keep them from being told. Each
-scope has its own, so that a light check never hides what a deeper one found.
-"""
-
-import json
 import logging
 import threading
-from dataclasses import asdict, dataclass, field
-from enum import StrEnum
-from pathlib import Path
+from dataclasses import dataclass, replace
+from uuid import UUID
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from domain.application import alerts
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
+from domain.application.check_results import (
+    Means,
+    Result,
+    Scope,
+    clear_faults,
+    latest_result,
+    leave_faults,
+    save_result,
+    texts_of,
+)
 from domain.application.installation import Installation
 from domain.application.verification import Finding, verify_deeply, verify_log
 from domain.clock import utc_text
-from domain.errors import SabotError, WrongMoment
+from domain.errors import BadValue, SabotError, WrongMoment
 from domain.model.alert import AlertKind
+from domain.store.chain import START, Fault
 from domain.store.checkpoint import Checkpoint, CheckpointFolder
-from domain.store.files import read_short_text, write_whole
 from domain.store.keys import Signer
+from domain.views.alerts import open_alerts
+from domain.views.proof.spot_check import broken_link, wrong_play
+from domain.views.proof.whereabouts import whereabouts
 
 _log = logging.getLogger(__name__)
-
-
-class Scope(StrEnum):
-    RECENT = "recent"  # the chain since the last checkpoint
-    FULL = "full"  # the whole chain, through every kept checkpoint
-    DEEP = "deep"  # that, every settlement, and the read rows
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    scope: str
-    at: str
-    by: str | None = None  # None when the service checked by itself
-    events: int | None = None  # None when the check could not be made
-    rounds: int | None = None
-    faults: list[str] = field(default_factory=list)
-    trouble: str | None = None  # what kept the check, or its checkpoint, from being made
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +59,7 @@ class Integrity:
 
 def integrity(casino: Casino, actor: Actor) -> Integrity:
     casino.permit(actor, Permission.AUDIT)
+    announce_faults(casino)
     installation = casino.installation
     checkpoint = key = trouble = None
     running = False
@@ -108,7 +99,12 @@ def _check(casino: Casino, scope: Scope, by: str) -> None:
     installation = casino.installation
     try:
         key = Signer.of(installation.folder).public_key
-        finding = verify_log(installation, kept_checkpoints(installation).all(), key)
+        try:
+            kept = kept_checkpoints(installation).all()
+        except BadValue as spoiled:
+            finding = Finding(START, [Fault(None, str(spoiled))])
+        else:
+            finding = verify_log(installation, kept, key)
         if scope is Scope.DEEP:
             finding = verify_deeply(installation, finding, lambda _: None)
     except (SabotError, OSError) as error:
@@ -116,7 +112,37 @@ def _check(casino: Casino, scope: Scope, by: str) -> None:
     else:
         record(casino, scope, finding, by=by)
         if finding.faults:
-            raise_alert(casino, finding)
+            raise_alert(casino, finding.faults[0])
+
+
+def check_shown(casino: Casino, actor: Actor, identity: UUID) -> Fault | None:
+    """The first fault in the events of a round or a shoe that is about to be shown."""
+    with casino.query(actor, Permission.VIEW) as sql:
+        broken = broken_link(sql, identity)
+        fault = broken or wrong_play(sql, identity)
+    if fault is None:
+        return None
+    # Looking into a fault means opening its page, which must not undo the closing of its alert.
+    known = latest_result(casino.installation, Scope.OTHER)
+    if known is None or texts_of([fault])[0] not in known.faults:
+        report_fault(casino, fault, actor.name, *([] if broken else [Means.REFEREE]))
+    return fault
+
+
+def report_fault(casino: Casino, fault: Fault, by: str, *found_with: Means) -> None:
+    _log.error("Integrity: %s", fault)
+    leave_faults(casino.installation, [fault], casino.clock(), by, found_with)
+    if not announce_faults(casino):  # as when the folder takes no files
+        raise_alert(casino, fault)
+
+
+def announce_faults(casino: Casino) -> bool:
+    """Raise the alert for a fault that was left without one. False if there was none to raise."""
+    left = latest_result(casino.installation, Scope.OTHER)
+    if not (left and left.unannounced and raise_alert(casino, Fault(*left.unannounced))):
+        return False
+    save_result(casino.installation, replace(left, unannounced=None))
+    return True
 
 
 def kept_checkpoints(installation: Installation) -> CheckpointFolder:
@@ -130,49 +156,38 @@ def record(
     trouble: str | None = None,
     by: str | None = None,
 ) -> None:
-    at, path = utc_text(casino.clock()), _result_file(casino.installation, scope)
+    at = utc_text(casino.clock())
     if finding:
-        faults = [str(fault) for fault in finding.faults[:20]]
+        faults = texts_of(finding.faults)
         result = Result(scope, at, by, finding.head.position, finding.rounds, faults, trouble)
     else:  # a check that failed to run clears nothing
         earlier = latest_result(casino.installation, scope)
         result = Result(scope, at, by, faults=earlier.faults if earlier else [], trouble=trouble)
     for problem in filter(None, (*result.faults[:1], trouble)):
         _log.error("Integrity: %s", problem)
+    save_result(casino.installation, result)
+    if finding and not finding.faults and scope is not Scope.RECENT:
+        announce_faults(casino)
+        clear_faults(casino.installation, [Means.REFEREE] if scope is Scope.DEEP else [])
+
+
+def raise_alert(casino: Casino, fault: Fault) -> bool:
+    """Unless one is open already for the same round. False if the database would not take it."""
     try:
-        write_whole(path, json.dumps(asdict(result)).encode())
-    except OSError as error:
-        _log.error("Integrity: the result could not be saved: %s", error)
-
-
-def latest_result(installation: Installation, scope: Scope) -> Result | None:
-    try:
-        return Result(**json.loads(read_short_text(_result_file(installation, scope), "a result")))
-    except FileNotFoundError:
-        return None
-    except (SabotError, OSError, ValueError, TypeError) as error:
-        _log.error("Integrity: the last %s result cannot be read: %s", scope, error)
-        return None
-
-
-def raise_alert(casino: Casino, finding: Finding) -> bool:
-    """Unless one is open already. False if the database would not take it."""
-    try:
+        with casino.store.query() as sql:
+            where = whereabouts(sql, fault.position)
+        # A rewrite is found at a checkpoint's position, and that event is not the one to blame.
+        where = where if where and fault.problem.startswith(where.title) else None
+        table, round_id = (where.table, where.round_id) if where else (None, None)
         with casino.unchecked() as work:
-            if not work.tx.sql.execute(
-                "SELECT 1 FROM alerts WHERE kind = ? AND closing_note IS NULL",
-                (AlertKind.INTEGRITY.value,),
-            ):
-                text = f"The log does not verify. {finding.faults[0]}"
-                alerts.sound(work, AlertKind.INTEGRITY, text)
+            raised = open_alerts(work.tx.sql, kinds=[AlertKind.INTEGRITY])
+            if (round_id and str(round_id)) not in [alert.round_id for alert in raised]:
+                text = f"The log does not verify. {fault}"
+                alerts.sound(work, AlertKind.INTEGRITY, text, table, round_id)
     except SabotError as error:
         _log.error("Integrity: the alert could not be stored: %s", error)
         return False
     return True
-
-
-def _result_file(installation: Installation, scope: Scope) -> Path:
-    return installation.folder / f"verified-{scope}.json"
 
 
 def _turn(installation: Installation) -> BaseFileLock:

@@ -71,7 +71,7 @@ def _follow(
         head, fault = verify_chain(sql, progress, head, checkpoint.position)
         signed = f"the checkpoint of {checkpoint.time}"
         if fault:
-            return head, fault
+            return head, _located(sql, fault)
         if head.position < checkpoint.position:
             problem = f"It is missing: {signed} vouches for {checkpoint.position} events."
             return head, Fault(head.position + 1, problem)
@@ -81,4 +81,11 @@ def _follow(
                 f"Its hash is not the one in {signed}. The log was rewritten somewhere from "
                 f"event {min(proven + 1, head.position)} to this one.",
             )
-    return verify_chain(sql, progress, head)
+    head, fault = verify_chain(sql, progress, head)
+    return head, fault and _located(sql, fault)
+
+
+def _located(sql: Connection, fault: Fault) -> Fault:
+    from domain.views.proof.whereabouts import located  # a sound log needs no aggregates
+
+    return located(sql, fault)

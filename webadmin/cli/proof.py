@@ -89,8 +89,11 @@ _Outcome = tuple["Sequence[Fault]", dict[str, object], list[str]]
 def _verify_installation(
     data: Path, deep: bool, paths: tuple[Path, ...], key: str | None
 ) -> _Outcome:
+    from domain.application.access import Actor
+    from domain.application.check_results import leave_finding
     from domain.application.installation import open_installation
     from domain.application.verification import log_length, verify_deeply, verify_log
+    from domain.clock import system_clock
     from domain.store.checkpoint import CheckpointFolder, read_checkpoint
 
     installation = open_installation(data)
@@ -109,6 +112,7 @@ def _verify_installation(
         with progress_bar("Replaying events", length) as progress:
             finding = verify_deeply(installation, finding, progress)
         lines.append(f"Rounds refereed again: {finding.rounds or 0:,}. The read rows agree.")
+    leave_finding(installation, finding, system_clock(), Actor.system().name, bool(checkpoints))
     if checkpoints:
         last = max(checkpoints, key=lambda each: each.position)
         lines.append(f"Up to event {last.position:,} it is the log signed at {last.time}.")
