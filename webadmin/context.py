@@ -100,8 +100,9 @@ def while_signed_in(
 
 
 def _load_visitor(secret: str) -> _Visitor | None:
-    # A stream reconnects by itself, which is no sign that anybody is there.
-    who = sessions.actor_for(casino(), GrantKind.SESSION, secret, active=not live.is_wanted())
+    # Streams and the session's check call by themselves, which is no sign that anybody is there.
+    unattended = live.is_wanted() or request.endpoint == "account.session"
+    who = sessions.actor_for(casino(), GrantKind.SESSION, secret, active=not unattended)
     return _Visitor(who, secret) if who else None
 
 

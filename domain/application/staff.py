@@ -8,6 +8,7 @@ from domain.application.access import SYSTEM_PREFIX, Actor, Permission
 from domain.application.alerts import sound
 from domain.application.casino import Casino, Work
 from domain.application.dealing import vacate
+from domain.application.edits import check_unchanged
 from domain.application.play import Play
 from domain.errors import BadValue, Forbidden, NotFound, WrongMoment
 from domain.model.alert import AlertKind
@@ -40,11 +41,24 @@ def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str 
         return name
 
 
-def change_user(casino: Casino, actor: Actor, name: str, role: Role, enabled: bool) -> None:
+def change_user(
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    role: Role | None,
+    enabled: bool | None,
+    seen: str | None = None,
+) -> bool:
+    """None leaves a setting as it is. Returns False if nothing changed.
+
+    `seen` is the fingerprint of the role and the switch that were edited.
+    """
     with casino.command(actor, Permission.MANAGE) as work:
         staff = named(work.tx, Staff, name)
+        check_unchanged(seen, f"the account of {staff.name}", staff.role, staff.enabled)
+        role, enabled = role or staff.role, staff.enabled if enabled is None else enabled
         if (role, enabled) == (staff.role, staff.enabled):
-            return
+            return False
         if staff.name == actor.name:
             raise Forbidden("Another admin has to change your role or disable you.")
         staff.change_role(role, work.moment)
@@ -56,6 +70,7 @@ def change_user(casino: Casino, actor: Actor, name: str, role: Role, enabled: bo
                 if table.dealer.now == staff.name:
                     vacate(Play(work, table))
         end_sessions(work, staff.name)
+        return True
 
 
 def reset_password(casino: Casino, actor: Actor, name: str, password: str) -> None:

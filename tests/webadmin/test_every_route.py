@@ -17,6 +17,7 @@ BACK_OFFICE = {"supervisor", "auditor", "admin"}
 # "METHOD endpoint" -> the roles that get past its guard. The first match counts.
 GUARDS = {
     "* account.password": EVERYBODY,
+    "GET account.session": EVERYBODY,
     "GET floor.*": EVERYBODY,
     "GET tables.*": EVERYBODY,
     "GET rounds.*": EVERYBODY,

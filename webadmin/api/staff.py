@@ -98,10 +98,7 @@ def get_user(call: Call, name: str) -> dict[str, object]:
 @routes.patch("/users/<name>", Permission.MANAGE, User, UserChange)
 def change_user(call: Call, name: str) -> dict[str, object]:
     """Change a user's role, or disable or enable them."""
-    with call.casino.read(call.actor, Permission.MANAGE) as space:
-        member = named(space, Staff, name)
-        role = call.values.get("role", member.role)
-        enabled = call.values.get("enabled", member.enabled)
+    role, enabled = call.values.get("role"), call.values.get("enabled")
     staff.change_user(call.casino, call.actor, name, role, enabled)
     return get_user(call, name)
 

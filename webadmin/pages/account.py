@@ -9,7 +9,7 @@ from domain.application import sessions
 from domain.errors import BadValue, NotSignedIn
 from domain.model.staff import Staff
 from domain.views.directory import names
-from webadmin.context import actor, casino, sign_in, sign_out
+from webadmin.context import actor, casino, sign_in, sign_out, signed_in
 
 blueprint = Blueprint("account", __name__)
 # Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
@@ -38,6 +38,13 @@ def login() -> ResponseReturnValue:
 def logout() -> ResponseReturnValue:
     sign_out()
     return redirect(url_for(".login"), 303)
+
+
+@blueprint.get("/session")
+def session() -> ResponseReturnValue:
+    """Who is signed in, for static/session.js. Asking does not put off the idle sign-out."""
+    who = signed_in()
+    return {"name": who and who.name}, 200 if who else 401
 
 
 @blueprint.route("/password", methods=["GET", "POST"])

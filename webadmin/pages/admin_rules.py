@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from domain.application import tables
 from domain.application.access import Permission
+from domain.application.edits import fingerprint
 from domain.errors import BadValue, SabotError
 from domain.game.rules_file import BUILT_IN, parse_rules
 from domain.model.profile import Profile
@@ -13,7 +14,7 @@ from domain.store.workspace import Workspace
 from domain.views.directory import everyone, named
 from domain.views.log.significant import LogFilter, significant_page
 from webadmin.context import actor, casino
-from webadmin.forms import query_number, submit, typed
+from webadmin.forms import Caution, query_number, saved, submit, typed
 
 blueprint = Blueprint("admin_rules", __name__, url_prefix="/admin/rules")
 
@@ -40,10 +41,15 @@ def add() -> ResponseReturnValue:
         with casino().read(actor(), Permission.MANAGE) as space:
             if name.isprintable() and space.find(Profile, Profile.id_of(name)):
                 raise BadValue(f"There is already a profile named {name!r}.", "name")
-        saved = tables.save_profile(casino(), actor(), name, typed("rules"))
-        return url_for(".profile", name=saved)
+        stored = tables.save_profile(casino(), actor(), name, typed("rules"), fingerprint(None))
+        return url_for(".profile", name=stored)
 
-    return submit(command, "The profile is added. Choose it in a table's settings.", every_profile)
+    return submit(
+        command,
+        "The profile is added. Choose it in a table's settings.",
+        every_profile,
+        Permission.MANAGE,
+    )
 
 
 @blueprint.get("/<name>")
@@ -57,6 +63,7 @@ def profile(name: str, problem: SabotError | None = None) -> str:
         "admin/profile.html",
         rules=rules,
         text=text,
+        seen=fingerprint(text),
         is_built_in=name in BUILT_IN,
         followers=followers.get(rules.name, []),
         history=history,
@@ -66,14 +73,18 @@ def profile(name: str, problem: SabotError | None = None) -> str:
 
 @blueprint.post("/<name>")
 def change(name: str) -> ResponseReturnValue:
-    def command() -> str:
+    def present() -> tuple[str, str]:
         with casino().read(actor(), Permission.MANAGE) as space:
-            stored = named(space, Profile, name).name
-        tables.save_profile(casino(), actor(), stored, typed("rules"))
-        return url_for(".profile", name=stored)
+            stored = named(space, Profile, name)
+            return stored.name, stored.rules
+
+    def command() -> str | Caution:
+        stored, before = present()
+        tables.save_profile(casino(), actor(), stored, typed("rules"), request.form.get("seen"))
+        return saved(present()[1] != before, url_for(".profile", name=stored))
 
     done = "The rules are saved. Tables follow them from their next round."
-    return submit(command, done, lambda problem: profile(name, problem))
+    return submit(command, done, lambda problem: profile(name, problem), Permission.MANAGE)
 
 
 def _followers(space: Workspace) -> dict[str, list[str]]:

@@ -1,10 +1,11 @@
 """Staff and their API tokens. Auditors and supervisors may look; an admin may change."""
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application import sessions, staff
 from domain.application.access import Permission
+from domain.application.edits import fingerprint
 from domain.errors import BadValue, SabotError, WrongMoment
 from domain.model.staff import Role, Staff
 from domain.store.credentials import GrantKind
@@ -13,7 +14,7 @@ from domain.views.directory import everyone, named
 from domain.views.log.significant import LogFilter, significant_page
 from webadmin.context import actor, casino
 from webadmin.error_pages import status_of
-from webadmin.forms import choice, query_number, submit, typed
+from webadmin.forms import Caution, choice, query_number, saved, submit, typed
 
 blueprint = Blueprint("admin_staff", __name__, url_prefix="/admin/staff")
 
@@ -34,7 +35,7 @@ def add() -> ResponseReturnValue:
         name = staff.add_user(casino(), actor(), typed("name"), _role(), typed("password") or None)
         return url_for(".user", name=name)
 
-    return submit(command, "The user is added.", everybody)
+    return submit(command, "The user is added.", everybody, Permission.MANAGE)
 
 
 @blueprint.get("/<name>")
@@ -47,6 +48,7 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
     return render_template(
         "admin/user.html",
         user=member,
+        seen=fingerprint(member.role, member.enabled),
         locked=locked,
         roles=list(Role),
         tokens=staff.grants(casino(), actor(), GrantKind.TOKEN, member.name),
@@ -58,11 +60,14 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
 
 @blueprint.post("/<name>")
 def change(name: str) -> ResponseReturnValue:
-    def command() -> str:
-        staff.change_user(casino(), actor(), name, _role(), typed("enabled") == "yes")
-        return url_for(".user", name=name)
+    def command() -> str | Caution:
+        wanted = _role(), typed("enabled") == "yes"
+        changed = staff.change_user(casino(), actor(), name, *wanted, request.form.get("seen"))
+        return saved(changed, url_for(".user", name=name))
 
-    return submit(command, "The account is saved.", lambda problem: user(name, problem))
+    return submit(
+        command, "The account is saved.", lambda problem: user(name, problem), Permission.MANAGE
+    )
 
 
 @blueprint.post("/<name>/password")
@@ -71,7 +76,9 @@ def reset_password(name: str) -> ResponseReturnValue:
         staff.reset_password(casino(), actor(), name, typed("password"))
         return url_for(".user", name=name)
 
-    return submit(command, "The password is set.", lambda problem: user(name, problem))
+    return submit(
+        command, "The password is set.", lambda problem: user(name, problem), Permission.MANAGE
+    )
 
 
 @blueprint.post("/<name>/tokens")
@@ -89,9 +96,10 @@ def revoke_token(name: str, grant_id: str) -> ResponseReturnValue:
         staff.revoke(casino(), actor(), GrantKind.TOKEN, name, grant_id)
         return url_for(".user", name=name)
 
-    return submit(command, "The token is revoked.", lambda problem: user(name, problem))
+    return submit(
+        command, "The token is revoked.", lambda problem: user(name, problem), Permission.MANAGE
+    )
 
 
 def _role() -> Role:
-    casino().permit(actor(), Permission.MANAGE)  # a refusal comes before any fault in the form
     return choice(Role, "role", typed("role"))

@@ -1,10 +1,11 @@
 """Tables' settings, and the links that open their displays."""
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application import staff, tables
 from domain.application.access import Permission
+from domain.application.edits import fingerprint
 from domain.errors import BadValue, SabotError, WrongMoment
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings, Table
@@ -19,7 +20,7 @@ from shoe_driver.protocols import PROTOCOLS
 from webadmin import live
 from webadmin.context import actor, casino
 from webadmin.error_pages import status_of
-from webadmin.forms import query_number, submit, typed
+from webadmin.forms import Caution, query_number, saved, submit, typed
 
 blueprint = Blueprint("admin_tables", __name__, url_prefix="/admin/tables")
 
@@ -41,12 +42,13 @@ def every_table(problem: SabotError | None = None) -> str:
 @blueprint.post("")
 def add() -> ResponseReturnValue:
     def command() -> str:
-        casino().permit(actor(), Permission.MANAGE)
         settings = _settings(None, in_use=True)
         name = tables.add_table(casino(), actor(), typed("name"), settings, port_identity)
         return url_for(".table", name=name)
 
-    return submit(command, "The table is added. It records cards from now on.", every_table)
+    return submit(
+        command, "The table is added. It records cards from now on.", every_table, Permission.MANAGE
+    )
 
 
 @blueprint.get("/<name>")
@@ -58,6 +60,7 @@ def table(name: str, problem: SabotError | None = None, secret: str | None = Non
     return render_template(
         "admin/table.html",
         table=view,
+        seen=fingerprint(view.settings),
         profiles=profiles,
         protocols=PROTOCOLS,
         links=staff.grants(casino(), actor(), GrantKind.DISPLAY, view.name),
@@ -69,14 +72,17 @@ def table(name: str, problem: SabotError | None = None, secret: str | None = Non
 
 @blueprint.post("/<name>")
 def change(name: str) -> ResponseReturnValue:
-    def command() -> str:
+    def command() -> str | Caution:
         with casino().query(actor(), Permission.MANAGE) as sql:
             present = named(Workspace(sql), Table, name).settings.reader
         settings = _settings(present, in_use=typed("in_use") == "yes")
-        tables.change_table(casino(), actor(), name, settings, port_identity)
-        return url_for(".table", name=name)
+        seen = request.form.get("seen")
+        changed = tables.change_table(casino(), actor(), name, settings, port_identity, seen=seen)
+        return saved(changed, url_for(".table", name=name))
 
-    return submit(command, "The settings are saved.", lambda problem: table(name, problem))
+    return submit(
+        command, "The settings are saved.", lambda problem: table(name, problem), Permission.MANAGE
+    )
 
 
 @blueprint.post("/<name>/displays")
@@ -94,7 +100,9 @@ def revoke_display(name: str, grant_id: str) -> ResponseReturnValue:
         staff.revoke(casino(), actor(), GrantKind.DISPLAY, name, grant_id)
         return url_for(".table", name=name)
 
-    return submit(command, "The link is revoked.", lambda problem: table(name, problem))
+    return submit(
+        command, "The link is revoked.", lambda problem: table(name, problem), Permission.MANAGE
+    )
 
 
 def _settings(present: Reader | None, in_use: bool) -> Settings:

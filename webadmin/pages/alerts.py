@@ -1,21 +1,36 @@
 """Alerts: the open ones live, and those that were closed."""
 
-from flask import Blueprint, Response, render_template, url_for
+import logging
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request, url_for
+from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from domain.application import alerts as answers
 from domain.application.access import Permission
 from domain.errors import SabotError
-from domain.views.alerts import closed_alerts, count_open, open_alerts
+from domain.model.table import Table
+from domain.views.alerts import as_they_stand, closed_alerts, count_open, open_alerts
+from domain.views.directory import named
 from webadmin import live
 from webadmin.context import actor, casino, while_signed_in
-from webadmin.forms import query_number, submit, typed
+from webadmin.forms import Caution, query_number, submit, typed
 
 blueprint = Blueprint("alerts", __name__, url_prefix="/alerts")
 _CLOSED_PER_PAGE = 25
-_OPEN_SHOWN = 100
+_OPEN_PER_PAGE = 100
 _REST_SECONDS = 0.4
+log = logging.getLogger(__name__)
+
+
+@blueprint.record_once
+def restore_proposals(setup: BlueprintSetupState) -> None:
+    try:
+        answers.restore_proposals(setup.app.extensions["casino"])
+    except SabotError as error:  # the site must still start, to say what is wrong
+        log.error("Could not look for proposals that wait without an alert: %s", error)
 
 
 @blueprint.get("")
@@ -25,6 +40,7 @@ def alerts(problem: SabotError | None = None) -> str:
     return render_template(
         "alerts/alerts.html",
         open_list=Markup(_open_list()),
+        here=_here(),
         closed=closed[:_CLOSED_PER_PAGE],
         has_more=len(closed) > _CLOSED_PER_PAGE,
         problem=problem,
@@ -39,23 +55,40 @@ def stream() -> Response:
 
 @blueprint.post("/<alert_id>/acknowledge")
 def acknowledge(alert_id: str) -> ResponseReturnValue:
-    def command() -> str:
-        answers.acknowledge(casino(), actor(), alert_id)
-        return url_for(".alerts")
+    def command() -> str | Caution:
+        page = url_for(".alerts", **_here())
+        if answers.acknowledge(casino(), actor(), alert_id):
+            return page
+        return Caution(page, "That alert had already been acknowledged or closed.")
 
-    return submit(command, "The alert is acknowledged.", alerts)
+    return submit(command, "The alert is acknowledged.", alerts, Permission.SUPERVISE)
 
 
 @blueprint.post("/<alert_id>/close")
 def close(alert_id: str) -> ResponseReturnValue:
     def command() -> str:
         answers.close(casino(), actor(), alert_id, typed("note"))
-        return url_for(".alerts")
+        return url_for(".alerts", **_here())
 
-    return submit(command, "The alert is closed.", alerts)
+    return submit(command, "The alert is closed.", alerts, Permission.SUPERVISE)
+
+
+def _here() -> dict[str, Any]:
+    """Which open alerts are in view. The stream and each form keep to them."""
+    return {name: text for name in ("table", "open_before") if (text := request.args.get(name))}
 
 
 def _open_list() -> str:
-    with casino().query(actor(), Permission.AUDIT) as sql:
-        shown, count = open_alerts(sql, limit=_OPEN_SHOWN), count_open(sql)
-    return render_template("alerts/open.html", alerts=shown, count=count)
+    here = _here()
+    with casino().read(actor(), Permission.AUDIT) as space:
+        table = named(space, Table, here["table"]).name if "table" in here else None
+        found = open_alerts(space.sql, table, _OPEN_PER_PAGE + 1, query_number("open_before"))
+        shown, count = as_they_stand(space, found[:_OPEN_PER_PAGE]), count_open(space.sql)
+    return render_template(
+        "alerts/open.html",
+        alerts=shown,
+        has_more=len(found) > _OPEN_PER_PAGE,
+        count=count,
+        table=table,
+        here=here,
+    )

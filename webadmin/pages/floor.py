@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from domain.application.access import Permission
+from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.views.alerts import count_open
 from domain.views.directory import names
@@ -42,6 +43,13 @@ def needs(table: TableView) -> list[Need]:
         counted(table.open_alerts, "alert"): table.open_alerts,
     }
     return [Need(rank, text) for rank, (text, so) in enumerate(wanted.items()) if so]
+
+
+@blueprint.app_template_filter()
+def at_stake(table: TableView) -> int:
+    """On the open round, and on held ones that play has moved on from."""
+    rounds = {each.id: each for each in (*table.awaiting_ruling, table.round) if each}
+    return sum(each.staked for each in rounds.values() if each.status in (Status.OPEN, Status.HELD))
 
 
 @blueprint.get("/")

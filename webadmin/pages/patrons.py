@@ -5,11 +5,12 @@ from flask.typing import ResponseReturnValue
 
 from domain.application import patrons
 from domain.application.access import Permission
+from domain.application.edits import check_unchanged, fingerprint
 from domain.errors import BadValue, SabotError
 from domain.views.money.patron_play import bet_page, patron_account, visit_page
-from domain.views.money.patrons import MOST_FOUND, find_patrons
+from domain.views.money.patrons import MOST_FOUND, Identity, find_patrons, identity
 from webadmin.context import actor, casino
-from webadmin.forms import submit, typed
+from webadmin.forms import Caution, saved, submit, typed
 
 blueprint = Blueprint("patrons", __name__, url_prefix="/patrons")
 _VISITS_PER_PAGE = 10
@@ -31,28 +32,49 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
         visits = visit_page(sql, account.who, request.args.get("visits"), _VISITS_PER_PAGE)
         bets = bet_page(sql, account.who, request.args.get("bets"), _ROUNDS_PER_PAGE)
     return render_template(
-        "money/patron.html", account=account, visit_page=visits, bet_page=bets, problem=problem
+        "money/patron.html",
+        account=account,
+        visit_page=visits,
+        bet_page=bets,
+        seen=fingerprint(account.who),
+        problem=problem,
     )
 
 
 @blueprint.post("/<patron_id>/name")
 def name(patron_id: str) -> ResponseReturnValue:
-    def command() -> str:
-        casino().permit(actor(), Permission.SUPERVISE)
+    def command() -> str | Caution:
+        before = _identity(patron_id)
+        check_unchanged(request.form.get("seen"), "this patron's details", before)
+        for field in ("member_number", "name"):
+            if getattr(before, field) and field in request.form and not typed(field).strip():
+                what = field.replace("_", " ")
+                raise BadValue(
+                    f"A {what} cannot be emptied. An admin can erase the details.", field
+                )
         details = typed("member_number"), typed("name")
         member = patrons.identify(casino(), actor(), patron_id, *details)
-        return url_for(".patron", patron_id=member)
+        return saved(_identity(member) != before, url_for(".patron", patron_id=member))
 
-    return submit(command, "The details are saved.", lambda problem: patron(patron_id, problem))
+    done = "The details are saved."
+    return submit(command, done, lambda problem: patron(patron_id, problem), Permission.SUPERVISE)
 
 
 @blueprint.post("/<patron_id>/erase")
 def erase(patron_id: str) -> ResponseReturnValue:
-    def command() -> str:
-        casino().permit(actor(), Permission.MANAGE)
+    def command() -> str | Caution:
         if not typed("sure"):
             raise BadValue("Tick the box: an erasure cannot be undone.", "sure")
+        before, page = _identity(patron_id), url_for(".patron", patron_id=patron_id)
+        # The page may have been of a named guest who has been recognised as a member since.
+        check_unchanged(request.form.get("seen"), "this patron's details", before)
         patrons.erase(casino(), actor(), patron_id)
-        return url_for(".patron", patron_id=patron_id)
+        return Caution(page, "There were no details to erase.") if before.is_anonymous else page
 
-    return submit(command, "The details are erased.", lambda problem: patron(patron_id, problem))
+    done = "The details are erased."
+    return submit(command, done, lambda problem: patron(patron_id, problem), Permission.MANAGE)
+
+
+def _identity(patron_id: str) -> Identity:
+    with casino().query(actor(), Permission.AUDIT) as sql:
+        return identity(sql, patron_id)

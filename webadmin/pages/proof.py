@@ -1,11 +1,11 @@
 """The integrity page, and the downloads that an auditor keeps."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application import integrity
 from domain.application.evidence import round_evidence, shoe_evidence
-from domain.errors import NotFound
+from domain.errors import NotFound, WrongMoment
 from domain.store.keys import as_pem
 from webadmin.context import actor, casino
 from webadmin.evidence_pack import download, pack_download
@@ -20,8 +20,12 @@ def page() -> ResponseReturnValue:
 
 @blueprint.post("/integrity/check")
 def check() -> ResponseReturnValue:
-    started = integrity.start_check(casino(), actor(), deep="deep" in request.form)
-    started.join(timeout=1)  # a short log is done by the time the page is drawn
+    try:
+        started = integrity.start_check(casino(), actor(), deep="deep" in request.form)
+    except WrongMoment as refusal:
+        flash(str(refusal), "attention")
+    else:
+        started.join(timeout=1)  # a short log is done by the time the page is drawn
     return redirect(url_for(".page"), 303)
 
 

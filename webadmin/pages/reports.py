@@ -9,23 +9,27 @@ from flask.typing import ResponseReturnValue
 
 from domain.application import days
 from domain.application.access import Actor, Permission
-from domain.errors import BadValue, SabotError
+from domain.application.edits import fingerprint
+from domain.errors import BadValue, NotFound, SabotError
 from domain.game.bets import KINDS
 from domain.model.staff import Staff
 from domain.model.table import Table
+from domain.store.database import Connection
+from domain.store.workspace import Workspace
 from domain.views.directory import names
-from domain.views.money.patrons import labels
+from domain.views.money.patrons import identity, labels
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import NAMES, SUMS
 from domain.views.reports.files import ReportFile
 from domain.views.reports.parameters import DIMENSIONS, FILTERS, PARAMETERS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.report import report_of
+from domain.views.reports.sums import tray_tables
 from domain.views.reports.tray_entries import MOST_ENTRIES, tray_entries
 from domain.views.rounds.exports import MEDIA_TYPES
 from webadmin.context import actor, casino
 from webadmin.drawing.chart import chart_of
-from webadmin.forms import submit
+from webadmin.forms import submit, typed
 
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
@@ -55,6 +59,7 @@ def report() -> ResponseReturnValue:
 @blueprint.get("/trays")
 def trays() -> str:
     with days.reporting(casino(), actor(), _given()) as (sql, query):
+        _check_patron(sql, query)
         entries = tray_entries(sql, query)
         patrons = labels(sql, [query.patron, *(b["patron"] for b in entries.get("buy_ins", []))])
     return render_template(
@@ -76,7 +81,10 @@ def sign_off(day: str) -> ResponseReturnValue:
     chosen = days.day_named(casino(), day)
 
     def command() -> str:
-        days.sign_off(casino(), actor(), chosen, request.form.get("fingerprint"))
+        # As with the figures, a request that does not say what it was shown asks for no check.
+        accepted = request.form.get("unfinished") if typed("accept") else ""
+        seen = request.form.get("fingerprint"), accepted if "unfinished" in request.form else None
+        days.sign_off(casino(), actor(), chosen, *seen)
         return url_for(".report", day=chosen)
 
     return submit(command, "The day is signed off.", lambda problem: _page({"day": day}, problem))
@@ -93,11 +101,14 @@ def as_file(who: Actor, file: ReportFile, given: Mapping[str, str | None]) -> Re
 
 def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
     with days.reporting(casino(), actor(), given) as (sql, query):
-        found = report_of(sql, query)
+        _check_patron(sql, query)
+        found, day = report_of(sql, query), query.day
+        waiting = days.unfinished(casino(), Workspace(sql), day) if day and day < _today() else []
         lines, chart = found.lines[:_MOST_LINES], chart_of(curve_of(sql, query))
         patrons = labels(sql, [query.patron, *(line.key.get("patron") for line in lines)])
     applying = [n for n in NAMES if any(getattr(line.figures, n) is not None for line in lines)]
-    day = query.from_day if query.from_day == query.to_day else None
+    if "counts" in tray_tables(query):  # a dash says that nobody counted
+        applying += ["counted_win", "variance"]
     return render_template(
         "reports/report.html",
         **_form(given),
@@ -110,6 +121,8 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
         chart=chart,
         patrons=patrons,
         day=day,
+        unfinished=[each for each in waiting if query.table in (None, each.table)],
+        accepted=fingerprint(waiting),
         signed_days={str(each): signed for each, signed in found.days.items()},
         span=day and casino().installation.calendar.span(day),
         today=_today(),
@@ -117,6 +130,14 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
         narrowed=_narrowed,
         problem=problem,
     )
+
+
+def _check_patron(sql: Connection, query: ReportQuery) -> None:
+    if number := query.patron:
+        try:
+            identity(sql, number)
+        except NotFound:
+            raise BadValue(f"No member has the number {number[:40]!r}.", "patron") from None
 
 
 def _form(given: dict[str, str]) -> dict[str, object]:

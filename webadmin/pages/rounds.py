@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import review
+from domain.application import integrity, review
 from domain.application.access import Permission
 from domain.application.patrons import names_for
 from domain.errors import BadValue, SabotError
@@ -14,12 +14,13 @@ from domain.model.round_state import Flag, Status
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.workspace import Workspace
-from domain.views.directory import names
+from domain.views.directory import identified, names
+from domain.views.proof.spot_check import round_id_in
 from domain.views.rounds.round_filter import PARAMETERS, parse_filter
 from domain.views.rounds.round_story import round_story
 from domain.views.rounds.search import RoundPage, round_page
 from webadmin.context import actor, casino
-from webadmin.forms import query_number, submit, typed
+from webadmin.forms import Caution, query_number, submit, typed
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/rounds")
 
@@ -51,6 +52,9 @@ def search() -> ResponseReturnValue:
 
 @blueprint.get("/<round_id>")
 def audit(round_id: str, problem: SabotError | None = None) -> str:
+    fault = integrity.check_shown(casino(), actor(), round_id_in(round_id))
+    if fault and "unverified" not in request.args:
+        return render_template("proof/unverified.html", subject="round", fault=fault)
     with casino().query(actor(), Permission.VIEW) as sql:
         space = Workspace(sql)
         story = round_story(space, round_id, query_number("step"))
@@ -67,23 +71,39 @@ def audit(round_id: str, problem: SabotError | None = None) -> str:
         patrons=patrons,
         earlier=earlier,
         later=later,
+        fault=fault,
         problem=problem,
     )
 
 
 @blueprint.post("/<round_id>/notes")
 def add_note(round_id: str) -> ResponseReturnValue:
-    def command() -> str:
+    def command() -> str | Caution:
+        before, page = _version(round_id), url_for(".audit", round_id=round_id)
         review.add_note(casino(), actor(), round_id, typed("note"))
-        return url_for(".audit", round_id=round_id, _anchor="notes")
+        if _version(round_id) == before:
+            return Caution(page, "That note was there already.")
+        return f"{page}#notes"
 
-    return submit(command, "The note is added.", lambda problem: audit(round_id, problem))
+    return submit(
+        command, "The note is added.", lambda problem: audit(round_id, problem), Permission.ANNOTATE
+    )
 
 
 @blueprint.post("/<round_id>/reviewed")
 def mark_reviewed(round_id: str) -> ResponseReturnValue:
-    def command() -> str:
+    def command() -> str | Caution:
+        before, page = _version(round_id), url_for(".audit", round_id=round_id)
         review.mark_reviewed(casino(), actor(), round_id)
-        return url_for(".audit", round_id=round_id)
+        if _version(round_id) == before:
+            return Caution(page, "You had already marked it reviewed.")
+        return page
 
-    return submit(command, "The round is marked reviewed.", lambda p: audit(round_id, p))
+    return submit(
+        command, "The round is marked reviewed.", lambda p: audit(round_id, p), Permission.ANNOTATE
+    )
+
+
+def _version(round_id: str) -> int:
+    with casino().read(actor(), Permission.VIEW) as space:
+        return identified(space, Round, round_id).version

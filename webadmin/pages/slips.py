@@ -12,7 +12,7 @@ from domain.views.directory import named, names
 from domain.views.money.slips import SlipFilter, slip_view, slips
 from domain.views.rounds.round_filter import parse_filter
 from webadmin.context import actor, casino
-from webadmin.forms import choice, query_number, submit, typed
+from webadmin.forms import Caution, choice, query_number, submit, typed
 from webadmin.money_forms import asker_and_supervisor
 
 blueprint = Blueprint("slips", __name__, url_prefix="/slips")
@@ -51,18 +51,32 @@ def slip(number: int, problem: SabotError | None = None) -> str:
 
 @blueprint.post("/<int:number>/confirm")
 def confirm(number: int) -> ResponseReturnValue:
-    def command() -> str:
+    def command() -> str | Caution:
+        outcome = _unless_already(number, SlipStatus.CONFIRMED)
         trays.confirm_slip(casino(), actor(), number)
-        return url_for(".slip", number=number)
+        return outcome
 
-    return submit(command, "The slip is confirmed.", lambda problem: slip(number, problem))
+    return submit(
+        command, "The slip is confirmed.", lambda problem: slip(number, problem), Permission.DEAL
+    )
 
 
 @blueprint.post("/<int:number>/void")
 def void(number: int) -> ResponseReturnValue:
-    def command() -> str:
+    def command() -> str | Caution:
+        outcome = _unless_already(number, SlipStatus.VOID)
         asker, supervisor = asker_and_supervisor() if typed("signer") else (actor(), None)
         trays.void_slip(casino(), asker, number, typed("reason"), supervisor)
-        return url_for(".slip", number=number)
+        return outcome
 
-    return submit(command, "The slip is void.", lambda problem: slip(number, problem))
+    return submit(
+        command, "The slip is void.", lambda problem: slip(number, problem), Permission.DEAL
+    )
+
+
+def _unless_already(number: int, status: SlipStatus) -> str | Caution:
+    """A repeated request is harmless, but must not read as chips moving a second time."""
+    with casino().read(actor(), Permission.VIEW) as space:
+        already = slip_view(space, number).status is status
+    page = url_for(".slip", number=number)
+    return Caution(page, f"Slip {number} was already {status}.") if already else page

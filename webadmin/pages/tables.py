@@ -1,15 +1,17 @@
 """A table's own page, and its shoes."""
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from domain.application import rulings
+from domain.application import integrity, rulings
 from domain.application.access import Permission
 from domain.errors import SabotError
 from domain.game.cards import DECK
+from domain.model.alert import AlertKind
+from domain.model.shoe import Shoe
 from domain.store.workspace import Workspace
-from domain.views.alerts import open_alerts
+from domain.views.alerts import as_they_stand, open_alerts
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import round_page
 from domain.views.tables.day_totals import DayTotal, day_totals
@@ -17,13 +19,16 @@ from domain.views.tables.shoe_account import shoe_account, shoe_lines
 from webadmin import live
 from webadmin.context import actor, casino, may, while_signed_in
 from webadmin.drawing.roads import Roads
-from webadmin.forms import query_number, submit, typed
+from webadmin.forms import Caution, query_number, submit, typed
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables/<name>")
 _RECENT_ROUNDS = 12
 _SHOES_PER_PAGE = 8
 _ROUNDS_OF_A_SHOE = 500  # four times what ten decks can give
 _REST_SECONDS = 0.2
+_ALERTS_SHOWN = 5
+# The page shows the rounds themselves that these two ask a ruling for.
+_NOT_RULINGS = [kind for kind in AlertKind if kind not in (AlertKind.HELD, AlertKind.PROPOSAL)]
 
 
 @blueprint.get("")
@@ -47,23 +52,33 @@ def stream(name: str) -> Response:
 @blueprint.post("/manual-entry")
 def manual_entry(name: str) -> ResponseReturnValue:
     allowed = typed("allowed") == "yes"
+    state = "on" if allowed else "off"
 
-    def command() -> str:
+    def command() -> str | Caution:
+        already, page = live.table(name).manual_entry == allowed, url_for(".table", name=name)
         rulings.set_manual_entry(casino(), actor(), name, allowed, typed("reason"))
-        return url_for(".table", name=name)
+        return Caution(page, f"Manual entry was already {state}.") if already else page
 
-    done = "Manual entry is on." if allowed else "Manual entry is off."
-    return submit(command, done, lambda problem: table(name, problem))
+    done = f"Manual entry is {state}."
+    return submit(command, done, lambda problem: table(name, problem), Permission.SUPERVISE)
 
 
 @blueprint.get("/shoes/<int(max=999999999):number>")
 def shoe(name: str, number: int) -> str:
+    fault = integrity.check_shown(casino(), actor(), Shoe.id_of(name, number))
+    if fault and "unverified" not in request.args:
+        return render_template("proof/unverified.html", subject="shoe", fault=fault)
     with casino().query(actor(), Permission.VIEW) as sql:
         account = shoe_account(Workspace(sql), casino().currency, name, number)
         wanted = RoundFilter(table=account.table, shoe=number)
         rounds = round_page(sql, wanted, limit=_ROUNDS_OF_A_SHOE, newest_first=False)
     return render_template(
-        "tables/shoe.html", shoe=account, rounds=rounds, roads=Roads(account.results), deck=DECK
+        "tables/shoe.html",
+        shoe=account,
+        rounds=rounds,
+        roads=Roads(account.results),
+        deck=DECK,
+        fault=fault,
     )
 
 
@@ -73,7 +88,8 @@ def _state(name: str) -> str:
         view = live.table(name)
         recent = round_page(sql, RoundFilter(table=view.name), limit=_RECENT_ROUNDS)
         today = day_totals(sql, day).get(view.name, DayTotal())
-        alerts = open_alerts(sql, view.name, limit=5) if may("AUDIT") else []
+        found = open_alerts(sql, view.name, _ALERTS_SHOWN, kinds=_NOT_RULINGS)
+        alerts = as_they_stand(Workspace(sql), found) if may("AUDIT") else []
     return render_template(
         "tables/state.html",
         table=view,

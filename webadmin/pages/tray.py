@@ -3,7 +3,7 @@
 from secrets import token_hex
 from typing import Any
 
-from flask import Blueprint, Response, flash, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
@@ -14,9 +14,10 @@ from domain.errors import NotFound, SabotError
 from domain.model.book import Chair
 from domain.model.tray import Flow, Purpose
 from domain.views.money.trays import buy_in, buy_ins, counts, denominations
+from domain.views.rows.ledger_rows import last_slip_number
 from webadmin import live
 from webadmin.context import actor, casino, while_signed_in
-from webadmin.forms import choice, query_number, submit, typed
+from webadmin.forms import Caution, choice, query_number, submit, typed
 from webadmin.money_forms import (
     amount,
     asker_and_supervisor,
@@ -69,62 +70,76 @@ def count_sheet(name: str, period: int) -> ResponseReturnValue:
 
 @blueprint.post("/tables/<name>/tray/count")
 def count(name: str) -> ResponseReturnValue:
-    def command() -> str:
-        casino().permit(actor(), Permission.DEAL)
-        purpose = choice(Purpose, "purpose", typed("purpose"))
+    done = _COUNTED.get(typed("purpose"), "The count is signed.")
+
+    def command() -> str | Caution:
+        purpose, page = choice(Purpose, "purpose", typed("purpose")), url_for(".tray", name=name)
         counted = purpose, typed_chips("count"), whole_number("period"), second_person()
         if variance := trays.count(casino(), actor(), name, *counted):
-            off = casino().currency.shown(abs(variance))
-            flash(f"The tray is {off} {'short' if variance < 0 else 'over'}.")
-        return url_for(".tray", name=name)
+            off = f"{casino().currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
+            return Caution(page, f"The tray is {off}. {done}")
+        return page
 
-    done = _COUNTED.get(typed("purpose"), "The count is signed.")
-    return submit(command, done, lambda problem: tray(name, problem))
+    return submit(command, done, lambda problem: tray(name, problem), Permission.DEAL)
 
 
 @blueprint.post("/tables/<name>/tray/slips")
 def request_slip(name: str) -> ResponseReturnValue:
-    def command() -> str:
-        casino().permit(actor(), Permission.DEAL)
+    def command() -> str | Caution:
         slip = choice(Flow, "kind", typed("kind")), typed_chips("slip") or {}, typed("key")
-        return url_for("slips.slip", number=trays.request_slip(casino(), actor(), name, *slip))
+        with casino().query(actor(), Permission.DEAL) as sql:
+            last = last_slip_number(sql)
+        number = trays.request_slip(casino(), actor(), name, *slip)
+        page = url_for("slips.slip", number=number)
+        again = f"This form had already requested slip {number}. No second slip was made."
+        return page if number > last else Caution(page, again)
 
-    return submit(command, "The slip is requested.", lambda problem: tray(name, problem))
+    return submit(
+        command, "The slip is requested.", lambda problem: tray(name, problem), Permission.DEAL
+    )
 
 
 @blueprint.post("/tables/<name>/tray/commission")
 def clear_commission(name: str) -> ResponseReturnValue:
     waiving = "reason" in request.form
 
-    def command() -> str:
-        casino().permit(actor(), Permission.DEAL)
+    def command() -> str | Caution:
         mark = Chair(typed("seat"), whole_number("slot")), amount("amount")
         if waiving:
-            trays.waive_commission(casino(), actor(), name, *mark, typed("reason"))
+            cleared = trays.waive_commission(casino(), actor(), name, *mark, typed("reason"))
         else:
-            trays.collect_commission(casino(), actor(), name, *mark)
-        return url_for(".tray", name=name)
+            cleared = trays.collect_commission(casino(), actor(), name, *mark)
+        page = url_for(".tray", name=name)
+        settled = "That seat owes no commission now, so nothing was changed."
+        return page if cleared else Caution(page, settled)
 
     done = f"The commission is {'waived' if waiving else 'collected'}."
-    return submit(command, done, lambda problem: tray(name, problem))
+    return submit(command, done, lambda problem: tray(name, problem), Permission.DEAL)
 
 
 @blueprint.get("/buy-ins/<buy_in_id>/void")
 def voiding(buy_in_id: str, problem: SabotError | None = None) -> str:
     with casino().read(actor(), Permission.DEAL) as space:
         cash = buy_in(space.sql, buy_in_id)
-    return render_template("money/void_buy_in.html", cash=cash, problem=problem)
+    is_counted = cash.period != live.table(cash.table).tray.period
+    return render_template(
+        "money/void_buy_in.html", cash=cash, is_counted=is_counted, problem=problem
+    )
 
 
 @blueprint.post("/buy-ins/<buy_in_id>/void")
 def void_buy_in(buy_in_id: str) -> ResponseReturnValue:
-    def command() -> str:
+    def command() -> str | Caution:
+        with casino().query(actor(), Permission.DEAL) as sql:
+            cash = buy_in(sql, buy_in_id)
         asker, supervisor = asker_and_supervisor()
         trays.void_buy_in(casino(), asker, buy_in_id, typed("reason"), supervisor)
-        with casino().query(actor(), Permission.VIEW) as sql:
-            return url_for(".tray", name=buy_in(sql, buy_in_id).table)
+        page = url_for(".tray", name=cash.table)
+        return Caution(page, "That buy-in was already void.") if cash.void_reason else page
 
-    return submit(command, "The buy-in is void.", lambda problem: voiding(buy_in_id, problem))
+    return submit(
+        command, "The buy-in is void.", lambda problem: voiding(buy_in_id, problem), Permission.DEAL
+    )
 
 
 def _state(name: str) -> str:

@@ -17,3 +17,15 @@ for (const form of document.querySelectorAll("form[data-omit-blanks]")) {
 // A page that shows a new secret is the answer to a form. Reloading it must not make another.
 const answer = document.querySelector("[data-reload-as]");
 if (answer) history.replaceState(null, "", answer.dataset.reloadAs);
+
+// A refused form comes back with what was typed. Marked as typed, it outlasts the next live update.
+for (const field of document.querySelectorAll("[data-stream] input[data-typed]")) {
+  field.value = field.defaultValue;
+}
+
+// On a phone the menu scrolls sideways, and the page in view may be one of its last.
+const current = document.querySelector(".site-header nav [aria-current]");
+if (current) {
+  const menu = current.parentElement;
+  menu.scrollLeft = current.offsetLeft - menu.offsetLeft - (menu.clientWidth - current.offsetWidth) / 2;
+}
