@@ -11,7 +11,12 @@ expect.set_options(timeout=15_000)
 
 
 class Dealer:
-    def __init__(self, served, page):
+    """With `still=True` the page's time passes only in `pause`, however slow the host is."""
+
+    def __init__(self, served, page, still=False):
+        page.clock.install(time=0)
+        if still:
+            page.clock.pause_at(3600)
         self.served, self.page = served, page
         self.prompt = page.locator("#prompt")
         self.message = page.locator("#message")
@@ -24,12 +29,19 @@ class Dealer:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def pause(self, milliseconds=1000):
+        """By default, long enough that the next tap is no part of a double tap."""
+        self.page.clock.fast_forward(milliseconds)
+
+    def touch(self, target):
+        """A deliberate tap."""
+        target.wait_for()
+        self.pause()
+        target.click()
+
     def tap(self, *names):
         for name in names:
-            button = self.button(name)
-            if self.page.locator(".next-step").get_by_role("button", name=name).count():
-                self.page.wait_for_timeout(500)  # or the console takes it for a finger's bounce
-            button.click()
+            self.touch(self.button(name))
 
     def press(self, keys):
         for key in keys.split():
@@ -85,7 +97,7 @@ class Dealer:
     def approve(self, button="Approve", who=SUPERVISOR, password=PASSWORD):
         self.dialog.locator("[name=name]").fill(who.name)
         self.dialog.get_by_label("Password").fill(password)
-        self.dialog.get_by_role("button", name=button, exact=True).click()
+        self.touch(self.dialog.get_by_role("button", name=button, exact=True))
 
     def assert_fits(self):
         """Nothing scrolls, and every target is on the screen and large enough for a finger."""

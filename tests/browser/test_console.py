@@ -120,8 +120,11 @@ def test_every_tap_places_one_bet_whatever_the_finger_or_the_network_does(consol
     assert keys[0] == keys[1] != keys[2]
     expect(page.locator(".stakes")).to_have_text(["25", "25", "25"])
 
-    dealer.tap("Amount", "2", "0", "0", "0", "Use this amount")
-    dealer.spot("5", "tie").click()
+    dealer.tap("Amount", "2")
+    dealer.button("0").click(click_count=3)
+    dealer.tap("Use this amount")
+    expect(dealer.dialog).to_have_count(0)
+    dealer.touch(dealer.spot("5", "tie"))
     expect(dealer.message).to_contain_text("2,000 is over the maximum of 1,000 on Tie")
     dealer.tap("Supervisor approves")
     dealer.approve(password="a guess at it")

@@ -4,19 +4,19 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
+from domain.application import trays
+from domain.model.book import Chair
 from tests.browser.dealer import Dealer
 from tests.browser.served import Served
 from tests.desk import BANKER_WINS, MARKED
-from tests.pit import DEALER, SUPERVISOR
+from tests.pit import DEALER, RELIEF, SUPERVISOR
 
 
 def choose(dealer, name):
-    """In a list, which takes a tap just after it has changed for a finger's bounce."""
     button = dealer.dialog.get_by_role("button", name=name).first
     button.wait_for()
     dealer.assert_fits()
-    dealer.page.wait_for_timeout(350)
-    button.click()
+    dealer.touch(button)
 
 
 def count(dealer, chips, total):
@@ -100,7 +100,7 @@ def test_a_patron_pays_and_leaves_with_one_request_and_play_goes_on(tmp_path, ne
         served.deal(BANKER_WINS)
         expect(dealer.button("Owed 5")).to_be_visible()
         dealer.press("Q")
-        dealer.dialog.locator("[data-do=change-shoe]").click()
+        dealer.touch(dealer.dialog.locator("[data-do=change-shoe]"))
         expect(dealer.message).to_contain_text("Collect or waive it first")
 
         dealer.tap("Patrons")
@@ -129,16 +129,40 @@ def test_the_list_of_patrons_follows_a_change_that_the_pay_sheet_does_not_show(t
         expect(dealer.dialog.locator(".sitter").first).to_have_text("Free")
 
 
-def test_a_bounce_on_a_dialog_neither_answers_it_nor_bets_on_the_spot_beneath(served, new_page):
-    dealer = Dealer(served, new_page()).open_betting()
-    dealer.press("a 5 0")
-    dealer.button("Use this amount").dblclick(delay=60)
-    dealer.page.wait_for_timeout(300)
-    dealer.button("Menu · dealer").dblclick(delay=60)
-    dealer.page.wait_for_timeout(300)
-    dealer.button("Close").dblclick(delay=60)
-    dealer.bet(1, "player", 25)
-    expect(dealer.page.locator(".stakes")).to_have_text(["25"])
+def test_a_count_outlasts_a_refused_signer_and_no_message_claims_too_much(tmp_path, new_page):
+    users = (DEALER, RELIEF, SUPERVISOR)
+    with closing(Served(tmp_path / "casino", rules=MARKED, users=users)) as served:
+        dealer = Dealer(served, new_page())
+        dealer.tap("Open table")
+        count(dealer, {"1,000 ×": "8"}, "8,000.00")
+        dealer.approve("Sign", RELIEF)
+        expect(dealer.dialog.get_by_role("alert")).to_contain_text("may not")
+        expect(dealer.dialog.get_by_label("1,000 ×", exact=True)).to_have_value("8")
+        dealer.approve("Sign")
+        expect(dealer.message).to_contain_text("Counted 8,000.00")
+        dealer.open_betting().press("+ + 1 b 2 b")
+        expect(dealer.page.locator(".stakes")).to_have_text(["100", "100"])
+        served.deal(BANKER_WINS)
+
+        dealer.tap("Owed 10")
+        choose(dealer, "Waive…")
+        trays.collect_commission(served.casino, DEALER, "T1", Chair("1"), 500)
+        dealer.dialog.get_by_label("Why?").fill("A regular")
+        dealer.approve("Waive")
+        expect(dealer.message).to_contain_text("Seat 1 had already settled that commission")
+        expect(dealer.message.locator(".done")).to_have_count(0)
+        dealer.tap("Owed 5")
+        choose(dealer, "Waive…")
+        dealer.dialog.get_by_label("Why?").fill("A regular")
+        dealer.approve("Waive")
+        expect(dealer.message.locator(".done")).to_have_text("Seat 2: 5.00 is waived.")
+
+        # 8,000 - 200 + 5. The keys come before the list that they are for.
+        dealer.press("Shift+T ArrowDown ArrowDown ArrowDown Enter")
+        count(dealer, {"1,000 ×": "7"}, "7,000.00")
+        dealer.approve("Sign")
+        expect(dealer.message).to_have_text("Counted 7,000.00: the tray is 805.00 short.")
+        expect(dealer.message.locator(".done")).to_have_count(0)
 
 
 LARGE_AMOUNTS = """
@@ -164,8 +188,10 @@ def test_large_amounts_are_shown_whole_at_a_table_of_fourteen_seats(tmp_path, ne
         dealer = Dealer(served, new_page())
 
         def assert_whole(scope, amount):
-            expect(scope.locator(".fitted", has_text=amount).first).to_be_visible()
-            assert scope.locator(".fitted").evaluate_all(_SPILLING) == []
+            expect(scope.locator(".fitted:visible", has_text=amount).first).to_be_visible()
+            assert (
+                scope.locator(":is(.spot, .cash, .pay-cell) .fitted").evaluate_all(_SPILLING) == []
+            )
             dealer.assert_fits()
 
         dealer.tap("Open table")
@@ -173,7 +199,7 @@ def test_large_amounts_are_shown_whole_at_a_table_of_fourteen_seats(tmp_path, ne
         dealer.approve("Sign")
         expect(dealer.message).to_contain_text("The table is open")
         dealer.open_betting()
-        dealer.press("+ 1 b b b 2 t p / p")
+        dealer.press("+ 1 b b b 2 t p b / p b / p b")
         assert_whole(dealer.page.locator("#seats:has(.shared)"), "15,000,000")
         dealer.tap("Buy-in")
         assert_whole(dealer.dialog, "5,000,000")

@@ -163,3 +163,20 @@ def test_a_stray_card_does_not_take_the_pay_sheet_away(pit, site):
     assert "Less commission 7" in dealer.get(CONSOLE).text
     pit.next_round()
     assert "pay-sheet" not in dealer.get(CONSOLE).text
+
+
+def test_a_pay_sheet_does_not_outlast_a_second_free_hand(pit, site):
+    dealer = site(DEALER)
+    pit.play(BANKER_NINE, (1, "banker", 140))
+    pit.deal("8 8 K K")
+    pit.deal("9 8 K K")
+    assert "pay-sheet" not in dealer.get(CONSOLE).text
+
+
+def test_an_amount_is_read_as_a_bet_would_read_it(site):
+    def read(viewer, typed):
+        return site(viewer).submit(f"{CONSOLE}/amount", amount=typed)
+
+    assert read(DEALER, " $1250.5").json == {"stake": "1250.50", "shown": "1,250.50"}
+    assert "too precise" in read(DEALER, "1.005").json["error"]["message"]
+    assert read(AUDITOR, "5").status_code == 403

@@ -36,6 +36,18 @@ def stream(name: str) -> Response:
     return live.stream(lambda: _render(name, viewer), name, allowed)
 
 
+@blueprint.post("/amount")
+def read_amount(name: str) -> ResponseReturnValue:
+    """Reads a typed stake as a bet would, so that a slip is refused before any spot is tapped."""
+    currency = casino().currency
+    try:
+        casino().permit(actor(), Permission.DEAL)
+        stake = currency.parse(request.form["amount"])
+    except SabotError as error:
+        return refusal(error)
+    return jsonify(stake=currency.plain(stake), shown=currency.brief(stake))
+
+
 @blueprint.post("/hand-over")
 def hand_over(name: str) -> ResponseReturnValue:
     """The relief takes the table, and this browser with it."""

@@ -21,7 +21,8 @@ class RecentRound:
     # Its settlements, counted from 0, that came after the dealer had gone on: no pay sheet has
     # shown what they moved.
     ruled_later: list[int]
-    # Only stray cards have opened rounds since, so the dealer may still be paying this one.
+    # The shoe has gone on by itself, with a burn or at most one hand, so the dealer may still be
+    # paying this one.
     interrupted: bool
     version: int
 
@@ -32,7 +33,7 @@ def recent_rounds(
     """Newest first. The views of an `earlier` answer are used again where they still hold."""
     known = {(each.round.id, each.version): each.round for each in earlier}
     table = named(space, Table, table_name)
-    recent = []
+    recent: list[RecentRound] = []
     following, only_strays = None, True
     for round_ in islice(_backwards(space, table), _ROUNDS_LOOKED_AT):
         had_money = bool(round_.book.stakes) or any(each.nets for each in round_.reversals)
@@ -40,12 +41,20 @@ def recent_rounds(
             moved_at = [round_.closed_at, *(reversal.at for reversal in round_.reversals)]
             left_at = _left_screen_at(space, table, round_, following) if had_money else None
             later = [number for number, at in enumerate(moved_at) if left_at and at > left_at]
-            interrupted = had_money and following is not None and only_strays and not later
+            overtaken = following is not None or round_.shoe != table.shoe
+            left = round_.shoe != table.shoe and _dealer_began_shoe(space, table)
+            in_hand = only_strays and len(recent) <= 1 and not (left or later)
+            interrupted = had_money and overtaken and in_hand
             view = known.get((str(round_.id), round_.version)) or round_view(round_)
             recent.append(RecentRound(view, later, interrupted, round_.version))
         following = round_
         only_strays &= bool(round_.dealer) and not (round_.opened_by or round_.book.stakes)
     return recent
+
+
+def _dealer_began_shoe(space: Workspace, table: Table) -> bool:
+    """A shoe that began with its burn has no batch number until the dealer gives one."""
+    return space.get(Shoe, Shoe.id_of(table.name, table.shoe)).batch is not None
 
 
 def _left_screen_at(

@@ -1,12 +1,14 @@
 // What the dealer has in hand (a chip, an amount, a patron), and the bets made with it.
 // A stake is only ever drawn by the server, so nothing shows as placed unless it is stored.
 
-import { ask, explain, tell } from "./dialogs.js";
-import { command, newKey } from "./requests.js";
+import { ask, explain } from "./dialogs.js";
+import { tell, withdraw, withdrawAll, withdrawOffers } from "./messages.js";
+import { command, newKey, post, replyOf } from "./requests.js";
 
 const PATRONS_PER_SEAT = 3;
 const hand = { chip: null, exact: null, removing: false, slot: 1, seat: null };
 const unconfirmed = []; // the ids of buttons whose taps are on their way
+let bettingOn = document.getElementById("state").dataset.betting; // the round that takes bets, if one does
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const seatOf = (button) => button.closest("[data-seat]").dataset.seat;
@@ -16,7 +18,7 @@ export const roundId = () => document.getElementById("state")?.dataset.round;
 
 export const bettingActions = {
   chip: (button) => take({ chip: button.dataset.amount, exact: null, removing: false }),
-  amount: () => ask("ask-amount", ({ amount }) => take({ exact: amount.trim(), removing: false })),
+  amount: () => ask("ask-amount", takeAmount),
   slot: () => take({ slot: (hand.slot % PATRONS_PER_SEAT) + 1 }),
   remove: () => take({ removing: !hand.removing, exact: null }),
   undo: (button) => bet(button, "/undo", {}),
@@ -25,26 +27,38 @@ export const bettingActions = {
   spot(button) {
     const spot = { seat: seatOf(button), kind: button.dataset.kind, slot: hand.slot };
     if (hand.removing) bet(button, "/remove", spot);
-    else if (hand.exact) bet(button, "/change", { ...spot, stake: hand.exact });
+    else if (hand.exact) bet(button, "/change", { ...spot, stake: hand.exact.stake });
     else bet(button, "", { ...spot, stake: hand.chip });
     take({ seat: spot.seat, removing: false, exact: null });
   },
 };
 
+// The server reads the amount, so that the console accepts exactly what a bet would.
+async function takeAmount(typed) {
+  const url = document.getElementById("console").dataset.amountUrl;
+  take({ exact: await replyOf(await post(url, new URLSearchParams(typed))), removing: false });
+}
+
 async function bet(button, path, wish) {
-  const url = `/rounds/${roundId()}/bets${path}`;
+  const round = roundId();
+  const url = `/rounds/${round}/bets${path}`;
   const body = { ...wish, key: newKey() };
+  // A refusal stands until its own spot or button succeeds. A bet elsewhere puts nothing right.
+  const topic = `${button.id} ${wish.slot ?? ""}`;
+  const send = async (approver) => {
+    await command(url, { ...body, approver });
+    withdraw(topic);
+  };
   unconfirmed.push(button.id);
   paint();
   try {
-    await command(url, body);
+    await send();
   } catch (error) {
-    const approve = async (approver) => {
-      await command(url, { ...body, approver });
-      tell("");
-    };
-    const offer = error.code === "outside_limits" && (() => ask("ask-approval", approve, error.message));
-    tell(explain(error), { offer });
+    const approvable = error.code === "outside_limits" && round === bettingOn;
+    const offer = approvable && (() => ask("ask-approval", send, error.message));
+    // With nothing to undo or to repeat, no chips lie unbooked.
+    const harmless = !wish.kind && error.code === "wrong_moment";
+    tell(explain(error), harmless ? {} : { topic, offer });
   } finally {
     unconfirmed.splice(unconfirmed.indexOf(button.id), 1);
     paint();
@@ -56,8 +70,18 @@ function take(change) {
   paint();
 }
 
-export function emptyHand() {
+function emptyHand() {
   take({ exact: null, removing: false, slot: 1 });
+}
+
+/** What was in hand for one round ends with its betting. What is taken up after that is for the next. */
+export function followBetting() {
+  const { betting } = document.getElementById("state").dataset;
+  if (bettingOn && betting !== bettingOn) {
+    emptyHand();
+    withdrawOffers();
+  }
+  bettingOn = betting;
 }
 
 /** Shows what is in hand. The server's HTML knows nothing of it, so this follows every update. */
@@ -66,9 +90,12 @@ export function paint() {
   if (!chips.length) return;
   if (!chips.some((chip) => chip.dataset.amount === hand.chip)) hand.chip = chips[0].dataset.amount;
   for (const chip of chips) chip.ariaPressed = chip.dataset.amount === hand.chip && !hand.exact && !hand.removing;
-  press("do-amount", Boolean(hand.exact), hand.exact ?? "Amount");
+  press("do-amount", Boolean(hand.exact), hand.exact?.shown ?? "Amount");
   press("do-slot", hand.slot > 1, `Patron ${hand.slot}`);
   press("do-remove", hand.removing, "Remove");
+  // For taps.js: what a tap on a spot, or on Remove, would do now.
+  const verb = hand.removing ? "remove" : hand.exact ? "set" : "add";
+  for (const part of all(".spots, #do-remove")) part.dataset.means = verb;
   for (const seat of all(".seat")) seat.classList.toggle("chosen", seat.dataset.seat === hand.seat);
   for (const button of all("#console button")) button.classList.toggle("unconfirmed", unconfirmed.includes(button.id));
 }
@@ -95,14 +122,15 @@ export function bettingKey(key) {
     const named = seats.some((seat) => /^\d$/.test(seat.dataset.seat));
     const numbered = named ? seats.find((seat) => seat.dataset.seat === key) : seats[key - 1];
     take({ seat: (step ? neighbour(seats, chosenSeat(), step) : numbered)?.dataset.seat });
+    withdraw();
   } else if (key === "Escape") {
     emptyHand();
-    tell("");
+    withdrawAll();
   } else {
     const selector = key === "Shift+R" ? ".repeat" : `[data-key="${CSS.escape(key)}"]`;
     if (!seats[0]?.querySelector(selector)) return false;
     if (chosenSeat()) chosenSeat().querySelector(selector).click();
-    else tell("Choose a seat first: press its number.", { passing: true });
+    else tell("Choose a seat first: press its number.");
   }
   return true;
 }

@@ -1,22 +1,25 @@
 // The dealer's console: turns taps and keys into commands. The stream draws what comes of them.
 
 import { morph } from "../live.js";
-import { bettingActions, bettingKey, emptyHand, paint, roundId } from "./betting.js";
+import { bettingActions, bettingKey, followBetting, paint, roundId } from "./betting.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
-import { ask, BOUNCE_MS, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { ask, closeDialogs, explain, open } from "./dialogs.js";
+import { tell, withdraw, withdrawAll } from "./messages.js";
 import { moneyActions } from "./money.js";
 import { command, post, Refusal, replyOf } from "./requests.js";
 import { rulingScreen } from "./ruling.js";
+import { watchTaps } from "./taps.js";
+import { holdKeys } from "./type-ahead.js";
 
-// The main button changes its meaning under the finger, so a bounce there lasts longer.
-const STEP_BOUNCE_MS = 500;
+const SHOWN_WAIT_MS = 5000;
 const SETTLED_UP_KEPT = 50;
 
 const screen = document.getElementById("console");
 const rulingDialog = document.getElementById("ruling-dialog");
 const table = `/tables/${encodeURIComponent(screen.dataset.table)}`;
 const atTable = (deed, body) => command(`${table}/${deed}`, body);
-const duePlace = () => document.getElementById("state").dataset.place;
+const state = () => document.getElementById("state")?.dataset ?? {};
+const duePlace = () => state().place;
 const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`, body);
 
 const actions = {
@@ -25,15 +28,16 @@ const actions = {
   menu: () => open("menu"),
   keys: () => open("keys"),
   recent: () => open("recent"),
-  "sign-in": () => atTable("sign-in"),
-  "next-round": () => atTable("next-round"),
-  "close-betting": () => inRound("close-betting"),
+  "sign-in": (button) => step(button, atTable("sign-in")),
+  "next-round": (button) => step(button, atTable("next-round")),
+  "close-betting": (button) => step(button, inRound("close-betting")),
   "turn-player": () => inRound("turn", { side: "player" }),
   "turn-banker": () => inRound("turn", { side: "banker" }),
   "turn-all": () => inRound("turn"),
   "cut-card": () => ask("ask-cut-card", () => atTable("cut-card")),
   call: () => atTable("call"),
   "new-shoe": newShoe,
+  "name-shoe": newShoe,
   "change-shoe": newShoe,
   "stop-round"() {
     const id = roundId();
@@ -50,17 +54,34 @@ const actions = {
     if (button.closest("[data-mine]")) await atTable("sign-out");
     location.assign("/");
   },
-  ruling: (button) => openRuling(`/rounds/${button.dataset.round}/ruling/dialog`),
-  "settle-up": ({ id, dataset }) => openRuling(`/rounds/${dataset.round}/ruling/dialog?settle-up=${dataset.settlement}`, id),
+  ruling: (button) => holdKeys(openRuling(`/rounds/${button.dataset.round}/ruling/dialog`)),
+  "settle-up": ({ id, dataset }) => holdKeys(openRuling(`/rounds/${dataset.round}/ruling/dialog?settle-up=${dataset.settlement}`, id)),
 };
+
+/** A command's reply can come before the stream has drawn its effect. */
+async function untilShown(isShown) {
+  const late = AbortSignal.timeout(SHOWN_WAIT_MS);
+  while (!isShown()) {
+    if (late.aborted) throw new Refusal({ message: "This screen is behind. Any keys typed since were not used." });
+    await new Promise((resume) => {
+      screen.addEventListener("sabot:updated", resume, { once: true });
+      late.onabort = resume;
+    });
+  }
+}
+
+// The keys that follow a step are meant for the screen that it brings.
+const step = (button, sent) => holdKeys(sent.then(() => untilShown(() => !button.isConnected || button.disabled)));
 
 function newShoe() {
   if (screen.querySelector("[data-do=commission]")) {
     throw new Refusal({ message: "Commission is still owed. Collect or waive it first, under Owed." });
   }
   ask("ask-batch", async (answers) => {
-    await atTable("new-shoe", answers);
-    screen.dispatchEvent(new CustomEvent("sabot:new-shoe", { bubbles: true }));
+    const begun = Boolean(document.getElementById("do-name-shoe"));
+    const { shoe } = await atTable("new-shoe", answers);
+    attempt(() => holdKeys(untilShown(() => state().shoe === `${shoe.number} ${shoe.batch}`)));
+    if (!begun) screen.dispatchEvent(new CustomEvent("sabot:new-shoe", { bubbles: true }));
   });
 }
 
@@ -77,9 +98,7 @@ function keyCard(button) {
     const place = duePlace();
     if (!place) throw new Refusal({ message: "No card is due." });
     await inRound("cards", { card, place }, id);
-    while (duePlace() === place) {
-      await new Promise((resume) => screen.addEventListener("sabot:updated", resume, { once: true }));
-    }
+    await untilShown(() => duePlace() !== place);
   });
   keying = { card, shown };
   return shown.finally(() => {
@@ -103,7 +122,7 @@ async function openRuling(url, reminder) {
 
 async function refreshRuling() {
   const asked = (shownRuling = { ...shownRuling });
-  const response = await fetch(asked.url);
+  const response = await fetch(asked.url, { signal: AbortSignal.timeout(SHOWN_WAIT_MS) });
   if (!response.ok || response.redirected) await replyOf(response);
   const html = await response.text();
   if (asked !== shownRuling) return;
@@ -122,29 +141,20 @@ const settledUp = () => JSON.parse(localStorage.settledUp ?? "[]");
 
 // ---- Taps, keys and updates ----
 
-let lastTap = { place: null, at: 0 };
 let shownRound = roundId();
-
-function isBounce(button, event) {
-  if (!event.detail) return false; // pressed by a key
-  const step = button.closest(".next-step");
-  const place = step && button.matches(".primary") ? step : button.closest(".card-pad") ? button.dataset.card : button.id;
-  const bounced = place === lastTap.place && event.timeStamp - lastTap.at < (step ? STEP_BOUNCE_MS : BOUNCE_MS);
-  if (!bounced) lastTap = { place, at: event.timeStamp };
-  return bounced;
-}
 
 async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    tell(explain(error), { passing: true });
+    tell(explain(error));
   }
 }
 
 screen.addEventListener("click", (event) => {
   const button = event.target.closest("[data-do], [data-card]");
-  if (!button || isBounce(button, event)) return;
+  if (!button) return;
+  withdraw();
   closeDialogs();
   attempt(() => (button.dataset.card ? keyCard : actions[button.dataset.do])(button));
 });
@@ -175,11 +185,12 @@ function repaint() {
 screen.addEventListener("sabot:updated", () => {
   if (roundId() !== shownRound) {
     shownRound = roundId();
-    emptyHand();
-    tell("");
+    withdrawAll();
   }
+  followBetting();
   repaint();
   if (rulingDialog.open) attempt(refreshRuling);
 });
 screen.addEventListener("sabot:ended", closeDialogs);
+watchTaps();
 repaint();

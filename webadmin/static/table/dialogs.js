@@ -1,13 +1,8 @@
-// The console's questions, and its one line for messages.
+// The console's questions.
 
+import { tell } from "./messages.js";
 import { Refusal } from "./requests.js";
-
-// A finger that bounces lands again sooner than this. One that stacks chips does not.
-export const BOUNCE_MS = 250;
-const BOUNCE_PX = 24;
-const MESSAGE_MS = 12000;
-let fading;
-let lastTap;
+import { holdKeys } from "./type-ahead.js";
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
@@ -26,23 +21,30 @@ export function ask(id, act, detail) {
   const form = dialog.querySelector("form");
   const problem = form.querySelector("[role=alert]");
   const confirm = form.querySelector(".primary");
+  form.reset(); // The close event comes late, and keys typed ahead may have reopened it by then.
   problem.hidden = true;
   (form.querySelector("input") ?? confirm).focus();
   if (detail) form.querySelector("[data-detail]").textContent = detail;
   dialog.onclose = () => dialog.open || form.reset(); // No password stays behind.
-  form.onsubmit = async (event) => {
+  const answer = async () => {
+    await act(Object.fromEntries(new FormData(form)));
+    if (form.onsubmit === submit) dialog.close();
+  };
+  const submit = async (event) => {
     event.preventDefault();
     confirm.disabled = true;
     try {
-      await act(Object.fromEntries(new FormData(form)));
-      dialog.close();
+      await holdKeys(answer().finally(() => (confirm.disabled = false)));
     } catch (error) {
+      // The question may have been left while its answer was on the way.
+      if (!dialog.open || form.onsubmit !== submit) return tell(explain(error));
       Object.assign(problem, { hidden: false, textContent: explain(error) });
-      form.elements.password?.select();
-    } finally {
-      confirm.disabled = false;
+      const field = form.elements.password ?? form.querySelector("input");
+      field?.focus();
+      field?.select();
     }
   };
+  form.onsubmit = submit;
 }
 
 export function explain(error) {
@@ -51,43 +53,12 @@ export function explain(error) {
   return "The server did not answer.";
 }
 
-/** Unless `passing`, it stays until it is tapped or the next round opens. `offer` is a way round it. */
-export function tell(text, { passing = false, offer, done = false } = {}) {
-  const line = document.getElementById("message");
-  if (!line) return; // The stream has ended, and the console with it.
-  clearTimeout(fading);
-  line.replaceChildren();
-  if (!text) return;
-  line.append(Object.assign(document.createElement("span"), { textContent: text, className: done ? "done" : "", onclick: () => tell("") }));
-  if (offer) {
-    const button = Object.assign(document.createElement("button"), { className: "attention", onclick: offer });
-    button.append("Supervisor approves", Object.assign(document.createElement("kbd"), { textContent: "O", ariaHidden: true }));
-    button.setAttribute("aria-keyshortcuts", "O");
-    line.append(button);
-  }
-  if (passing) fading = setTimeout(tell, MESSAGE_MS, "");
-}
-
-// A tap that opens or closes a dialog puts something else under the finger, such as a betting spot.
-function ignoreBounce(event) {
-  if (!event.detail) return; // pressed by a key
-  const tap = { x: event.clientX, y: event.clientY, at: event.timeStamp, dialog: event.target.closest("dialog") };
-  const soon = lastTap && tap.at - lastTap.at < BOUNCE_MS;
-  if (soon && tap.dialog !== lastTap.dialog && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < BOUNCE_PX) {
-    event.preventDefault();
-    event.stopPropagation();
-  } else {
-    lastTap = tap;
-  }
-}
-
-document.addEventListener("click", ignoreBounce, { capture: true });
-
 document.addEventListener("click", ({ target }) => {
   target.closest("[data-cancel]")?.closest("dialog")?.close();
   const key = target.closest("[data-types]");
   if (!key) return;
   const { amount } = key.form.elements;
-  amount.value = key.dataset.types ? amount.value + key.dataset.types : amount.value.slice(0, -1);
   amount.focus();
+  // As a key would: it replaces a refused amount, which is selected, and keeps to maxlength.
+  document.execCommand(key.dataset.types ? "insertText" : "delete", false, key.dataset.types);
 });

@@ -3,22 +3,24 @@
 
 import "../chip-count.js";
 import { morph } from "../live.js";
-import { ask, BOUNCE_MS, closeDialogs, explain, open, tell } from "./dialogs.js";
+import { ask, closeDialogs, explain, open } from "./dialogs.js";
+import { tell, withdraw } from "./messages.js";
 import { command, newKey, replyOf } from "./requests.js";
+import { holdKeys } from "./type-ahead.js";
 
 const root = document.getElementById("money");
 const screen = document.getElementById("console");
 const atTable = (deed, body) => command(`/tables/${encodeURIComponent(screen.dataset.table)}/${deed}`, body);
-const say = (text) => tell(text, { passing: true, done: true });
+const say = (text) => tell(text, { done: true });
 const shownList = () => root.querySelector(".money-list[open]");
+const DRAW_WAIT_MS = 5000;
 let slot = 1;
-let changedAt = 0;
 let askedFor = 0;
 let drawn = 0;
 
 async function draw() {
   const number = ++askedFor;
-  const response = await fetch(`${root.dataset.url}?slot=${slot}`);
+  const response = await fetch(`${root.dataset.url}?slot=${slot}`, { signal: AbortSignal.timeout(DRAW_WAIT_MS) });
   if (!response.ok || response.redirected) await replyOf(response);
   const html = await response.text();
   if (number < drawn) return; // A later reply has overtaken this one.
@@ -27,10 +29,11 @@ async function draw() {
   if (!root.querySelector("dialog[open]:not(.money-list)")) morph(root, html);
 }
 
-async function show(id) {
+const show = (id) => holdKeys(drawAndOpen(id));
+
+async function drawAndOpen(id) {
   slot = 1;
   await draw();
-  changedAt = performance.now();
   if (id === "tray" && document.getElementById(id).dataset.open === "false") handlers.count({ purpose: "open" });
   else open(id).querySelector("form button").focus();
 }
@@ -66,6 +69,8 @@ async function buyIn(place, amount, key) {
 
 const grouped = (amount) => amount.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en"));
 
+const minorUnits = (amount) => BigInt(amount.replace(".", ""));
+
 const handlers = {
   slot(given) {
     slot = given.slot;
@@ -90,7 +95,16 @@ const handlers = {
     closeDialogs();
     for (const mark of marks) await collect(mark);
   },
-  waive: (mark) => ask("ask-waiver", (answers) => atTable("commission/waive", { ...chair(mark), amount: mark.amount, ...withSigner(answers) }), mark.what),
+  waive(mark) {
+    const before = BigInt(document.getElementById("commission").dataset.waived);
+    const sign = async (answers) => {
+      const { waived } = await atTable("commission/waive", { ...chair(mark), amount: mark.amount, ...withSigner(answers) });
+      // A mark that was collected while the question stood is no error to the server.
+      if (minorUnits(waived) - before === minorUnits(mark.amount)) say(`${mark.who}: ${grouped(mark.amount)} is waived.`);
+      else tell(`${mark.who} had already settled that commission. Nothing more was done.`);
+    };
+    ask("ask-waiver", sign, mark.what);
+  },
   slip({ kind, what }) {
     const key = newKey();
     ask("ask-slip", () => atTable("slips", { kind, key, ...chipsIn("ask-slip") }), what);
@@ -103,7 +117,8 @@ const handlers = {
     const sign = async ({ name, password }) => {
       const { closer, variance } = await atTable("counts", { purpose, period, ...chipsIn("ask-count"), approver: { name, password } });
       const off = `${grouped(variance.replace("-", ""))} ${variance.startsWith("-") ? "short" : "over"}`;
-      if (/[1-9]/.test(variance)) tell(`Counted ${grouped(closer)}: the tray is ${off}.`);
+      withdraw("count");
+      if (minorUnits(variance)) tell(`Counted ${grouped(closer)}: the tray is ${off}.`, { topic: "count" });
       else say(`Counted ${grouped(closer)}${purpose === "open" ? ". The table is open." : ", as expected."}`);
     };
     ask("ask-count", sign, what);
@@ -115,15 +130,13 @@ async function attempt(action) {
     await action();
   } catch (error) {
     closeDialogs();
-    tell(explain(error), { passing: true });
+    tell(explain(error));
   }
 }
 
 root.addEventListener("click", (event) => {
   const button = event.target.closest("[data-money]");
-  // A finger that bounces must not land on whatever has just appeared under it.
-  if (!button || (event.detail && performance.now() - changedAt < BOUNCE_MS)) return;
-  changedAt = performance.now();
+  if (!button) return;
   attempt(async () => {
     await handlers[button.dataset.money]({ ...button.closest("section")?.dataset, ...button.dataset });
     // The stream sends nothing for a change that the console itself does not show.
