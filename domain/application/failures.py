@@ -3,7 +3,7 @@
 import logging
 from contextlib import closing
 
-from domain.errors import DamagedLog, SabotError, StoreUnavailable
+from domain.errors import DamagedRows, SabotError, StoreUnavailable
 from domain.store.database import STORED_EVENTS, Database, OutcomeUnknown
 from domain.views.rows.damage import find_damage, may_come_from_rows
 
@@ -32,7 +32,7 @@ def as_reported(error: SabotError, only_reads: bool = False) -> SabotError:
     denies_storing = cause != str(error)
     if only_reads:
         return StoreUnavailable(cause) if denies_storing else error
-    if STORED_EVENTS.get() and (denies_storing or isinstance(error, DamagedLog)):
+    if STORED_EVENTS.get() and (denies_storing or isinstance(error, DamagedRows)):
         return OutcomeUnknown(
             f"This was recorded, but what should follow it failed. {cause}"
             " Look at the result before you repeat it."
