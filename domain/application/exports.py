@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
-from domain.application.spool import spooled
 from domain.views.rounds.exports import Export
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import parse_filter
@@ -20,15 +19,17 @@ def export_chunks(
 ) -> Generator[bytes, None, None]:
     """The file, from one unchanging state of the store. Any refusal comes before its first byte.
 
-    That state is let go as soon as the file is made, since it keeps erased details on disk.
-    Close the generator if it is not read to the end.
+    Close the generator if it is not read to the end: it holds a connection.
     """
 
     def chunks() -> Generator[bytes, None, None]:
         with casino.query(actor, Permission.AUDIT) as sql:
             wanted = parse_filter(filters, casino.currency, casino.installation.timezone)
+            yield b""
             patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
             records = paced(every_round(sql, wanted))
             yield from export.chunks(records, wanted, casino.currency, patrons)
 
-    return spooled(chunks())
+    started = chunks()
+    next(started)
+    return started

@@ -31,13 +31,14 @@ def export(
     """Export round records, or their bets, oldest first."""
     from domain.application.access import Actor
     from domain.application.exports import export_chunks
+    from domain.application.spool import spooled
     from domain.views.rounds.exports import Export
 
     path = None if output == Path("-") else output
     wanted = Export(chosen_format(file_format, path) or "jsonl", of)
     with (
         casino_in(data) as casino,
-        closing(export_chunks(casino, Actor.system(), wanted, filters)) as chunks,
+        closing(spooled(export_chunks(casino, Actor.system(), wanted, filters))) as chunks,
         whole_file(path) if path else standard_output(status_if_closed=0) as file,
     ):
         file.writelines(chunks)

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, request
 
 from domain.application.access import Actor
 from domain.application.exports import export_chunks
+from domain.application.spool import spooled
 from domain.views.rounds.exports import Export
 from webadmin import live
 from webadmin.context import actor, casino
@@ -20,8 +21,9 @@ def download() -> Response:
 
 
 def streamed(who: Actor, export: Export, filters: Mapping[str, str | None]) -> Response:
+    """Spooled, since a snapshot that a paused download held would keep erased details on disk."""
     return Response(
-        export_chunks(casino(), who, export, filters, live.giving_way),
+        spooled(export_chunks(casino(), who, export, filters, live.giving_way)),
         content_type=export.media_type,
         headers={"Content-Disposition": f'attachment; filename="{export.file_name}"'},
     )
