@@ -10,6 +10,7 @@ import tomli_w
 
 from domain.application.installation import Installation, database_of, new_folder, new_store
 from domain.application.settings_file import SETTINGS_FILE, read_settings, write_settings
+from domain.application.upgrades import NEWEST, bring_up_to_date
 from domain.clock import utc_text
 from domain.errors import BadValue, DamagedLog
 from domain.store.archive import FILE_NAME, ArchiveWriter, Manifest, read_archive
@@ -17,7 +18,8 @@ from domain.store.chain import Fault, Head, verify_chain
 from domain.store.copying import fill
 from domain.store.database import Session
 from domain.store.files import draft_of
-from domain.store.schema import require_known_format
+from domain.store.schema import Versions
+from domain.views.rows.projection import READ_TABLES
 
 
 def back_up(installation: Installation, path: Path, now: datetime) -> tuple[Manifest, Fault | None]:
@@ -40,24 +42,27 @@ def _write(installation: Installation, writer: ArchiveWriter) -> Fault | None:
     folder = installation.folder
     settings = read_settings(folder) | {"database": ""}  # its password stays here
     writer.add_file(SETTINGS_FILE, tomli_w.dumps(settings).encode())
-    _add_files(writer, folder, "checkpoints/*")
+    _add_files(writer, folder, "checkpoints")
     with closing(installation.database.connect()) as sql:
         sql.begin_reading()
         head, fault = verify_chain(sql)
         writer.add_tables(sql)
     writer.manifest.position, writer.manifest.hash = head.position, head.hash
-    _add_files(writer, folder, "keys/*")
-    _add_files(writer, folder, "journals/*/*")
+    _add_files(writer, folder, "keys")
+    _add_files(writer, folder, "journals")
     writer.finish()
     return fault
 
 
-def _add_files(writer: ArchiveWriter, folder: Path, pattern: str) -> None:
-    for path in sorted(folder.glob(pattern)):
-        name = path.relative_to(folder).as_posix()
-        if FILE_NAME.fullmatch(name) and path.suffix != ".lock" and path.is_file():
-            with suppress(FileNotFoundError):  # pruned since the listing, so no longer needed
-                writer.add_file(name, path.read_bytes())
+def _add_files(writer: ArchiveWriter, installation: Path, name: str) -> None:
+    """A folder that cannot be read is an error, where a glob would pass over it in silence."""
+    path = installation / name
+    with suppress(FileNotFoundError):  # never made, or pruned since the listing
+        if path.is_dir():
+            for inner in sorted(path.iterdir()):
+                _add_files(writer, installation, f"{name}/{inner.name}")
+        elif FILE_NAME.fullmatch(name) and path.suffix != ".lock" and path.is_file():
+            writer.add_file(name, path.read_bytes())
 
 
 def restore_backup(
@@ -70,16 +75,20 @@ def restore_backup(
     with read_archive(path) as archive, new_folder(folder):
         manifest = archive.manifest
         facts = {name: value for page in archive.pages("facts") for name, value in page}
-        require_known_format(facts.get("format"))
+        versions = Versions.in_facts(facts)
+        versions.require_known(NEWEST)
+        outdated = READ_TABLES if versions.read_rows != NEWEST.read_rows else ()
         archive.extract_files(folder)
         # Without its settings, a folder that a crash leaves half made is taken for no installation.
         settings = read_settings(folder)
         (folder / SETTINGS_FILE).unlink()
-        with new_store(database, {}) as sql:
+        with new_store(database, versions) as sql:
             for table, columns in manifest.columns.items():
-                report(table)
-                fill(sql, table, columns, archive.pages(table))
+                if table not in outdated:
+                    report(table)
+                    fill(sql, table, columns, archive.pages(table))
             _verify(sql, manifest)
+            bring_up_to_date(sql)
             write_settings(folder, settings | {"database": database_url})
     return manifest
 

@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import time, timedelta
@@ -11,8 +11,6 @@ from pathlib import Path
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-import filelock
-
 from domain.application.settings_file import (
     DEFAULTS,
     SETTINGS_FILE,
@@ -20,6 +18,7 @@ from domain.application.settings_file import (
     write_settings,
     zone_named,
 )
+from domain.application.upgrades import NEWEST, upgrade
 from domain.errors import BadValue, WrongMoment
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
@@ -27,8 +26,9 @@ from domain.model.base import id_for
 from domain.model.table import Table
 from domain.store.database import Claim, Database, Session
 from domain.store.files import read_short_text, write_whole
+from domain.store.locks import Lock
 from domain.store.postgres import postgres_at
-from domain.store.schema import create_schema, read_facts
+from domain.store.schema import Versions, migrate, read_facts, save_facts
 from domain.store.sqlite import SqliteDatabase
 from domain.views.rows.projection import reset_read_rows
 
@@ -61,20 +61,24 @@ class Installation:
     @contextmanager
     def floor_claim(self, floor: str) -> Iterator[Claim]:
         """Only one process may be this floor. The claim ends with the process, however it ends."""
-        # The file guards this host's journals even while the database is away.
-        lock = filelock.FileLock(self.folder / "journals" / f"{id_for('floor', floor).hex}.lock")
-        try:
-            lock.acquire(timeout=_FLOOR_HAND_OVER_SECONDS)
-        except filelock.Timeout as error:
-            raise WrongMoment(f"The floor {floor!r} is already running.") from error
-        try:
-            claim = self.database.claim(f"{self.id} {floor}")
-            if claim is None:
-                raise WrongMoment(f"The floor {floor!r} is already running on another host.")
-            with closing(claim):
-                yield claim
-        finally:
-            lock.release()
+        with self.floor_lock(floor), closing(self.claim_among_hosts(floor)) as claim:
+            yield claim
+
+    @contextmanager
+    def floor_lock(self, floor: str) -> Iterator[None]:
+        """Guards this host's journals, even while the database is away."""
+        journals = self.folder / "journals"
+        journals.mkdir(mode=0o700, exist_ok=True)
+        with Lock(journals / f"{id_for('floor', floor).hex}.lock") as lock:
+            if not lock.acquire(_FLOOR_HAND_OVER_SECONDS):
+                raise WrongMoment(f"The floor {floor!r} is already running.")
+            yield
+
+    def claim_among_hosts(self, floor: str) -> Claim:
+        claim = self.database.claim(f"{self.id} {floor}")
+        if claim is None:
+            raise WrongMoment(f"The floor {floor!r} is already running on another host.")
+        return claim
 
     @property
     def cookie_key(self) -> str:
@@ -98,7 +102,8 @@ def create_installation(
     facts = {"id": str(uuid4()), "currency": money.code, "currency_digits": str(money.digits)}
     settings = {"currency": money.code, "timezone": zone.key, "database": database_url}
     database = database_of(folder, database_url)
-    with new_folder(folder), new_store(database, facts | {"simulated": str(simulated).lower()}):
+    with new_folder(folder), new_store(database) as sql:
+        save_facts(sql, NEWEST._asdict() | facts | {"simulated": str(simulated).lower()})
         write_whole(folder / _COOKIE_KEY, secrets.token_hex(32).encode(), mode=0o600)
         if database_url:
             make_signing_key(folder)
@@ -157,7 +162,7 @@ def new_folder(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def new_store(database: Database, facts: dict[str, str]) -> Iterator[Session]:
+def new_store(database: Database, versions: Versions = NEWEST) -> Iterator[Session]:
     """Empty tables, committed with whatever the block puts in them, or not at all."""
     if isinstance(database, SqliteDatabase):
         database.create()
@@ -173,7 +178,7 @@ def new_store(database: Database, facts: dict[str, str]) -> Iterator[Session]:
             raise BadValue(f"The database is not empty: it has a table {next(iter(tables))!r}.")
         if not isinstance(database, SqliteDatabase):
             _require_unicode(sql)
-        create_schema(sql, facts)
+        migrate(sql, up_to=versions.migration)
         reset_read_rows(sql)
         yield sql
         sql.commit()
@@ -185,7 +190,8 @@ def _require_unicode(sql: Session) -> None:
         raise BadValue(f"The database's encoding is {encoding}. Make it with the encoding UTF8.")
 
 
-def open_installation(folder: Path) -> Installation:
+def open_installation(folder: Path, as_stored: bool = False) -> Installation:
+    """An older store is brought up to date, unless it is only to be read `as_stored`."""
     settings = read_settings(folder)
     if not settings["database"] and not (folder / DATABASE_FILE).is_file():
         raise BadValue(f"{folder} is not a Sabot installation: it has no {DATABASE_FILE}.")
@@ -194,18 +200,29 @@ def open_installation(folder: Path) -> Installation:
         if "facts" not in sql.tables():
             raise BadValue(f"The database of {folder} holds no Sabot installation.")
         facts = read_facts(sql)
+    versions = Versions.in_facts(facts)
+    versions.require_known(NEWEST)
     if "moved" in facts:
         raise BadValue(
             f"{DATABASE_FILE} was moved to PostgreSQL. Give its URL as `database` in "
             f"{folder / SETTINGS_FILE}."
         )
+    installation = installation_with(folder, facts)
+    if versions != NEWEST and not as_stored:
+        upgrade(database, folder)
+    return installation
+
+
+def installation_with(folder: Path, facts: Mapping[str, str]) -> Installation:
+    """From its settings and its store's facts. The database is not asked."""
+    settings = read_settings(folder)
     if settings["currency"] != facts["currency"]:
         raise BadValue(f"{SETTINGS_FILE}: the currency is {facts['currency']} and cannot change.")
     zone, unit = zone_named(settings["timezone"]), 10 ** int(facts["currency_digits"])
     return Installation(
         folder=folder,
         id=facts["id"],
-        database=database,
+        database=database_of(folder, settings["database"]),
         currency=Currency(facts["currency"], int(facts["currency_digits"])),
         timezone=zone,
         simulated=facts["simulated"] == "true",

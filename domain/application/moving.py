@@ -25,7 +25,9 @@ def move_installation(installation: Installation, url: str, report: Callable[[st
     database = postgres_at(url)
     with closing(installation.database.connect()) as source:
         source.begin_writing()
-        with new_store(database, {}) as target:
+        with new_store(database) as target:
+            # It waits while the source is read, and nobody else needs its lock yet.
+            target.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             head, fault = verify_chain(source)
             if fault:
                 raise DamagedLog(f"The log does not verify, so it was not moved. {fault}")

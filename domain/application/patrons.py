@@ -9,7 +9,7 @@ from domain.application.alerts import sound_once
 from domain.application.casino import Casino, Work
 from domain.application.play import Play
 from domain.errors import BadValue, Forbidden, WrongMoment
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.model.alert import AlertKind
 from domain.model.base import id_for, typed_text
 from domain.model.book import Chair, check_chair
@@ -160,7 +160,7 @@ def _newcomer(work: Work) -> Patron:
 
 def _sit(play: Play, chair: Chair, patron: str) -> None:
     work, table = play.work, play.table
-    check_chair(chair, parse_rules(table.rules.now))
+    check_chair(chair, stored_rules(table.rules.now))
     visit = work.tx.add(Visit.begin(work.casino.new_id(), patron, table.name, chair, work.moment))
     table.change_seat(chair, Sitting(patron, str(visit.id)), work.moment)
     if play.round:

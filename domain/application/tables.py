@@ -11,6 +11,7 @@ from domain.application.play import Play
 from domain.errors import BadValue, WrongMoment
 from domain.game.rules import Rules
 from domain.game.rules_file import BUILT_IN, load_rules, parse_rules, rules_text
+from domain.game.stored_rules import stored_rules
 from domain.model.base import typed_name
 from domain.model.profile import Profile
 from domain.model.table import Settings, Table
@@ -142,7 +143,7 @@ def _checked(
     if profile not in BUILT_IN and not work.tx.find(Profile, Profile.id_of(profile)):
         raise BadValue(f"There is no rules profile named {profile!r}.", "rules")
     rules = profile_text(work.tx, profile)
-    settings = replace(settings, profile=parse_rules(rules).name, floor=typed_name(settings.floor))
+    settings = replace(settings, profile=stored_rules(rules).name, floor=typed_name(settings.floor))
     if settings.reader.port and settings.in_use:
         line = _line_of(settings, port_identity)
         for other in (*everyone(work.tx, Table), *work.tx.changed(Table)):

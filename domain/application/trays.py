@@ -18,7 +18,7 @@ from domain.model.slip import Slip, SlipStatus
 from domain.model.table import Table
 from domain.model.tray import Chips, Flow, Purpose, Tray
 from domain.views.directory import identified, named
-from domain.views.rows.ledger_rows import last_slip_number
+from domain.views.rows.ledger_rows import last_slip_number, slip_with_key
 
 
 def count(
@@ -112,12 +112,14 @@ def request_slip(
     """Returns the slip's number."""
     with casino.command(actor, Permission.DEAL) as work:
         work.tx.store_read_rows()
-        tray, key = _open_tray(_as_party(work, actor, table)), typed_text(key, "key", 80)
-        if key in tray.slip_keys:
-            earlier = _slip(work, tray.slip_keys[key])
+        play, key = _as_party(work, actor, table), typed_text(key, "key", 80)
+        tray = tray_for(work, play.table, work.moment)
+        if served := tray.slip_keys.get(key) or slip_with_key(work.tx.sql, tray.table, key):
+            earlier = _slip(work, served)
             if (earlier.flow, earlier.chips) != (flow, {d: n for d, n in chips.items() if n}):
                 raise WrongMoment("That key was already used for a different slip.", "key")
             return earlier.number
+        tray.check_open()
         number = last_slip_number(work.tx.sql) + 1
         slip = work.tx.add(Slip.request(number, tray.table, flow, chips, work.moment))
         tray.check_can_give(flow, slip.amount)

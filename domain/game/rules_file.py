@@ -15,6 +15,7 @@ import tomli_w
 from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.rules import Offer, Rules
+from domain.game.stored_rules import stored_rules
 
 BUILT_IN = ("standard", "no-commission", "ez", "all")
 MAX_RULES_BYTES = 32_768
@@ -98,6 +99,17 @@ def rules_text(rules: Rules) -> str:
         terms = {**offer.odds, "min": offer.minimum, "max": offer.maximum}
         lines.append(f"{kind} = {{ {', '.join(f'{k} = {v:f}' for k, v in terms.items())} }}")
     return "\n".join(lines) + "\n"
+
+
+@lru_cache(maxsize=256)
+def spelt_out(text: str) -> str:
+    """Rules as they may be stored. What the text leaves out is taken from today's defaults."""
+    try:
+        if rules_text(stored_rules(text)) == text:
+            return text
+    except (LookupError, TypeError, ValueError, ArithmeticError):
+        pass  # `parse_rules` fills it in, or names what is wrong
+    return rules_text(parse_rules(text))
 
 
 def _written(value: object) -> object:

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from domain.game.rules_file import spelt_out
 from domain.model.base import Aggregate, Created, Event, Moment, id_for
 
 
@@ -18,10 +19,10 @@ class Profile(Aggregate):
 
     @classmethod
     def add(cls, name: str, rules: str, moment: Moment) -> "Profile":
-        return cls._begin(Added, cls.id_of(name), moment, name=name, rules=rules)
+        return cls._begin(Added, cls.id_of(name), moment, name=name, rules=spelt_out(rules))
 
     def change(self, rules: str, moment: Moment) -> None:
-        if rules != self.rules:
+        if (rules := spelt_out(rules)) != self.rules:
             self._record(Changed, moment, before=self.rules, after=rules)
 
 

@@ -17,6 +17,7 @@ from domain.game.drawing import OPENING, PLACES, Layout, Place, Side, is_complet
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
+from domain.game.rules_file import spelt_out
 from domain.model import round_events as events
 from domain.model.base import Moment, id_for, typed_text
 from domain.model.book import (
@@ -70,7 +71,7 @@ class Round(RoundState):
             shoe=shoe,
             number=number,
             gaming_day=gaming_day.isoformat(),
-            rules=rules,
+            rules=spelt_out(rules),
             currency=currency.code,
             currency_digits=currency.digits,
             dealer=dealer,

@@ -12,7 +12,7 @@ from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules import Rules
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.model.base import Aggregate
 from domain.model.book import Book, Chair, Seated, Spot
 from domain.model.deal import Deal
@@ -107,7 +107,7 @@ class RoundState(Aggregate):
         self.number = number
         self.gaming_day = date.fromisoformat(gaming_day)
         self.rules_text = sys.intern(rules)  # thousands of cached rounds share it
-        self.rules = parse_rules(rules)
+        self.rules = stored_rules(rules)
         self.currency = Currency(currency, currency_digits)
         self.dealer = dealer
         self.patrons = {Chair(one["seat"], one["slot"]): one["patron"] for one in patrons}

@@ -10,8 +10,9 @@ from domain.game.cards import DECK, Card, code_of, face_of
 from domain.game.drawing import PLACES
 from domain.game.outcome import Winner
 from domain.game.roads import Result
-from domain.game.rules_file import parse_rules
+from domain.game.rules_file import spelt_out
 from domain.game.shuffle import order_of
+from domain.game.stored_rules import stored_rules
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for
 from domain.model.deal import Fate
 from domain.model.doubts import Stock
@@ -53,7 +54,7 @@ class Shoe(Aggregate):
     ) -> None:
         self.table = table
         self.number = number
-        self.rules = parse_rules(rules)
+        self.rules = stored_rules(rules)
         self.start_recorded = start_recorded  # if not, some cards may have left it unseen
         self.batch = batch
         self.burned: list[Card | None] = []
@@ -81,7 +82,7 @@ class Shoe(Aggregate):
             moment,
             table=table,
             number=number,
-            rules=rules,
+            rules=spelt_out(rules),
             start_recorded=recorded,
             batch=batch,
         )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from domain.errors import WrongMoment
+from domain.game.rules_file import spelt_out
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for, typed_text
 from domain.model.book import Chair
 from domain.model.reader import Reader
@@ -55,7 +56,7 @@ class Table(Aggregate):
 
     @classmethod
     def add(cls, name: str, settings: Settings, rules: str, moment: Moment) -> "Table":
-        fields = asdict(settings)
+        fields, rules = asdict(settings), spelt_out(rules)
         return cls._begin(Added, cls.id_of(name), moment, name=name, settings=fields, rules=rules)
 
     def change_settings(self, settings: Settings, moment: Moment) -> None:
@@ -65,7 +66,7 @@ class Table(Aggregate):
 
     def change_rules(self, rules: str, moment: Moment) -> None:
         """A round that is already open keeps the rules that it opened with."""
-        if rules != self.rules.now:
+        if (rules := spelt_out(rules)) != self.rules.now:
             self._record(RulesChanged, moment, before=self.rules.now, after=rules)
 
     def change_dealer(self, dealer: str | None, moment: Moment) -> None:

@@ -74,14 +74,16 @@ class FeedChanges:
     def store(self) -> None:
         if self._cursors:
             self._sql.execute_many(
-                "INSERT INTO feeds VALUES (?, ?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
+                "INSERT INTO feeds (table_name, position, protocol, memory) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (table_name) DO UPDATE SET"
                 " position = excluded.position, protocol = excluded.protocol,"
                 " memory = excluded.memory",
                 [(table, c.position, c.protocol, c.memory) for table, c in self._cursors.items()],
             )
         if self._pulses:
             self._sql.execute_many(
-                "INSERT INTO pulses VALUES (?, ?, ?) ON CONFLICT (table_name) DO UPDATE SET"
+                "INSERT INTO pulses (table_name, at, problem) VALUES (?, ?, ?)"
+                " ON CONFLICT (table_name) DO UPDATE SET"
                 " at = excluded.at, problem = excluded.problem",
                 [(table, utc_text(p.at), p.problem) for table, p in self._pulses.items()],
             )

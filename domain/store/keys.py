@@ -8,11 +8,11 @@ from pathlib import Path
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from filelock import FileLock
 
-from domain.errors import BadValue
+from domain.errors import BadValue, WrongMoment
 from domain.store.chain import Fault
 from domain.store.files import read_short_text, write_whole
+from domain.store.locks import Lock
 
 _PEM = re.compile(r"-----BEGIN PUBLIC KEY-----([^-]*)-----END PUBLIC KEY-----")
 
@@ -45,7 +45,9 @@ class Signer:
 
 def _make_key(path: Path) -> None:
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    with FileLock(path.with_suffix(".lock"), timeout=10, mode=0o600):
+    with Lock(path.with_suffix(".lock")) as turn:
+        if not turn.acquire(wait_seconds=10):
+            raise WrongMoment("Another command is still making the signing key.")
         if not path.exists():  # another process may have made it while this one waited
             pem = Ed25519PrivateKey.generate().private_bytes(
                 serialization.Encoding.PEM,

@@ -1,11 +1,18 @@
-"""The tables of the stored format, apart from the read rows, which can be made again."""
+"""The tables of the stored format, apart from the read rows, which can be made again.
+
+Every store is made by the same numbered migrations, whether it is new or is being upgraded. One
+that has been released is never edited: a change is a further migration.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from domain.errors import BadValue
 from domain.store.database import Connection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-_TABLES = (
+_FIRST_TABLES = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     # Naming the key `rowid` keeps the numbers through a dump and restore.
     """CREATE TABLE stored_events (
@@ -39,24 +46,52 @@ _TABLES = (
         used_at TEXT NOT NULL)""",
 )
 
+_STEADY_TIME = (
+    "CREATE TABLE clock (id INTEGER PRIMARY KEY, wall TEXT NOT NULL, steady TEXT NOT NULL)",
+    "ALTER TABLE feeds ADD COLUMN pace TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE pulses ADD COLUMN heard_until TEXT",
+)
+MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME)
 
-def create_schema(connection: Connection, facts: dict[str, str]) -> None:
-    for statement in _TABLES:
-        connection.execute(statement)
-    facts = {"format": str(FORMAT_VERSION), **facts}
-    connection.execute_many("INSERT INTO facts VALUES (?, ?)", facts.items())
+
+class Versions(NamedTuple):
+    """How far a store has been brought. Each is kept in `facts` under its name."""
+
+    format: int
+    migration: int  # how many of `MIGRATIONS` have been run
+    read_rows: int
+
+    @staticmethod
+    def in_facts(facts: Mapping[str, str]) -> "Versions":
+        """Format 1 named only its format."""
+        given = {"migration": "1", "read_rows": "1"} | dict(facts)
+        try:
+            return Versions(*(int(given[name]) for name in Versions._fields))
+        except (KeyError, ValueError) as error:
+            raise BadValue("The store does not say which format it has.") from error
+
+    def require_known(self, newest: "Versions") -> None:
+        if any(own > known for own, known in zip(self, newest, strict=True)):
+            which = "a later revision of " if self.format <= newest.format else ""
+            raise BadValue(
+                f"The store has {which}format {self.format}, which is newer than this Sabot. "
+                "Upgrade Sabot; the store was not touched."
+            )
+
+
+def migrate(connection: Connection, done: int = 0, up_to: int | None = None) -> None:
+    for statements in MIGRATIONS[done:up_to]:
+        for statement in statements:
+            connection.execute(statement)
 
 
 def read_facts(connection: Connection) -> dict[str, str]:
-    """What is fixed for the installation's life. Refuses a format that it does not know."""
-    facts: dict[str, str] = dict(connection.execute("SELECT name, value FROM facts"))
-    require_known_format(facts.get("format"))
-    return facts
+    """The store's versions, and what is fixed for the installation's life."""
+    return dict(connection.execute("SELECT name, value FROM facts"))
 
 
-def require_known_format(version: str | None) -> None:
-    if version != str(FORMAT_VERSION):
-        raise BadValue(
-            f"The store has format {version}, and this Sabot knows only format "
-            f"{FORMAT_VERSION}. Upgrade Sabot; the store was not touched."
-        )
+def save_facts(connection: Connection, facts: Mapping[str, object]) -> None:
+    connection.execute_many(
+        "INSERT INTO facts VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        [(name, str(value)) for name, value in facts.items()],
+    )

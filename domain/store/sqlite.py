@@ -23,6 +23,10 @@ _LOCK_POLL_SECONDS = 0.001
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
 
 
+class Busy(StoreUnavailable):
+    """Another connection has the lock."""
+
+
 class SqliteDatabase:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -113,8 +117,7 @@ class SqliteConnection:
                 self._sqlite.execute("BEGIN IMMEDIATE")
                 return
             except sqlite3.Error as error:
-                is_busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-                if not is_busy or time.monotonic() >= deadline:
+                if not _is_busy(error) or time.monotonic() >= deadline:
                     raise self._explained(error) from error
             time.sleep(_LOCK_POLL_SECONDS)
 
@@ -129,6 +132,13 @@ class SqliteConnection:
 
     def close(self) -> None:
         self._sqlite.close()
+
+    def copy_to(self, path: str) -> None:
+        try:
+            with closing(sqlite3.connect(path)) as copy:
+                self._sqlite.backup(copy)
+        except sqlite3.Error as error:
+            raise StoreUnavailable(f"{self._path.name} cannot be copied ({error}).") from error
 
     def tables(self) -> dict[str, Columns]:
         tables: dict[str, Columns] = {}
@@ -153,4 +163,9 @@ class SqliteConnection:
         if isinstance(error, sqlite3.IntegrityError | sqlite3.DataError):
             message = f"The database refused a statement ({error}). Nothing was stored."
             return StatementRefused(message)
-        return StoreUnavailable(f"The database is not available ({error}). Nothing was stored.")
+        kind = Busy if _is_busy(error) else StoreUnavailable
+        return kind(f"The database is not available ({error}). Nothing was stored.")
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")

@@ -14,7 +14,7 @@ from domain.application.installation import Installation
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import BadValue
 from domain.game.rules import Rules
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.model.reader import Reader
 from domain.model.staff import Role, Staff
 from domain.model.table import Settings, Table
@@ -154,7 +154,7 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
     else:
         tables.change_table(casino, system, name, settings, port_identity, own_rules)
     with casino.store.read() as space:
-        return name, parse_rules(space.get(Table, Table.id_of(name)).rules.now), settings.reader
+        return name, stored_rules(space.get(Table, Table.id_of(name)).rules.now), settings.reader
 
 
 def _hired(casino: Casino, name: str, role: Role) -> Actor:

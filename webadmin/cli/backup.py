@@ -17,7 +17,7 @@ def backup(data: Path, output: Path) -> int:
     from domain.application.installation import open_installation
     from domain.clock import system_clock
 
-    manifest, fault = back_up(open_installation(data), output, system_clock())
+    manifest, fault = back_up(open_installation(data, as_stored=True), output, system_clock())
     if fault:
         say(f"Wrote {output}, but its log does not verify and cannot be restored. {fault}")
         return 1

@@ -96,7 +96,7 @@ def _verify_installation(
     from domain.clock import system_clock
     from domain.store.checkpoint import CheckpointFolder, read_checkpoint
 
-    installation = open_installation(data)
+    installation = open_installation(data, as_stored=True)
     checkpoints = []
     for path in paths:
         folder = CheckpointFolder(path, installation.id)

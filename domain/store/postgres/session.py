@@ -17,6 +17,7 @@ from domain.store.database import (
     StatementRefused,
     quoted,
 )
+from domain.store.exclusion import RELEASE_LOCK
 from domain.store.postgres.address import Address
 from domain.store.postgres.dialect import Statement, is_silent_write, statement
 from domain.store.postgres.pipeline import Lost, Pipeline, Rejected
@@ -35,8 +36,10 @@ _SETTINGS = {
     "enable_seqscan": "off",
     "jit": "off",
     "client_min_messages": "error",
+    "sabot.migration": str(RELEASE_LOCK[1]),
 }
 _SET_UP = [
+    statement("SELECT pg_advisory_lock_shared(?, ?)", RELEASE_LOCK),
     statement(
         "SELECT set_config('synchronous_commit', 'on', false)"
         " WHERE current_setting('synchronous_commit') = 'off'"

@@ -9,7 +9,7 @@ from domain.game.bets import KINDS
 from domain.game.cards import Card
 from domain.game.drawing import PLACES, Place, Side
 from domain.game.money import Currency
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.model import alert, note, profile, shoe, staff, table
 from domain.model import round_events as round_
 from domain.model.base import Event
@@ -39,7 +39,7 @@ def _of_bets(event: Event, currency: Currency) -> str | None:
     match event:
         case round_.Opened():
             how = f"{event.by} opened" if event.by else "The shoe's first reading opened"
-            rules = parse_rules(event.rules).name
+            rules = stored_rules(event.rules).name
             return f"{how} round {event.number} of shoe {event.shoe}, under the rules “{rules}”."
         case round_.DealerJoined():
             return f"{event.by} took over as dealer."

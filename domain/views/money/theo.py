@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import cast
 
 from domain.game.odds import exact_odds
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.model.round_events import Opened
 from domain.model.round_state import Paid
 from domain.store.database import Connection
@@ -18,7 +18,7 @@ from domain.store.recorder import read_log
 
 @lru_cache(maxsize=256)
 def house_edges(rules_text: str) -> dict[str, Fraction]:
-    rules = parse_rules(rules_text)
+    rules = stored_rules(rules_text)
     return {kind: odds.house_edge for kind, odds in exact_odds(rules, rules.decks).bets.items()}
 
 

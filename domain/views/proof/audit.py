@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 from domain.model.round import Round
 from domain.store.chain import Fault, Progress, raw_pages
 from domain.store.database import Connection, Row
-from domain.store.schema import create_schema, read_facts
+from domain.store.schema import Versions, migrate, read_facts
 from domain.store.sqlite import SqliteDatabase
 from domain.views.proof.retrial import retry
 from domain.views.proof.row_comparison import copy_read_rows, differences
-from domain.views.rows.projection import READ_TABLES, project, reset_read_rows
+from domain.views.rows.projection import project, reset_read_rows, tables_unchanged_since
 
 MOST_FAULTS = 50
 _PAGE = 500
@@ -28,13 +28,14 @@ def audit(store: Connection, progress: Progress) -> tuple[int, list[Fault]]:
         database.path.touch(mode=0o600)
         with closing(database.connect()) as scratch:
             scratch.begin_writing()  # never committed
-            create_schema(scratch, read_facts(store))
+            migrate(scratch)
             reset_read_rows(scratch)
 
             store.begin_reading()  # the log and its rows at one instant; let go before the replay
             for page in raw_pages(store):
                 scratch.execute_many("INSERT INTO stored_events VALUES (?, ?, ?, ?, ?, ?)", page)
-            uncopied = {table: copy_read_rows(store, scratch, table) for table in READ_TABLES}
+            tables = tables_unchanged_since(Versions.in_facts(read_facts(store)).read_rows)
+            uncopied = {table: copy_read_rows(store, scratch, table) for table in tables}
             store.execute("ROLLBACK")
 
             rounds, faults = _replay(scratch, progress)

@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from domain.game.odds import covariances
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.store.database import Connection, Row
 from domain.views.money.theo import RuleBook, house_edges
 from domain.views.reports.query import ReportQuery
@@ -97,4 +97,4 @@ def _stakes(sql: Connection, query: ReportQuery) -> Iterator[Row]:
 
 @lru_cache(maxsize=256)
 def _covariances(rules_text: str) -> dict[tuple[str, str], float]:
-    return {pair: float(exact) for pair, exact in covariances(parse_rules(rules_text)).items()}
+    return {pair: float(exact) for pair, exact in covariances(stored_rules(rules_text)).items()}

@@ -42,6 +42,12 @@ SCHEMA = {
         "CREATE INDEX slips_by_day ON slips (gaming_day)",
         "CREATE INDEX slips_by_table ON slips (table_name, number)",
     ),
+    # The idempotency keys of periods that have ended. The present period's are in its tray.
+    "slip_keys": (
+        """CREATE TABLE slip_keys (
+            table_name TEXT, slip_key TEXT, number INTEGER NOT NULL,
+            PRIMARY KEY (table_name, slip_key))""",
+    ),
     # A row for each period of a tray that a count has ended.
     "counts": (
         """CREATE TABLE counts (
@@ -120,6 +126,8 @@ def _project_tray(sql: Connection, tray: Tray) -> None:
         )
         _put(sql, "waivers", "table_name, period, version", waived, "amount")
     if count := tray.count:
+        for key, number in tray.slip_keys.items():
+            _put(sql, "slip_keys", "table_name, slip_key", (tray.table, key, number), "number")
         row = (
             *(tray.table, tray.number, count.gaming_day, utc_text(count.timestamp)),
             *(str(count.purpose), count.dealer, count.by),
@@ -141,6 +149,11 @@ def _put(sql: Connection, table: str, key: str, row: tuple[object, ...], *changi
 
 def last_slip_number(sql: Connection) -> int:
     return sql.execute("SELECT MAX(number) FROM slips")[0][0] or 0
+
+
+def slip_with_key(sql: Connection, table: str, key: str) -> int | None:
+    query = "SELECT number FROM slip_keys WHERE table_name = ? AND slip_key = ?"
+    return next((number for (number,) in sql.execute(query, (table, key))), None)
 
 
 def cash_by_day(sql: Connection, member: str, day: date | None = None) -> dict[date, int]:

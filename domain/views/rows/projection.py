@@ -4,7 +4,8 @@ A row is a function of one aggregate's history, or a sum of such rows, so projec
 twice does no harm.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from uuid import UUID
 
 from domain.clock import utc_text
 from domain.model.alert import Alert
@@ -16,6 +17,7 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.transaction import Projection
+from domain.store.workspace import Workspace
 from domain.views.rows import ledger_rows, round_rows, significant_rows
 from domain.views.rows.round_rows import POSITION
 
@@ -40,6 +42,28 @@ _SCHEMA = {
     ),
 }
 READ_TABLES = tuple(_SCHEMA)
+# Raise it when a table's columns or contents change, and name the table below. Every store then
+# makes its read rows again.
+READ_ROWS_VERSION = 2
+_LAST_CHANGED_IN = {"slip_keys": 2}
+
+
+def tables_unchanged_since(version: int) -> list[str]:
+    return [table for table in READ_TABLES if _LAST_CHANGED_IN.get(table, 1) <= version]
+
+
+def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: None) -> None:
+    """Afresh, from the whole log."""
+    space, after = Workspace(sql), 0
+    reset_read_rows(sql)
+    while page := sql.execute(
+        "SELECT rowid, originator_id FROM stored_events"
+        " WHERE rowid > ? AND originator_version = 1 ORDER BY rowid LIMIT 200",
+        (after,),
+    ):
+        project(sql, [space.get(Aggregate, UUID(identity)) for _, identity in page])
+        after = page[-1][0]
+        progress(after)
 
 
 def reset_read_rows(sql: Connection) -> None:

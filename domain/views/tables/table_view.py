@@ -6,7 +6,7 @@ from datetime import datetime
 from domain.game.cards import Card
 from domain.game.roads import Result
 from domain.game.rules import Rules
-from domain.game.rules_file import parse_rules
+from domain.game.stored_rules import stored_rules
 from domain.model.alert import AlertKind
 from domain.model.round import Round
 from domain.model.shoe import Count, Shoe
@@ -74,7 +74,7 @@ def table_view(space: Workspace, name: str, now: datetime) -> TableView:
     return TableView(
         name=table.name,
         settings=table.settings,
-        rules=playing.rules if playing else parse_rules(table.rules.now),
+        rules=playing.rules if playing else stored_rules(table.rules.now),
         dealer=table.dealer.now,
         manual_entry=bool(table.manual_entry.now),
         link=situation.link(now),

@@ -181,8 +181,8 @@ def test_a_writer_gives_up_on_a_lock_that_is_kept_and_readers_go_on(installation
 
 
 def test_a_newer_format_is_refused_untouched(installation, store):
-    hire(store, "ann", lambda tx: tx.sql.execute("UPDATE facts SET value='2' WHERE name='format'"))
-    with pytest.raises(BadValue, match="format 2"):
+    hire(store, "ann", lambda tx: tx.sql.execute("UPDATE facts SET value='3' WHERE name='format'"))
+    with pytest.raises(BadValue, match="format 3"):
         open_installation(installation.folder)
     assert stored(store) == (["ann"], 1)
 

@@ -135,7 +135,7 @@ def _replace(member, old, new):
         (_replace(EVENTS, b"Table.Added", b"Table.Addled"), "does not verify"),
         (_replace("manifest.json", b'\n  "hash": "', b'"hash": "0'), "should end with"),
         (_replace("manifest.json", b"keys/cookies.key", b"../cookies.key"), "no file of"),
-        (_replace("tables/facts.jsonl", b'"format","1"', b'"format","2"'), "format 2"),
+        (_replace("tables/facts.jsonl", b'"format","2"', b'"format","3"'), "format 3"),
         (lambda members: members.update({"tables/names.jsonl": b""}), "names has 0 rows"),
         (lambda members: members.pop("keys/cookies.key"), "damaged"),
     ],
