@@ -8,6 +8,7 @@ private attributes, which the link's tests exercise.
 import os
 import queue
 import select
+import selectors
 import socket
 import threading
 from abc import ABC, abstractmethod
@@ -22,9 +23,11 @@ from domain.model.reader import Reader
 from shoe_driver.ports import LineSettings, checked_port
 
 CHUNK_BYTES = 4096
-WAIT_SECONDS = 0.4  # bytes end the wait at once; a shorter one only makes 200 idle links costly
+WAIT_SECONDS = 0.1  # bytes end it at once. An idle port is seen silent this often.
 _SELECT_LIMIT = 1024
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 # A dead serial server looks like an idle shoe. These find it out in about 11 seconds.
+KEEPALIVE_SECONDS = 11
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
 
 Deliver = Callable[[bytes], None]
@@ -33,7 +36,14 @@ Deliver = Callable[[bytes], None]
 class Connection(ABC):
     @abstractmethod
     def pump(self, deliver: Deliver) -> None:
-        """Wait briefly and deliver what came. Raises, after delivering, if the line is lost."""
+        """Deliver what comes, or else wait for all of `WAIT_SECONDS`.
+
+        Raises, after delivering, if the line is lost.
+        """
+
+    @abstractmethod
+    def is_drained(self) -> bool:
+        """Whether it is certain that no byte waits."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -98,6 +108,9 @@ class _DeviceConnection(Connection):
             finally:
                 deliver(data)
 
+    def is_drained(self) -> bool:
+        return not self._port.in_waiting
+
     def _pump_by_polling(self, deliver: Deliver) -> None:
         poller = select.poll()
         poller.register(self._port.fileno(), select.POLLIN)
@@ -129,6 +142,9 @@ class _SocketConnection(Connection):
             raise ConnectionResetError
         deliver(data)
 
+    def is_drained(self) -> bool:
+        return not _is_readable(self._socket)
+
     def close(self) -> None:
         self._socket.close()
         self._port.is_open = False  # pyserial's own close would only sleep
@@ -156,11 +172,20 @@ class _Rfc2217Connection(Connection):
             if data:
                 deliver(bytes(data))
 
+    def is_drained(self) -> bool:
+        return False  # pyserial's thread may hold bytes that are in neither socket nor queue
+
     def close(self) -> None:
         with self._queue.not_full:  # release pyserial's thread if it waits for room
             self._queue.maxsize = 0
             self._queue.not_full.notify_all()
         self._port.close()
+
+
+def _is_readable(connection: socket.socket) -> bool:
+    with _Selector() as selector:
+        selector.register(connection, selectors.EVENT_READ)
+        return bool(selector.select(0))
 
 
 def _keep_alive(connection: socket.socket) -> None:

@@ -15,22 +15,35 @@ from domain.application.casino import Casino
 from domain.application.intake import vouch
 from domain.errors import StoreUnavailable
 from domain.store.database import Claim, LocalClaim, StatementRefused
+from domain.store.feeds import read_cursors
 from domain.store.floors import CommitTimes, FloorFigures, save_figures
 from shoe_driver.feed import Feed
+from shoe_driver.last_known import LastKnown
 from shoe_driver.line import Line
 from shoe_driver.lineup import Lineup
 
 _CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
+# Commits that follow one another without a pause would keep the write lock from the site.
+_LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
 log = logging.getLogger(__name__)
 
 
 class Floor:
-    def __init__(self, casino: Casino, name: str, claim: Claim | None = None) -> None:
+    """Given what it `last_knew`, it starts without the database and journals meanwhile."""
+
+    def __init__(
+        self,
+        casino: Casino,
+        name: str,
+        claim: Claim | None = None,
+        last_knew: LastKnown | None = None,
+    ) -> None:
+        self._last_knew = last_knew
         self._casino = casino
         self._name = name
         self._claim = claim or LocalClaim()
-        self._claimed = True  # while that is in doubt, the floor only journals
+        self._claimed = last_knew is None  # while that is in doubt, the floor only journals
         self._lineup = Lineup(casino, name, self._wake)
         self._waiting: set[Line] = set()
         self._news = threading.Condition()
@@ -47,6 +60,8 @@ class Floor:
             self._upkeep: _CHORE_SECONDS,
         }
         try:
+            if self._last_knew:
+                self._lineup.resume(self._last_knew)
             with ThreadPoolExecutor(len(chores), "floor") as pool:
                 running = [pool.submit(self._repeat, *chore, stop) for chore in chores.items()]
                 try:
@@ -93,6 +108,8 @@ class Floor:
                 line.note_if_up_to_date()
                 if line.backlog_bytes and self._is_sound(line):
                     self._wake(line)
+        if any(line.backlog_bytes > _LONG_BACKLOG_BYTES for line in lines):
+            time.sleep(_GIVE_WAY_SECONDS)
 
     def _is_sound(self, line: Line) -> bool:
         return self._lineup.has(line) and not line.trouble
@@ -146,6 +163,7 @@ class Floor:
         if not self._claimed:
             return
         self._lineup.follow_settings()
+        self._mend_cursors()
         for line in self._lineup.lines:
             if line.trouble:
                 with self._lineup.feeding:
@@ -153,9 +171,19 @@ class Floor:
             if line.backlog_bytes:
                 self._wake(line)
 
+    def _mend_cursors(self) -> None:
+        """The site takes a cursor that is lost or set back for a backlog, and refuses every bet."""
+        expected = {line: line.feed.stored_position for line in self._lineup.lines}
+        with self._casino.store.query() as sql:
+            stored = read_cursors(sql, [line.table for line in expected])
+        for line, position in expected.items():
+            if stored[line.table].position < position and not line.trouble:
+                with self._lineup.feeding:
+                    line.feed.find_place()
+
     def _shut_down(self) -> None:
         self._lineup.unlink_all()
-        feeds = [line.feed for line in self._lineup.lines if not line.trouble]
+        feeds = [line.feed for line in self._lineup.lines if self._is_sound(line)]
         try:
             while self._claimed and Feed.store_next(feeds):
                 pass

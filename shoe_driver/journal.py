@@ -8,11 +8,11 @@ import logging
 import os
 import threading
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from io import FileIO
 from pathlib import Path
 
-from domain.clock import Clock, system_clock
+from domain.clock import LONG_AGO, NO_SKEW, Clock, system_clock
 from shoe_driver.journal_format import (
     HEADER,
     MAX_DATA_BYTES,
@@ -46,6 +46,7 @@ class JournalWriter:
         at_least: int = 0,
         *,
         clock: Clock = system_clock,
+        skew: timedelta = NO_SKEW,
         segment_bytes: int = SEGMENT_BYTES,
     ) -> None:
         self.failing: str | None = None  # why the journal cannot be written, while it cannot
@@ -55,21 +56,33 @@ class JournalWriter:
         self._file: FileIO | None = None
         self._start = self._end = at_least
         self._owed_gap: str | None = None
+        self._whole_until = LONG_AGO  # steady: nothing that came before this is lost
         self._latest: dict[int, Record] = {}  # by position
         self._unsynced = self._closed = False
-        self._write(clock(), b"")
+        self._write(clock(), skew, b"")
 
     @property
     def end(self) -> int:
         """The `end` of the last record. A reader that has reached it has read everything."""
         return self._end
 
-    def append(self, kind: Kind, at: datetime, data: bytes = b"", cause: str = "") -> None:
+    def append(
+        self,
+        kind: Kind,
+        at: datetime,
+        data: bytes = b"",
+        cause: str = "",
+        skew: timedelta = NO_SKEW,
+        blind_since: datetime | None = None,
+    ) -> None:
         """A failure sets `failing` instead of raising: the line must go on being read."""
-        lines = record_lines(kind, at, data, cause)
-        if (end := self._write(at, lines)) and kind == "data" and len(data) <= MAX_DATA_BYTES:
+        fields = data, cause, skew, blind_since
+        lines = record_lines(kind, at, *fields)
+        if not self._owed_gap:
+            self._whole_until = blind_since or at - skew
+        if (end := self._write(at, skew, lines)) and kind == "data" and len(data) <= MAX_DATA_BYTES:
             with self._lock:
-                self._latest[end - len(lines)] = Record(end - len(lines), end, at, kind, data)
+                self._latest[end - len(lines)] = Record(end - len(lines), end, at, kind, *fields)
                 if len(self._latest) > _RECORDS_IN_MEMORY:
                     del self._latest[next(iter(self._latest))]
 
@@ -83,10 +96,16 @@ class JournalWriter:
             position = record.end
         return records or read_records(self._folder, position, limit)
 
-    def retry(self, at: datetime) -> None:
-        """If the journal is failing, try to write the gap that it owes."""
-        if self.failing:
-            self._write(at, b"")
+    def retry(self, at: datetime, skew: timedelta = NO_SKEW) -> None:
+        """Write the gap that it owes, if it can, and notice what others have done to its file."""
+        self._write(at, skew, b"")
+
+    def skip_to(self, stored_position: int) -> None:
+        """As `at_least`, for a writer that was opened before that was known."""
+        with self._lock:
+            if self._end < stored_position:
+                self._let_go()
+                self._end = stored_position
 
     def sync(self) -> None:
         """Make what was appended survive a power cut."""
@@ -119,7 +138,7 @@ class JournalWriter:
             self._closed = True
             self._let_go()
 
-    def _write(self, at: datetime, lines: bytes) -> int | None:
+    def _write(self, at: datetime, skew: timedelta, lines: bytes) -> int | None:
         """Returns where the lines end, if they were written."""
         with self._lock:
             if self._closed:
@@ -127,7 +146,8 @@ class JournalWriter:
             try:
                 file = self._segment(will_write=bool(lines))
                 if self._owed_gap:
-                    lines = record_lines("gap", at, cause=self._owed_gap) + lines
+                    gap = record_lines("gap", at, b"", self._owed_gap, skew, self._whole_until)
+                    lines = gap + lines
                 if lines:
                     # The header goes with the first record, so that `end` is always a record's.
                     self._put(file, HEADER + lines if self._end == self._start else lines)

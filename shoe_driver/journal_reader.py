@@ -3,11 +3,12 @@
 import os
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from domain.clock import LONG_AGO, NO_SKEW
 from domain.errors import BadValue
 from shoe_driver.journal_format import (
     HEADER,
@@ -64,8 +65,9 @@ def _records_from(folder: Path, starts: list[int], position: int) -> Generator[R
         with file:
             if position < start:
                 first = next(_records_in(file, start, finished=False), None)
-                at = first.at if first else _modified_at(file)
-                yield Record(position, start, at, "gap", cause="part of the journal is missing")
+                at, skew = (first.at, first.skew) if first else (_modified_at(file), NO_SKEW)
+                cause = "part of the journal is missing"
+                yield Record(position, start, at, "gap", b"", cause, skew, LONG_AGO)
                 position = start
             file.seek(position - start)
             yield from _records_in(file, start, finished=following is not None)
@@ -81,22 +83,29 @@ def _records_in(file: BinaryIO, start: int, finished: bool) -> Iterator[Record]:
         if record := parse_line(line, position):
             yield record
         elif line.rstrip() != HEADER.rstrip():
-            at = _time_of_damage(file, offset, line)
+            at, skew, since = _time_of_damage(file, offset, line)
             file.seek(end)
-            yield Record(position, start + end, at, "gap", cause="a journal record is damaged")
+            cause = "a journal record is damaged"
+            yield Record(position, start + end, at, "gap", b"", cause, skew, since)
         offset = end
 
 
-def _time_of_damage(file: BinaryIO, offset: int, line: bytes) -> datetime:
-    """The line's own time if that is believable, or else that of the last good record."""
+def _time_of_damage(
+    file: BinaryIO, offset: int, line: bytes
+) -> tuple[datetime, timedelta, datetime]:
+    """The line's own time if that is believable, or else that of the last good record.
+
+    With it come that record's skew and its steady time, after which nothing is known.
+    """
     back = min(offset, 2 * MAX_LINE_BYTES)
     file.seek(offset - back)
     earlier = (parse_line(other, 0) for other in reversed(file.read(back).splitlines()))
-    previous = next((record.at for record in earlier if record), None)
+    previous = next(filter(None, earlier), None)
     own, latest = time_of(line), _modified_at(file)
-    if own and (previous or own) <= own <= latest:
-        return own
-    return previous or latest
+    if previous is None:
+        return own if own and own <= latest else latest, NO_SKEW, LONG_AGO
+    at = own if own and previous.at <= own <= latest else previous.at
+    return at, previous.skew, previous.steady
 
 
 def _modified_at(file: BinaryIO) -> datetime:

@@ -1,16 +1,26 @@
 """One table's way from the wire to the store: its journal and its feed."""
 
+import threading
 from collections.abc import Callable
+from datetime import datetime, timedelta
 
 from domain.application.casino import Casino
+from domain.clock import BLIND_AFTER, LONG_AGO, Instant
 from domain.model.reader import Reader
+from domain.store.clock_row import read_latest_instant
 from domain.store.feeds import Cursor, Pulse
 from shoe_driver.feed import Feed, has_backlog
-from shoe_driver.journal import JournalWriter, Kind
+from shoe_driver.journal import JournalWriter, Kind, Record, read_records
+from shoe_driver.silence import SilenceFile
 
 
 class Line:
-    """Whatever stands for the link calls `up`, `receive` and `down`, from any thread."""
+    """Whatever stands for the link calls `up`, `receive` and `down`, from any thread.
+
+    One that can stall says that the line is `watched`, and reports each silence that it sees.
+    Otherwise bytes are taken to be received as they are sent. An `offline` line is made without
+    the database, and only journals until that is back.
+    """
 
     def __init__(
         self,
@@ -18,29 +28,80 @@ class Line:
         table: str,
         reader: Reader,
         on_journalled: Callable[["Line"], None] = lambda _: None,
+        *,
+        watched: bool = False,
+        offline: bool = False,
+        timed: bool = True,
     ) -> None:
         self.table = table
-        self.feed = Feed(casino, table, reader, lambda *wanted: self.journal.read(*wanted))
-        folder = casino.installation.journal_folder(table)
-        self.journal: JournalWriter = JournalWriter(
-            folder, self.feed.stored_position, clock=casino.clock
-        )
         self.trouble: str | None = None  # why its readings cannot be stored
-        self._clock = casino.clock
+        self._folder = casino.installation.journal_folder(table)
+        self._clock = casino.steady_clock
         self._on_journalled = on_journalled
-        self._up_to_date_at = casino.clock() if not self.backlog_bytes else None
+        self._watched = watched
+        self._is_up = False
+        self._changing = threading.RLock()
+        self._journal: JournalWriter | None = None
+        self._silence = SilenceFile(self._folder)
+        self.feed = Feed(casino, table, reader, self._records, timed)
+        if not offline:
+            with casino.store.query() as sql:
+                if latest := read_latest_instant(sql):
+                    self._clock.follow(latest)
+            self.feed.find_place()
+        if silent := self._silence.read():
+            self._clock.follow(silent)
+        self._silent_at = silent.steady if silent else LONG_AGO
+        self._heard_until: datetime | None = None
+        now = self._clock.now()
+        self.journal = self._journal = JournalWriter(
+            self._folder, self.feed.stored_position, clock=lambda: now.wall, skew=now.skew
+        )
+        self._up_to_date_at = now.wall if not self.backlog_bytes else None
+
+    def _records(self, position: int, limit: int) -> list[Record]:
+        if self._journal is None:
+            return read_records(self._folder, position, limit)
+        return self._journal.read(position, limit)
+
+    def now(self) -> Instant:
+        return self._clock.now()
 
     def up(self) -> None:
-        self._append("up")
+        with self._changing:
+            self._is_up = True
+            self._append("up", self.now())
+
+    def saw_silence(self, instant: Instant) -> None:
+        """Every byte that had come by then has been received."""
+        if not self.journal.failing:
+            self._silent_at = instant.steady
+            self._silence.write(instant)
 
     def receive(self, data: bytes) -> None:
-        self._append("data", data=data)
+        now = self.now()
+        was_blind = self._watched and now.steady - self._silent_at > BLIND_AFTER
+        self._append("data", now, data=data, blind_since=self._silent_at if was_blind else None)
 
-    def down(self, cause: str) -> None:
-        self._append("down", cause=cause)
+    def down(self, cause: str, unnoticed_seconds: float = 0) -> None:
+        """A line that died without a sign only seemed silent for `unnoticed_seconds`."""
+        with self._changing:
+            self._is_up, now = False, self.now()
+            self._silent_at -= timedelta(seconds=unnoticed_seconds)
+            self._append("down", now, cause=cause, blind_since=self._last_silence(now))
 
-    def _append(self, kind: Kind, data: bytes = b"", cause: str = "") -> None:
-        self.journal.append(kind, self._clock(), data, cause)
+    def _last_silence(self, now: Instant) -> datetime:
+        return self._silent_at if self._watched else now.steady
+
+    def _append(
+        self,
+        kind: Kind,
+        now: Instant,
+        data: bytes = b"",
+        cause: str = "",
+        blind_since: datetime | None = None,
+    ) -> None:
+        self.journal.append(kind, now.wall, data, cause, now.skew, blind_since)
         self._on_journalled(self)
 
     @property
@@ -54,22 +115,32 @@ class Line:
         self.feed.catch_up(self.journal.end)
 
     def tend_journal(self) -> None:
-        self.journal.retry(self._clock())
+        now = self.now()
+        self.journal.skip_to(self.feed.stored_position)
+        self.journal.retry(now.wall, now.skew)
+        with self._changing:
+            # A line that has gone quiet gives no record by which the feed could tell.
+            if self._is_up and not self.backlog_bytes and self.feed.pace.flood_is_over(now.steady):
+                self.up()
         self.journal.sync()
         self.journal.prune(self.feed.stored_position)
 
     def note_if_up_to_date(self) -> None:
-        now = self._clock()
+        now = self.now()
+        silent_at = self._last_silence(now)
         if not self.backlog_bytes:
-            self._up_to_date_at = now
+            self._up_to_date_at, self._heard_until = now.wall, silent_at
 
     def pulse(self) -> Pulse:
         self.note_if_up_to_date()
+        heard_until, problem = self._heard_until or LONG_AGO, self.trouble
         if self.journal.failing:
-            return Pulse(self._clock(), f"the journal cannot be written ({self.journal.failing})")
-        if self.trouble or self._up_to_date_at is None:
-            return Pulse(self._clock(), self.trouble or "the floor is working off a backlog")
-        return Pulse(self._up_to_date_at)
+            problem = f"the journal cannot be written ({self.journal.failing})"
+        if problem or self._up_to_date_at is None:
+            problem = problem or "the floor is working off a backlog"
+            return Pulse(self.now().wall, problem, heard_until)
+        return Pulse(self._up_to_date_at, None, heard_until)
 
     def close(self) -> None:
         self.journal.close()
+        self._silence.close()

@@ -10,16 +10,23 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
+from typing import Protocol
 
-import filelock
-
+from domain.clock import Instant
 from domain.model.reader import Reader
-from shoe_driver.connections import connect
+from domain.store.locks import Lock
+from shoe_driver.connections import CHUNK_BYTES, WAIT_SECONDS, Connection, connect
 from shoe_driver.ports import is_network, port_identity
+from shoe_driver.protocols.serial_server import complaint_in, is_only_the_servers
 
 IN_USE = "the port is in use by another program"
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
+DOES_NOT_ANSWER = "the serial server does not answer"
+_TRIAL_SECONDS = 0.2  # a connection that ends sooner, with no word from the reader, never was up
+_FULL_CHUNK_SECONDS = 0.016  # twenty times the fastest serial line, so that a flood fills no disk
+_WAIT = timedelta(seconds=WAIT_SECONDS)
 _UNPLUGGED = "the device was unplugged"
 _CAUSES = {
     errno.EWOULDBLOCK: IN_USE,
@@ -34,6 +41,18 @@ _CAUSES = {
 log = logging.getLogger(__name__)
 
 
+class Watcher(Protocol):
+    """Whoever needs to know for how long bytes may have waited before they were read."""
+
+    def now(self) -> Instant: ...
+
+    def saw_silence(self, instant: Instant) -> None: ...
+
+
+class _ServerComplains(OSError):
+    pass
+
+
 class Link:
     """The callbacks run on the link's thread, in the order in which things happened.
 
@@ -46,12 +65,14 @@ class Link:
         on_up: Callable[[], None],
         on_data: Callable[[bytes], None],
         on_down: Callable[[str], None],
+        watcher: Watcher | None = None,
     ) -> None:
         self._reader = reader
+        self._watcher = watcher
         self._on_up, self._on_data, self._on_down = on_up, on_data, on_down
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name=f"link {reader.port}", daemon=True)
-        self._claim: filelock.BaseFileLock | None = None
+        self._claim: Lock | None = None
         self._reported_cause: str | None = None
 
     def start(self) -> None:
@@ -89,10 +110,51 @@ class Link:
         with closing(connect(self._reader)) as connection:
             if self._stopping.is_set():
                 return
-            self._reported_cause = None
-            self._on_up()
+            if is_network(self._reader.port):
+                self._try_out(connection)
+            else:
+                self._go_up(b"")
             while not self._stopping.is_set():
-                connection.pump(self._on_data)
+                self._look(connection)
+
+    def _try_out(self, connection: Connection) -> None:
+        """With its device unplugged, a server accepts, complains and closes at each retry."""
+        heard, deadline = bytearray(), time.monotonic() + _TRIAL_SECONDS
+        try:
+            while time.monotonic() < deadline and is_only_the_servers(bytes(heard)):
+                connection.pump(heard.extend)
+        except OSError:
+            if not is_only_the_servers(bytes(heard)):
+                self._go_up(bytes(heard))
+            elif complaint := complaint_in(bytes(heard)):
+                raise _ServerComplains(f"the serial server says “{complaint}”") from None
+            raise
+        self._go_up(bytes(heard))
+
+    def _go_up(self, first_bytes: bytes) -> None:
+        self._reported_cause = None
+        self._on_up()
+        if first_bytes:
+            self._on_data(first_bytes)
+
+    def _look(self, connection: Connection) -> None:
+        """The time is taken before each look, since the thread may stall right after it."""
+        watcher, sizes = self._watcher, list[int]()
+
+        def deliver(data: bytes) -> None:
+            sizes.append(len(data))
+            self._on_data(data)
+
+        began = watcher.now() if watcher else None
+        connection.pump(deliver)
+        if watcher and began and not sizes:
+            watcher.saw_silence(began._replace(wall=began.wall + _WAIT))
+        elif watcher:
+            now = watcher.now()
+            if connection.is_drained():
+                watcher.saw_silence(now)
+        if sum(sizes) >= CHUNK_BYTES - 1:
+            self._stopping.wait(_FULL_CHUNK_SECONDS)
 
     def _report(self, cause: str) -> bool:
         if cause == self._reported_cause or self._stopping.is_set():
@@ -106,20 +168,21 @@ class Link:
         return True
 
 
-def _claim(port: str) -> filelock.BaseFileLock:
+def _claim(port: str) -> Lock:
     """A serial server may share its bytes out between two clients, so this host allows one."""
     name = hashlib.sha256(port_identity(port).encode()).hexdigest()[:24]
-    lock = filelock.FileLock(Path(tempfile.gettempdir()) / f"sabot-port-{name}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except (filelock.Timeout, PermissionError) as error:  # or the lock is another user's
-        raise OSError(errno.EBUSY, IN_USE) from error
+    # Not named as the first release's were, which another user may be unable to read.
+    lock = Lock(Path(tempfile.gettempdir()) / f"sabot-port-{name}.claim")
+    if not lock.acquire():
+        raise OSError(errno.EBUSY, IN_USE)
     return lock
 
 
 def _cause_of(error: BaseException) -> str:
     """A clause for people. pyserial wraps the system's error, which says more than its own."""
     text = str(error)
+    if isinstance(error, _ServerComplains):
+        return text
     while inner := error.__context__:
         if isinstance(error, OSError) and error.errno:
             break
@@ -129,7 +192,7 @@ def _cause_of(error: BaseException) -> str:
     if isinstance(error, ConnectionError):
         return "the serial server closed the connection"
     if isinstance(error, TimeoutError):
-        return "the serial server does not answer"
+        return DOES_NOT_ANSWER
     if isinstance(error, socket.gaierror):
         return "the serial server's name is not known"
     number = error.args[0] if error.args else None  # termios.error has no errno attribute

@@ -54,9 +54,13 @@ def replay(casino: Casino, path: Path, reader: Reader, rules: str) -> str:
     tables.add_table(
         casino, Actor.system(), name, Settings(reader, profile), port_identity, own_rules
     )
-    with closing(Line(casino, name, reader)) as line:
+    with path.open("rb") as file:
+        timed = is_journal(file.read(256))
+    with closing(Line(casino, name, reader, timed=timed)) as line:
         for number, record in enumerate(_records(path, casino.clock()), start=1):
-            line.journal.append(record.kind, record.at, record.data, record.cause)
+            line.journal.append(
+                record.kind, record.at, record.data, record.cause, record.skew, record.blind_since
+            )
             if line.journal.failing:
                 raise BadValue(f"The journal cannot be written: {line.journal.failing}.")
             if number % _RECORDS_BETWEEN_COMMITS == 0:

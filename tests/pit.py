@@ -56,10 +56,16 @@ def hand(text):
 
 
 class Pit:
-    """Time stands still but for a few milliseconds a step. `rules` is TOML, or a profile's name."""
+    """Time stands still but for a few milliseconds a step. `rules` is TOML, or a profile's name.
 
-    def __init__(self, folder, protocol="angel", rules="standard", dealer=True, **installation):
+    A `watched` line sees its port silent only while the pit waits, and so is blind otherwise.
+    """
+
+    def __init__(
+        self, folder, protocol="angel", rules="standard", dealer=True, watched=False, **installation
+    ):
         self.folder = folder
+        self._watched = watched
         self.table = "T1"
         self.clock = SimulatedClock(datetime(2026, 3, 1, 21, tzinfo=UTC))
         self.casino = open_casino(create_installation(folder, **installation), self.clock)
@@ -67,6 +73,7 @@ class Pit:
         self.encoder = self.protocol.encoder({})
         self.reader = Reader("", protocol, self.protocol.line)
         self._keys = count(1)
+        self._last_said = None
         own = parse_rules(rules) if "=" in rules else None
         settings = Settings(self.reader, own.name if own else rules)
         with self.casino.store.write():
@@ -74,7 +81,7 @@ class Pit:
                 with self.casino.unchecked("system:test") as work:
                     work.tx.add(Staff.add(actor.name, actor.role, work.moment))
             tables.add_table(self.casino, ADMIN, self.table, settings, port_identity, own)
-        self.line = Line(self.casino, self.table, self.reader)
+        self.line = Line(self.casino, self.table, self.reader, watched=watched)
         self.line.up()
         self.send(b"")
         if dealer:
@@ -92,6 +99,8 @@ class Pit:
     def wait(self, seconds=0.01):
         """Time passes, with the floor alive."""
         self.clock.advance(seconds)
+        if self._watched:
+            self.line.saw_silence(self.line.now())
         vouch(self.casino, {self.table: self.line.pulse()})
 
     # The shoe
@@ -107,6 +116,9 @@ class Pit:
 
     def say(self, *said, store=True):
         for reading in said:
+            if reading == self._last_said:  # sooner, it would be one record sent twice
+                self.clock.advance(0.2)
+            self._last_said = reading
             self.send(self.encoder.encode(reading), store)
 
     def draw(self, text, store=True):

@@ -1,6 +1,7 @@
 """Nothing that the first release offered to programs goes away, or asks for more."""
 
 import json
+import re
 from pathlib import Path
 
 from tests import surface
@@ -35,10 +36,30 @@ def losses(old, new, path=()):
         yield path
 
 
+def taken_in_requests(document):
+    """The names of the schemas that a request's body can hold, however deeply."""
+    routes = [route for path in document["paths"].values() for route in path.values()]
+    waiting, found = (
+        [route.get("requestBody") for route in routes if isinstance(route, dict)],
+        set(),
+    )
+    while waiting:
+        named = set(re.findall(r"#/components/schemas/(\w+)", json.dumps(waiting.pop()))) - found
+        found |= named
+        waiting += [document["components"]["schemas"][name] for name in named]
+    return found
+
+
 def test_the_api_and_the_pages_keep_all_that_they_had(pit):
     app = create_app(pit.casino)
     today = app.test_client().get("/api/v1/openapi.json").json
-    assert list(losses(frozen("openapi.json"), today)) == []
+    released = frozen("openapi.json")
+    for name in today["components"]["schemas"].keys() - taken_in_requests(released):
+        # A reply may always give more than it did.
+        if promised := released["components"]["schemas"].get(name, {}).get("required"):
+            schema = today["components"]["schemas"][name]
+            schema["required"] = [field for field in schema["required"] if field in promised]
+    assert list(losses(released, today)) == []
     assert set((FROZEN / "routes.txt").read_text().splitlines()) <= set(surface.routes(app))
 
 
@@ -55,6 +76,7 @@ def test_the_commands_keep_their_options():
 
 def test_a_loss_would_be_noticed():
     old, new = frozen("openapi.json"), frozen("openapi.json")
+    assert {"Bet", "Credentials"} <= taken_in_requests(old)
     bet = new["components"]["schemas"]["Bet"]
     del bet["properties"]["slot"], new["paths"]["/api/v1/rounds"]
     bet["required"].append("approver")

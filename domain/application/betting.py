@@ -65,7 +65,10 @@ def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
         stakes = {
             spot: round_.book.stakes.get(spot, stake)
             for spot, stake in (last.book.stakes.items() if last else ())
+            # The rules may have changed since.
             if seat in (None, spot.seat)
+            and spot.seat in round_.rules.seats
+            and spot.kind in round_.rules.bets
         }
         if not stakes:
             raise WrongMoment("There are no bets to repeat.")

@@ -1,5 +1,6 @@
 """What every use case is given: the store, the settings, the clock and the source of chance."""
 
+import logging
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from uuid import UUID
 
 from domain.application.access import Actor, Permission, as_now, require
 from domain.application.installation import Installation
-from domain.clock import Clock, system_clock
+from domain.clock import SMALLEST_STEP, Clock, Instant, SteadyClock, system_clock
 from domain.errors import Forbidden
 from domain.model.base import Moment, Source
 from domain.model.note import Access, Note
@@ -24,6 +25,7 @@ from domain.views.tables.recent_shoes import RecentShoes
 
 # Whether a table's journal holds, past this cursor, a reading that bears on the game.
 Backlog = Callable[[Table, Cursor], bool]
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -63,15 +65,41 @@ class Casino:
         self.store = Store(installation.database, READ_ROWS)
         self.backlog = backlog
         self.recent_shoes = RecentShoes()
-        self.clock = clock
+        self.steady_clock = SteadyClock(clock)
         self.random_bytes = random_bytes
+
+    @property
+    def clock(self) -> Clock:
+        return self.steady_clock.wall
+
+    @clock.setter
+    def clock(self, clock: Clock) -> None:
+        self.steady_clock = SteadyClock(clock)
 
     def new_id(self) -> UUID:
         return UUID(bytes=self.random_bytes(16), version=4)
 
     def _work_in(self, tx: Transaction, by: str | None = None) -> Work:
         # The clock is read under the lock, so that no bet is dated earlier than it really stood.
-        return Work(self, tx, Moment(self.clock(), by))
+        if latest := tx.clock.latest:
+            self.steady_clock.follow(latest)
+        now = self.steady_clock.now()
+        work = Work(self, tx, Moment(now.wall, by, skew=now.skew))
+        if latest and self._has_stepped_since(latest, now):
+            step = now.skew - latest.skew
+            log.warning("This host's clock has stepped by %+.3f s.", step.total_seconds())
+            tx.add(Note.of_clock_step(self.new_id(), step, work.moment.caused_by(None)))
+            tx.clock.mark(now)
+            tx.accept_changes()
+        elif by:  # the floor marks the time with its pulse, which spares each card a write
+            tx.clock.mark(now)
+        return work
+
+    def _has_stepped_since(self, latest: Instant, now: Instant) -> bool:
+        """The first process to write after a step logs it. The others find their skew there."""
+        seen_at = self.steady_clock.last_step_at
+        is_news = seen_at is not None and seen_at >= latest.steady
+        return is_news and abs(now.skew - latest.skew) >= SMALLEST_STEP
 
     @contextmanager
     def unchecked(self, by: str | None = None) -> Iterator[Work]:

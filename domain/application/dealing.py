@@ -38,8 +38,12 @@ def sign_out(casino: Casino, actor: Actor, table: str) -> None:
 
 
 def vacate(play: Play) -> None:
+    """Bets that are down wait for a supervisor: with no dealer, nobody is there to pay them."""
     play.table.change_dealer(None, play.work.moment)
     if play.round:
+        if play.round.book.stakes:
+            text = f"{play.work.moment.by} left the table without a dealer while bets were down."
+            play.round.hold(Doubt.NO_DEALER, text, play.work.moment)
         play.conclude(play.round, play.work.moment)
 
 
@@ -170,6 +174,7 @@ def hold_round(casino: Casino, actor: Actor, round_id: str, reason: str) -> None
             raise WrongMoment(f"This round is {round_.status}. Ask for a correction instead.")
         text = f"{actor.name} stopped the round: {typed_text(reason, 'reason', 300)}"
         round_.hold(Doubt.CALLED, text, work.moment)
+        play.doubt_unheard_bets(round_, work.moment)
         play.conclude(round_, work.moment)
 
 

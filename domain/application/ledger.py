@@ -38,8 +38,9 @@ def book_round(work: Work, table: Table, round_: Round, before: Standing, moment
     marked = {} if before.status is Status.SETTLED else round_.marks
     if table.tray or marked:
         tray_for(work, table, moment).book_round(round_.id, after.win - before.win, marked, moment)
-    # Only a day that is over can have been signed.
-    over = round_.gaming_day < work.casino.installation.calendar.day_of(work.moment.at)
+    # Only a day that is over, or was before a clock stepped back, can have been signed.
+    today = work.casino.installation.calendar.day_of(work.moment.at)
+    over = round_.gaming_day < today or bool(work.moment.skew)
     if over and not round_.is_blank and (day := _signed(work, round_.gaming_day)):
         difference = Difference(
             rounds=(after.status is Status.SETTLED) - (before.status is Status.SETTLED),

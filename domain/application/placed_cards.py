@@ -69,6 +69,8 @@ def _face(play: Play, place: Place, face: Card | None, moment: Moment) -> None:
             round_ = None
     round_ = round_ or play.open_round(moment, after_gap=True)
     if not _is_covered(round_, place, face, moment):
+        if place is Place.P1 and place not in round_.deal.layout and face:
+            play.resolve_earlier_extras(round_, face, moment)
         round_.read_face(place, face, moment)
         play.conclude(round_, moment)
 
@@ -79,6 +81,10 @@ def _result(play: Play, result: readings.ShoeResult, moment: Moment) -> None:
         play.current_shoe(moment).notice_gap("a result came for a hand that was not seen", moment)
         play.note(f"The shoe says {result_text(result)}, for a hand that was not seen.", moment)
         return
+    take_result(play, round_, result, moment)
+
+
+def take_result(play: Play, round_: Round, result: readings.ShoeResult, moment: Moment) -> None:
     round_.read_result(result, moment)
     if round_.status is Status.SETTLED and result.winner:
         for _, text in doubts_at_result(round_.deal.layout, result):
@@ -115,7 +121,7 @@ def _is_covered(round_: Round, place: Place, face: Card | None, moment: Moment) 
 def _extra_drawn(play: Play, face: Card | None, moment: Moment) -> None:
     round_ = play.round or play.open_round(moment)
     if len(round_.deal.extras) >= MAX_WAITING_CARDS:
-        play.set_aside("A card came after too many extra cards.", moment)
+        play.overflow(round_, moment)
         return
     round_.draw_extra(face, shoe_decides=True, moment=moment)
     play.conclude(round_, moment)

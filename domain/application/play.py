@@ -1,16 +1,17 @@
 """The moves at a table that touch its shoe and its rounds together."""
 
+from datetime import timedelta
 from uuid import UUID
 
 from domain.application import watch
 from domain.application.access import Actor, Permission
-from domain.application.alerts import sound
+from domain.application.alerts import sound, sound_once
 from domain.application.casino import Work
 from domain.application.ledger import UNDECIDED, Standing, book_round
 from domain.errors import Forbidden
 from domain.game.cards import Card
 from domain.model.alert import AlertKind
-from domain.model.base import Moment
+from domain.model.base import Moment, id_for
 from domain.model.book import Seated
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
 from domain.model.doubts import Doubt, Stock
@@ -21,6 +22,8 @@ from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.views.directory import named
 from domain.views.tables.situation import Situation
+
+_LONGEST_UNHEARD = timedelta(seconds=1)  # a floor that is well vouches twice as often
 
 
 class Play(Situation):
@@ -47,7 +50,7 @@ class Play(Situation):
             self._burn_waiting_extras(moment)
             self.shoe.end(moment)
         table = self.table
-        number, rules = table.begin_shoe(moment), table.rules.at(moment.at)
+        number, rules = table.begin_shoe(moment), table.rules.at(moment.steady)
         self.shoe = self.work.tx.add(Shoe.start(table.name, number, rules, recorded, batch, moment))
         self.round = None
         return self.shoe
@@ -71,9 +74,9 @@ class Play(Situation):
             shoe.number,
             shoe.open_round(moment),
             self.work.casino.installation.calendar.day_of(moment.at),
-            self.table.rules.at(moment.at),
+            self.table.rules.at(moment.steady),
             self.work.casino.currency,
-            self.table.dealer.at(moment.at),
+            self.table.dealer.at(moment.steady),
             [
                 Seated(seat=c.seat, slot=c.slot, patron=s.patron)
                 for c, s in self.table.seated.items()
@@ -92,6 +95,22 @@ class Play(Situation):
             round_.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
         self.conclude(round_, moment)
 
+    def notice_gap(self, cause: str, moment: Moment, card_likely_lost: bool = False) -> None:
+        round_ = self.unfinished
+        shoe = self.current_shoe(moment)
+        unattended = self.table.dealer.at(moment.steady) is None
+        if card_likely_lost and round_ is None and unattended and not shoe.burning:
+            round_ = self.open_round(moment)
+        self.current_shoe(moment).notice_gap(cause, moment)
+        if shoe.burning and (card_likely_lost or shoe.burned):
+            text = f"A card of shoe {shoe.number}'s burn may have been missed: {cause}."
+            sound_once(self.work, id_for("burn", shoe.id), AlertKind.SHORT_BURN, text, shoe.table)
+        if round_:
+            round_.notice_gap(cause, moment)
+            if card_likely_lost:
+                round_.hold(Doubt.GAP, f"A card may have been missed: {cause}.", moment)
+            self.conclude(round_, moment)
+
     def reach_cut_card(self, moment: Moment) -> None:
         """Between rounds, the cut card belongs to the round that comes next."""
         shoe = self.current_shoe(moment)
@@ -100,7 +119,7 @@ class Play(Situation):
     def deal(self, round_: Round, face: Card | None, origin: Origin, moment: Moment) -> None:
         """A card that the rules place: from a card-only reader, or keyed."""
         if len(round_.deal.queue) >= MAX_WAITING_CARDS:
-            self.set_aside(f"{face or 'An unread card'} came while too many were unplaced.", moment)
+            self.overflow(round_, moment)
             return
         self.close_betting(round_, moment)
         round_.deal_card(face, origin, moment)
@@ -115,7 +134,7 @@ class Play(Situation):
             derived = moment._replace(source=None)
             extra = earlier.deal.extras[index]
             carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
-            if carried and len(waiting) == 1:
+            if carried and len(waiting) == 1 and (extra.ruled or not extra.doubled):
                 earlier.carry_extra(index, round_.id, derived)
                 salted = moment._replace(source=self.work.source())
                 round_.deal_card(extra.face, Origin.CARRIED, salted)
@@ -125,7 +144,7 @@ class Play(Situation):
 
     def release(self, faces: list[Card | None], moment: Moment) -> list[UUID]:
         """Deal cards that had been waiting as the next rounds. Returns the round of each."""
-        moment, joined = Moment(moment.at), []
+        moment, joined = moment.caused_by(None), []
         for face in faces:
             round_ = self.in_play or self.open_round(moment)
             round_.deal_card(face, Origin.READER, moment)
@@ -133,6 +152,40 @@ class Play(Situation):
             self.conclude(round_, moment)
             joined.append(round_.id)
         return joined
+
+    def overflow(self, round_: Round, moment: Moment) -> None:
+        """More cards wait than a shoe holds. That is said once, and the journal keeps the rest."""
+        if not round_.deal.overflowed:
+            round_.note_overflow(moment)
+            self.current_shoe(moment).notice_gap("more cards came than a shoe holds", moment)
+
+    def resolve_earlier_extras(self, round_: Round, first: Card | None, moment: Moment) -> None:
+        """The first card's draw was never read, so its face says if it was the extra card."""
+        earlier = self.round_numbered(round_.number - 1)
+        if earlier is None or round_.shoe != self.table.shoe:
+            return
+        moment = moment._replace(source=None)
+        for index, extra in enumerate(earlier.deal.extras):
+            # The frame that says "the extra card opens this hand" may be the one that was lost.
+            presumed = extra.fate is Fate.BURNED and extra.shoe_decides and not extra.withdrawn
+            if extra.fate is not None and not presumed:
+                continue
+            # A shoe that was not heard to withdraw its extra card is taken to have kept it.
+            kept = extra.shoe_decides and earlier.rules.extra_card == "carry"
+            to_be_carried = extra.ruled is Fate.CARRIED if extra.ruled else kept
+            is_first = extra.face == first if extra.face else to_be_carried
+            if is_first and index == len(earlier.deal.extras) - 1:
+                earlier.carry_extra(index, round_.id, moment)
+            elif extra.fate is None:
+                earlier.burn_extra(index, moment)
+            self.conclude(earlier, moment)
+
+    def doubt_unheard_bets(self, round_: Round, moment: Moment) -> None:
+        """People are about to decide the hand. A floor that is behind cannot vouch for its bets."""
+        pulse = self.space.pulse(self.table.name)
+        heard_until = pulse.heard_until if pulse and not self.table.manual_entry.now else None
+        if heard_until and moment.steady - heard_until > _LONGEST_UNHEARD:
+            round_.doubt_bets(heard_until, moment)
 
     def _burn_waiting_extras(self, moment: Moment) -> None:
         for round_, index in self.waiting_extras():
@@ -149,9 +202,11 @@ class Play(Situation):
 
     def conclude(self, round_: Round, moment: Moment) -> None:
         """After any change to a round: judge it, and let its shoe, table and the pit know."""
-        moment = Moment(moment.at)
-        nobody_to_turn = self.table.dealer.at(moment.at) is None
-        if nobody_to_turn and round_.hides_faces and (round_.is_dealt or round_.holds):
+        moment = moment.caused_by(None)
+        nobody_to_turn = self.table.dealer.at(moment.steady) is None
+        # With bets down, the faces wait for a supervisor.
+        turns_itself = nobody_to_turn and round_.hides_faces and not round_.book.stakes
+        if turns_itself and (round_.is_dealt or round_.holds):
             round_.turn(None, moment)
         shoe = self._shoe_of(round_)
         was_closed = round_.is_closed

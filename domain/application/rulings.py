@@ -16,7 +16,6 @@ from domain.game.paytable import Payout
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Spot, Stakes
-from domain.model.deal import Fate
 from domain.model.doubts import Doubt, doubts_at_result, result_text
 from domain.model.round import Round
 from domain.model.round_state import Status, marks_for, nets_of
@@ -151,6 +150,9 @@ def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, re
             raise WrongMoment("Finish this hand first, so that no card is counted twice.")
         if work.has_backlog(play.table):
             raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        if allowed and round_:
+            play.doubt_unheard_bets(round_, work.moment)
+            play.conclude(round_, work.moment)
         play.table.set_manual_entry(allowed, reason, work.moment)
         if round_ and round_.deal.awaits_shoe_result:
             play.leave_behind(round_, "the table went over to manual entry", work.moment)
@@ -170,7 +172,7 @@ def _can_approve(work: Work, round_: Round, name: str) -> bool:
 
 
 def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, approver: str) -> None:
-    work = replace(play.work, moment=Moment(play.work.moment.at, approver))
+    work = replace(play.work, moment=play.work.moment.caused_by(approver))
     if round_ is play.in_play and work.has_backlog(play.table):
         raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
     before, cards_before = Standing.of(round_), len(round_.deal.layout)
@@ -180,8 +182,8 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
         _dispose_of_extras(play, round_, ruling.action, work.moment)
     elif round_.is_closed:
         play.book(round_, before, work.moment)
-    if Place.P1 in verdict.keyed and round_.shoe == play.table.shoe:
-        _resolve_earlier_extras(play, round_, work.moment)
+    if Place.P1 in verdict.keyed:
+        play.resolve_earlier_extras(round_, verdict.layout[Place.P1], work.moment)
     if len(verdict.layout) > cards_before + len(verdict.extras_placed):
         _doubt_carried_card(play, round_, [verdict.layout[p] for p in verdict.keyed], work.moment)
     answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
@@ -190,25 +192,6 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
     )
     play.conclude(round_, work.moment)
     play.release(verdict.released, work.moment)
-
-
-def _resolve_earlier_extras(play: Play, round_: Round, moment: Moment) -> None:
-    """The first card was keyed, and so the ruling says whether an extra card opened the round."""
-    earlier = play.round_numbered(round_.number - 1)
-    if earlier is None:
-        return
-    first = round_.deal.layout[Place.P1]
-    for index, extra in enumerate(earlier.deal.extras):
-        # The frame that says "the extra card opens this hand" may be the one that was lost.
-        only_presumed = extra.fate is Fate.BURNED and extra.shoe_decides and not extra.withdrawn
-        if extra.fate is not None and not only_presumed:
-            continue
-        is_first = extra.face == first if extra.face else extra.ruled is Fate.CARRIED
-        if is_first and index == len(earlier.deal.extras) - 1:
-            earlier.carry_extra(index, round_.id, moment)
-        elif extra.fate is None:
-            earlier.burn_extra(index, moment)
-        play.conclude(earlier, moment)
 
 
 def _doubt_carried_card(
@@ -239,8 +222,8 @@ def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment
         # Held, the cards queue for a ruling of their own, and no hand takes another's card.
         if play.has_gap_since(round_) or dealt_by_the_rules({}, faces)[1]:
             doubt = "The extra cards may not be exactly one hand."
-            next_round = play.in_play or play.open_round(Moment(moment.at))
-            next_round.hold(Doubt.GAP, doubt, Moment(moment.at))
+            next_round = play.in_play or play.open_round(moment.caused_by(None))
+            next_round.hold(Doubt.GAP, doubt, moment.caused_by(None))
         joined = play.release(faces, moment)
         for index, round_id in zip(ours, joined, strict=True):
             round_.carry_extra(index, round_id, moment)

@@ -10,7 +10,7 @@ from domain.application.ledger import adjust_day, tray_for
 from domain.application.play import Play
 from domain.errors import Forbidden, NotFound, Overtaken, WrongMoment
 from domain.model.alert import AlertKind
-from domain.model.base import Moment, typed_text
+from domain.model.base import typed_text
 from domain.model.book import Chair
 from domain.model.buy_in import BuyIn
 from domain.model.signed_day import Difference
@@ -41,7 +41,7 @@ def count(
             raise Overtaken("The tray has been counted since you looked.")
         if purpose is Purpose.CLOSE:
             _check_play_is_over(play)
-        tray, signed = tray_for(work, play.table, work.moment), Moment(work.moment.at, supervisor)
+        tray, signed = tray_for(work, play.table, work.moment), work.moment.caused_by(supervisor)
         # A count at the day's end is never on the stroke, so it goes by the period's middle.
         middle = tray.created_on + (signed.at - tray.created_on) / 2 if tray.is_open else signed.at
         day = casino.installation.calendar.day_of(middle)

@@ -24,6 +24,7 @@ class AlertKind(StrEnum):
     REPEATED_RUN = "repeated_run"
     VARIANCE = "variance"
     CASH_THRESHOLD = "cash_threshold"
+    LATE_BET = "late_bet"
 
 
 class Alert(Aggregate):

@@ -4,7 +4,7 @@ Commands decide and calculate; an event's `apply` only assigns. Event fields are
 that an aggregate read back from the log equals the one that wrote it.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self, TypedDict, dataclass_transform
 from uuid import UUID, uuid5
@@ -12,6 +12,7 @@ from uuid import UUID, uuid5
 from eventsourcing.domain import AggregateCreated, AggregateEvent, BaseAggregate
 from eventsourcing.utils import register_topic
 
+from domain.clock import MICROSECOND, NO_SKEW
 from domain.errors import BadValue
 
 EVENT_TYPES: dict[str, type["Event"]] = {}
@@ -32,6 +33,22 @@ class Moment(NamedTuple):
     at: datetime
     by: str | None = None
     source: Source | None = None
+    skew: timedelta = NO_SKEW
+    # Of a reading that may have waited unread: the steady time at which its port was last silent.
+    blind_since: datetime | None = None
+
+    @property
+    def steady(self) -> datetime:
+        """The time to compare with others. `at` is the wall clock's, which can step."""
+        return self.at - self.skew
+
+    @property
+    def earliest(self) -> datetime:
+        return self.blind_since or self.steady
+
+    def caused_by(self, who: str | None) -> "Moment":
+        """The same time, for what somebody else did, or (None) for what follows by itself."""
+        return Moment(self.at, who, None, self.skew)
 
 
 @dataclass_transform(frozen_default=True)
@@ -39,7 +56,13 @@ class Event(AggregateEvent):
     TOPIC: ClassVar[str] = "Event"
     class_version: ClassVar[int] = 1
     has_source: ClassVar[bool] = False
+    # An event has a value of its own, and stores it, only where a clock has stepped.
+    skew_microseconds: ClassVar[int] = 0
     by: str | None
+
+    @property
+    def steady(self) -> datetime:
+        return self.timestamp - self.skew_microseconds * MICROSECOND
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -51,6 +74,10 @@ class Event(AggregateEvent):
 class Created(Event, AggregateCreated):
     """An aggregate's first event. Its fields are the arguments of the aggregate's `__init__`."""
 
+    def apply(self, aggregate: "Aggregate") -> None:
+        if self.skew_microseconds:
+            aggregate.first_skew = self.timestamp - self.steady
+
 
 class Sourced(Event):
     """An event that a reading can cause. A keyed or derived one has no source."""
@@ -60,11 +87,22 @@ class Sourced(Event):
 
 
 class Aggregate(BaseAggregate[UUID]):
+    first_skew = NO_SKEW
+
+    @property
+    def began(self) -> datetime:
+        """The steady time of its first event."""
+        return self.created_on - self.first_skew
+
     @classmethod
     def _begin(cls, event: type[Created], identity: UUID, moment: Moment, **fields: Any) -> Self:
         if event.has_source:
             fields["source"] = moment.source
-        return cls._create(event, id=identity, timestamp=moment.at, by=moment.by, **fields)
+        aggregate = cls._create(event, id=identity, timestamp=moment.at, by=moment.by, **fields)
+        _note_skew(aggregate.pending_events[0], moment)
+        if moment.skew:
+            aggregate.first_skew = moment.skew
+        return aggregate
 
     def _record(self, event: type[Event], moment: Moment, **fields: Any) -> None:
         """As `trigger_event`, without checking again what was set a line before."""
@@ -72,10 +110,16 @@ class Aggregate(BaseAggregate[UUID]):
             fields["source"] = moment.source
         fields["by"] = moment.by
         happened = event(self._id, self._version + 1, moment.at, **fields)
+        _note_skew(happened, moment)
         happened.apply(self)
         self._version += 1
         self._modified_on = moment.at
         self._pending_events.append(happened)
+
+
+def _note_skew(event: object, moment: Moment) -> None:
+    if moment.skew:
+        vars(event)["skew_microseconds"] = moment.skew // MICROSECOND
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -1,8 +1,9 @@
 """A round's bets: what lies where, and how it came to lie there."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple, TypedDict
 
 from domain.errors import BadValue, OutsideLimits, WrongMoment
@@ -12,6 +13,7 @@ from domain.game.money import MAX_MINOR_UNITS, Currency
 from domain.game.rules import PATRONS_PER_SEAT, Rules
 
 MAX_ENTRIES = 2000
+_MOST_NAMED = 5
 
 
 class Chair(NamedTuple):
@@ -72,6 +74,7 @@ class Entry(NamedTuple):
     request: str
     changes: list[Change]
     undoes: str | None
+    steady: datetime
 
 
 @dataclass(slots=True)
@@ -79,13 +82,18 @@ class Book:
     stakes: dict[Spot, int] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)  # by idempotency key, oldest first
     refused_keys: set[str] = field(default_factory=set)
-    last_change_at: datetime | None = None
+    last_change_at: datetime | None = None  # steady
+    # These name entries by their numbers, which count from 1.
+    in_doubt: list[int] = field(default_factory=list)  # they may have come after the first card
+    stood: set[int] = field(default_factory=set)
+    struck: set[int] = field(default_factory=set)
+    needs_answer: bool = False  # a ruling that deals cards must say of each in doubt if it stands
 
     def enter(self, key: str, entry: Entry) -> None:
         self.entries[key] = entry
         self.move(entry.changes)
-        if entry.changes and not self.changed_after(entry.at):
-            self.last_change_at = entry.at
+        if entry.changes:
+            self.last_change_at = max(entry.steady, self.last_change_at or entry.steady)
 
     def move(self, changes: Iterable[Change]) -> None:
         for change in changes:
@@ -100,15 +108,26 @@ class Book:
             raise WrongMoment("That key was already used for a different bet.", "key")
         return entry is not None
 
-    def changed_after(self, moment: datetime) -> bool:
-        return self.last_change_at is not None and self.last_change_at > moment
+    def numbered(self, numbers: Collection[int]) -> dict[int, Entry]:
+        return {n: entry for n, entry in enumerate(self.entries.values(), 1) if n in numbers}
 
-    def as_of(self, moment: datetime) -> Stakes:
-        earlier = Book()
-        for entry in self.entries.values():
-            if entry.at <= moment:
-                earlier.move(entry.changes)
-        return earlier.stakes
+    def changes_after(self, steady: datetime | None) -> list[int]:
+        """The numbers of the entries since then that changed a bet, and have not been struck."""
+        if steady is None or self.last_change_at is None or self.last_change_at <= steady:
+            return []
+        return [
+            number
+            for number, entry in enumerate(self.entries.values(), 1)
+            if entry.changes and entry.steady > steady and number not in self.struck
+        ]
+
+    def without(self, numbers: Collection[int]) -> dict[Spot, int]:
+        """The stakes as if these entries had never been made."""
+        stakes = Counter(self.stakes)
+        for entry in self.numbered(numbers).values():
+            for change in entry.changes:
+                stakes[spot_of(change)] += change["before"] - change["after"]
+        return dict(+stakes)
 
     def undo_for(self, user: str | None) -> tuple[str, Stakes]:
         """The key of this user's latest entry that still stands, and the stakes that undo it."""
@@ -120,6 +139,26 @@ class Book:
                 raise WrongMoment("Somebody else has changed that bet since: it cannot be undone.")
             return key, {spot_of(change): change["before"] for change in entry.changes}
         raise WrongMoment("There is nothing to undo.")
+
+
+def in_words(changes: Iterable[Change], currency: Currency) -> str:
+    told = []
+    for change in changes:
+        slot = f" (slot {change['slot']})" if change["slot"] > 1 else ""
+        before, after = (currency.shown(stake) for stake in (change["before"], change["after"]))
+        what = f"{before} changed to {after}" if change["before"] else after
+        what = what if change["after"] else f"{before} removed"
+        told.append(f"seat {change['seat']}{slot}, {KINDS[change['kind']].label} {what}")
+    return "; ".join(told) or "no change"
+
+
+def with_their_times(entries: Collection[Entry], currency: Currency) -> str:
+    told = [
+        f"{in_words(entry.changes, currency)} at {entry.at.astimezone(UTC):%H:%M:%S} UTC"
+        for entry in list(entries)[:_MOST_NAMED]
+    ]
+    more = len(entries) - len(told)
+    return "; ".join(told) + (f"; and {more} more" if more else "")
 
 
 def check_chair(chair: Chair, rules: Rules) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from domain.game.cards import Card
 from domain.game.drawing import OPENING, PLACES, Layout, Place
@@ -31,11 +32,19 @@ class Fate(StrEnum):
 class Extra:
     face: Card | None
     shoe_decides: bool  # the shoe will say itself whether the card was carried or burned
-    drawn_at: datetime
+    drawn_at: datetime  # steady
     ruled: Fate | None = None
     fate: Fate | None = None
     withdrawn: bool = False  # the shoe said that it was burned; we did not just infer so
     carried_to: str | None = None  # the id of the round that it joined
+    doubled: bool = False  # it may be only a second record of the card before it
+
+
+class Doubled(NamedTuple):
+    """A record that repeated the one before it faster than a card can be drawn."""
+
+    face: Card | None
+    queued: int | None  # its index among the unplaced cards, if it is one of them
 
 
 @dataclass(slots=True)
@@ -49,10 +58,21 @@ class Deal:
     spoiled: list[Card | None] = field(default_factory=list)  # put aside by a ruling
     shoe_result: ShoeResult | None = None
     ended: bool = False  # the shoe has moved on: no later reading is this hand's
+    overflowed: bool = False
+    doubled: list[Doubled] = field(default_factory=list)
+    # Keyed cards whose readings may yet come, from a floor that is behind.
+    unheard: dict[Place, Card | None] = field(default_factory=dict)
+    # The steady time up to which people decided the hand without waiting for the reader.
+    overtaken_until: datetime | None = None
 
     @property
     def has_cards(self) -> bool:
         return bool(self.layout or self.queue)
+
+    @property
+    def has_drawn_card(self) -> bool:
+        """A carried card does not count: it was out, face down, before the betting began."""
+        return bool(self.queue) or any(how is not Origin.CARRIED for how in self.origins.values())
 
     @property
     def awaits_shoe_result(self) -> bool:

@@ -24,6 +24,9 @@ class Doubt(StrEnum):
     LATE_BET = "late_bet"
     EXTRA_CARD_CONFLICT = "extra_card_conflict"
     CALLED = "called"
+    BET_IN_DOUBT = "bet_in_doubt"
+    DOUBLED_RECORD = "doubled_record"
+    NO_DEALER = "no_dealer"
 
 
 class Stock(NamedTuple):

@@ -1,5 +1,6 @@
 """Facts that stand alone. Each is an aggregate of one event, so that none grows without end."""
 
+from datetime import timedelta
 from enum import StrEnum
 from uuid import UUID
 
@@ -19,7 +20,7 @@ class Access(StrEnum):
 class Note(Aggregate):
     TOPIC = "Note"
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str = "") -> None:
         self.text = text
 
     @classmethod
@@ -32,6 +33,11 @@ class Note(Aggregate):
     @classmethod
     def of_access(cls, identity: UUID, what: Access, text: str, moment: Moment) -> "Note":
         return cls._begin(AccessNoted, identity, moment, what=what, text=text)
+
+    @classmethod
+    def of_clock_step(cls, identity: UUID, step: timedelta, moment: Moment) -> "Note":
+        milliseconds = round(step / timedelta(milliseconds=1))
+        return cls._begin(ClockStepped, identity, moment, milliseconds=milliseconds)
 
 
 class LineNoted(Created, Sourced):
@@ -47,3 +53,10 @@ class AccessNoted(Created):
     TOPIC = "Note.Access"
     what: str
     text: str
+
+
+class ClockStepped(Created):
+    """A host's wall clock was set forward or, if negative, back."""
+
+    TOPIC = "Note.ClockStepped"
+    milliseconds: int

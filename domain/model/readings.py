@@ -1,6 +1,6 @@
 """What a shoe can say, whatever its protocol. A face of None was not given or was not readable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from domain.game.cards import Card
 from domain.game.drawing import Place
@@ -80,6 +80,8 @@ class Gap:
     """Readings may have been lost."""
 
     cause: str  # a clause, such as "the frame numbers skip from 3 to 6"
+    # The numbers show that frames were sent, and lost, since the last one that came.
+    skipped_frames: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,10 @@ decide, in `review`, is whether money may move.
 """
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from uuid import UUID
 
+from domain.clock import BLIND_AFTER
 from domain.errors import Forbidden, LateBet, OutsideLimits, Overtaken, WrongMoment
 from domain.game.cards import Card, code_of
 from domain.game.drawing import OPENING, PLACES, Layout, Place, Side, is_complete, next_place
@@ -30,6 +31,7 @@ from domain.model.book import (
     check_gap,
     check_limits,
     check_spots,
+    with_their_times,
 )
 from domain.model.deal import Fate, Origin
 from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
@@ -136,13 +138,41 @@ class Round(RoundState):
         if not (self.betting_closed or self.is_closed):
             self._record(events.BettingClosed, moment)
 
+    def find_late_bets(self, moment: Moment) -> list[int]:
+        """A card was out at this moment. Returns the changes since, unless they are known."""
+        late = [] if self.late_after else self.book.changes_after(moment.steady)
+        if late:
+            self._record(events.LateBetFound, moment)
+            self.hold(Doubt.LATE_BET, "A bet was changed after a card had left the shoe.", moment)
+        return late
+
+    def doubt_bets(self, blind_since: datetime | None, moment: Moment) -> None:
+        """Nobody was looking from then on, so the first card may have come before these bets."""
+        if blind_since is None or self.is_closed or self.deal.has_drawn_card:
+            return
+        book = self.book
+        known = {*book.in_doubt, *book.stood, *book.changes_after(self.late_after)}
+        if doubted := book.numbered({*book.changes_after(blind_since)} - known):
+            # Within the tolerance, a bet is no later than one that a watched table may take.
+            far = any(entry.steady - blind_since > BLIND_AFTER for entry in doubted.values())
+            self._record(events.BetsDoubted, moment, entries=list(doubted), needs_answer=far)
+            bets = with_their_times(doubted.values(), self.currency)
+            text = (
+                f"A bet may have come after the first card, while the shoe was not heard: {bets}."
+            )
+            self.hold(Doubt.BET_IN_DOUBT, text, moment)
+
     # Cards
 
     def deal_card(self, face: Card | None, origin: Origin, moment: Moment) -> None:
         """A card that the rules must place. During a hold nobody knows where the hand ends."""
         self.note_card_out(moment)
         place = next_place(self.deal.layout)
-        if self.status is Status.HELD or place is None:
+        # An unread card has its place, so the rest of the first four have theirs too.
+        is_certain = (
+            place in OPENING and self.holds.keys() == {Doubt.UNREAD_CARD} and not self.deal.queue
+        )
+        if place is None or (self.status is Status.HELD and not is_certain):
             self._record(events.CardQueued, moment, face=code_of(face))
             return
         self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=origin)
@@ -170,6 +200,15 @@ class Round(RoundState):
         if face is None:
             self.hold(Doubt.UNREAD_CARD, "A card could not be read.", moment)
 
+    def read_keyed_card(self, place: Place, face: Card | None, moment: Moment) -> None:
+        self._record(events.KeyedCardRead, moment, place=place, face=code_of(face))
+
+    def note_doubled(self, face: Card | None, as_extra: bool, moment: Moment) -> None:
+        """The card that it has just taken may be only a second record of the one before."""
+        extra = len(self.deal.extras) - 1 if as_extra else None
+        queued = len(self.deal.queue) - 1 if self.deal.queue and not as_extra else None
+        self._record(events.RecordDoubled, moment, face=code_of(face), queued=queued, extra=extra)
+
     @property
     def _expects_losses(self) -> bool:
         """A known gap explains a missing reading, unless bets have been let stand since."""
@@ -180,9 +219,8 @@ class Round(RoundState):
         if self.is_closed:
             return
         self.close_betting(moment)
-        if self.late_after is None and self.book.changed_after(moment.at):
-            self._record(events.LateBetFound, moment)
-            self.hold(Doubt.LATE_BET, "A bet was changed after a card had left the shoe.", moment)
+        self.find_late_bets(moment)
+        self.doubt_bets(moment.blind_since, moment)
 
     def turn(self, side: Side | None, moment: Moment) -> None:
         """Show the faces of one hand, or of every card on the table."""
@@ -219,11 +257,15 @@ class Round(RoundState):
     def notice_gap(self, cause: str, moment: Moment) -> None:
         """Readings may be lost. Only a shoe that names places and a result can prove otherwise."""
         self._record(events.GapNoticed, moment, cause=cause)
+        self.doubt_bets(moment.blind_since, moment)
         if self.book.stakes or (self.deal.has_cards and not self.deal.awaits_shoe_result):
             self.hold(Doubt.GAP, f"A card may have been missed: {cause}.", moment)
 
     def note(self, text: str, moment: Moment) -> None:
         self._record(events.ReadingNoted, moment, text=text)
+
+    def note_overflow(self, moment: Moment) -> None:
+        self._record(events.Overflowed, moment)
 
     # Extra cards
 
@@ -293,7 +335,7 @@ class Round(RoundState):
         raise Overtaken(f"The round has changed since you looked: it is {self.status}.{ruled}")
 
     def needs_two_people(self, ruling: Ruling) -> bool:
-        has_money = bool(self.book.stakes or self.late_after or ruling.stakes)
+        has_money = bool(self.book.stakes or self.late_after or self.book.in_doubt or ruling.stakes)
         return has_money and not ruling.action.is_about_extras
 
     def propose(self, ruling: Ruling, stock: Stock | None, moment: Moment) -> None:
@@ -336,6 +378,8 @@ class Round(RoundState):
             spoiled=[code_of(face) for face in verdict.spoiled],
             released=len(verdict.released),
             changes=changes_between(self.book.stakes, verdict.stakes),
+            stood=[number for number in self.bets_in_doubt if number not in verdict.struck],
+            struck=verdict.struck,
         )
         for index in verdict.extras_placed:
             self._record(events.ExtraCardPlaced, moment, index=index)

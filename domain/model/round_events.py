@@ -1,14 +1,15 @@
 """The facts of a round. Amounts are minor units; cards are codes such as `TH`."""
 
 from collections import Counter
+from typing import Any
 
 from domain.game.cards import face_of
-from domain.game.drawing import Place
+from domain.game.drawing import PLACES, Place
 from domain.game.outcome import Winner
 from domain.game.paytable import Payout
 from domain.model.base import Created, Event, Sourced
 from domain.model.book import Chair, Change, Entry, Seated, Spot
-from domain.model.deal import Extra, Fate, Origin
+from domain.model.deal import Doubled, Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
 from domain.model.round_state import (
@@ -68,7 +69,7 @@ class BetsChanged(Event):
     approved_by: str | None  # set when a supervisor let it pass the limits
 
     def apply(self, round_: RoundState) -> None:
-        entry = Entry(self.timestamp, self.by, self.request, self.changes, self.undoes)
+        entry = Entry(self.timestamp, self.by, self.request, self.changes, self.undoes, self.steady)
         round_.book.enter(self.key, entry)
         if self.approved_by:
             round_.flags.add(Flag.OUTSIDE_LIMITS)
@@ -91,8 +92,22 @@ class LateBetFound(Event):
     TOPIC = "Round.LateBetFound"
 
     def apply(self, round_: RoundState) -> None:
-        round_.late_after = self.timestamp
+        round_.late_after = self.steady
         round_.flags.add(Flag.LATE_BET)
+
+
+class BetsDoubted(Event):
+    """These changes to the bets were made while the first card could have left the shoe unseen."""
+
+    TOPIC = "Round.BetsDoubted"
+    entries: list[int]
+    needs_answer: bool
+
+    def apply(self, round_: RoundState) -> None:
+        round_.book.in_doubt += self.entries
+        round_.book.needs_answer |= self.needs_answer
+        round_.flags.add(Flag.BET_IN_DOUBT)
+        round_.revise()
 
 
 class BettingClosed(Event):
@@ -114,7 +129,36 @@ class CardDrawn(Sourced):
         round_.deal.origins[place] = Origin(self.origin)
         if self.origin == Origin.KEYED:
             round_.flags.add(Flag.MANUAL_CARD)
+            round_.deal.unheard[place] = face_of(self.face)
+            round_.deal.overtaken_until = self.steady
         round_.revise(self.by)
+
+
+class KeyedCardRead(Sourced):
+    """The reading of a card came only after people had keyed it in. It changes no card."""
+
+    TOPIC = "Round.KeyedCardRead"
+    place: str
+    face: str | None
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.unheard.pop(Place(self.place), None)
+
+
+class RecordDoubled(Sourced):
+    """The round's latest card repeats the record before it, faster than a card can be drawn."""
+
+    TOPIC = "Round.RecordDoubled"
+    face: str | None
+    queued: int | None
+    extra: int | None
+
+    def apply(self, round_: RoundState) -> None:
+        if self.extra is None:
+            round_.deal.doubled.append(Doubled(face_of(self.face), self.queued))
+        else:
+            round_.deal.extras[self.extra].doubled = True
+        round_.flags.add(Flag.DOUBLED_RECORD)
 
 
 class FaceRead(Sourced):
@@ -191,6 +235,15 @@ class ReadingNoted(Sourced):
     text: str
 
 
+class Overflowed(Sourced):
+    """So many cards wait in this round that further ones are left in the journal."""
+
+    TOPIC = "Round.Overflowed"
+
+    def apply(self, round_: RoundState) -> None:
+        round_.deal.overflowed = True
+
+
 class ExtraCardDrawn(Sourced):
     TOPIC = "Round.ExtraCardDrawn"
     index: int
@@ -198,7 +251,7 @@ class ExtraCardDrawn(Sourced):
     shoe_decides: bool
 
     def apply(self, round_: RoundState) -> None:
-        round_.deal.extras.append(Extra(face_of(self.face), self.shoe_decides, self.timestamp))
+        round_.deal.extras.append(Extra(face_of(self.face), self.shoe_decides, self.steady))
         round_.flags.add(Flag.EXTRA_CARD)
         round_.revise()
 
@@ -260,7 +313,12 @@ class Held(Event):
 
 class RulingProposed(Event):
     TOPIC = "Round.RulingProposed"
+    class_version = 2
     ruling: RulingFields
+
+    @staticmethod
+    def upcast_v1_v2(state: dict[str, Any]) -> None:
+        state["ruling"] |= {"stand": [], "strike": []}
 
     def apply(self, round_: RoundState) -> None:
         round_.revise()
@@ -280,6 +338,7 @@ class Ruled(Event):
     """`by` is the supervisor who approved it. Money moves in the events that follow."""
 
     TOPIC = "Round.Ruled"
+    class_version = 2
     action: str
     reason: str
     asked_by: str | None
@@ -289,9 +348,15 @@ class Ruled(Event):
     spoiled: list[str | None]
     released: int
     changes: list[Change]
+    stood: list[int]  # the numbers of the entries in doubt that it let stand
+    struck: list[int]  # those that it did not, and any that were late
+
+    @staticmethod
+    def upcast_v1_v2(state: dict[str, Any]) -> None:
+        state.update(stood=[], struck=[])
 
     def apply(self, round_: RoundState) -> None:
-        deal = round_.deal
+        deal, book = round_.deal, round_.book
         deal.layout = {Place(place): face_of(code) for place, code in self.after.items()}
         # A keyed card stays flagged when a later ruling moves it.
         keyed_faces = {self.before[p] for p, origin in deal.origins.items() if origin == "keyed"}
@@ -301,14 +366,21 @@ class Ruled(Event):
             for place, code in self.after.items()
         }
         deal.turned = set(deal.layout)
-        deal.queue, deal.queue_turned = [], 0
+        deal.queue, deal.queue_turned, deal.doubled = [], 0, []
+        if not round_.is_closed:
+            deal.overtaken_until = self.steady
+            unread = (p for p in PLACES if p in self.keyed and p not in self.before)
+            deal.unheard |= {place: deal.layout[place] for place in unread}
         if round_.is_closed:  # a hand that grows again takes back what was put aside
             regained = Counter(self.after.values()) - Counter(self.before.values())
             returning = [face for face in map(face_of, regained.elements()) if face in deal.spoiled]
             for face in dict.fromkeys(returning[: max(0, len(self.after) - len(self.before))]):
                 deal.spoiled.remove(face)
         deal.spoiled += map(face_of, self.spoiled)
-        round_.book.move(self.changes)
+        book.move(self.changes)
+        book.stood.update(self.stood)
+        book.struck.update(self.struck)
+        book.in_doubt, book.needs_answer = [], False
         round_.betting_closed |= bool(deal.layout)
         round_.flags.add(Flag.CORRECTED if round_.is_closed else Flag.RULED)
         round_.flags |= {Flag.MANUAL_CARD} if self.keyed else set()
@@ -337,6 +409,7 @@ class Settled(Event):
     def apply(self, round_: RoundState) -> None:
         round_.status = Status.SETTLED
         round_.closed_at = round_.closed_at or self.timestamp
+        round_.closed_steady = round_.closed_steady or self.steady
         round_.payouts = {
             Spot(bet["seat"], bet["kind"], bet["slot"]): Payout(
                 bet["line"], bet["net"], bet["commission"]
@@ -356,6 +429,7 @@ class Voided(Event):
     def apply(self, round_: RoundState) -> None:
         round_.status = Status.VOID
         round_.closed_at = round_.closed_at or self.timestamp
+        round_.closed_steady = round_.closed_steady or self.steady
 
 
 class NoteAdded(Event):

@@ -14,7 +14,7 @@ from domain.game.paytable import Payout
 from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
 from domain.model.base import Aggregate
-from domain.model.book import Book, Chair, Seated, Spot
+from domain.model.book import Book, Chair, Entry, Seated, Spot
 from domain.model.deal import Deal
 from domain.model.doubts import Doubt
 from domain.model.ruling import RulingFields
@@ -39,6 +39,8 @@ class Flag(StrEnum):
     AFTER_LAST_HAND = "after_last_hand"
     RULED = "ruled"
     CORRECTED = "corrected"
+    BET_IN_DOUBT = "bet_in_doubt"
+    DOUBLED_RECORD = "doubled_record"
 
 
 class Paid(TypedDict):
@@ -118,11 +120,12 @@ class RoundState(Aggregate):
         self.book = Book()
         self.deal = Deal()
         self.betting_closed = False
-        self.late_after: datetime | None = None  # bets changed after this do not stand
+        self.late_after: datetime | None = None  # bets changed after this steady time are late
         self.payouts: Mapping[Spot, Payout] = {}
         self.marks: Mapping[Chair, int] = {}  # by its first settlement. A correction leaves them.
         self.reversals: tuple[Reversal, ...] = ()
         self.closed_at: datetime | None = None
+        self.closed_steady: datetime | None = None
         self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it
         self.proposal: Proposal | None = None
         self.was_disputed = False  # a ruling has been proposed, whatever came of it
@@ -161,6 +164,15 @@ class RoundState(Aggregate):
     def visible_flags(self) -> list[Flag]:
         # That a card was extra would tell that the concealed hand is complete.
         return sorted(self.flags - {Flag.EXTRA_CARD} if self.hides_faces else self.flags)
+
+    @property
+    def bets_in_doubt(self) -> dict[int, Entry]:
+        """By their numbers. One that has proved to be late is no longer in doubt."""
+        if not self.book.in_doubt:
+            return {}
+        return self.book.numbered(
+            {*self.book.in_doubt} - {*self.book.changes_after(self.late_after)}
+        )
 
     @property
     def outcome(self) -> Outcome | None:

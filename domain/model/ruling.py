@@ -20,6 +20,7 @@ class Action(StrEnum):
     CARRY_EXTRA = "carry_extra"
     BURN_EXTRA = "burn_extra"
     VOID = "void"
+    COUNT_ONCE = "count_once"
 
     @property
     def label(self) -> str:
@@ -40,6 +41,7 @@ _LABELS = {
     Action.CARRY_EXTRA: "Carry the extra card to the next round",
     Action.BURN_EXTRA: "Burn the extra card",
     Action.VOID: "Void the round",
+    Action.COUNT_ONCE: "Count the doubled record as one card",
 }
 
 
@@ -57,6 +59,8 @@ class RulingFields(TypedDict):
     stakes: list[StakeFields]
     queued: int | None
     burn_rest: bool
+    stand: list[int]
+    strike: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +76,9 @@ class Ruling:
     queued: int | None = None
     # Unplaced cards that were not this hand's are dealt as the next rounds, unless burned.
     burn_rest: bool = False
+    # The numbers of the changes to the bets in doubt that stand, and of those that are struck.
+    stand: frozenset[int] = frozenset()
+    strike: frozenset[int] = frozenset()
 
     def fields(self) -> RulingFields:
         return RulingFields(
@@ -84,6 +91,8 @@ class Ruling:
             ],
             queued=self.queued,
             burn_rest=self.burn_rest,
+            stand=sorted(self.stand),
+            strike=sorted(self.strike),
         )
 
     @staticmethod
@@ -95,4 +104,6 @@ class Ruling:
             {Spot(bet["seat"], bet["kind"], bet["slot"]): bet["stake"] for bet in fields["stakes"]},
             fields["queued"],
             fields["burn_rest"],
+            frozenset(fields["stand"]),
+            frozenset(fields["strike"]),
         )

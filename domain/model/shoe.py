@@ -34,7 +34,7 @@ class Count(NamedTuple):
         extra += [
             card.face if card.fate is Fate.BURNED else None
             for card in deal.extras
-            if card.fate in (None, Fate.BURNED) and not round_.hides_faces
+            if card.fate in (None, Fate.BURNED) and not (card.doubled or round_.hides_faces)
         ]
         result = None
         if outcome:
@@ -65,7 +65,7 @@ class Shoe(Aggregate):
         self.spent: Counter[Card | None] = Counter()
         self.last_round: int | None = None  # known once the cut card is out
         self.gaps = 0
-        self.last_gap_at: datetime | None = None
+        self.last_gap_at: datetime | None = None  # steady
         self.ended_at: datetime | None = None
 
     @staticmethod
@@ -268,7 +268,7 @@ class GapNoticed(Event):
 
     def apply(self, shoe: Shoe) -> None:
         shoe.gaps += 1
-        shoe.last_gap_at = self.timestamp
+        shoe.last_gap_at = self.steady
 
 
 class Ended(Event):

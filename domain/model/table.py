@@ -106,7 +106,7 @@ class Table(Aggregate):
         if self.version % EVENTS_BETWEEN_RESTATEMENTS == 0:
             super()._record(
                 Restated,
-                Moment(moment.at),
+                moment.caused_by(None),
                 added_at=self.created_on.isoformat(),
                 name=self.name,
                 settings=asdict(self.settings),
@@ -144,7 +144,7 @@ class RulesChanged(Event):
     after: str
 
     def apply(self, table: Table) -> None:
-        table.rules.change(self.timestamp, self.after)
+        table.rules.change(self.steady, self.after)
 
 
 class DealerChanged(Event):
@@ -153,7 +153,7 @@ class DealerChanged(Event):
     after: str | None
 
     def apply(self, table: Table) -> None:
-        table.dealer.change(self.timestamp, self.after)
+        table.dealer.change(self.steady, self.after)
 
 
 class ManualEntrySet(Event):
@@ -162,7 +162,7 @@ class ManualEntrySet(Event):
     reason: str
 
     def apply(self, table: Table) -> None:
-        table.manual_entry.change(self.timestamp, self.by if self.allowed else None)
+        table.manual_entry.change(self.steady, self.by if self.allowed else None)
 
 
 class LinkChanged(Sourced):

@@ -11,7 +11,7 @@ REMEMBERED_CHANGES = 16
 @dataclass(slots=True)
 class Timeline(Generic[T]):
     now: T
-    # Each change's time, with the value that it replaced.
+    # Each change's steady time, with the value that it replaced.
     _past: list[tuple[datetime, T]] = field(default_factory=list)
 
     def change(self, at: datetime, value: T) -> None:

@@ -19,8 +19,8 @@ from domain.game.drawing import (
 )
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout, pay
-from domain.model.book import Spot, Stakes, check_spots
-from domain.model.deal import Extra, Fate
+from domain.model.book import Spot, Stakes, check_spots, with_their_times
+from domain.model.deal import Deal, Extra, Fate
 from domain.model.doubts import Doubt, Stock
 from domain.model.round_state import RoundState, Status
 from domain.model.ruling import Action, Ruling
@@ -38,6 +38,7 @@ class Verdict:
     released: Faces = field(default_factory=list)  # to be dealt as the next rounds
     extras_placed: list[int] = field(default_factory=list)  # they were the hand's own
     payouts: Mapping[Spot, Payout] = field(default_factory=dict)
+    struck: list[int] = field(default_factory=list)  # the numbers of entries in the book
 
 
 def payouts_for(round_: RoundState, layout: Layout, stakes: Stakes) -> dict[Spot, Payout]:
@@ -66,6 +67,8 @@ def _ways_to_mend(round_: RoundState) -> list[Action]:
         return []
     layout, _ = dealt_by_the_rules(round_.deal.layout, round_.deal.queue)
     actions = []
+    if _doubled_in_queue(round_.deal):
+        actions.append(Action.COUNT_ONCE)
     if _problem(round_, layout) is None:
         actions.append(Action.CONFIRM)
     if undue := undue_card(layout):
@@ -85,7 +88,8 @@ def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdi
     if ruling.action not in fitting_actions(round_):
         why = " until its cards are turned" if round_.hides_faces else ""
         raise WrongMoment(f"“{ruling.action.label}” does not fit this {round_.status} round{why}.")
-    deal, stakes = round_.deal, _stakes_that_stand(round_, ruling)
+    deal, struck = round_.deal, _struck(round_, ruling)
+    stakes = _stakes_that_stand(round_, ruling, struck)
     if ruling.action.is_about_extras:
         return Verdict(round_.status, deal.layout, stakes, payouts=round_.payouts)
     if ruling.queued is not None and not 0 <= ruling.queued <= len(deal.queue):
@@ -96,21 +100,44 @@ def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdi
         verdict = replace(_mended(round_, ruling, stakes), status=Status.VOID)
     elif ruling.action is Action.VOID:
         own = len(deal.queue) if ruling.queued is None else ruling.queued
-        verdict = Verdict(Status.VOID, deal.layout, stakes, [], deal.queue[:own], deal.queue[own:])
+        spoiled = _less_doubled(deal, deal.queue[:own], {})
+        verdict = Verdict(Status.VOID, deal.layout, stakes, [], spoiled, deal.queue[own:])
     else:
         verdict = _mended(round_, ruling, stakes)
         _check_hand(round_, ruling, verdict.layout, stock)
+        if verdict.layout:
+            _check_doubts_are_answered(round_, ruling)
     if verdict.status is Status.SETTLED:
         verdict = replace(verdict, payouts=payouts_for(round_, verdict.layout, stakes))
     if ruling.burn_rest:
         verdict = replace(verdict, spoiled=verdict.spoiled + verdict.released, released=[])
-    return verdict
+    return replace(verdict, struck=struck)
 
 
-def _stakes_that_stand(round_: RoundState, ruling: Ruling) -> Stakes:
-    stakes = round_.book.as_of(round_.late_after) if round_.late_after else round_.book.stakes
+def _struck(round_: RoundState, ruling: Ruling) -> list[int]:
+    """A change that is known to be late is struck, whatever the ruling says."""
+    if unknown := (ruling.stand | ruling.strike) - round_.bets_in_doubt.keys():
+        field = "stand" if unknown & ruling.stand else "strike"
+        raise BadValue(f"Change {min(unknown)} to the bets is not in doubt.", field)
+    if both := ruling.stand & ruling.strike:
+        raise BadValue(f"Change {min(both)} cannot both stand and be struck.", "strike")
+    # A correction names the bets that should stand itself.
+    late = [] if round_.is_closed else round_.book.changes_after(round_.late_after)
+    return sorted({*late, *ruling.strike})
+
+
+def _check_doubts_are_answered(round_: RoundState, ruling: Ruling) -> None:
+    answered = ruling.stand | ruling.strike
+    left = [entry for number, entry in round_.bets_in_doubt.items() if number not in answered]
+    if left and round_.book.needs_answer:
+        bets = with_their_times(left, round_.currency)
+        raise BadValue(f"Let each bet in doubt stand, or strike it: {bets}.", "strike")
+
+
+def _stakes_that_stand(round_: RoundState, ruling: Ruling, struck: list[int]) -> Stakes:
+    stakes = round_.book.without(struck)
     if ruling.action is not Action.CORRECT_BETS:
-        return dict(stakes)
+        return stakes
     check_spots(ruling.stakes, round_.rules)
     corrected = {spot: stake for spot, stake in {**stakes, **ruling.stakes}.items() if stake}
     if corrected == stakes:
@@ -123,6 +150,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
     layout: Layout = read
     keyed: list[Place] = []
     spoiled: Faces = []
+    phantoms = 0  # records that were no cards
     match ruling.action:
         case Action.KEY_IN:
             layout, rest = _keyed_in(read, queue, ruling.cards)
@@ -131,7 +159,13 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
             layout = ruling.cards
             own = _matching(read, queue, layout) if ruling.queued is None else ruling.queued
             keyed, rest = _never_read(layout, [*read.values(), *queue[:own]]), queue[own:]
-            spoiled = _left_over(layout, [*_skipped(read), *read.values(), *queue[:own]])
+            records = [*_skipped(read), *read.values(), *queue[:own]]
+            seen = _less_doubled(round_.deal, records, layout)
+            spoiled, phantoms = _left_over(layout, seen), len(records) - len(seen)
+        case Action.COUNT_ONCE:
+            doubled = _doubled_in_queue(round_.deal)
+            cards = [face for index, face in enumerate(queue) if index not in doubled]
+            (layout, rest), phantoms = dealt_by_the_rules(read, cards), len(doubled)
         case Action.GIVE_TO_BANKER:
             layout = {**{place: read[place] for place in OPENING}, Place.B3: read[Place.P3]}
             spoiled, rest = [read[Place.B3]] if Place.B3 in read else [], queue
@@ -144,7 +178,7 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
         raise BadValue(
             f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
         )
-    unaccounted = len(layout) - len(read) - (len(queue) - len(rest))
+    unaccounted = len(layout) - len(read) - (len(queue) - len(rest)) + phantoms
     placed = _extras_among([layout[place] for place in keyed], round_.deal.extras)
     return Verdict(status, layout, stakes, keyed, spoiled, rest, placed[: max(0, unaccounted)])
 
@@ -207,6 +241,19 @@ def _without_undue_cards(read: Layout) -> tuple[Layout, Faces]:
     while undue := undue_card(layout):
         spoiled.append(layout.pop(undue.place))
     return layout, spoiled
+
+
+def _doubled_in_queue(deal: Deal) -> set[int]:
+    return {doubled.queued for doubled in deal.doubled if doubled.queued is not None}
+
+
+def _less_doubled(deal: Deal, records: Faces, hand: Layout) -> Faces:
+    """A doubled record that the hand has no use for was no card."""
+    cards = list(records)
+    for face, _ in deal.doubled:
+        if cards.count(face) > list(hand.values()).count(face):
+            cards.remove(face)
+    return cards
 
 
 def _matching(read: Layout, queue: Faces, hand: Layout) -> int:

@@ -12,6 +12,7 @@ class Cursor(NamedTuple):
     position: int = 0  # of the next journal record
     protocol: str = ""
     memory: bytes = b""  # the decoder's state at that position
+    pace: str = ""  # how fast its readings were coming, as the feed writes it
 
 
 class Pulse(NamedTuple):
@@ -19,21 +20,24 @@ class Pulse(NamedTuple):
 
     at: datetime
     problem: str | None = None
+    heard_until: datetime | None = None  # steady: any card that left the shoe before is stored
 
 
 def read_cursor(sql: Connection, table: str) -> Cursor:
-    return _read_cursors(sql, [table])[table]
+    return read_cursors(sql, [table])[table]
 
 
-def _read_cursors(sql: Connection, tables: Sequence[str]) -> dict[str, Cursor]:
-    query = "SELECT table_name, position, protocol, memory FROM feeds WHERE table_name IN"
+def read_cursors(sql: Connection, tables: Sequence[str]) -> dict[str, Cursor]:
+    query = "SELECT table_name, position, protocol, memory, pace FROM feeds WHERE table_name IN"
     stored = {row[0]: Cursor(*row[1:]) for row in select_among(sql, query, tables)}
     return {table: stored.get(table) or Cursor() for table in tables}
 
 
 def read_pulse(sql: Connection, table: str) -> Pulse | None:
-    rows = sql.execute("SELECT at, problem FROM pulses WHERE table_name = ?", (table,))
-    return Pulse(datetime.fromisoformat(rows[0][0]), rows[0][1]) if rows else None
+    query = "SELECT at, problem, heard_until FROM pulses WHERE table_name = ?"
+    for at, problem, heard in sql.execute(query, (table,)):
+        return Pulse(datetime.fromisoformat(at), problem, heard and datetime.fromisoformat(heard))
+    return None
 
 
 class FeedChanges:
@@ -57,13 +61,17 @@ class FeedChanges:
 
     def cursors(self, tables: Sequence[str]) -> dict[str, Cursor]:
         known = {table: cursor for table in tables if (cursor := self._known(table))}
-        return known if len(known) == len(tables) else _read_cursors(self._sql, tables) | known
+        return known if len(known) == len(tables) else read_cursors(self._sql, tables) | known
 
     def _known(self, table: str) -> Cursor | None:
         return self._cursors.get(table) or self._stored.get(table)
 
     def pulse(self, table: str) -> Pulse | None:
         return self._pulses.get(table) or read_pulse(self._sql, table)
+
+    @property
+    def has_pulses(self) -> bool:
+        return bool(self._pulses)
 
     def move(self, table: str, cursor: Cursor) -> None:
         self._cursors[table] = cursor
@@ -74,18 +82,22 @@ class FeedChanges:
     def store(self) -> None:
         if self._cursors:
             self._sql.execute_many(
-                "INSERT INTO feeds (table_name, position, protocol, memory) VALUES (?, ?, ?, ?)"
+                "INSERT INTO feeds VALUES (?, ?, ?, ?, ?)"
                 " ON CONFLICT (table_name) DO UPDATE SET"
                 " position = excluded.position, protocol = excluded.protocol,"
-                " memory = excluded.memory",
-                [(table, c.position, c.protocol, c.memory) for table, c in self._cursors.items()],
+                " memory = excluded.memory, pace = excluded.pace",
+                [(table, *cursor) for table, cursor in self._cursors.items()],
             )
         if self._pulses:
             self._sql.execute_many(
-                "INSERT INTO pulses (table_name, at, problem) VALUES (?, ?, ?)"
+                "INSERT INTO pulses VALUES (?, ?, ?, ?)"
                 " ON CONFLICT (table_name) DO UPDATE SET"
-                " at = excluded.at, problem = excluded.problem",
-                [(table, utc_text(p.at), p.problem) for table, p in self._pulses.items()],
+                " at = excluded.at, problem = excluded.problem,"
+                " heard_until = excluded.heard_until",
+                [
+                    (table, utc_text(p.at), p.problem, p.heard_until and p.heard_until.isoformat())
+                    for table, p in self._pulses.items()
+                ],
             )
         self._stored |= self._cursors
         self.forget()

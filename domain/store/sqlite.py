@@ -19,6 +19,7 @@ from domain.store.database import (
 )
 
 _SCRUB_TRIES = 20
+_MOVED = "it has moved to PostgreSQL: restart Sabot"
 _LOCK_POLL_SECONDS = 0.001
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
 
@@ -65,7 +66,7 @@ def seal(sql: Session) -> None:
             sql.execute(
                 f"CREATE TRIGGER {quoted(f'sealed {table} {change}')} BEFORE {change}"
                 f" ON {quoted(table)} BEGIN"
-                " SELECT RAISE(ABORT, 'it has moved to PostgreSQL: restart Sabot'); END"
+                f" SELECT RAISE(ABORT, '{_MOVED}'); END"
             )
 
 
@@ -160,6 +161,8 @@ class SqliteConnection:
     def _explained(self, error: sqlite3.Error) -> SabotError:
         if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
             return DamagedLog(f"{self._path.name} is damaged: {error}.")
+        if _MOVED in str(error):
+            return StoreUnavailable(f"The database is not available: {_MOVED}. Nothing was stored.")
         if isinstance(error, sqlite3.IntegrityError | sqlite3.DataError):
             message = f"The database refused a statement ({error}). Nothing was stored."
             return StatementRefused(message)

@@ -7,6 +7,7 @@ from uuid import UUID
 from eventsourcing.domain import CanMutateAggregate
 
 from domain.model.base import Aggregate
+from domain.store.clock_row import ClockRow
 from domain.store.database import Connection
 from domain.store.feeds import FeedChanges, Pulse
 from domain.store.workspace import CACHED_AGGREGATES, A, Workspace
@@ -35,6 +36,8 @@ class Transaction(Workspace):
     def __init__(self, connection: Connection, projection: Projection) -> None:
         super().__init__(connection)
         self.feeds = FeedChanges(connection)
+        self.clock = ClockRow(connection)
+        self._position_at_start = 0
         self._projection = projection
         self._gists: dict[int, tuple[int, Hashable]] = {}  # with the version that they are of
         self._touched: dict[int, Aggregate] = {}  # by the command in hand
@@ -51,9 +54,12 @@ class Transaction(Workspace):
 
     def catch_up(self) -> None:
         known = self._recorder.head
+        self.clock.forget()  # the mark of a command that stored nothing
         super().catch_up()
+        self._position_at_start = self.position
         if self._recorder.head is not known:
             self.feeds.distrust_stored()
+            self.clock.distrust_stored()
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         # The cache may drop an aggregate that this command has changed.
@@ -123,6 +129,8 @@ class Transaction(Workspace):
         self.accept_changes()
         self._store_accepted()
         self.store_read_rows()
+        if self.position != self._position_at_start or self.feeds.has_pulses:
+            self.clock.store()
         self.feeds.store()
 
     def _store_accepted(self) -> None:

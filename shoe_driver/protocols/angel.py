@@ -116,7 +116,7 @@ class _AngelDecoder(Decoder):
             if number != _after(previous):
                 to = f"round to {number} again" if number == previous else f"to {number}"
                 # The frame stays off the gap: it may hold a face that is still concealed.
-                self._say(Gap(f"the frame numbers skip from {previous} {to}"), b"")
+                self._say(Gap(f"the frame numbers skip from {previous} {to}", True), b"")
         self._last_good = frame
         self._say(_reading(kind, frame[3:-3]), frame)
 

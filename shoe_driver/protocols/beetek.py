@@ -1,6 +1,7 @@
 """The Bee-Tek shoe: records such as `[Manual Burn Cards]<Card:4S>`, ended by CR LF.
 
-Two equal records are two cards. A record counts from its `>`, so a lost line end loses nothing.
+`<Game>` in place of a card is a failed read. A record counts from its `>`, so a lost line end
+loses nothing.
 """
 
 import re
@@ -18,7 +19,7 @@ _RECORD = re.compile(rb"(?:\[(%b)\][ \t]*|\A)<(%b)>\Z" % (_WORDS, _WORDS))
 _PLAIN_RECORD = re.compile(rb"(\[(%b)\]<(%b)>)\r\n" % (_WORDS, _WORDS))
 _MEANINGFUL = re.compile(rb"\[%b\][ \t]*<(?:Card:|Alarm:|W0x)%b>" % (_WORDS, _WORDS))
 _CARD = re.compile(rb"Card: *(10|[2-9TJQKA])([SHDC])")
-_NOT_READ = re.compile(rb"Alarm: *E3\b|Not Read", re.IGNORECASE)
+_NOT_READ = re.compile(rb"Alarm: *E3\b|Not Read|\AGame\Z", re.IGNORECASE)
 _ALARM = re.compile(rb"Alarm: *(E\d{1,3}\b)?")
 _WARNING = re.compile(rb"W0x[0-9A-Fa-f]{1,4}")
 _REMAINS_OF_CARD = re.compile(rb"Card|Manual|Burn|(10|[2-9TJQKA])[SHDC]>")

@@ -9,6 +9,7 @@ from abc import abstractmethod
 
 from domain.model.readings import Gap
 from shoe_driver.protocols.base import Decoder
+from shoe_driver.protocols.serial_server import server_notice
 
 _LONGEST_LINE = 512
 _LINE_ENDS = b"\r\n"
@@ -19,13 +20,19 @@ class TextDecoder(Decoder):
     def _take(self, byte: int) -> None:
         if byte in _LINE_ENDS:
             if self._partial:
-                self._end_line(self._take_partial())
+                self._take_line(self._take_partial())
         elif self._partial or byte not in BLANKS:
             self._partial.append(byte)
             if len(self._partial) >= _LONGEST_LINE:
                 # The end may be the start of a good record. The start stays to be judged.
                 del self._partial[128:256]
                 self._count_noise(128)
+
+    def _take_line(self, line: bytes) -> None:
+        if notice := server_notice(line):
+            self._say(notice, b"")
+        else:
+            self._end_line(line)
 
     @abstractmethod
     def _end_line(self, line: bytes) -> None: ...
@@ -34,7 +41,10 @@ class TextDecoder(Decoder):
     def _might_be_card(self, damaged: bytes) -> bool: ...
 
     def _drop_partial(self) -> None:
-        self._discard(self._take_partial())
+        if notice := server_notice(partial := self._take_partial()):
+            self._say(notice, b"")
+        else:
+            self._discard(partial)
 
     def _take_partial(self) -> bytes:
         partial = bytes(self._partial)

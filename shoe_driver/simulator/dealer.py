@@ -5,9 +5,12 @@ from random import Random
 from typing import TypeVar
 
 from domain.application import dealing
+from domain.application.access import Actor
 from domain.application.casino import Casino
 from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
+from domain.model.round import Round
+from domain.views.directory import identified
 from shoe_driver.simulator.bookkeeping import Bookkeeper
 from shoe_driver.simulator.cable import Cable
 from shoe_driver.simulator.cashier import Cashier
@@ -23,6 +26,13 @@ __all__ = ["Crew", "Script", "SimulatedDealer"]
 
 T = TypeVar("T")
 _RECONNECT_SECONDS = 4
+
+
+def _hold_unless_closed(casino: Casino, dealer: Actor, round_id: str) -> None:
+    """The last reading can settle the round while the dealer reaches for the button."""
+    with casino.store.write() as tx:
+        if not identified(tx, Round, round_id).is_closed:
+            dealing.hold_round(casino, dealer, round_id, "The hand is over, but not on screen")
 
 
 class SimulatedDealer:
@@ -47,7 +57,9 @@ class SimulatedDealer:
         self.patrons = Patrons(Random(rng.random()), rules, casino.currency)
         self.played = Played("", None)  # the round in hand, or else the last
         self.cashier = Cashier(self.console, rules, seed=str(rng.random()))
-        self._supervisor = SimulatedSupervisor(self.console, shoe, rng, self.cashier.take_and_pay)
+        self._supervisor = SimulatedSupervisor(
+            self.console, shoe, rng, self.cashier.take_and_pay, lambda: self.played.late
+        )
         self._bookkeeper = Bookkeeper(self.console, self._supervisor, rules, rng)
         self._rng = rng
 
@@ -206,7 +218,7 @@ class SimulatedDealer:
             if not (yield from self.console.is_open(round_id)):
                 return
             yield 1
-        yield from self._do(dealing.hold_round, round_id, "The hand is over, but not on screen")
+        yield from self._do(_hold_unless_closed, round_id)
 
     def _felt(self) -> Felt:
         shoe = self.shoe

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from domain.game.cards import Card
 from domain.game.drawing import Place, is_complete, next_place
-from domain.model.book import Spot, Stakes
+from domain.model.book import Spot, Stakes, spot_of
 from domain.model.ruling import Action, Ruling
 from domain.views.rounds.round_view import RoundView
 
@@ -43,6 +44,8 @@ def is_misread(screen: RoundView, felt: Felt) -> bool:
 def mending(screen: RoundView, felt: Felt) -> Ruling:
     """The least that makes a held round's cards those on the table."""
     shown, hand = faces_shown(screen), felt.proper_hand
+    if Action.COUNT_ONCE in screen.actions and _has_one_card_twice(screen, felt):
+        return Ruling(Action.COUNT_ONCE, "Only one such card was drawn")
     if hand != felt.layout and shown == felt.layout:
         if hand.keys() <= shown.keys():
             return Ruling(Action.TREAT_AS_EXTRA, "A card was drawn for a hand that stands")
@@ -66,6 +69,23 @@ def correction(screen: RoundView, felt: Felt) -> Ruling | None:
     if stakes := {spot: stake for spot, stake in chips.items() if stake != booked.get(spot)}:
         return Ruling(Action.CORRECT_BETS, "The chips on the table differ", stakes=stakes)
     return None
+
+
+def answered(ruling: Ruling, screen: RoundView, late: tuple[Spot, int] | None) -> Ruling:
+    """Of the bets in doubt, the video shows that only the `late` one came after the card."""
+    strike = {
+        bet.number
+        for bet in screen.bets_in_doubt
+        if any((spot_of(c), c["after"] - c["before"]) == late for c in bet.changes)
+    }
+    stand = {bet.number for bet in screen.bets_in_doubt} - strike
+    return replace(ruling, stand=frozenset(stand), strike=frozenset(strike))
+
+
+def _has_one_card_twice(screen: RoundView, felt: Felt) -> bool:
+    read = [card.face for card in (*screen.cards.values(), *screen.unplaced)]
+    there = list(felt.layout.values())
+    return len(read) == len(there) + 1 and [face for face, _ in groupby(read)] == there
 
 
 def _own_unplaced(screen: RoundView, felt: Felt) -> list[Card | None]:

@@ -11,7 +11,8 @@ from domain.model.round_state import Flag, Status
 from domain.model.ruling import Action, Ruling
 from domain.views.rounds.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
-from shoe_driver.simulator.judgement import Felt, correction, is_misread, mending, voiding
+from shoe_driver.simulator.judgement import Felt, answered, correction, is_misread, mending, voiding
+from shoe_driver.simulator.mistakes import Bet
 from shoe_driver.simulator.shoe import EmulatedShoe
 
 _VOIDS_ANYWAY = 0.08  # of the rounds that could be mended
@@ -25,7 +26,9 @@ class SimulatedSupervisor:
         shoe: EmulatedShoe,
         rng: Random,
         on_look: Callable[[RoundView], None],
+        late_bet: Callable[[], Bet | None] = lambda: None,
     ) -> None:
+        self._late_bet = late_bet
         self._on_look = on_look
         self._console = console
         self._crew = console.crew
@@ -121,7 +124,7 @@ class SimulatedSupervisor:
                 return
             yield self._rng.uniform(3, 10)
             try:
-                yield from self._rule(screen, ruling)
+                yield from self._rule(screen, answered(ruling, screen, self._late_bet()))
             except (WrongMoment, StoreUnavailable) as error:
                 refusal = error  # the ruling may stand all the same, so look before repeating it
         raise WrongMoment(f"{self._console.table} is stuck. {refusal or 'No ruling helps.'}")

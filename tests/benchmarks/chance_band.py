@@ -16,7 +16,7 @@ from domain.game.drawing import next_place
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import pay
-from domain.game.rules_file import parse_rules
+from domain.game.rules_file import parse_rules, spelt_out
 from domain.views.reports.chance import Run
 from shoe_driver.simulator.patrons import Patrons
 
@@ -48,7 +48,7 @@ def measure(rules_text, tables, lengths=LENGTHS):
     for seed in range(tables):
         run, ever, rounds = Run(), False, rounds_at_a_table(rules, Random(seed))
         while run.rounds < max(lengths):
-            run.add(rules_text, *next(rounds))
+            run.add(spelt_out(rules_text), *next(rounds))
             if run.rounds % 10 == 0:
                 point = run.point(now)
                 ever |= point.outside

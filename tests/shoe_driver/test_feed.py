@@ -46,7 +46,9 @@ def test_an_open_round_is_found_by_a_dealer_who_joined_between_its_cards(make_pi
 def test_a_commit_that_is_full_leaves_the_next_table_for_the_next(make_pit):
     pit = make_pit(protocol="barcode", dealer=False)
     tables.add_table(pit.casino, ADMIN, "T2", Settings(pit.reader, "standard"), port_identity)
-    pit.send(b"1090\r\n" * READINGS_AT_ONCE, store=False)  # nines: every four are a tie
+    pit.send(
+        b"1090\r\n2090\r\n" * (READINGS_AT_ONCE // 2), store=False
+    )  # nines: every four are a tie
     with closing(Line(pit.casino, "T2", pit.reader)) as second:
         second.receive(b"1080\r\n")
         feeds = [pit.line.feed, second.feed]

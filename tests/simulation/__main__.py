@@ -1,6 +1,7 @@
 """A long audited run: `python -m tests.simulation --rounds 20000 --faults 0.1 --seed 1`."""
 
 import argparse
+import logging
 import secrets
 import sys
 import tempfile
@@ -17,6 +18,7 @@ def main():
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the casino")
     given = parser.parse_args()
+    logging.disable(logging.WARNING)  # each step of the clock is one
     with tempfile.TemporaryDirectory() as scratch:
         done = run(given.keep or Path(scratch), given.seed, given.rounds, given.faults)
     records, complaints = done.books.records.values(), done.complaints

@@ -79,8 +79,9 @@ def _about_round(truth, record, events):
     if settlements and coup is None and not truth.hidden:
         yield "an unfinished hand was settled."
     if coup:
-        # Without bets, a gap only flags a round, and a hidden fault is for people to find.
-        excused = truth.hidden or (not truth.entered and "gap" in record["flags"])
+        # Without bets, a bad line only flags a round. A hidden fault is for people to find.
+        flagged = bool({"gap", "doubled_record"} & set(record["flags"]))
+        excused = truth.hidden or (not truth.entered and flagged)
         for settled in settlements[excused:]:
             yield from _about_payment(settled, coup, truth.rounding)
     booked = {_spot(bet): _minor(bet["stake"]) for bet in record["bets"]}

@@ -49,13 +49,13 @@ def is_running(pid):
 class House:
     """`shoes` maps each table's name to its protocol and its outlet."""
 
-    def __init__(self, folder, shoes):
+    def __init__(self, folder, shoes, database_url=""):
         self.folder, self.shoes = folder, shoes
         self.process = None
         self._encoders = {name: protocol_named(shoes[name][0]).encoder({}) for name in shoes}
         self._log = folder.with_suffix(".log")
         self._keys, self._tokens, system = count(1), {}, Actor.system()
-        with open_casino(create_installation(folder)) as casino:
+        with open_casino(create_installation(folder, database_url=database_url)) as casino:
             self.installation = casino.installation
             for name, (protocol, outlet) in shoes.items():
                 settings = Settings(make_reader(outlet.url, protocol), "standard")

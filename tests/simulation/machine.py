@@ -1,4 +1,4 @@
-"""An unreliable host for the production code: commits fail, the floor stalls, processes die."""
+"""An unreliable host for the production code: commits fail, the clock steps, processes die."""
 
 from collections import Counter
 from dataclasses import replace
@@ -42,8 +42,12 @@ class FlakyDatabase:
 class Machine:
     """A floor and a web process, each with a `Casino` of its own, on one database."""
 
-    def __init__(self, installation, clock, rng):
+    def __init__(self, installation, clock, rng, weights):
         self.clock, self.rng = clock, rng
+        self._weights = weights
+        self.unread = {}  # by table: the bytes that wait while its link does not look
+        self.in_flight = set()  # tables whose link has read bytes, and has yet to journal them
+        self.cut_off = set()  # tables whose floor is on another host, without the database
         self.rate = 0  # nothing goes wrong while the tables are set up
         self.mishaps = Counter()
         self.readers, self.lines, self.unplugged = {}, {}, set()
@@ -51,10 +55,15 @@ class Machine:
             installation, database=FlakyDatabase(installation.database, self)
         )
         self.web, self.floor = self._process(), None
-        self._floor_back_at = self._pulsed_at = clock()
+        self._floor_back_at = self._pulsed_at = self.now
+
+    @property
+    def now(self):
+        """The true time, whatever the host's clock says."""
+        return self.clock.now - self.clock.stepped
 
     def happens(self, what, weight):
-        happened = self.rng.random() < weight * self.rate
+        happened = self.rng.random() < self._weights.get(what, weight) * self.rate
         self.mishaps[what] += happened
         return happened
 
@@ -67,14 +76,33 @@ class Machine:
             self.kill_floor()
         if self.floor and self.happens("floor stalled", 0.01):
             self.stall(self.rng.uniform(1, 10))
+        for what, sign in (("clock stepped back", -1), ("clock stepped forward", 1)):
+            if self.happens(what, 0.003):
+                self.clock.step(sign * self.rng.choice((0.5, 5, 10, 60, 3600)))
         self.run_floor()
 
+    def look(self, table):
+        """The link sees its port silent, as it does all the time unless it is stalled."""
+        line = self.lines.get(table)
+        if line and table not in {*self.unread, *self.in_flight, *self.unplugged}:
+            line.saw_silence(line.now())
+
+    def stall_link(self, table):
+        self.look(table)
+        self.unread[table] = b""
+
+    def wake_link(self, table):
+        if data := self.unread.pop(table, None):
+            self.lines[table].receive(data)
+
     def stall(self, seconds):
-        self._floor_back_at = self.clock() + timedelta(seconds=seconds)
+        self._floor_back_at = self.now + timedelta(seconds=seconds)
 
     def kill_floor(self):
-        for line in self.lines.values():
+        for name, line in self.lines.items():
+            self.look(name)
             line.close()
+        self.unread.clear()
         self.floor.close()
         self.floor, self.lines = None, {}
         self.stall(self.rng.uniform(0.3, 4))
@@ -87,16 +115,19 @@ class Machine:
             file.truncate(segment.stat().st_size - self.rng.randint(2, 20))
 
     def run_floor(self):
-        if self.clock() < self._floor_back_at:
+        if self.now < self._floor_back_at:
             return
         if self.floor is None:
             self._start_floor()
+        lines = {name: line for name, line in self.lines.items() if name not in self.cut_off}
         try:
-            while behind := [line.feed for line in self.lines.values() if line.backlog_bytes]:
+            while behind := [line.feed for line in lines.values() if line.backlog_bytes]:
                 Feed.store_next(behind)
-            if self.clock() - self._pulsed_at >= PULSE_EVERY:
-                vouch(self.floor, {name: line.pulse() for name, line in self.lines.items()})
-                self._pulsed_at = self.clock()
+            if self.now - self._pulsed_at >= PULSE_EVERY:
+                for name in lines:
+                    self.look(name)
+                vouch(self.floor, {name: line.pulse() for name, line in lines.items()})
+                self._pulsed_at = self.now
         except StoreUnavailable:
             self.mishaps["floor tried again"] += 1
 
@@ -106,15 +137,20 @@ class Machine:
         self.web.close()
 
     def _process(self):
-        return open_casino(self._installation, self.clock, self.rng.randbytes)
+        casino = open_casino(self._installation, self.clock, self.rng.randbytes)
+        on_this_host = casino.backlog
+        casino.backlog = lambda table, at: (
+            table.name not in self.cut_off and on_this_host(table, at)
+        )
+        return casino
 
     def _start_floor(self):
         rate, self.rate = self.rate, 0
         self.floor = self._process()
         for name, reader in self.readers.items():
-            line = self.lines[name] = Line(self.floor, name, reader)
+            line = self.lines[name] = Line(self.floor, name, reader, watched=True)
             with self.floor.store.read() as space:
-                if named(space, Table, name).link_up:
+                if named(space, Table, name).link_up or line.backlog_bytes:
                     line.down("the floor was restarted")
             if name not in self.unplugged:
                 line.up()

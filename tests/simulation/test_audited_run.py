@@ -2,13 +2,19 @@
 
 import ast
 from copy import deepcopy
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
+from domain import clock
+from domain.application import overtaken
 from domain.game import drawing
+from shoe_driver import line, pace
+from shoe_driver.simulator import dealer
+from shoe_driver.simulator.mistakes import Mistake
 from tests.simulation import auditor, referee
-from tests.simulation.world import run
+from tests.simulation.world import DOUBLED, LATE_JOURNAL, STALL, run
 
 SEED, ROUNDS, FAULTS = 1, 360, 0.5
 
@@ -32,6 +38,11 @@ def test_the_run_meets_the_hosts_troubles_and_the_range_of_rulings(done):
         "floor killed",
         "web restarted",
         "journal record torn",
+        "clock stepped back",
+        "clock stepped forward",
+        STALL,
+        LATE_JOURNAL,
+        DOUBLED,
     }
     actions = {ruled["action"] for ruled in done.events("Round.Ruled")}
     assert actions >= {"confirm", "key_in", "correct_cards", "correct_bets", "void"}
@@ -124,7 +135,9 @@ def lose_cards(books, identity):
     ],
 )
 def test_the_auditor_finds_what_is_planted(done, plant, complaint):
-    plain = next(truth for truth in done.rounds if truth.entered and not truth.trouble)
+    # In a shoe that has lost cards of its own, a planted loss could pass for one of them.
+    shoes = sorted(done.shoes, key=lambda shoe: sum(bool(truth.trouble) for truth in shoe.rounds))
+    plain = next(t for shoe in shoes for t in shoe.rounds if t.entered and not t.trouble)
     books = deepcopy(done.books)
     plant(books, plain.id)
     assert any(complaint in text for text in auditor.audit(done.shoes, books))
@@ -134,6 +147,31 @@ def test_a_product_that_draws_wrongly_is_caught_even_when_people_believe_it(tmp_
     monkeypatch.setattr(drawing, "player_draws", lambda p, b: p <= 4 and b < 8)
     monkeypatch.setattr(drawing, "_decisions", drawing._decisions.__wrapped__)  # past its cache
     assert any("but the hand was" in text for text in run(tmp_path, SEED, 60, 0).complaints)
+
+
+@pytest.mark.parametrize(
+    ("weights", "defence", "complaint"),
+    [
+        ({STALL: 1}, (line, "BLIND_AFTER", timedelta.max), "were placed in time"),
+        (
+            {"clock stepped back": 0.1},
+            (clock, "SMALLEST_STEP", timedelta(days=9)),
+            "placed in time",
+        ),
+        ({DOUBLED: 0.5}, (pace, "QUICKEST_DRAW_SECONDS", -1), "was paid, but"),
+        ({LATE_JOURNAL: 0.3}, (overtaken, "take", lambda *_: False), "were counted, but"),
+    ],
+    ids=["stalls", "clock steps", "doubled records", "late journals"],
+)
+def test_without_each_defence_of_time_the_auditor_objects(
+    tmp_path, monkeypatch, weights, defence, complaint
+):
+    """With the defence taken away, the product does what its first release did."""
+    monkeypatch.setattr(dealer, "mishap", lambda _, __, rng: rng.choice([Mistake.LATE_BET, None]))
+    assert run(tmp_path / "with", SEED, 24, 0.5, weights).complaints == []
+    monkeypatch.setattr(*defence)
+    complaints = run(tmp_path / "without", SEED, 24, 0.5, weights).complaints
+    assert any(complaint in text for text in complaints), complaints
 
 
 @pytest.mark.parametrize("module", [auditor, referee])

@@ -1,11 +1,16 @@
 """The line and the machine, with real processes, sockets and terminals."""
 
 import json
+import os
+import signal
 import sqlite3
+import time
 from contextlib import ExitStack, closing
+from datetime import timedelta
 
 import pytest
 
+from domain.clock import system_clock, utc_text
 from shoe_driver.journal import read_records
 from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
 from tests.simulation.house import House, is_running, until
@@ -18,10 +23,10 @@ KILLS = ("floor", "web", "floor", "serve", "floor", "web", "floor") * 3
 def open_house(tmp_path):
     with ExitStack() as stack:
 
-        def start(name="casino", **shoes):
+        def start(name="casino", database_url="", **shoes):
             for _, outlet in shoes.values():
                 stack.callback(outlet.close)
-            house = stack.enter_context(closing(House(tmp_path / name, shoes)))
+            house = stack.enter_context(closing(House(tmp_path / name, shoes, database_url)))
             house.start()
             return house
 
@@ -65,11 +70,13 @@ def test_after_kill_9_mid_round_the_same_round_comes_back_with_the_same_bets(ope
                 lambda state, n=4 - misses_a_card: cards_in(state) == n,
                 "the rest of the hand",
             )
+            doubted = house.call(f"/rounds/{round_id}/state")[1]["bets_in_doubt"]
+            stand = [bet["number"] for bet in doubted]  # the kill can follow the bet that closely
             if misses_a_card:
                 missed = {("P1", "B1", "P2")[drawn]: BANKER_WINS.split()[drawn]}
-                house.rule(round_id, "key_in", cards=missed)
+                house.rule(round_id, "key_in", cards=missed, stand=stand)
             elif victim != "web":
-                house.rule(round_id, "confirm")
+                house.rule(round_id, "confirm", stand=stand)
             record = house.await_round(round_id, "settled")
             assert (record["player"], record["banker"]) == (["KS", "7D"], ["9H", "KC"])
             assert bets_of(record) == [("3", "banker", f"{stake}.00", f"{95 + 19 * number}.00")]
@@ -101,6 +108,84 @@ def test_while_the_database_is_locked_readings_wait_and_no_bet_is_taken(open_hou
 
     house.send("A", *frames[1:])
     assert bets_of(house.await_round(round_id, "settled")) == [("1", "banker", "100.00", "95.00")]
+
+
+def bet_past_the_tolerance(house, round_id):
+    """The wait is the subject of the test: the bet has to be this late."""
+    time.sleep(0.5)
+    with closing(house.installation.database.connect()) as sql:
+        # On a busy host, the three seconds of the floor's last pulse might be over by now.
+        sql.execute("UPDATE pulses SET at = ?", (utc_text(system_clock() + timedelta(seconds=2)),))
+    house.bet(round_id, "3", "banker", "10000")
+
+
+@pytest.mark.parametrize("sign", [signal.SIGSTOP, signal.SIGKILL], ids=["stopped", "killed"])
+def test_a_bet_on_a_hand_that_the_floor_did_not_hear_is_not_paid(open_house, sign):
+    house = open_house(A=("angel", TcpOutlet()), B=("beetek", PtyOutlet()))
+    rounds = {table: house.open_round(table) for table in "AB"}
+    floor = house.children["floor"]
+    # Stopped too, `serve` starts no other floor, and the bets can take the lock.
+    with closing(house.installation.database.connect()) as sql:
+        sql.begin_writing()
+        os.kill(house.process.pid, signal.SIGSTOP)
+        os.kill(floor, sign)
+        time.sleep(0.2)  # for the signal to arrive
+    try:
+        for table in "AB":
+            house.send(table, *house.frames(table, BANKER_WINS))
+        for round_id in rounds.values():
+            bet_past_the_tolerance(house, round_id)
+    finally:
+        os.kill(floor, signal.SIGCONT)
+        os.kill(house.process.pid, signal.SIGCONT)
+
+    for table, round_id in rounds.items():
+        house.await_link(table)
+        path = f"/rounds/{round_id}"
+        state = house.await_state(f"{path}/state", lambda s: s["bets_in_doubt"], "the doubt")
+        assert any("seat 3, Banker 10,000.00 at" in hold for hold in state["holds"])
+        cards = dict(zip(("P1", "B1", "P2", "B2"), BANKER_WINS.split(), strict=True))
+        ruling = {"action": "confirm"} if cards_in(state) else {"action": "key_in", "cards": cards}
+        assert house.call(f"{path}/ruling/preview", ruling)[1]["error"]["field"] == "strike"
+        house.rule(round_id, **ruling, strike=[1])
+        assert bets_of(house.await_round(round_id, "settled")) == []
+
+
+def test_a_floor_that_starts_while_the_database_is_away_journals_and_then_stores(
+    open_house, postgres
+):
+    house = open_house(database_url=postgres.new_database(), A=("angel", TcpOutlet()))
+    house.await_link("A")
+    house.close()
+    journal, hand = house.installation.journal_folder("A"), house.frames("A", BANKER_WINS)
+    postgres.stop()
+    try:
+        house.start()
+        until(lambda: "the link to" in house.log, "the link to come up")
+        house.send("A", *hand)
+        until(
+            lambda: hand[-1] in b"".join(r.data for r in read_records(journal, 0, 99)), "the hand"
+        )
+    finally:
+        postgres.start()
+    page = house.await_state("/rounds", lambda page: page["rounds"], "the round")
+    assert [record["banker"] for record in page["rounds"]] == [["9H", "KC"]]
+    house.await_link("A")
+
+
+def test_a_move_during_play_is_told_plainly_and_loses_no_card(open_house, postgres, sabot):
+    house = open_house(A=("angel", TcpOutlet()))
+    round_id = house.open_round("A")
+    sabot("move", "--data", house.folder, "--database", postgres.new_database())
+    house.send("A", *house.frames("A", BANKER_WINS))
+    status, refusal = house.try_bet(round_id, "1", "banker", "100")
+    assert (status, "moved to PostgreSQL" in refusal["error"]["message"]) == (503, True)
+    journal = house.installation.journal_folder("A")
+    until(lambda: any(r.data for r in read_records(journal, 0, 99)), "the hand")
+    house.close()
+    assert "Traceback" not in house.log
+    house.start()
+    assert house.await_round(round_id, "settled")["winner"] == "banker"
 
 
 def test_one_tables_trouble_does_not_touch_another(open_house):

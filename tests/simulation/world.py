@@ -30,6 +30,7 @@ HOUSES = (
     'name = "mean"\nextends = "no-commission"\nrounding = "down"\nmax_gap = 2000\nburn = "none"',
 )
 TABLES = 12
+STALL, LATE_JOURNAL, DOUBLED = "stall with unread bytes", "late journal", "doubled record"
 _LOSES_CARDS = {Fault.LOST_FRAME, Fault.LOST_HAND, Fault.NINE_LOST_FRAMES, Fault.GARBLED_CARD}
 
 
@@ -53,11 +54,14 @@ class Run:
         return [f for events in self.books.events.values() for t, f in events if t == topic]
 
 
-def run(folder, seed, rounds, fault_rate):
-    """A table that gets stuck is a complaint, which names the seed. The others play on."""
+def run(folder, seed, rounds, fault_rate, weights=()):
+    """A table that gets stuck is a complaint, which names the seed. The others play on.
+
+    `weights` makes some of the host's troubles, by name, more or less likely than usual.
+    """
     installation = create_installation(folder / "casino", simulated=True)
     clock = SimulatedClock(datetime(2026, 3, 1, 21, tzinfo=UTC))
-    with closing(Machine(installation, clock, Random(f"{seed} machine"))) as machine:
+    with closing(Machine(installation, clock, Random(f"{seed} machine"), dict(weights))) as machine:
         tables = [_Table(machine, folder, seed, n, fault_rate) for n in range(1, TABLES + 1)]
         machine.run_floor()
         machine.rate = fault_rate
@@ -66,7 +70,8 @@ def run(folder, seed, rounds, fault_rate):
         due = [(clock.now, index) for index in range(TABLES)]
         stuck = []
         while due:
-            clock.now, index = heapq.heappop(due)
+            now, index = heapq.heappop(due)
+            clock.now = now + clock.stepped
             try:
                 tables[index].before_step()
                 pause = next(scripts[index], None)
@@ -78,7 +83,7 @@ def run(folder, seed, rounds, fault_rate):
                 print(stuck[-1], file=sys.stderr)
                 continue
             if pause is not None:
-                heapq.heappush(due, (clock.now + timedelta(seconds=pause), index))
+                heapq.heappush(due, (now + timedelta(seconds=pause), index))
     finding = verify_deeply(installation, verify_log(installation), lambda _: None)
     shoes = [shoe for table in tables for shoe in table.shoes]
     return Run(seed, shoes, _books(installation), [*stuck, *finding.faults], machine.mishaps)
@@ -112,35 +117,66 @@ class _Table:
         self._dealt = None
         self._in_flight = None
         self._unheard_in_round = False
+        self._host_trouble = []  # in this round
+        self._wakes_at = None
+        self._unread_cards = []
 
     def shift(self, rounds):
         yield from self.dealer.sign_in()
         for _ in range(rounds):
-            self._unheard_in_round = False
+            self._unheard_in_round, self._host_trouble = False, []
             yield from self.dealer.play_round()
+            yield from self._let_the_floor_catch_up()
             self.shoes[-1].rounds.append(self._truth())
         yield from self.dealer.sign_out()
 
+    def _let_the_floor_catch_up(self):
+        if self._host_trouble:
+            self._wake_link()
+            self._machine.cut_off.discard(self.name)
+            yield 1
+
+    def _wake_link(self):
+        if self._unread_cards and self.name not in self._machine.unread:  # the floor was killed
+            self.shoes[-1].unheard += self._unread_cards
+            self._unheard_in_round = True
+        self._wakes_at, self._unread_cards = None, []
+        self._machine.wake_link(self.name)
+
     def before_step(self):
-        self._machine.step()
-        self.dealer.console.casino = self._machine.web
-        if self._in_flight and self._machine.clock() > self._in_flight[0] + timedelta(seconds=0.9):
-            (at, data), self._in_flight = self._in_flight, None
-            if line := self._machine.lines.get(self.name):
-                line.journal.append("data", at, data)
+        machine = self._machine
+        machine.step()
+        self.dealer.console.casino = machine.web
+        if self._wakes_at and machine.now > self._wakes_at:
+            self._wake_link()
+            machine.run_floor()
+        if self._in_flight and machine.now > self._in_flight[0] + timedelta(seconds=0.9):
+            (_, read, data), self._in_flight = self._in_flight, None
+            machine.in_flight.remove(self.name)
+            if line := machine.lines.get(self.name):
+                line.journal.append("data", read.wall, data, skew=read.skew)
             else:
                 self._unheard_in_round = True
 
     def send(self, data):
         machine, cards = self._machine, self._cards_just_drawn()
         line = machine.lines.get(self.name)
-        if line and data and self._races_a_bet():
+        if line and data and self._is_plain_hand():
+            data = self._troubled(data)
+        if self.name in machine.unread:
+            machine.unread[self.name] += data
+            self._unread_cards += cards
+            return
+        if line and data and self._races_a_bet() and not self._host_trouble:
             if machine.happens("bet stored before its card was journalled", 0.5 / machine.rate):
-                self._in_flight = machine.clock(), data
+                machine.look(self.name)
+                machine.in_flight.add(self.name)
+                self._in_flight = machine.now, line.now(), data
                 return
             machine.mishaps["bet while its card was in the journal"] += 1
             machine.stall(2)
         if line and data:
+            machine.look(self.name)
             line.receive(data)
             if machine.happens("journal record torn", 0.004):
                 machine.tear_last_record(self.name)
@@ -149,7 +185,30 @@ class _Table:
             self._unheard_in_round = True
         machine.run_floor()
 
+    def _is_plain_hand(self):
+        """A card of a hand with which nothing else is wrong, but for a late bet."""
+        played, shoe = self.dealer.played, self.dealer.shoe
+        is_hand = played.hand is shoe.hand and shoe.dealt and shoe.dealt[-1].use == "hand"
+        is_faulty = played.hand.faults or shoe.armed or self._host_trouble
+        return is_hand and not is_faulty and played.mistake in (None, Mistake.LATE_BET)
+
+    def _troubled(self, data):
+        machine, name = self._machine, self.name
+        likelihood = 0.3 / machine.rate if self._races_a_bet() else 0.02
+        if machine.happens(STALL, likelihood):
+            self._host_trouble.append(STALL)
+            machine.stall_link(name)
+            self._wakes_at = machine.now + timedelta(seconds=machine.rng.choice((1, 2, 8, 600)))
+        elif not self._races_a_bet() and machine.happens(LATE_JOURNAL, 0.02):
+            self._host_trouble.append(LATE_JOURNAL)
+            machine.cut_off.add(name)
+        elif not self.dealer.shoe.protocol.gives_places and machine.happens(DOUBLED, 0.03):
+            self._host_trouble.append(DOUBLED)
+            return data + data
+        return data
+
     def unplug(self):
+        self._machine.look(self.name)
         self._machine.unplugged.add(self.name)
         if line := self._machine.lines.get(self.name):
             line.down("the device was unplugged")
@@ -177,7 +236,8 @@ class _Table:
     def _truth(self):
         played, shoe = self.dealer.played, self.dealer.shoe
         hand, faults = played.hand, set(played.hand.faults)
-        unheard = self._unheard_in_round or faults & _LOSES_CARDS
+        # A floor that comes back to a round without bets has nothing to hold it for.
+        unheard = (self._unheard_in_round and not played.entered) or faults & _LOSES_CARDS
         return TrueRound(
             id=played.round_id,
             cards=[card.code for card in hand.layout.values()],
@@ -185,7 +245,8 @@ class _Table:
             chips=dict(played.chips),
             entered=dict(played.entered),
             trouble=[str(what) for what in (*hand.faults, played.mistake) if what]
-            + ["outage"] * self._unheard_in_round,
+            + ["outage"] * self._unheard_in_round
+            + self._host_trouble,
             hidden=bool(faults & set(hidden_faults(shoe.protocol.name))),
             unseen_late_bet=dict([played.late]) if played.late and unheard else {},
             rounding=self.dealer.rules.rounding,

@@ -57,6 +57,20 @@ class BetState(SpotStake):
     working = fields.String(allow_none=True, metadata=about("How the net was reached."))
 
 
+class StakeChange(SeatSlot):
+    kind = fields.String()
+    before = Money()
+    after = Money()
+
+
+class BetInDoubt(Reply):
+    number = fields.Integer(metadata=about("A ruling names it in `stand` or in `strike`."))
+    at = Time()
+    by = fields.String(allow_none=True)
+    changes = many(StakeChange)
+    text = fields.String()
+
+
 class SeatMoney(SeatSlot):
     take = Money()
     pay = Money(metadata=about("What to hand over: after commission, unless that is marked."))
@@ -87,6 +101,8 @@ class Proposal(Reply):
     stakes = Stakes()
     queued = fields.Integer(allow_none=True)
     burn_rest = fields.Boolean()
+    stand = fields.List(fields.Integer())
+    strike = fields.List(fields.Integer())
 
 
 class Note(Reply):
@@ -117,6 +133,7 @@ class RoundState(Reply):
     flags = fields.List(choice(Flag))
     holds = fields.List(fields.String(), metadata=about("Why it is held."))
     bets = many(BetState)
+    bets_in_doubt = many(BetInDoubt, metadata=about("They may have come after the first card."))
     staked = Money()
     seats = many(SeatMoney, metadata=about("Empty until it is settled."))
     adjustments = many(Adjustment, metadata=about("What the latest correction changed."))

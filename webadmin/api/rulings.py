@@ -6,12 +6,21 @@ from domain.application import rulings
 from domain.application.access import Permission
 from domain.errors import BadValue
 from domain.game.drawing import Place
+from domain.model.book import MAX_ENTRIES
 from domain.model.round_state import Status
 from domain.model.ruling import Action, Ruling
 from domain.views.rounds.round_view import RoundView
 from webadmin.api.bets import SpotName, spot
 from webadmin.api.callers import Approvable, Call
-from webadmin.api.round_state import Adjustment, Outcome, Proposal, RoundState, Stakes, round_state
+from webadmin.api.round_state import (
+    Adjustment,
+    BetInDoubt,
+    Outcome,
+    Proposal,
+    RoundState,
+    Stakes,
+    round_state,
+)
 from webadmin.api.routes import Routes
 from webadmin.api.values import (
     MAX_POSITION,
@@ -32,6 +41,13 @@ _MOST_CORRECTED_BETS = 1000
 
 class CorrectedStake(SpotName):
     stake = Stake(required=True, metadata=about("0 takes the bet away."))
+
+
+def _entry_numbers(meaning: str) -> fields.List[int]:
+    limit = validate.Length(max=MAX_ENTRIES)
+    return fields.List(
+        whole(1, MAX_ENTRIES), load_default=list, validate=limit, metadata=about(meaning)
+    )
 
 
 class Draft(Schema):
@@ -55,6 +71,8 @@ class Draft(Schema):
         load_default=False,
         metadata=about("Burn the other unplaced cards, rather than deal them as the next rounds."),
     )
+    stand = _entry_numbers("The numbers of the `bets_in_doubt` that came in time.")
+    strike = _entry_numbers("The numbers of those that did not.")
 
 
 class Agreement(Approvable):
@@ -77,6 +95,7 @@ class Option(Reply):
 class RulingOptions(Reply):
     revision = fields.Integer()
     holds = fields.List(fields.String())
+    bets_in_doubt = many(BetInDoubt)
     options = many(Option, attribute="actions")
     proposed_by = fields.String(allow_none=True)
     proposal = fields.Nested(Proposal, allow_none=True)
@@ -141,4 +160,13 @@ def ruling_of(call: Call) -> Ruling:
     if len(stakes) < len(call["stakes"]):
         raise BadValue("stakes: A spot is named twice.", "stakes")
     cards = {Place(place): card for place, card in call["cards"].items()}
-    return Ruling(call["action"], call["reason"], cards, stakes, call["queued"], call["burn_rest"])
+    return Ruling(
+        call["action"],
+        call["reason"],
+        cards,
+        stakes,
+        queued=call["queued"],
+        burn_rest=call["burn_rest"],
+        stand=frozenset(call["stand"]),
+        strike=frozenset(call["strike"]),
+    )

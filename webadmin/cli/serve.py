@@ -1,13 +1,15 @@
 """`sabot serve`, and the two processes that it supervises: `sabot floor` and `sabot web`."""
 
 import logging
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from domain.errors import StoreUnavailable
 from webadmin.cli.options import casino_in, data_option, say
 from webadmin.service.logs import start_logging
 from webadmin.service.processes import (
@@ -22,7 +24,10 @@ from webadmin.service.server import address_of, is_loopback, listen, serve_site
 if TYPE_CHECKING:
     import socket
 
+    from domain.application.casino import Casino
     from domain.application.installation import Installation
+    from domain.store.database import Claim
+    from shoe_driver.last_known import LastKnown
 
 _host_option = click.option("--host", default="127.0.0.1", show_default=True)
 _port_option = click.option(
@@ -44,9 +49,10 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
     from domain.application.checkpoints import keep_checkpoints
 
     stop = stop_signal()
-    with casino_in(data) as casino:
+    casino, last_knew = _casino_for_floor(data, name)
+    with casino:
         # What would make a child fail is found now, with one message.
-        with closing(listen(host, port)) as listener, casino.installation.floor_claim(name):
+        with closing(listen(host, port)) as listener, _claim(casino.installation, name, last_knew):
             address, port = address_of(listener), listener.getsockname()[1]
             start_logging("serve")
             _warn_if_exposed(casino.installation, listener)
@@ -76,12 +82,16 @@ def floor(data: Path, name: str, supervised: bool) -> None:
 
     stop = stop_signal(supervised)
     allow_many_files()
-    with casino_in(data) as casino, casino.installation.floor_claim(name) as claim:
+    casino, last_knew = _casino_for_floor(data, name)
+    with casino, _claim(casino.installation, name, last_knew) as claim:
         start_logging("floor")
-        _warn_if_clocks_differ(casino.installation)
+        if last_knew:
+            log.warning("The database is away. Journalling by the last known settings.")
+        else:
+            _warn_if_clocks_differ(casino.installation)
         log.info("The floor %r is running.", name)
         collect_garbage_seldom()
-        Floor(casino, name, claim).run(stop)
+        Floor(casino, name, claim, last_knew).run(stop)
     log.info("Stopped.")
 
 
@@ -112,6 +122,34 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
             finally:
                 stop.set()
     log.info("Stopped.")
+
+
+def _casino_for_floor(data: Path, name: str) -> tuple["Casino", "LastKnown | None"]:
+    """A shoe never resends, so a floor starts even while the database is away."""
+    from domain.application.installation import installation_with
+    from shoe_driver.feed import open_casino
+    from shoe_driver.last_known import LastKnown
+
+    try:
+        return casino_in(data), None
+    except StoreUnavailable:
+        if (last_knew := LastKnown.read(data, name)) is None:
+            raise
+        return open_casino(installation_with(data, last_knew.facts)), last_knew
+
+
+@contextmanager
+def _claim(
+    installation: "Installation", name: str, last_knew: "LastKnown | None"
+) -> Iterator["Claim"]:
+    from shoe_driver.last_known import AwaitedClaim
+
+    with installation.floor_lock(name):
+        claim = (
+            AwaitedClaim(installation, name) if last_knew else installation.claim_among_hosts(name)
+        )
+        with closing(claim):
+            yield claim
 
 
 def _warn_if_clocks_differ(installation: "Installation") -> None:

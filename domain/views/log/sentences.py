@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from domain.game.bets import KINDS
 from domain.game.cards import Card
 from domain.game.drawing import PLACES, Place, Side
 from domain.game.money import Currency
@@ -13,7 +12,7 @@ from domain.game.stored_rules import stored_rules
 from domain.model import alert, note, profile, shoe, staff, table
 from domain.model import round_events as round_
 from domain.model.base import Event
-from domain.model.book import Change
+from domain.model.book import in_words
 from domain.model.deal import Origin
 from domain.model.doubts import result_text
 from domain.model.ruling import Action
@@ -46,11 +45,16 @@ def _of_bets(event: Event, currency: Currency) -> str | None:
         case round_.BetsChanged():
             how = "undid a bet" if event.undoes else "entered"
             approval = f" {event.approved_by} let it pass the limits." if event.approved_by else ""
-            return f"{event.by} {how}: {_changes(event.changes, currency)}.{approval}"
+            return f"{event.by} {how}: {in_words(event.changes, currency)}.{approval}"
         case round_.LateBetRefused():
             return f"A late request by {event.by} was refused: {event.request}."
         case round_.LateBetFound():
             return "A card left the shoe at this time, before the last change to the bets."
+        case round_.BetsDoubted():
+            return (
+                f"The shoe was not heard during {_entries(event.entries)} to the bets, so the "
+                "first card may have come before."
+            )
         case round_.BettingClosed():
             return (
                 f"{event.by} called no more bets." if event.by else "The first card closed betting."
@@ -77,6 +81,13 @@ def _of_cards(event: Event, _: Currency) -> str | None:
         case round_.FaceRead():
             face = f"was read as {_card(event.face)}" if event.face else "could not be read"
             return f"{Place(event.place).label} {face}."
+        case round_.KeyedCardRead():
+            face = _card(event.face) if event.face else "a card"
+            return f"The shoe gave {face} for {Place(event.place).label}, which people had decided."
+        case round_.RecordDoubled():
+            return f"The record of {_card(event.face)} came twice, faster than a card can be drawn."
+        case round_.Overflowed():
+            return "More cards came than a shoe holds. Further ones are only in the journal."
         case round_.CardQueued():
             return f"During the hold, {_card(event.face)} came and waits for a place."
         case round_.CardsTurned():
@@ -122,8 +133,12 @@ def _of_rulings(event: Event, currency: Currency) -> str | None:
             parts = [f"{event.by} ruled{asked}: {Action(event.action).label}."]
             if event.before != event.after:
                 parts.append(f"Before: {_hands(event.before)}. After: {_hands(event.after)}.")
+            if event.stood:
+                parts.append(f"Let stand: {_entries(event.stood)}.")
+            if event.struck:
+                parts.append(f"Struck: {_entries(event.struck)}.")
             if event.changes:
-                parts.append(f"Bets: {_changes(event.changes, currency)}.")
+                parts.append(f"Bets: {in_words(event.changes, currency)}.")
             if event.spoiled:
                 parts.append(f"Put aside: {', '.join(map(_card, event.spoiled))}.")
             if event.released:
@@ -208,6 +223,9 @@ def _of_the_house(event: Event, _: Currency) -> str | None:
             return f"{event.by} acknowledged the alert."
         case alert.Closed():
             return f"{event.by} closed the alert: {event.note}"
+        case note.ClockStepped():
+            way = "back" if event.milliseconds < 0 else "forward"
+            return f"A host's clock stepped {way} by {abs(event.milliseconds) / 1000:,.3f} seconds."
         case note.LineNoted() | note.AccessNoted():
             return event.text
     return None
@@ -217,23 +235,16 @@ def _card(code: str | None) -> str:
     return str(Card.parse(code)) if code else "an unread card"
 
 
+def _entries(numbers: list[int]) -> str:
+    return f"change{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+
+
 def _hands(codes: Mapping[str, str | None]) -> str:
     def hand(side: Side) -> str:
         cards = [codes[place] for place in PLACES if place in codes and place.side is side]
         return " ".join(_card(code) if code else "?" for code in cards) or "nothing"
 
     return ", ".join(f"{side.title()} {hand(side)}" for side in Side)
-
-
-def _changes(changes: list[Change], currency: Currency) -> str:
-    told = []
-    for change in changes:
-        slot = f" (slot {change['slot']})" if change["slot"] > 1 else ""
-        before, after = (currency.shown(stake) for stake in (change["before"], change["after"]))
-        what = f"{before} changed to {after}" if change["before"] else after
-        what = what if change["after"] else f"{before} removed"
-        told.append(f"seat {change['seat']}{slot}, {KINDS[change['kind']].label} {what}")
-    return "; ".join(told) or "no change"
 
 
 def _money(bets: list[round_.Paid], currency: Currency, verb: str) -> str:

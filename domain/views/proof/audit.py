@@ -13,6 +13,7 @@ from domain.store.chain import Fault, Progress, raw_pages
 from domain.store.database import Connection, Row
 from domain.store.schema import Versions, migrate, read_facts
 from domain.store.sqlite import SqliteDatabase
+from domain.views.proof.journal_order import JournalOrder
 from domain.views.proof.retrial import retry
 from domain.views.proof.row_comparison import copy_read_rows, differences
 from domain.views.rows.projection import project, reset_read_rows, tables_unchanged_since
@@ -47,11 +48,13 @@ def audit(store: Connection, progress: Progress) -> tuple[int, list[Fault]]:
 
 def _replay(scratch: Connection, progress: Progress) -> tuple[int, list[Fault]]:
     rounds, done, faults = 0, 0, _without_a_beginning(scratch)
+    order = JournalOrder()
 
     def counted(rows: Iterator[Row]) -> Iterator[Row]:
         nonlocal done
         for row in rows:
             done += 1
+            order.see(row)
             yield row
 
     after = 0
@@ -64,8 +67,9 @@ def _replay(scratch: Connection, progress: Progress) -> tuple[int, list[Fault]]:
             retrial = retry(counted(_history(scratch, identity)))
             if isinstance(retrial.aggregate, Round) and not retrial.aggregate.is_blank:
                 rounds += 1
-            if retrial.fault:
-                faults = _earliest([*faults, retrial.fault])
+            stored_twice = order.conclude(retrial.aggregate)
+            if fault := retrial.fault or stored_twice:
+                faults = _earliest([*faults, fault])
             elif retrial.aggregate and not faults:
                 try:
                     project(scratch, [retrial.aggregate])

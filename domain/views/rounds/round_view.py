@@ -13,7 +13,7 @@ from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import working
 from domain.game.rules import Rules
-from domain.model.book import Chair, Spot
+from domain.model.book import Chair, Change, Spot, in_words
 from domain.model.deal import Fate, Origin
 from domain.model.round_state import Flag, Remark, RoundState, Status, nets_of
 from domain.model.ruling import Action, Ruling
@@ -44,6 +44,16 @@ class BetView(NamedTuple):
     net: int | None  # None until the round closes
     commission: int
     working: str | None
+
+
+class BetInDoubt(NamedTuple):
+    """A change to the bets that may have come after the first card."""
+
+    number: int
+    at: datetime
+    by: str | None
+    changes: list[Change]
+    text: str
 
 
 class SeatMoney(NamedTuple):
@@ -94,6 +104,7 @@ class RoundView(NamedTuple):
     flags: list[Flag]
     holds: list[str]
     bets: list[BetView]
+    bets_in_doubt: list[BetInDoubt]
     seats: list[SeatMoney]  # empty until settled
     marks: Mapping[Chair, int]  # the commission that it left owing, whatever was corrected since
     settlements: list[list[Adjustment]]  # once corrected: what the first moved, and each since
@@ -152,6 +163,10 @@ def round_view(round_: RoundState) -> RoundView:
         flags=round_.visible_flags,
         holds=list(round_.holds.values()),
         bets=bets,
+        bets_in_doubt=[
+            BetInDoubt(n, e.at, e.by, e.changes, in_words(e.changes, round_.currency))
+            for n, e in round_.bets_in_doubt.items()
+        ],
         seats=_seats(round_.rules, bets) if round_.status is Status.SETTLED else [],
         marks=round_.marks,
         settlements=settlements,

@@ -193,9 +193,9 @@ def _digest(rules_text: str) -> str:
 
 
 def _timing(round_: Round) -> tuple[int, int | None]:
-    opened, closed = round_.created_on, round_.closed_at
-    lasted = (closed - opened) // _MILLISECOND if closed else None
-    return (opened - _EPOCH) // _MILLISECOND, lasted
+    closed = round_.closed_steady
+    lasted = (closed - round_.began) // _MILLISECOND if closed else None
+    return (round_.created_on - _EPOCH) // _MILLISECOND, lasted
 
 
 def _insert_bets(sql: Connection, position: int, round_: Round) -> None:

@@ -58,6 +58,7 @@ class Significance(StrEnum):
     SLIP = "slip"
     WAIVER = "waiver"
     PATRON = "patron"
+    CLOCK = "clock"
 
 
 _OF_ROUND: dict[type[Event], Significance] = {
@@ -68,13 +69,16 @@ _OF_ROUND: dict[type[Event], Significance] = {
     rounds.Held: Significance.HOLD,
     rounds.LateBetRefused: Significance.LATE_BET,
     rounds.LateBetFound: Significance.LATE_BET,
+    rounds.BetsDoubted: Significance.LATE_BET,
     rounds.GapNoticed: Significance.LINK,
+    rounds.RecordDoubled: Significance.LINK,
 }
 _OF_HOUSE: dict[type[Event], Significance] = {
     table.LinkChanged: Significance.LINK,
     table.ManualEntrySet: Significance.MANUAL_ENTRY,
     table.DealerChanged: Significance.DEALER_CHANGE,
     note.AccessNoted: Significance.REFUSAL,
+    note.ClockStepped: Significance.CLOCK,
     tray.Counted: Significance.COUNT,
     tray.CommissionCleared: Significance.WAIVER,
     buy_in.Voided: Significance.VOID,

@@ -1,7 +1,9 @@
 """How things stand at one table. Screens and commands both ask here, so they cannot disagree."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from enum import StrEnum
+from itertools import islice
 from typing import NamedTuple
 
 from domain.model.round import Round
@@ -12,6 +14,7 @@ from domain.model.tray import Tray
 from domain.store.workspace import Workspace
 
 PULSE_LIFE = timedelta(seconds=3)
+_ROUNDS_TO_REPEAT_FROM = 6
 
 
 class LinkState(StrEnum):
@@ -72,6 +75,13 @@ class Situation:
             rounds.insert(0, earlier)
         return rounds
 
+    def rounds_backwards(self) -> Iterator[Round]:
+        """From the latest, through this shoe and the one before."""
+        name, latest = self.table.name, self.table.shoe
+        for shoe in range(latest, max(0, latest - 2), -1):
+            for number in range(self.space.get(Shoe, Shoe.id_of(name, shoe)).rounds, 0, -1):
+                yield self.space.get(Round, Round.id_of(name, shoe, number))
+
     def waiting_extras(self) -> list[tuple[Round, int]]:
         return [(r, index) for r in self.since_last_hand() for index in r.deal.waiting_extras]
 
@@ -80,7 +90,7 @@ class Situation:
         gap_at = self.shoe.last_gap_at if self.shoe else None
         if gap_at is None or round_ is None:
             return gap_at is not None
-        return round_.closed_at is not None and gap_at > round_.closed_at
+        return round_.closed_steady is not None and gap_at > round_.closed_steady
 
     def extras_in_doubt(self) -> Round | None:
         """The round whose extra cards stop play until a supervisor has looked."""
@@ -96,14 +106,13 @@ class Situation:
         # After a gap, a card left over suggests that the hand was miscounted.
         gap_at = self.shoe.last_gap_at if self.shoe and self.has_gap_since(round_) else None
         gap_before_it = Flag.GAP in round_.flags or (gap_at and gap_at <= extra.drawn_at)
-        after_gap = gap_before_it and not extra.ruled
-        return round_ if len(unexplained) > 1 or after_gap else None
+        suspect = (gap_before_it or Flag.DOUBLED_RECORD in round_.flags) and not extra.ruled
+        return round_ if len(unexplained) > 1 or suspect else None
 
     def last_bets(self) -> Round | None:
         """The round whose bets "repeat" repeats: the latest one with bets, of the last few."""
-        number = self.round.number if self.round else 0
-        earlier = (self.round_numbered(n) for n in range(number - 1, max(0, number - 6), -1))
-        return next((round_ for round_ in earlier if round_ and round_.book.stakes), None)
+        earlier = islice(self.rounds_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
+        return next((round_ for round_ in earlier if round_.book.stakes), None)
 
     def link(self, now: datetime) -> LinkView:
         table = self.table

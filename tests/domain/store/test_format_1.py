@@ -26,7 +26,13 @@ EXPORTS = {
     "report.jsonl": ("report", "--json"),
 }
 # An event type that is added later is named here, and goes into a fixture of its own.
-ADDED_SINCE = set()
+ADDED_SINCE = {
+    "Note.ClockStepped",
+    "Round.BetsDoubted",
+    "Round.KeyedCardRead",
+    "Round.Overflowed",
+    "Round.RecordDoubled",
+}
 
 
 @pytest.fixture
@@ -45,10 +51,11 @@ def test_it_holds_every_type_of_event_and_each_can_be_read(folder):
     assert {entry.topic for entry in entries} == set(EVENT_TYPES) - ADDED_SINCE
 
 
-def test_every_event_would_be_stored_again_byte_for_byte(folder):
+def test_every_event_that_has_no_later_version_would_be_stored_again_byte_for_byte(folder):
     query = "SELECT originator_id, originator_version, topic, state FROM stored_events"
     with closing(sqlite3.connect(folder / "sabot.db")) as database:
         stored = [StoredEvent(*row) for row in database.execute(query)]
+    stored = [event for event in stored if EVENT_TYPES[event.topic].class_version == 1]
     again = [MAPPER.to_stored_event(MAPPER.to_domain_event(event)) for event in stored]
     assert [(e.topic, e.state) for e in again] == [(e.topic, e.state) for e in stored]
 

@@ -11,7 +11,7 @@ export function chooseAction(form) {
   const action = actionOf(form);
   for (const part of form.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(action);
   // Unplaced cards flow around keyed ones by themselves: keying one as well would deal it twice.
-  for (const card of form.querySelectorAll(".unplaced [data-card]")) card.disabled = action !== "correct_cards";
+  for (const card of form.querySelectorAll(".unplaced [data-card]")) card.disabled = !["correct_cards", "void"].includes(action);
   const places = placesOf(form);
   for (const place of places) {
     lay(place, place.dataset.read);
@@ -46,7 +46,10 @@ export function edit(form, button) {
     if (!aimed?.checkVisibility()) return false;
     lay(aimed, button.dataset.card ?? "");
     const open = placesOf(form).filter((place) => !place.disabled);
-    if (button.dataset.card) aimAt(form, open[open.indexOf(aimed) + 1] ?? aimed);
+    const later = open.slice(open.indexOf(aimed) + 1);
+    // A third card is seldom due, so the cursor goes to one only if it was drawn, or by a tap.
+    const next = later.find((place) => !place.dataset.place.endsWith("3") || "drawn" in place.dataset);
+    if (button.dataset.card) aimAt(form, next ?? aimed);
   } else if (button.matches("[data-add-bet]")) {
     const rows = form.querySelector(".bet-rows");
     rows.append(form.querySelector("template").content.cloneNode(true));
@@ -64,11 +67,15 @@ export function draftOf(form) {
   const { queued, burn_rest: burnRest } = form.elements;
   const draft = { action, burn_rest: burnRest?.checked ?? false };
   if (queued?.value && queued.checkVisibility()) draft.queued = Number(queued.value);
-  if (action === "key_in" || action === "correct_cards") {
+  const isRelaid = placesOf(form).some(({ dataset }) => dataset.code !== dataset.read);
+  if (action === "key_in" || action === "correct_cards" || (action === "void" && isRelaid)) {
     const laid = placesOf(form).filter((place) => place.dataset.code && !place.disabled);
     draft.cards = Object.fromEntries(laid.map(({ dataset }) => [dataset.place, dataset.code]));
   }
   if (action === "correct_bets") draft.stakes = changedStakes(form);
+  for (const answer of form.querySelectorAll(".bet-in-doubt:not([hidden]) :checked")) {
+    (draft[answer.value] ??= []).push(Number(answer.closest("[data-number]").dataset.number));
+  }
   return draft;
 }
 

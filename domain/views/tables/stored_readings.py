@@ -1,0 +1,50 @@
+"""What the log itself says of how far a table's journal has been stored."""
+
+import re
+
+from domain.model.base import EVENT_TYPES
+from domain.model.round import Round
+from domain.model.shoe import Shoe
+from domain.model.table import LinkChanged, Table
+from domain.store.database import Connection
+from domain.store.workspace import Workspace
+
+_SOURCED = [topic for topic, kind in EVENT_TYPES.items() if kind.has_source]
+_SOURCE = re.compile(rb'"source":\{"frame":"[0-9a-f]*","journal":([0-9]{1,18})')
+_ROUNDS_LOOKED_AT = 3
+_EVENTS_LOOKED_AT = 8
+
+
+def last_stored_position(sql: Connection, name: str) -> int | None:
+    """Where the latest journal record that bore on the table's play begins."""
+    space = Workspace(sql)
+    table = space.get(Table, Table.id_of(name))
+    positions = _positions(sql, table.id.hex, [LinkChanged.TOPIC])
+    for number in range(table.shoe, max(0, table.shoe - 2), -1):
+        shoe = Shoe.id_of(name, number)
+        rounds = space.get(Shoe, shoe).rounds
+        latest = range(rounds, max(0, rounds - _ROUNDS_LOOKED_AT), -1)
+        found = [
+            position
+            for identity in (shoe, *(Round.id_of(name, number, each) for each in latest))
+            for position in _positions(sql, identity.hex, _SOURCED)
+        ]
+        if found:
+            return max(positions + found)
+    return max(positions, default=None)
+
+
+def journal_position_in(state: bytes) -> int | None:
+    """Without decoding the event. Typed text cannot match, since its quotes are escaped."""
+    source = _SOURCE.search(state)
+    return int(source[1]) if source else None
+
+
+def _positions(sql: Connection, identity: str, topics: list[str]) -> list[int]:
+    rows = sql.execute(
+        "SELECT state FROM stored_events WHERE originator_id = ?"
+        f" AND topic IN ({', '.join('?' * len(topics))}) ORDER BY originator_version DESC LIMIT ?",
+        (identity, *topics, _EVENTS_LOOKED_AT),
+    )
+    positions = (journal_position_in(state) for (state,) in rows)
+    return [position for position in positions if position is not None]

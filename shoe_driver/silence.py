@@ -1,0 +1,55 @@
+"""The last instant at which a table's port was seen silent, kept where a killed floor leaves it.
+
+Every card that left the shoe before then is in the journal. Of what came after, nothing is known.
+"""
+
+import logging
+import os
+import struct
+import zlib
+from datetime import timedelta
+from io import FileIO
+from pathlib import Path
+
+from domain.clock import LONG_AGO, MICROSECOND, Instant
+
+_TIMES = struct.Struct(">qq")  # the wall time since 1970, and the skew, in microseconds
+_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+log = logging.getLogger(__name__)
+
+
+class SilenceFile:
+    """Never synced. If it is lost or out of date, more bets are in doubt, and never fewer."""
+
+    def __init__(self, journal_folder: Path) -> None:
+        self._path = journal_folder.with_suffix(".silence")
+        self._file: FileIO | None = None
+        self._is_failing = False
+
+    def read(self) -> Instant | None:
+        try:
+            with self._path.open("rb") as file:
+                times, check = file.read(_TIMES.size), file.read(4)
+        except OSError:
+            return None
+        if len(times) < _TIMES.size or check != zlib.crc32(times).to_bytes(4):
+            return None
+        wall, skew = (timedelta(microseconds=count) for count in _TIMES.unpack(times))
+        return Instant(LONG_AGO + wall, skew)
+
+    def write(self, instant: Instant) -> None:
+        times = _TIMES.pack((instant.wall - LONG_AGO) // MICROSECOND, instant.skew // MICROSECOND)
+        try:
+            if self._file is None:
+                self._file = FileIO(os.open(self._path, _FLAGS, 0o600), "w")
+            self._file.seek(0)
+            self._file.write(times + zlib.crc32(times).to_bytes(4))
+        except OSError as error:
+            if not self._is_failing:
+                log.warning("Cannot write %s: %s", self._path, error.strerror)
+            self._is_failing = True
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+            self._file = None
