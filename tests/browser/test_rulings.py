@@ -129,8 +129,8 @@ def test_cards_drawn_after_a_hold_find_their_places_in_the_ruling(tmp_path, new_
     with closing(Served(tmp_path / "casino", "barcode", users=(DEALER, SUPERVISOR))) as served:
         dealer = Dealer(served, new_page()).open_betting()
         dealer.bet("1", "player", 25)
-        served.deal("KS ? 7D KC")
-        expect(dealer.page.locator("#held-round .card-inline")).to_have_count(2)
+        served.deal("KS ? 4D KC 3S")
+        expect(dealer.page.locator("#held-round .card-inline")).to_have_count(1)
         dealer.press("j")
         dealer.dialog.get_by_label("Key in what is missing").check()
         dealer.press("6 h")
