@@ -18,6 +18,10 @@ class BadValue(SabotError):
 class OutsideLimits(BadValue):
     code = "outside_limits"
 
+    def __init__(self, message: str, field: str | None = None, approval: str | None = None) -> None:
+        super().__init__(message, field)
+        self.approval = approval  # stands for exactly the stakes that the message names
+
 
 class NotFound(SabotError):
     code = "not_found"
@@ -37,6 +41,16 @@ class WrongMoment(SabotError):
 
 class LateBet(WrongMoment):
     code = "late_bet"
+
+
+class Unconfirmed(WrongMoment):
+    """It is hard to undo, so its effect is told first. The request is then sent again."""
+
+    code = "unconfirmed_merge"
+
+    def __init__(self, message: str, confirmation: str) -> None:
+        super().__init__(message)
+        self.confirmation = confirmation
 
 
 class Overtaken(WrongMoment):

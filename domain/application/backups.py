@@ -8,6 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import tomli_w
 
+from domain.application.access import Actor
+from domain.application.check_results import leave_faults
 from domain.application.installation import Installation, database_of, new_folder, new_store
 from domain.application.settings_file import SETTINGS_FILE, read_settings, write_settings
 from domain.application.upgrades import NEWEST, bring_up_to_date
@@ -34,6 +36,8 @@ def back_up(installation: Installation, path: Path, now: datetime) -> tuple[Mani
     ):
         writer = ArchiveWriter(archive, utc_text(now))
         fault = _write(installation, writer)
+    if fault:
+        leave_faults(installation, [fault], now, Actor.system().name)
     return writer.manifest, fault
 
 

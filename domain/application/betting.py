@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from domain.application.access import Actor, Permission, require
 from domain.application.casino import Casino, Work
+from domain.application.play import Play
 from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
 from domain.game.bets import KINDS
 from domain.model.base import typed_text
@@ -22,6 +23,8 @@ class Ticket(NamedTuple):
     round_id: str
     key: str
     approver: Actor | None = None  # a supervisor who lets it pass the limits
+    approval: str | None = None  # from the refusal that the approver was shown
+    own_table_only: bool = False  # as from a browser, where only the table's dealer bets
 
 
 # From the round and its table: the stakes to set, and the key of the entry that this undoes.
@@ -85,19 +88,28 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
         check_spots(named_spots, round_.rules)
         if round_.book.has_served(key, request):
             return
-        situation = Situation(work.tx, named(work.tx, Table, round_.table))
-        lateness = _lateness(work, round_, situation, key)
-        if lateness is None:
-            if obstacle := situation.betting_obstacle(work.moment.at):
+        play = Play(work, named(work.tx, Table, round_.table))
+        if ticket.own_table_only:
+            play.check_dealer()
+        if lateness := _lateness(work, round_, play, key):
+            round_.note_late_bet(key, request, work.moment)
+            refusal: WrongMoment = LateBet(lateness)
+        elif fresh := play.renew_stale_round(work.moment):
+            refusal = WrongMoment(
+                f"That bet was not taken: a new gaming day has begun. Enter it on round "
+                f"{fresh.number}, which is open now."
+            )
+        else:
+            if obstacle := play.betting_obstacle(work.moment.at):
                 raise WrongMoment(f"No bets for now. {obstacle}")
-            if situation.table.manual_entry.now == ticket.actor.name:
+            if play.table.manual_entry.now == ticket.actor.name:
                 raise Forbidden("Whoever allowed manual entry cannot enter bets meanwhile.")
-            stakes, undoes = wish(round_, situation)
-            round_.bet(stakes, key, request, work.moment, _approver(work, ticket), undoes)
+            stakes, undoes = wish(round_, play)
+            approver = _approver(work, ticket)
+            round_.bet(stakes, key, request, work.moment, approver, undoes, ticket.approval)
             return
-        round_.note_late_bet(key, request, work.moment)
-    # Outside the transaction, so that the record of the attempt is kept.
-    raise LateBet(lateness)
+    # Outside the transaction, so that what it recorded is kept.
+    raise refusal
 
 
 def _lateness(work: Work, round_: Round, situation: Situation, key: str) -> str | None:

@@ -15,6 +15,7 @@ from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.views.directory import identified, named
+from domain.views.tables.situation import LinkState
 
 
 def sign_in(casino: Casino, actor: Actor, table: str) -> None:
@@ -67,6 +68,17 @@ def new_shoe(casino: Casino, actor: Actor, table: str, batch: str) -> None:
         play.start_shoe(work.moment, recorded=True, batch=batch)
 
 
+def name_batch(casino: Casino, actor: Actor, table: str, batch: str) -> None:
+    """For a shoe that was dealt from before its batch number was given."""
+    with casino.command(actor, Permission.DEAL) as work:
+        shoe, batch = Play.as_dealer(work, table).shoe, typed_text(batch, "batch", 40)
+        if shoe is None:
+            raise WrongMoment("No shoe is in use.")
+        if shoe.batch not in (None, batch):
+            raise WrongMoment(f"Shoe {shoe.number} already has the batch number {shoe.batch}.")
+        shoe.name_batch(batch, work.moment)
+
+
 def key_burn_card(casino: Casino, actor: Actor, table: str, face: Card) -> None:
     """The turned card of the burn: because it was unread, or during manual entry."""
     with casino.command(actor, Permission.DEAL) as work:
@@ -97,6 +109,8 @@ def next_round(casino: Casino, actor: Actor, table: str) -> str:
     with casino.command(actor, Permission.DEAL) as work:
         play = Play.as_dealer(work, table)
         if play.round and play.round.takes_bets:
+            if not work.has_backlog(play.table):
+                play.renew_stale_round(work.moment)
             return str(play.round.id)
         _check_can_move_on(play)
         _check_no_backlog(play)
@@ -115,6 +129,17 @@ def close_betting(casino: Casino, actor: Actor, round_id: str) -> None:
                 raise WrongMoment("Extra cards are waiting for a supervisor.")
             play.close_betting(round_, work.moment)
             play.conclude(round_, work.moment)
+
+
+def reopen_betting(casino: Casino, actor: Actor, round_id: str) -> None:
+    """Take back "no more bets". Only a reader that is heard can vouch that no card has come."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play, round_ = _round_as_dealer(work, round_id)
+        if not round_.takes_bets:
+            _check_no_backlog(play)
+            if play.link(work.moment.at).state is not LinkState.LIVE:
+                raise WrongMoment("Betting can be reopened only while the shoe is being read.")
+        round_.reopen_betting(work.moment)
 
 
 def turn(casino: Casino, actor: Actor, round_id: str, side: Side | None = None) -> None:
@@ -143,6 +168,8 @@ def key_card(casino: Casino, actor: Actor, round_id: str, place: Place, face: Ca
             raise WrongMoment(f"This round is {round_.status}.")
         if round_.hides_faces:
             raise WrongMoment("Turn the cards first.")
+        round_ = play.renew_stale_round(work.moment) or round_
+        deal = round_.deal
         play.close_betting(round_, work.moment)
         due = next_place(deal.layout)
         if place is not due:

@@ -106,8 +106,10 @@ def _take(play: Play, arrival: Arrival, gives_places: bool, moment: Moment) -> N
         case readings.Burned():
             _burned(play, reading, moment)
         case readings.Passed(face):
+            play.renew_stale_round(moment)
             _passed(play, face, arrival.doubled, moment)
         case _:
+            play.renew_stale_round(moment)
             placed_cards.take(play, reading, moment)
 
 

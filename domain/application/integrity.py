@@ -5,8 +5,6 @@ import threading
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from filelock import BaseFileLock, FileLock, Timeout
-
 from domain.application import alerts
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
@@ -28,6 +26,7 @@ from domain.model.alert import AlertKind
 from domain.store.chain import START, Fault
 from domain.store.checkpoint import Checkpoint, CheckpointFolder
 from domain.store.keys import Signer
+from domain.store.locks import Lock
 from domain.views.alerts import open_alerts
 from domain.views.proof.spot_check import broken_link, wrong_play
 from domain.views.proof.whereabouts import whereabouts
@@ -78,9 +77,8 @@ def start_check(casino: Casino, actor: Actor, deep: bool) -> threading.Thread:
     casino.permit(actor, Permission.AUDIT)
     turn = _turn(casino.installation)
     try:
-        turn.acquire(timeout=0.3)  # a look at the page holds it for an instant
-    except Timeout:
-        raise WrongMoment("A check is already running. Its result will appear here.") from None
+        if not turn.acquire(wait_seconds=0.3):  # a look at the page holds it for an instant
+            raise WrongMoment("A check is already running. Its result will appear here.")
     except OSError as error:
         raise WrongMoment(f"A check cannot be started: {error}.") from error
 
@@ -190,13 +188,10 @@ def raise_alert(casino: Casino, fault: Fault) -> bool:
     return True
 
 
-def _turn(installation: Installation) -> BaseFileLock:
-    return FileLock(installation.folder / "verifying.lock", thread_local=False)
+def _turn(installation: Installation) -> Lock:
+    return Lock(installation.folder / "verifying.lock")
 
 
 def _is_running(installation: Installation) -> bool:
-    try:
-        with _turn(installation).acquire(timeout=0.06):
-            return False
-    except Timeout:
-        return True
+    with _turn(installation) as turn:
+        return not turn.acquire(wait_seconds=0.06)

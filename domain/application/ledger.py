@@ -1,10 +1,13 @@
 """Carrying a round's money into the tray, and into a day that is already signed off."""
 
+from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
 from domain.application.casino import Work
 from domain.model.base import Moment
+from domain.model.book import Chair
+from domain.model.debt import Due
 from domain.model.round import Round
 from domain.model.round_state import Flag, Paid, Status
 from domain.model.signed_day import Difference, SignedDay
@@ -50,6 +53,22 @@ def book_round(work: Work, table: Table, round_: Round, before: Standing, moment
         what = "corrected" if after.corrected and after.status is Status.SETTLED else after.status
         cause = f"Round {round_.number} of shoe {round_.shoe} was {what}"
         day.adjust(table.name, cause, difference, moment, round_.id, (before.bets, after.bets))
+
+
+def dues_after_ruling(round_: Round, before: Standing, is_on_screen: bool) -> list[Due]:
+    """The chips that a ruling leaves to move, unless the round's own pay sheet is about to."""
+    dues: Counter[Chair] = Counter()
+    if before.status is not Status.SETTLED:
+        if is_on_screen:
+            return []
+        dues.update(round_.marks)
+        for spot, stake in round_.book.stakes.items() if round_.status is Status.VOID else ():
+            dues[spot.chair] += stake
+    for sign, bets in ((1, round_.paid), (-1, before.bets)):
+        for bet in bets:
+            dues[Chair(bet["seat"], bet["slot"])] += sign * bet["net"]
+    chairs = sorted(dues, key=lambda chair: (round_.rules.seats.index(chair.seat), chair.slot))
+    return [Due(seat=c.seat, slot=c.slot, amount=dues[c]) for c in chairs if dues[c]]
 
 
 def adjust_day(work: Work, day: date, table: str, cause: str, difference: Difference) -> None:

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from contextlib import closing
 
+from domain.application.access import Actor
+from domain.application.check_results import leave_faults
 from domain.application.installation import Installation, make_signing_key, new_store
 from domain.application.settings_file import read_settings, write_settings
+from domain.clock import system_clock
 from domain.errors import BadValue, DamagedLog
 from domain.store.chain import Head, verify_chain
 from domain.store.copying import fill, fingerprint
@@ -30,6 +33,7 @@ def move_installation(installation: Installation, url: str, report: Callable[[st
             target.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             head, fault = verify_chain(source)
             if fault:
+                leave_faults(installation, [fault], system_clock(), Actor.system().name)
                 raise DamagedLog(f"The log does not verify, so it was not moved. {fault}")
             for table, columns in source.tables().items():
                 report(table)

@@ -12,14 +12,15 @@ from domain.errors import Forbidden
 from domain.game.cards import Card
 from domain.model.alert import AlertKind
 from domain.model.base import Moment, id_for
-from domain.model.book import Seated
+from domain.model.book import Chair, Seated
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
 from domain.model.doubts import Doubt, Stock
 from domain.model.note import Note
+from domain.model.patron import Patron, Visit
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.shoe import Shoe
-from domain.model.table import Table
+from domain.model.table import Sitting, Table
 from domain.views.directory import named
 from domain.views.tables.situation import Situation
 
@@ -59,7 +60,9 @@ class Play(Situation):
         """Cards are facts, so a shoe whose start nobody saw is taken as it comes."""
         return self.shoe or self.start_shoe(moment, recorded=False)
 
-    def open_round(self, moment: Moment, after_gap: bool = False) -> Round:
+    def open_round(
+        self, moment: Moment, after_gap: bool = False, in_place_of: Round | None = None
+    ) -> Round:
         if self.round and self.round.hides_faces:
             self.leave_behind(self.round, "another hand began", moment)
         shoe = self.current_shoe(moment)
@@ -69,6 +72,8 @@ class Play(Situation):
             text = f"Shoe {shoe.number} was dealt from before its burn was complete."
             sound(self.work, AlertKind.SHORT_BURN, text, self.table.name, moment=moment)
         flags = [Flag.AFTER_LAST_HAND] * shoe.is_finished + [Flag.GAP] * after_gap
+        if in_place_of:
+            flags = sorted(in_place_of.flags & {Flag.AFTER_LAST_HAND, Flag.GAP})
         round_ = Round.open(
             self.table.name,
             shoe.number,
@@ -86,6 +91,27 @@ class Play(Situation):
         )
         self.round = self.work.tx.add(round_)
         return round_
+
+    def end_empty_round(self, cause: str, moment: Moment) -> bool:
+        """Returns whether there was one. A later hand must not take its day, dealer and limits."""
+        round_ = self.round
+        if not (round_ and round_.status is Status.OPEN and round_.is_blank):
+            return False
+        self.leave_behind(round_, cause, moment.caused_by(moment.by))
+        return True
+
+    def renew_stale_round(self, moment: Moment) -> Round | None:
+        """A round that has stood empty into a new gaming day gives way to another."""
+        stale = self.round
+        if not (stale and stale.is_blank and stale.status is Status.OPEN):
+            return None
+        if stale.gaming_day >= self.work.casino.installation.calendar.day_of(moment.at):
+            return None
+        self.end_empty_round("a new gaming day began", moment)
+        fresh = self.open_round(moment.caused_by(stale.opened_by), in_place_of=stale)
+        if stale.betting_closed_by:
+            fresh.close_betting(moment.caused_by(stale.betting_closed_by))
+        return fresh
 
     def leave_behind(self, round_: Round, cause: str, moment: Moment) -> None:
         """Play moves on. A round that is unfinished, or was never turned, must not be forgotten."""
@@ -227,9 +253,25 @@ class Play(Situation):
     def book(self, round_: Round, before: Standing, moment: Moment) -> None:
         """The round has closed, or has been corrected."""
         book_round(self.work, self.table, round_, before, moment)
+        for chair in round_.marks if before.status is not Status.SETTLED else ():
+            self.occupant(chair)  # or the mark would pass to whoever sits there next
         watch.watch_payouts(self.work, round_)
         if before.status is Status.SETTLED:
             watch.watch_corrections(self.work, round_)
+
+    def occupant(self, chair: Chair) -> str:
+        """The patron in this seat. An empty one gets an anonymous patron."""
+        if chair not in self.table.seated:
+            newcomer = Patron.arrive(self.work.casino.new_id(), self.work.moment)
+            self.sit(chair, str(self.work.tx.add(newcomer).id))
+        return self.table.seated[chair].patron
+
+    def sit(self, chair: Chair, patron: str) -> None:
+        work, table = self.work, self.table
+        visit = Visit.begin(work.casino.new_id(), patron, table.name, chair, work.moment)
+        table.change_seat(chair, Sitting(patron, str(work.tx.add(visit).id)), work.moment)
+        if self.round:
+            self.round.change_seat(chair, patron, work.moment)
 
     def note(self, text: str, moment: Moment, veiled_by: UUID | None = None) -> None:
         identity = self.work.casino.new_id()

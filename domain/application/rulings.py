@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from domain.application.access import Actor, Permission, require
 from domain.application.alerts import close_answered, sound
 from domain.application.casino import Casino, Work
-from domain.application.ledger import Standing
+from domain.application.ledger import Standing, dues_after_ruling
 from domain.application.play import Play
 from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import Card
@@ -53,6 +53,7 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
         was_paid = round_.status is Status.SETTLED
         marks = {} if was_paid else marks_for(round_.rules, verdict.payouts)
         hidden = round_.hides_faces  # only a void fits such a round
+        warnings = [*verdict.outside_limits, _against_the_shoe(round_, verdict)]
         return Preview(
             revision=round_.revision,
             status=verdict.status,
@@ -64,7 +65,7 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             released=[None if hidden else face for face in verdict.released],
             put_aside=[None if hidden else face for face in verdict.spoiled],
             needs_two_people=round_.needs_two_people(ruling),
-            warning=_against_the_shoe(round_, verdict),
+            warning=" ".join(filter(None, warnings)) or None,
         )
 
 
@@ -135,6 +136,15 @@ def decline(casino: Casino, actor: Actor, round_id: str, revision: int, reason: 
         round_.decline(reason, work.moment)
         answer = f"{'Withdrawn' if own else 'Declined'}: {reason}"
         close_answered(work, round_.table, round_.id, [AlertKind.PROPOSAL], answer)
+        # A dealer reads it on the console. A supervisor may have walked on.
+        if (declined := round_.declined) and named(
+            work.tx, Staff, declined.author
+        ).role is Role.SUPERVISOR:
+            text = (
+                f"{actor.name} declined {declined.author}'s proposal for round {round_.number}: "
+                f"{declined.reason}"
+            )
+            sound(work, AlertKind.DECLINED, text, round_.table, round_.id)
 
 
 def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, reason: str) -> None:
@@ -182,6 +192,9 @@ def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, app
         _dispose_of_extras(play, round_, ruling.action, work.moment)
     elif round_.is_closed:
         play.book(round_, before, work.moment)
+        round_.owe(
+            dues_after_ruling(round_, before, is_on_screen=round_ is play.round), work.moment
+        )
     if Place.P1 in verdict.keyed:
         play.resolve_earlier_extras(round_, verdict.layout[Place.P1], work.moment)
     if len(verdict.layout) > cards_before + len(verdict.extras_placed):

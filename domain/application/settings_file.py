@@ -14,8 +14,8 @@ from domain.store.files import write_whole
 SETTINGS_FILE = "sabot.toml"
 DEFAULTS: dict[str, Any] = {
     "currency": "USD",
-    "timezone": "UTC",
     "day_starts": "06:00",
+    "database": "",  # a PostgreSQL URL, or nothing for SQLite
     "idle_minutes": 30,
     "behind_tls_proxy": False,
     "checkpoint_minutes": 15,
@@ -24,15 +24,11 @@ DEFAULTS: dict[str, Any] = {
     "large_payout": 25_000,
     "cash_threshold": 10_000,
     "variance_threshold": 100,
-    # A PostgreSQL URL, or nothing for SQLite. It comes last because quoted text, unlike a number,
-    # shows when it is cut short.
-    "database": "",
+    # It is required, quoted and last, so a file that is cut short anywhere is refused.
+    "timezone": "UTC",
 }
-# A default for one of these would change the books, or their alerts, without a word.
-_REQUIRED = (
-    *("currency", "timezone", "day_starts"),
-    *("large_payout", "cash_threshold", "variance_threshold", "database"),
-)
+# The first release let any setting be left out, so the others keep their defaults.
+_REQUIRED = ("currency", "timezone")
 
 
 def write_settings(folder: Path, settings: dict[str, Any]) -> None:

@@ -62,11 +62,13 @@ def change_table(
         line_changes = replace(settings, profile="") != replace(table.settings, profile="")
         if line_changes and work.has_backlog(table):
             raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
-        if not settings.in_use and play.in_play and not play.in_play.is_blank:
-            raise WrongMoment("A round is being played at this table.")
+        if table.settings.in_use and not settings.in_use:
+            _check_can_retire(play)
+        _check_strands_nobody(play, rules)
         table.change_settings(settings, work.moment)
         table.change_rules(rules, work.moment)
         if not settings.in_use:
+            play.end_empty_round("the table went out of use", work.moment)
             vacate(play)
         return table.version != version
 
@@ -88,6 +90,7 @@ def save_profile(
         profile.change(text, work.moment)
         for table in everyone(work.tx, Table):
             if table.settings.profile == profile.name:
+                _check_strands_nobody(Play(work, table), text)
                 table.change_rules(text, work.moment)
         return profile.name
 
@@ -111,6 +114,32 @@ def profile_text(space: Workspace, name: str) -> str:
     if name in BUILT_IN:
         return rules_text(load_rules(name))
     return named(space, Profile, name).rules
+
+
+def _check_can_retire(play: Play) -> None:
+    """Out of use, a table has no dealer, and so nobody to count its tray or to free its seats."""
+    tray, seats = play.tray, sorted({chair.seat for chair in play.table.seated})
+    if play.in_play and not play.in_play.is_blank:
+        raise WrongMoment("A round is being played at this table.")
+    left = {
+        "its tray is open": tray and tray.is_open,
+        "commission is owed": tray and tray.owed,
+        f"patrons are seated ({', '.join(seats)})": seats,
+    }
+    if reasons := [reason for reason, holds in left.items() if holds]:
+        raise WrongMoment(f"{play.table.name} cannot go out of use: {'; '.join(reasons)}.")
+
+
+def _check_strands_nobody(play: Play, rules: str) -> None:
+    if rules == play.table.rules.now:
+        return
+    chairs = {*play.table.seated, *(play.tray.owed if play.tray else ())}
+    removed = {*stored_rules(play.table.rules.now).seats} - {*stored_rules(rules).seats}
+    if taken := sorted({chair.seat for chair in chairs} & removed):
+        raise WrongMoment(
+            f"These rules have no seat {taken[0]}, which is taken at {play.table.name}. "
+            "Let its patron leave first."
+        )
 
 
 def _adopt(work: Work, rules: Rules) -> None:

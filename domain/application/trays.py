@@ -41,6 +41,7 @@ def count(
             raise Overtaken("The tray has been counted since you looked.")
         if purpose is Purpose.CLOSE:
             _check_play_is_over(play)
+            play.end_empty_round("the table was closed", work.moment)
         tray, signed = tray_for(work, play.table, work.moment), work.moment.caused_by(supervisor)
         # A count at the day's end is never on the stroke, so it goes by the period's middle.
         middle = tray.created_on + (signed.at - tray.created_on) / 2 if tray.is_open else signed.at

@@ -25,6 +25,7 @@ class AlertKind(StrEnum):
     VARIANCE = "variance"
     CASH_THRESHOLD = "cash_threshold"
     LATE_BET = "late_bet"
+    DECLINED = "declined"
 
 
 class Alert(Aggregate):

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple, TypedDict
 
-from domain.errors import BadValue, OutsideLimits, WrongMoment
+from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
-from domain.game.drawing import Side
 from domain.game.money import MAX_MINOR_UNITS, Currency
 from domain.game.rules import PATRONS_PER_SEAT, Rules
 
@@ -83,6 +82,7 @@ class Book:
     entries: dict[str, Entry] = field(default_factory=dict)  # by idempotency key, oldest first
     refused_keys: set[str] = field(default_factory=set)
     last_change_at: datetime | None = None  # steady
+    entered_by: dict[Spot, set[str]] = field(default_factory=dict)  # whoever made each stake
     # These name entries by their numbers, which count from 1.
     in_doubt: list[int] = field(default_factory=list)  # they may have come after the first card
     stood: set[int] = field(default_factory=set)
@@ -91,6 +91,9 @@ class Book:
 
     def enter(self, key: str, entry: Entry) -> None:
         self.entries[key] = entry
+        for change in entry.changes:
+            if entry.by:
+                self.entered_by.setdefault(spot_of(change), set()).add(entry.by)
         self.move(entry.changes)
         if entry.changes:
             self.last_change_at = max(entry.steady, self.last_change_at or entry.steady)
@@ -101,6 +104,7 @@ class Book:
                 self.stakes[spot_of(change)] = change["after"]
             else:
                 self.stakes.pop(spot_of(change), None)
+                self.entered_by.pop(spot_of(change), None)
 
     def has_served(self, key: str, request: str) -> bool:
         entry = self.entries.get(key)
@@ -177,34 +181,3 @@ def check_spots(stakes: Stakes, rules: Rules) -> None:
             raise BadValue(f"{spot.kind!r} is not offered here. The bets are {kinds}.", "kind")
         if not 0 <= stake <= MAX_MINOR_UNITS:
             raise BadValue("That stake is negative or too large.", "stake")
-
-
-def check_limits(wanted: Stakes, rules: Rules, currency: Currency) -> None:
-    for spot, stake in wanted.items():
-        offer = rules.bets[spot.kind]
-        least, most = currency.minor(offer.minimum), currency.minor(offer.maximum)
-        if stake and not least <= stake <= most:
-            how, limit = (
-                ("below the minimum", least) if stake < least else ("over the maximum", most)
-            )
-            raise OutsideLimits(
-                f"Seat {spot.seat}: {currency.brief(stake)} is {how} of "
-                f"{currency.brief(limit)} on {KINDS[spot.kind].label}.",
-                "stake",
-            )
-
-
-def check_gap(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> None:
-    if rules.max_gap is not None:
-        gap, allowed = _gap({**before, **wanted}), currency.minor(rules.max_gap)
-        if gap > max(allowed, _gap(before)):
-            raise OutsideLimits(
-                f"The gap between Player and Banker money would be {currency.brief(gap)}, "
-                f"over the limit of {currency.brief(allowed)}.",
-                "stake",
-            )
-
-
-def _gap(stakes: Stakes) -> int:
-    direction = {Side.PLAYER: 1, Side.BANKER: -1, None: 0}
-    return abs(sum(direction[KINDS[spot.kind].backs] * stake for spot, stake in stakes.items()))

@@ -17,7 +17,7 @@ class Patron(Aggregate):
 
     def __init__(self) -> None:
         self.known_as: str | None = None  # the member whom an anonymous patron proved to be
-        self.is_member = False  # has had a member number, so can be nobody else
+        self.is_member = False  # has had a member number
         self.erased = False
 
     @classmethod
@@ -29,6 +29,9 @@ class Patron(Aggregate):
 
     def recognise(self, member: "Patron", moment: Moment) -> None:
         self._record(Recognised, moment, known_as=str(member.id))
+
+    def separate(self, moment: Moment) -> None:
+        self._record(Separated, moment, was_known_as=self.known_as)
 
     def erase(self, moment: Moment) -> None:
         self._record(Erased, moment)
@@ -52,6 +55,16 @@ class Recognised(Event):
 
     def apply(self, patron: Patron) -> None:
         patron.known_as = self.known_as
+
+
+class Separated(Event):
+    """They were not that member after all, and are anonymous again."""
+
+    TOPIC = "Patron.Separated"
+    was_known_as: str
+
+    def apply(self, patron: Patron) -> None:
+        patron.known_as, patron.is_member = None, False
 
 
 class Erased(Event):

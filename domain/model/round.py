@@ -12,13 +12,14 @@ from datetime import date, datetime
 from uuid import UUID
 
 from domain.clock import BLIND_AFTER
-from domain.errors import Forbidden, LateBet, OutsideLimits, Overtaken, WrongMoment
+from domain.errors import Forbidden, LateBet, NotFound, Overtaken, WrongMoment
 from domain.game.cards import Card, code_of
 from domain.game.drawing import OPENING, PLACES, Layout, Place, Side, is_complete, next_place
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules_file import spelt_out
+from domain.model import debt_events
 from domain.model import round_events as events
 from domain.model.base import Moment, id_for, typed_text
 from domain.model.book import (
@@ -28,13 +29,14 @@ from domain.model.book import (
     Spot,
     Stakes,
     changes_between,
-    check_gap,
-    check_limits,
     check_spots,
+    spot_of,
     with_their_times,
 )
 from domain.model.deal import Fate, Origin
+from domain.model.debt import Debt, Due
 from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
+from domain.model.limits import check_approved, gap_outside, stakes_outside
 from domain.model.readings import ShoeResult
 from domain.model.round_state import Flag, RoundState, Status
 from domain.model.ruling import Action, Ruling
@@ -83,7 +85,7 @@ class Round(RoundState):
 
     def join(self, moment: Moment) -> None:
         """A dealer takes over, and so has dealt part of this round."""
-        if not self.is_closed and moment.by not in self.involved:
+        if not self.is_closed and moment.by not in self.dealers:
             self._record(events.DealerJoined, moment)
 
     def change_seat(self, chair: Chair, patron: str | None, moment: Moment) -> None:
@@ -100,6 +102,7 @@ class Round(RoundState):
         moment: Moment,
         approver: str | None = None,
         undoes: str | None = None,
+        approval: str | None = None,
     ) -> None:
         """Set the stake of each spot in `wanted`, all of them or none."""
         if self.book.has_served(key, request):
@@ -109,26 +112,27 @@ class Round(RoundState):
             raise LateBet("No more bets: betting on this round has closed.")
         if len(self.book.entries) >= MAX_ENTRIES:
             raise WrongMoment(f"A round takes at most {MAX_ENTRIES:,} changes of its bets.")
-        stakes, approved_by = self.book.stakes, None
-        try:
-            if not undoes:
-                check_limits(wanted, self.rules, self.currency)
-            # An undo only brings back what was accepted, unless others have bet meanwhile.
-            if not undoes or any(entry.by != moment.by for entry in self.book.entries.values()):
-                check_gap(stakes, wanted, self.rules, self.currency)
-        except OutsideLimits:
-            if approver is None:
-                raise
-            approved_by = approver
+        book, terms = self.book, (self.rules, self.currency)
+        # An undo only brings back what was accepted, unless others have bet meanwhile.
+        breaches = [] if undoes else stakes_outside(wanted, *terms)
+        if not undoes or any(entry.by != moment.by for entry in book.entries.values()):
+            breaches += gap_outside(book.stakes, wanted, *terms)
+        if breaches:
+            check_approved(breaches, approver, approval)
+        changes = changes_between(book.stakes, {**book.stakes, **wanted})
+        others = [c for c in changes if book.entered_by.get(spot_of(c), set()) - {moment.by}]
+        owners = {name for c in others for name in book.entered_by[spot_of(c)] if name != moment.by}
         self._record(
             events.BetsChanged,
             moment,
             key=key,
             request=request,
-            changes=changes_between(stakes, {**stakes, **wanted}),
+            changes=changes,
             undoes=undoes,
-            approved_by=approved_by,
+            approved_by=approver if breaches else None,
         )
+        if others:
+            self._record(events.OthersBetChanged, moment, changes=others, entered_by=sorted(owners))
 
     def note_late_bet(self, key: str, request: str, moment: Moment) -> None:
         if key not in self.book.refused_keys and len(self.book.refused_keys) < MAX_ENTRIES:
@@ -137,6 +141,13 @@ class Round(RoundState):
     def close_betting(self, moment: Moment) -> None:
         if not (self.betting_closed or self.is_closed):
             self._record(events.BettingClosed, moment)
+
+    def reopen_betting(self, moment: Moment) -> None:
+        if self.takes_bets:
+            return
+        if not self.can_reopen_betting:
+            raise WrongMoment("Betting cannot be reopened once a card may have left the shoe.")
+        self._record(events.BettingReopened, moment)
 
     def find_late_bets(self, moment: Moment) -> list[int]:
         """A card was out at this moment. Returns the changes since, unless they are known."""
@@ -364,6 +375,7 @@ class Round(RoundState):
             indexes = self.deal.waiting_extras
             self._record(events.ExtraCardsRuled, moment, indexes=indexes, fate=fate, reason=reason)
             return verdict
+        changes = changes_between(self.book.stakes, verdict.stakes)
         if self.status is Status.SETTLED:
             self._record(events.SettlementReversed, moment, bets=self.paid)
         self._record(
@@ -377,10 +389,12 @@ class Round(RoundState):
             keyed=verdict.keyed,
             spoiled=[code_of(face) for face in verdict.spoiled],
             released=len(verdict.released),
-            changes=changes_between(self.book.stakes, verdict.stakes),
+            changes=changes,
             stood=[number for number in self.bets_in_doubt if number not in verdict.struck],
             struck=verdict.struck,
         )
+        if verdict.outside_limits:
+            self._record(events.LimitsPassed, moment, changes=changes)
         for index in verdict.extras_placed:
             self._record(events.ExtraCardPlaced, moment, index=index)
         if verdict.status is Status.SETTLED:
@@ -388,6 +402,31 @@ class Round(RoundState):
         elif verdict.status is Status.VOID:
             self._record(events.Voided, moment, returned=sum(verdict.stakes.values()))
         return verdict
+
+    # What is owed after a ruling
+
+    def owe(self, dues: list[Due], moment: Moment) -> None:
+        if dues:
+            self._record(debt_events.ChipsOwed, moment, dues=dues)
+
+    def settle_debt(self, number: int, moment: Moment) -> None:
+        debt = self._debt(number)
+        if debt.reason or debt.cleared_by != moment.by:  # or it is the same request again
+            self._record(debt_events.DebtSettled, moment, number=number, due=_still_due(debt))
+
+    def write_off_debt(self, number: int, reason: str, asked_by: str, moment: Moment) -> None:
+        """`moment.by` is the supervisor who approves it."""
+        debt, reason = self._debt(number), typed_text(reason, "reason", MAX_REASON_LENGTH)
+        if asked_by == moment.by:
+            raise Forbidden("Writing off takes two people: one asks and a supervisor approves.")
+        if (debt.cleared_by, debt.asked_by, debt.reason) != (moment.by, asked_by, reason):
+            fields = {"number": number, "due": _still_due(debt), "reason": reason}
+            self._record(debt_events.DebtWrittenOff, moment, asked_by=asked_by, **fields)
+
+    def _debt(self, number: int) -> Debt:
+        if not 1 <= number <= len(self.debts):
+            raise NotFound(f"Round {self.number} has no debt {number}.")
+        return self.debts[number - 1]
 
     # Review
 
@@ -402,8 +441,15 @@ class Round(RoundState):
     def mark_reviewed(self, moment: Moment) -> None:
         if not self.is_closed:
             raise WrongMoment(f"This round is still {self.status}.")
-        if self.reviewed_by != moment.by:
+        if all(review.by != moment.by for review in self.reviews):
             self._record(events.Reviewed, moment)
+
+
+def _still_due(debt: Debt) -> Due:
+    if debt.cleared_at:
+        how = "written that off" if debt.reason else "settled that"
+        raise Overtaken(f"{debt.cleared_by} has already {how}. Move no chips.")
+    return Due(seat=debt.seat, slot=debt.slot, amount=debt.amount)
 
 
 def _codes(layout: Layout) -> dict[str, str | None]:

@@ -13,6 +13,7 @@ from domain.model.deal import Doubled, Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
 from domain.model.round_state import (
+    Declined,
     Flag,
     Proposal,
     Remark,
@@ -45,6 +46,7 @@ class DealerJoined(Event):
 
     def apply(self, round_: RoundState) -> None:
         round_.dealer = round_.dealer or self.by
+        round_.dealers.add(self.by or "")
         round_.revise(self.by)
 
 
@@ -74,6 +76,27 @@ class BetsChanged(Event):
         if self.approved_by:
             round_.flags.add(Flag.OUTSIDE_LIMITS)
         round_.revise(self.by)
+
+
+class OthersBetChanged(Event):
+    """The change just before this one was to stakes that somebody else had entered."""
+
+    TOPIC = "Round.OthersBetChanged"
+    changes: list[Change]
+    entered_by: list[str]
+
+    def apply(self, round_: RoundState) -> None:
+        round_.is_notable = True
+
+
+class LimitsPassed(Event):
+    """The correction just before this one made stakes that are outside the limits."""
+
+    TOPIC = "Round.LimitsPassed"
+    changes: list[Change]
+
+    def apply(self, round_: RoundState) -> None:
+        round_.flags.add(Flag.OUTSIDE_LIMITS)
 
 
 class LateBetRefused(Event):
@@ -114,7 +137,15 @@ class BettingClosed(Event):
     TOPIC = "Round.BettingClosed"
 
     def apply(self, round_: RoundState) -> None:
-        round_.betting_closed = True
+        round_.betting_closed, round_.betting_closed_by = True, self.by
+
+
+class BettingReopened(Event):
+    TOPIC = "Round.BettingReopened"
+
+    def apply(self, round_: RoundState) -> None:
+        round_.betting_closed, round_.betting_closed_by = False, None
+        round_.is_notable = True
 
 
 class CardDrawn(Sourced):
@@ -296,7 +327,7 @@ class ExtraCardsRuled(Event):
     def apply(self, round_: RoundState) -> None:
         for index in self.indexes:
             round_.deal.extras[index].ruled = Fate(self.fate)
-        round_.last_approver = self.by
+        round_.last_approver, round_.declined = self.by, None
         round_.revise()
 
 
@@ -322,7 +353,7 @@ class RulingProposed(Event):
 
     def apply(self, round_: RoundState) -> None:
         round_.revise()
-        round_.was_disputed = True
+        round_.is_notable, round_.declined = True, None
         round_.proposal = Proposal(by=self.by or "", ruling=self.ruling)
 
 
@@ -331,6 +362,9 @@ class ProposalDeclined(Event):
     reason: str
 
     def apply(self, round_: RoundState) -> None:
+        if (proposal := round_.proposal) and proposal["by"] != self.by:
+            author, action = proposal["by"], proposal["ruling"]["action"]
+            round_.declined = Declined(self.timestamp, author, self.by, action, self.reason)
         round_.revise()
 
 
@@ -386,7 +420,7 @@ class Ruled(Event):
         round_.flags |= {Flag.MANUAL_CARD} if self.keyed else set()
         round_.flags |= {Flag.EXTRA_CARD} if self.action == "treat_as_extra" else set()
         round_.status, round_.holds, round_.late_after = Status.OPEN, {}, None
-        round_.last_approver, round_.reviewed_by = self.by, None
+        round_.last_approver, round_.reviews, round_.declined = self.by, [], None
         round_.revise()
 
 
@@ -444,4 +478,4 @@ class Reviewed(Event):
     TOPIC = "Round.Reviewed"
 
     def apply(self, round_: RoundState) -> None:
-        round_.reviewed_by = self.by
+        round_.reviews.append(Remark(self.timestamp, self.by, ""))

@@ -16,6 +16,7 @@ from domain.game.stored_rules import stored_rules
 from domain.model.base import Aggregate
 from domain.model.book import Book, Chair, Entry, Seated, Spot
 from domain.model.deal import Deal
+from domain.model.debt import Debt
 from domain.model.doubts import Doubt
 from domain.model.ruling import RulingFields
 
@@ -65,6 +66,15 @@ class Remark:
     at: datetime
     by: str | None
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Declined:
+    at: datetime
+    author: str
+    by: str | None
+    action: str
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +130,7 @@ class RoundState(Aggregate):
         self.book = Book()
         self.deal = Deal()
         self.betting_closed = False
+        self.betting_closed_by: str | None = None  # None if a card closed it
         self.late_after: datetime | None = None  # bets changed after this steady time are late
         self.payouts: Mapping[Spot, Payout] = {}
         self.marks: Mapping[Chair, int] = {}  # by its first settlement. A correction leaves them.
@@ -127,11 +138,14 @@ class RoundState(Aggregate):
         self.closed_at: datetime | None = None
         self.closed_steady: datetime | None = None
         self.involved = {dealer} if dealer else set()  # who may not approve a ruling on it
+        self.dealers = set(self.involved)
         self.proposal: Proposal | None = None
-        self.was_disputed = False  # a ruling has been proposed, whatever came of it
+        self.is_notable = False  # it has significant events that no flag or hold tells of
         self.last_approver: str | None = None
         self.notes: list[Remark] = []
-        self.reviewed_by: str | None = None  # since its latest ruling
+        self.reviews: list[Remark] = []  # since its latest ruling
+        self.declined: Declined | None = None  # the latest proposal, until another or a ruling
+        self.debts: list[Debt] = []
         self.revision = 0  # counts the changes that could alter a ruling
 
     @property
@@ -141,6 +155,20 @@ class RoundState(Aggregate):
     @property
     def takes_bets(self) -> bool:
         return self.status is Status.OPEN and not self.betting_closed
+
+    @property
+    def can_reopen_betting(self) -> bool:
+        """The dealer closed it, and no card has left the shoe or may have."""
+        untouched = not (self.deal.has_cards or self.deal.overtaken_until or self.deal.extras)
+        return self.status is Status.OPEN and bool(self.betting_closed_by) and untouched
+
+    @property
+    def reviewed_by(self) -> str | None:
+        return self.reviews[-1].by if self.reviews else None
+
+    @property
+    def open_debts(self) -> list[Debt]:
+        return [debt for debt in self.debts if debt.cleared_at is None]
 
     @property
     def is_blank(self) -> bool:

@@ -22,6 +22,7 @@ from domain.game.paytable import Payout, pay
 from domain.model.book import Spot, Stakes, check_spots, with_their_times
 from domain.model.deal import Deal, Extra, Fate
 from domain.model.doubts import Doubt, Stock
+from domain.model.limits import gap_outside, stakes_outside
 from domain.model.round_state import RoundState, Status
 from domain.model.ruling import Action, Ruling
 
@@ -39,6 +40,7 @@ class Verdict:
     extras_placed: list[int] = field(default_factory=list)  # they were the hand's own
     payouts: Mapping[Spot, Payout] = field(default_factory=dict)
     struck: list[int] = field(default_factory=list)  # the numbers of entries in the book
+    outside_limits: list[str] = field(default_factory=list)  # a sentence for each breach
 
 
 def payouts_for(round_: RoundState, layout: Layout, stakes: Stakes) -> dict[Spot, Payout]:
@@ -111,7 +113,15 @@ def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdi
         verdict = replace(verdict, payouts=payouts_for(round_, verdict.layout, stakes))
     if ruling.burn_rest:
         verdict = replace(verdict, spoiled=verdict.spoiled + verdict.released, released=[])
-    return replace(verdict, struck=struck)
+    return replace(verdict, struck=struck, outside_limits=_outside_limits(round_, ruling))
+
+
+def _outside_limits(round_: RoundState, ruling: Ruling) -> list[str]:
+    if ruling.action is not Action.CORRECT_BETS:
+        return []
+    before, terms = round_.book.stakes, (round_.rules, round_.currency)
+    changed = {spot: stake for spot, stake in ruling.stakes.items() if stake != before.get(spot, 0)}
+    return stakes_outside(changed, *terms) + gap_outside(before, changed, *terms)
 
 
 def _struck(round_: RoundState, ruling: Ruling) -> list[int]:

@@ -5,7 +5,6 @@ It belongs to neither engine, and is written and read in constant memory.
 
 import base64
 import json
-import lzma
 import os
 import re
 import shutil
@@ -15,7 +14,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from domain.errors import BadValue
 from domain.store.database import ROWS_AT_ONCE, Columns, Row, Session
@@ -26,7 +25,7 @@ _LONGEST_LINE_BYTES = 16 * 1024 * 1024
 # These names, and no others, can be restored: none of them leads out of the folder.
 FILE_NAME = re.compile(r"sabot\.toml|(keys|checkpoints|journals/[0-9a-f]{32})/\w[\w.-]*")
 # What `zipfile`, `json` and the manifest's reader raise for bytes that are not what they should be.
-_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OverflowError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError)
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 
 
@@ -68,6 +67,8 @@ class ArchiveReader:
 
     def __init__(self, archive: ZipFile) -> None:
         self._zip = archive
+        if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in archive.infolist()):
+            raise ValueError("it is packed by a method that ZipFile unpacks without a limit")
         with archive.open(_MANIFEST) as member:
             fields = json.loads(member.read(_LONGEST_LINE_BYTES))
         if fields["format"] != FORMAT:

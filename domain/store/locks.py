@@ -40,7 +40,7 @@ class Lock:
 
 
 def _opened(path: Path) -> int:
-    """Only for reading, which is all that locking takes. `filelock` would ask to write."""
+    """Only for reading, which is all that locking takes."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_EXCL)
     except FileExistsError:

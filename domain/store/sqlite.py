@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from domain.errors import DamagedLog, SabotError, StoreUnavailable
+from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
 from domain.store.database import (
     LOCK_WAIT_SECONDS,
     ROWS_AT_ONCE,
@@ -18,6 +18,7 @@ from domain.store.database import (
     quoted,
 )
 
+_OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
 _SCRUB_TRIES = 20
 _MOVED = "it has moved to PostgreSQL: restart Sabot"
 _LOCK_POLL_SECONDS = 0.001
@@ -72,6 +73,10 @@ def seal(sql: Session) -> None:
 
 class SqliteConnection:
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise BadValue(
+                f"Sabot needs SQLite 3.24 or later. This Python has {sqlite3.sqlite_version}."
+            )
         self._path = path
         self._waits_by_itself = True
         try:

@@ -54,6 +54,8 @@ class Bookkeeper:
                 if isinstance(refusal, LateBet):  # that key is refused for good
                     ticket = self._ticket(played)
                 yield RETRY_SECONDS
+                yield from self._console.follow(played)
+                ticket = ticket._replace(round_id=played.round_id)
                 yield from self._supervisor.let_play_go_on(played.round_id, Felt({}, {}))
             else:
                 break

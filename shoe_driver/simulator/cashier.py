@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from random import Random
 
-from domain.application import trays
+from domain.application import debts, trays
 from domain.application.casino import Casino
 from domain.errors import Overtaken
 from domain.game.rules import Rules
@@ -44,6 +44,7 @@ class Cashier:
         self._host = Host(console, minimum, Random(f"{seed} patrons"))
         self._company: Sequence[SimulatedPatron] = ()
         self._paid: dict[str, dict[Chair, int] | None] = {}  # round -> nets, if it is settled
+        self._owed: dict[str, list[int]] = {}  # round -> the numbers of its debts
         self._shift = self._shift_now()
 
     def open_table(self) -> Script[None]:
@@ -83,9 +84,17 @@ class Cashier:
             due = {chair: nets.get(chair, 0) - before.get(chair, 0) for chair in before | nets}
         self.chips -= sum(due.values())
         self._host.hand_over(due)
+        if owed := [debt.number for debt in screen.debts if debt.cleared_at is None]:
+            self._owed[screen.id] = owed
         self._paid[screen.id] = nets if screen.status is Status.SETTLED else None
         if len(self._paid) > _ROUNDS_REMEMBERED:
             del self._paid[next(iter(self._paid))]
+
+    def settle_up(self) -> Script[None]:
+        """Say that what corrections left owing has moved, as `take_and_pay` has seen to."""
+        owed, self._owed = self._owed, {}
+        for round_id, numbers in owed.items():
+            yield from self._console.attempt(debts.settle, self._crew.dealer, round_id, numbers)
 
     def collect_commission(self) -> Script[None]:
         attempt, table = self._console.attempt, self._console.table

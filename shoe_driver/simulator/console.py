@@ -18,6 +18,7 @@ from domain.model.table import Table
 from domain.views.directory import named
 from domain.views.rounds.round_view import RoundView, round_view
 from domain.views.tables.situation import Situation
+from shoe_driver.simulator.mistakes import Played
 
 T = TypeVar("T")
 Script = Generator[float, None, T]
@@ -76,6 +77,11 @@ class Console:
 
         return self.attempt(_look, self.table, view)
 
+    def follow(self, played: Played) -> Script[None]:
+        """A round that stood empty into a new gaming day has given way to another."""
+
+        played.round_id = yield from self.attempt(_in_place_of, played.round_id)
+
     def glance(self) -> Script[Glance]:
         return self.attempt(_look, self.table, _glance)
 
@@ -86,6 +92,16 @@ def _look(casino: Casino, table: str, view: Callable[[Situation], T]) -> T:
         if work.has_backlog(situation.table):
             raise WrongMoment(f"Readings from {table} are still being recorded.")
         return view(situation)
+
+
+def _in_place_of(casino: Casino, round_id: str) -> str:
+    with casino.store.write() as tx:
+        while (round_ := tx.find(Round, UUID(round_id))) and round_.is_closed and round_.is_blank:
+            later = tx.find(Round, Round.id_of(round_.table, round_.shoe, round_.number + 1))
+            if later is None or later.gaming_day == round_.gaming_day:
+                break
+            round_id = str(later.id)
+    return round_id
 
 
 def _glance(situation: Situation) -> Glance:

@@ -151,6 +151,8 @@ class SimulatedDealer:
             self.cable.plug()
             yield _RECONNECT_SECONDS
         self.cable.send(data)
+        if not self.played.entered:
+            yield from self.console.follow(self.played)
 
     def _between_cards(self) -> Script[None]:
         played = self.played
@@ -182,6 +184,8 @@ class SimulatedDealer:
             place, card = list(self.shoe.layout.items())[-1]
             if screen and place not in screen.cards:  # a carried card is there already
                 yield from self._do(dealing.key_card, round_id, place, card)
+                yield from self.console.follow(self.played)
+                round_id = self.played.round_id
         if silent:
             self.cable.plug()
             yield _RECONNECT_SECONDS
@@ -190,8 +194,9 @@ class SimulatedDealer:
 
     def _finish(self, previous_id: str | None) -> Script[None]:
         """Compare the screen with the table, and get a supervisor if they differ."""
-        round_id = self.played.round_id
         yield 1
+        yield from self.console.follow(self.played)
+        round_id = self.played.round_id
         if self.shoe.can_complete_hand and self._rng.random() < 0.7:
             self.cable.send(self.shoe.complete_hand())
             yield 2
@@ -205,7 +210,9 @@ class SimulatedDealer:
             yield from self._do(dealing.cut_card, self.table)
         if Fault.IMPOSSIBLE_CARD in self.shoe.hand.faults:
             self.shoe.retire()
-        yield from self._supervisor.put_right(round_id, self._felt())
+        yield from self.console.follow(self.played)
+        yield from self._supervisor.put_right(self.played.round_id, self._felt())
+        yield from self.cashier.settle_up()
         if self.shoe.kept and not self.shoe.protocol.gives_places:
             table = yield from self.console.glance()
             if not (table.extra_waiting or table.mid_hand):

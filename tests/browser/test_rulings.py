@@ -117,12 +117,10 @@ def test_a_paid_bet_is_corrected_and_whoever_is_overtaken_is_told(served, new_pa
     own.get_by_label("Reason").fill("The nine was a six")
     own.get_by_role("button", name="Confirm").click()
     dealer.tap("Round 1: a ruling is proposed", "Agree", "Round 1: settle up")
-    expect(dealer.dialog.locator(".chips-to-move li")).to_have_text(
-        ["Seat 2: collect 195", "Seat 5: pay 2,000"]
+    first = ["Seat 5: collect 1,000", "Seat 1: collect 95", "Seat 2: pay 95"]
+    expect(dealer.dialog.locator(".money-row b")).to_have_text(
+        [first[0], "Seat 2: collect 195", *first[1:], "Seat 5: pay 2,000"]
     )
-    dealer.tap("Done")
-    dealer.bet("1", "player", 25)
-    expect(dealer.button("Round 1: settle up")).to_have_count(0)
 
 
 def test_cards_drawn_after_a_hold_find_their_places_in_the_ruling(tmp_path, new_page):
@@ -141,30 +139,6 @@ def test_cards_drawn_after_a_hold_find_their_places_in_the_ruling(tmp_path, new_
         expect(dealer.dialog).to_contain_text("Waiting for a supervisor")
         dealer.approve("Agree")
         expect(dealer.money("pay", "1")).to_have_text("25")
-
-
-def correct_a_stake(dealer, index, stake):
-    dealer.press("f Enter")
-    dealer.dialog.get_by_label("Correct the bets").check()
-    dealer.dialog.get_by_label("Stake").nth(index).fill(stake)
-    dealer.dialog.get_by_label("Reason").fill("More chips than were entered")
-    dealer.approve()
-    expect(dealer.dialog).to_have_count(0)
-
-
-def test_each_correction_keeps_its_own_figures_until_they_are_settled(served, new_page):
-    dealer = Dealer(served, new_page()).open_betting()
-    dealer.bet("1", "player", 100)
-    dealer.bet("2", "banker", 100)
-    served.deal(BANKER_NINE)
-    dealer.next_round()
-    correct_a_stake(dealer, 0, "500")
-    correct_a_stake(dealer, 1, "200")
-    for which, chips in (("1 of 2", "Seat 1: collect 400"), ("2 of 2", "Seat 2: pay 95")):
-        dealer.tap(f"Round 1: settle up, {which}")
-        expect(dealer.dialog.locator(".chips-to-move li")).to_have_text([chips])
-        dealer.tap("Done")
-    expect(dealer.page.locator("[data-do=settle-up]")).to_have_count(0)
 
 
 def test_enter_after_a_reason_to_decline_does_not_agree(served, new_page):

@@ -90,7 +90,9 @@ def test_while_the_database_is_locked_readings_wait_and_no_bet_is_taken(open_hou
     house.bet(round_id, "1", "banker", "100")
     frames, journal = house.frames("A", BANKER_WINS), house.installation.journal_folder("A")
 
-    with closing(sqlite3.connect(house.folder / "sabot.db", 30, isolation_level=None)) as lock:
+    with closing(
+        sqlite3.connect(house.folder / "sabot.db", timeout=30, isolation_level=None)
+    ) as lock:
         lock.execute("BEGIN IMMEDIATE")
         status, refusal = house.try_bet(round_id, "2", "player", "50")
         assert (status, refusal["error"]["code"]) == (503, "store_unavailable")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.application import dealing, review, rulings
+from domain.application import dealing, debts, review, rulings
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.model import readings
@@ -104,6 +104,7 @@ def test_a_later_note_does_not_ask_for_a_correction_to_be_paid_again(pit, site):
     paid = pit.play(BANKER_WINS, (1, "banker", 100))
     pit.rule("correct_cards", PLAYER_WINS)
     assert "Corrected: collect 195" in site(DEALER).read("/tables/T1/console")
+    debts.settle(pit.casino, DEALER, paid.id, [1])
     pit.next_round()
     pit.wait()
     review.add_note(pit.casino, SUPERVISOR, paid.id, "Seen on the video")

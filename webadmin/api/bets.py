@@ -25,6 +25,11 @@ class SpotName(Schema):
 
 class Ticket(Approvable):
     key = Text(80, required=True, metadata=about("New for each request, the same for its retries."))
+    approval = Text(
+        80,
+        load_default=None,
+        metadata=about("From the refusal that the `approver` read. They then approve only that."),
+    )
 
 
 class BetRemoval(Ticket, SpotName):
@@ -79,4 +84,6 @@ def spot(values: dict[str, Any]) -> Spot:
 
 
 def _ticket(call: Call, round_id: str) -> betting.Ticket:
-    return betting.Ticket(call.actor, round_id, call["key"], call.approver())
+    return betting.Ticket(
+        call.actor, round_id, call["key"], call.approver(), call["approval"], call.is_from_browser
+    )

@@ -50,6 +50,10 @@ class Call:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
+    @property
+    def is_from_browser(self) -> bool:
+        return _bearer_secret() is None
+
     def approver(self) -> Actor | None:
         given = self["approver"]
         if given is None:
@@ -62,13 +66,17 @@ class Call:
 
 def identify() -> Actor:
     """A bad token never falls back on the cookie. A proxy's Basic header is not ours to judge."""
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    if scheme.casefold() != "bearer":
+    if (secret := _bearer_secret()) is None:
         return _session_holder()
-    actor = sessions.actor_for(context.casino(), GrantKind.TOKEN, secret.strip())
+    actor = sessions.actor_for(context.casino(), GrantKind.TOKEN, secret)
     if actor is None:
         raise NotSignedIn("That token is unknown or revoked, or its user is disabled.")
     return actor
+
+
+def _bearer_secret() -> str | None:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.casefold() == "bearer" else None
 
 
 def _session_holder() -> Actor:

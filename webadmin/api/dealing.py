@@ -67,6 +67,13 @@ def new_shoe(call: Call, name: str) -> TableView:
     return table_state(call, name)
 
 
+@routes.post("/tables/<name>/batch", Permission.DEAL, TableState, NewShoe)
+def name_batch(call: Call, name: str) -> TableView:
+    """Give the batch number of a shoe that is in use without one."""
+    dealing.name_batch(call.casino, call.actor, name, call["batch"])
+    return table_state(call, name)
+
+
 @routes.post("/tables/<name>/burn-card", Permission.DEAL, TableState, BurnCard)
 def key_burn_card(call: Call, name: str) -> TableView:
     """Key the burn's turned card: because it was unread, or during manual entry."""
@@ -107,6 +114,13 @@ def set_manual_entry(call: Call, name: str) -> TableView:
 def close_betting(call: Call, round_id: str) -> RoundView:
     """No more bets."""
     dealing.close_betting(call.casino, call.actor, round_id)
+    return round_state(call, round_id)
+
+
+@routes.post("/rounds/<round_id>/reopen-betting", Permission.DEAL, RoundState)
+def reopen_betting(call: Call, round_id: str) -> RoundView:
+    """Take back "no more bets", while no card has left the shoe."""
+    dealing.reopen_betting(call.casino, call.actor, round_id)
     return round_state(call, round_id)
 
 

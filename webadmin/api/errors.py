@@ -1,12 +1,13 @@
 """Every refusal has one shape: `{"error": {"code": …, "message": …, "field": …}}`."""
 
 import logging
+from typing import Any
 
 from flask import Response, jsonify, request
 from marshmallow import fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from domain.errors import BadValue, SabotError
+from domain.errors import BadValue, OutsideLimits, SabotError, Unconfirmed
 from webadmin.api.values import Reply
 from webadmin.error_pages import explained, status_of
 
@@ -20,6 +21,15 @@ class Problem(Reply):
     field = fields.String(
         allow_none=True, metadata={"description": "The value at fault, such as `stakes.0.seat`."}
     )
+    approval = fields.String(
+        metadata={"description": "With `outside_limits`: send it back with the `approver`."}
+    )
+    confirmation = fields.String(
+        metadata={"description": "With `unconfirmed_merge`: send it back to go ahead."}
+    )
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required = field_name not in ("approval", "confirmation")
 
 
 class Error(Reply):
@@ -32,7 +42,7 @@ def failure(error: Exception) -> Response:
 
 def refusal(error: SabotError) -> Response:
     status = 422 if isinstance(error, BadValue) else status_of(error)
-    response = _reply(status, error.code, str(error), error.field)
+    response = _reply(status, error.code, str(error), error.field, **_to_send_back(error))
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if status == 503:
@@ -59,7 +69,13 @@ def refuse_unrouted() -> Response | None:
     return _reply(404, "not_found", "There is no such URL. /api/v1/openapi.json lists them all.")
 
 
-def _reply(status: int, code: str, message: str, field: str | None = None) -> Response:
-    response = jsonify(error={"code": code, "message": message, "field": field})
+def _to_send_back(error: SabotError) -> dict[str, str]:
+    if isinstance(error, OutsideLimits) and error.approval:
+        return {"approval": error.approval}
+    return {"confirmation": error.confirmation} if isinstance(error, Unconfirmed) else {}
+
+
+def _reply(status: int, code: str, message: str, field: str | None = None, **more: str) -> Response:
+    response = jsonify(error={"code": code, "message": message, "field": field, **more})
     response.status_code = status
     return response

@@ -15,12 +15,23 @@ from webadmin.api.values import Money, Reply, Text, Time, about, choice, listing
 routes = Routes("patrons", "Play while anonymous counts as the member's once they are recognised.")
 
 
-class Naming(Schema):
+class Details(Schema):
     member_number = Text(40, load_default="")
     name = Text(80, load_default="")
 
 
-class Seating(ChairName, Naming):
+class Naming(Details):
+    confirmation = Text(
+        80,
+        load_default=None,
+        metadata=about(
+            "Give an empty one to be asked before a merge with a member, and then the one that "
+            "the refusal holds. A supervisor who does so can also merge one member into another."
+        ),
+    )
+
+
+class Seating(ChairName, Details):
     pass
 
 
@@ -122,7 +133,15 @@ def free_seat(call: Call, name: str) -> None:
 def name_patron(call: Call, patron_id: str) -> dict[str, str]:
     """Name a patron. If the number is a member's, the reply has that member's id."""
     details = call["member_number"], call["name"]
-    return {"id": patrons.identify(call.casino, call.actor, patron_id, *details)}
+    return {
+        "id": patrons.identify(call.casino, call.actor, patron_id, *details, call["confirmation"])
+    }
+
+
+@routes.post("/patrons/<patron_id>/separate", Permission.SUPERVISE)
+def separate_patron(call: Call, patron_id: str) -> None:
+    """Undo a merge. The id is the one that the patron had before it."""
+    patrons.separate(call.casino, call.actor, patron_id)
 
 
 @routes.post("/patrons/<patron_id>/erase", Permission.MANAGE)

@@ -55,6 +55,7 @@ class BetState(SpotStake):
     net = Money(allow_none=True, metadata=about("Null until the round closes."))
     commission = Money()
     working = fields.String(allow_none=True, metadata=about("How the net was reached."))
+    entered_by = fields.List(fields.String(), metadata=about("Anybody but the round's dealers."))
 
 
 class StakeChange(SeatSlot):
@@ -111,6 +112,29 @@ class Note(Reply):
     text = fields.String()
 
 
+class Review(Reply):
+    at = Time()
+    by = fields.String()
+
+
+class Declined(Reply):
+    at = Time()
+    author = fields.String()
+    by = fields.String()
+    action = fields.String()
+    reason = fields.String()
+
+
+class Debt(SeatSlot):
+    number = fields.Integer()
+    amount = Money(metadata=about("Positive: pay the patron. Negative: collect."))
+    since = Time()
+    cleared_at = Time(allow_none=True)
+    cleared_by = fields.String(allow_none=True)
+    asked_by = fields.String(allow_none=True, metadata=about("Set if it was written off."))
+    reason = fields.String(allow_none=True, metadata=about("Why it was written off."))
+
+
 class RoundState(Reply):
     id = fields.String()
     table = fields.String()
@@ -142,7 +166,11 @@ class RoundState(Reply):
     proposed_by = fields.String(allow_none=True)
     proposal = fields.Nested(Proposal, allow_none=True)
     notes = many(Note)
-    reviewed_by = fields.String(allow_none=True)
+    reviewed_by = fields.String(allow_none=True, metadata=about("The latest of `reviews`."))
+    reviews = many(Review)
+    declined = fields.Nested(Declined, allow_none=True, metadata=about("The latest proposal."))
+    debts = many(Debt, metadata=about("What its rulings left to pay or collect."))
+    can_reopen_betting = fields.Boolean()
 
 
 def round_state(call: Call, round_id: str) -> RoundView:

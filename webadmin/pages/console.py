@@ -87,6 +87,7 @@ def _render(name: str, viewer: Actor) -> str:
         table=table,
         viewer=viewer.name,
         recent=g.recent,
+        lately=casino().clock() - _LONGEST_LULL,
         sitters=seating.sitters(casino(), viewer, name) if table.tray.seated else {},
         currency=casino().currency,
         boxes=felt.boxes(table.rules),

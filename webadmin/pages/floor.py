@@ -38,6 +38,7 @@ def needs(table: TableView) -> list[Need]:
         "Round held": table.held_count,
         "Supervisor called": table.supervisor_called,
         "Ruling awaited": table.awaiting_ruling and not table.held_count,
+        "Not settled up": table.owing,
         "Link down": table.link.state is LinkState.DOWN,
         "Not recording": table.link.state is LinkState.BEHIND,
         counted(table.open_alerts, "alert"): table.open_alerts,

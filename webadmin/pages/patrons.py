@@ -7,7 +7,7 @@ from domain.application import patrons
 from domain.application.access import Permission
 from domain.application.edits import check_unchanged, fingerprint
 from domain.errors import BadValue, SabotError
-from domain.views.money.patron_play import bet_page, patron_account, visit_page
+from domain.views.money.patron_play import bet_page, merged_into, patron_account, visit_page
 from domain.views.money.patrons import MOST_FOUND, Identity, find_patrons, identity
 from webadmin.context import actor, casino
 from webadmin.forms import Caution, saved, submit, typed
@@ -31,11 +31,13 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
         account = patron_account(sql, patron_id, casino().clock())
         visits = visit_page(sql, account.who, request.args.get("visits"), _VISITS_PER_PAGE)
         bets = bet_page(sql, account.who, request.args.get("bets"), _ROUNDS_PER_PAGE)
+        merged = merged_into(sql, account.who.id)
     return render_template(
         "money/patron.html",
         account=account,
         visit_page=visits,
         bet_page=bets,
+        merged=merged,
         seen=fingerprint(account.who),
         problem=problem,
     )
@@ -45,7 +47,6 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
 def name(patron_id: str) -> ResponseReturnValue:
     def command() -> str | Caution:
         before = _identity(patron_id)
-        check_unchanged(request.form.get("seen"), "this patron's details", before)
         for field in ("member_number", "name"):
             if getattr(before, field) and field in request.form and not typed(field).strip():
                 what = field.replace("_", " ")
@@ -53,10 +54,22 @@ def name(patron_id: str) -> ResponseReturnValue:
                     f"A {what} cannot be emptied. An admin can erase the details.", field
                 )
         details = typed("member_number"), typed("name")
-        member = patrons.identify(casino(), actor(), patron_id, *details)
+        member = patrons.identify(
+            casino(), actor(), patron_id, *details, typed("confirmation"), request.form.get("seen")
+        )
         return saved(_identity(member) != before, url_for(".patron", patron_id=member))
 
     done = "The details are saved."
+    return submit(command, done, lambda problem: patron(patron_id, problem), Permission.SUPERVISE)
+
+
+@blueprint.post("/<patron_id>/separate")
+def separate(patron_id: str) -> ResponseReturnValue:
+    def command() -> str | Caution:
+        parted = patrons.separate(casino(), actor(), typed("patron"))
+        return saved(parted, url_for(".patron", patron_id=typed("patron")))
+
+    done = "This patron is anonymous again, with their own play and cash. Name them if you can."
     return submit(command, done, lambda problem: patron(patron_id, problem), Permission.SUPERVISE)
 
 

@@ -2,11 +2,13 @@
 
 import zlib
 from typing import Any
+from uuid import UUID
 
 from flask import Blueprint, Response, render_template, request
 
 from domain.application import rulings
 from domain.application.access import Actor, Permission
+from domain.application.integrity import check_shown
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
 from domain.game.drawing import PLACES, Place, next_place
@@ -37,7 +39,9 @@ def _for_templates() -> dict[str, Any]:
 def page(round_id: str) -> str:
     viewer = actor()
     round_ = _round(round_id, viewer)
-    return render_template("ruling/page.html", round=round_, content=_render(round_, viewer))
+    fault = check_shown(casino(), viewer, UUID(round_.id))
+    content = _render(round_, viewer)
+    return render_template("ruling/page.html", round=round_, content=content, fault=fault)
 
 
 @blueprint.get("/stream")
@@ -52,12 +56,7 @@ def stream(round_id: str) -> Response:
 def dialog(round_id: str) -> str:
     viewer = actor()
     round_ = _round(round_id, viewer)
-    if "settle-up" not in request.args:
-        return _render(round_, viewer, on_console=True)
-    settlement = request.args.get("settle-up", type=int)
-    if settlement not in range(len(round_.settlements)):
-        settlement = None  # the latest
-    return _render(round_, viewer, on_console=True, settling_up=True, settlement=settlement)
+    return _render(round_, viewer, on_console=True, settling_up="settle-up" in request.args)
 
 
 @blueprint.post("/preview")
@@ -90,7 +89,7 @@ def _round(round_id: str, viewer: Actor) -> RoundView:
         return round_view(identified(space, Round, round_id))
 
 
-def _render(round_: RoundView, viewer: Actor, **setting: int | None) -> str:
+def _render(round_: RoundView, viewer: Actor, **setting: bool) -> str:
     return render_template(
         "ruling/live.html",
         round=round_,

@@ -1,9 +1,11 @@
 """The events of trays, slips, patrons and signed days, as sentences."""
 
 from domain.game.money import Currency
-from domain.model import buy_in, patron, round_events, signed_day, slip, table, tray
+from domain.model import buy_in, debt_events, patron, round_events, signed_day, slip, table, tray
 from domain.model.base import Event
+from domain.model.debt import Due
 from domain.model.patron import short_name
+from domain.views.money.debts import due_in_words
 
 _PURPOSES = {
     "open": "to open",
@@ -14,7 +16,23 @@ _PURPOSES = {
 
 
 def of_the_ledger(event: Event, currency: Currency) -> str | None:
-    return _of_tray(event, currency) or _of_cash(event, currency) or _of_patrons(event)
+    of_money = _of_tray(event, currency) or _of_cash(event, currency) or _of_debts(event, currency)
+    return of_money or _of_patrons(event)
+
+
+def _of_debts(event: Event, currency: Currency) -> str | None:
+    def told(due: Due) -> str:
+        return due_in_words(**due, currency=currency)
+
+    match event:
+        case debt_events.ChipsOwed():
+            return f"To settle up: {'; '.join(map(told, event.dues))}."
+        case debt_events.DebtSettled():
+            return f"{event.by} settled up: {told(event.due)}."
+        case debt_events.DebtWrittenOff():
+            who = f"{event.by} wrote off, with {event.asked_by}"
+            return f"{who}: {told(event.due)}. Reason: {event.reason}"
+    return None
 
 
 def _of_tray(event: Event, currency: Currency) -> str | None:
@@ -80,6 +98,8 @@ def _of_patrons(event: Event) -> str | None:
             return f"{event.by} entered the details of {who}."
         case patron.Recognised():
             return f"{event.by} recognised {who} as {short_name(event.known_as)}."
+        case patron.Separated():
+            return f"{event.by} found that {who} is not {short_name(event.was_known_as)}."
         case patron.Erased():
             return f"{event.by} erased the details of {who}."
         case patron.SatDown():

@@ -46,6 +46,15 @@ def _of_bets(event: Event, currency: Currency) -> str | None:
             how = "undid a bet" if event.undoes else "entered"
             approval = f" {event.approved_by} let it pass the limits." if event.approved_by else ""
             return f"{event.by} {how}: {in_words(event.changes, currency)}.{approval}"
+        case round_.OthersBetChanged():
+            whose, changes = " and ".join(event.entered_by), in_words(event.changes, currency)
+            return f"{event.by} changed a bet that {whose} had entered: {changes}."
+        case round_.LimitsPassed():
+            return (
+                f"{event.by} let a correction pass the limits: {in_words(event.changes, currency)}."
+            )
+        case round_.BettingReopened():
+            return f"{event.by} reopened the betting."
         case round_.LateBetRefused():
             return f"A late request by {event.by} was refused: {event.request}."
         case round_.LateBetFound():

@@ -13,6 +13,9 @@ from domain.views.log.entries import LogEntry, log_entry
 from domain.views.rounds.search import as_stored
 from domain.views.rows.significant_rows import Significance
 
+# A ruling that keys in cards is filed with the manual cards, but is a ruling too.
+_RULINGS = "(kind = ? OR (kind = 'manual_card' AND approver IS NOT NULL))"
+
 
 @dataclass(frozen=True, slots=True)
 class LogFilter:
@@ -49,7 +52,8 @@ def significant_page(
     limit: int = 50,
 ) -> LogPage:
     conditions = {
-        "kind = ?": wanted.kind and wanted.kind.value,
+        _RULINGS if wanted.kind is Significance.RULING else "kind = ?": wanted.kind
+        and wanted.kind.value,
         "table_name = ?": as_stored(sql, Table, wanted.table),
         "dealer = ?": as_stored(sql, Staff, wanted.dealer),
         "approver = ?": as_stored(sql, Staff, wanted.approver),

@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
 from domain.errors import BadValue
+from domain.model.patron import short_name
 from domain.model.round_state import Status
 from domain.store.database import Connection
 from domain.views.money.patrons import IDS_OF_MEMBER, Identity, identity
@@ -79,6 +81,30 @@ def patron_account(sql: Connection, patron_id: str, now: datetime) -> PatronAcco
     seconds = max(0, time // timedelta(seconds=1))
     theo = round(theo_of(sql, f"patron IN {IDS_OF_MEMBER}", (who.id,)))
     return PatronAccount(who, len(stays), seconds, rounds, turnover, -net, theo, cash)
+
+
+class Merged(NamedTuple):
+    """A patron who was found to be a member, with their first visit."""
+
+    id: str
+    alias: str
+    table: str
+    seat: str
+    seated_at: datetime
+
+
+def merged_into(sql: Connection, member: str, most: int = 20) -> list[Merged]:
+    """The latest first."""
+    rows = sql.execute(
+        "SELECT patron, table_name, seat, seated_at FROM visits"
+        f" WHERE patron IN {IDS_OF_MEMBER} AND patron <> ? ORDER BY seated_at DESC LIMIT ?",
+        (member, member, most),
+    )
+    found = {
+        patron: Merged(patron, short_name(patron), table, seat, datetime.fromisoformat(at))
+        for patron, table, seat, at in rows
+    }
+    return list(found.values())
 
 
 def visit_page(

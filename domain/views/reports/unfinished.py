@@ -13,6 +13,7 @@ from domain.model.table import Table
 from domain.model.tray import Purpose
 from domain.store.workspace import Workspace
 from domain.views.directory import identified, names
+from domain.views.money.debts import due_in_words, owing_from
 from domain.views.money.slips import slip_view
 
 MOST_OF_A_KIND = 500
@@ -102,9 +103,17 @@ def _waiting_slips(day: _Day) -> Iterator[Unfinished]:
         yield Unfinished("slip", slip.table, f"{what}, is neither confirmed nor void.", slip=number)
 
 
+def _chips_owed(day: _Day) -> Iterator[Unfinished]:
+    for owing in owing_from(day.space, day.date):
+        dues = "; ".join(due_in_words(d.seat, d.slot, d.amount, day.currency) for d in owing.debts)
+        text = f"Round {owing.number} of shoe {owing.shoe} is not settled up: {dues}."
+        yield Unfinished("owed", owing.table, text)
+
+
 _FINDERS: tuple[Callable[[_Day], Iterator[Unfinished]], ...] = (
     _uncounted_trays,
     _undecided_rounds,
     _proposed_corrections,
     _waiting_slips,
+    _chips_owed,
 )

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import pairwise
 from typing import NamedTuple
 
 from domain.game.bets import KINDS
@@ -15,7 +14,8 @@ from domain.game.paytable import working
 from domain.game.rules import Rules
 from domain.model.book import Chair, Change, Spot, in_words
 from domain.model.deal import Fate, Origin
-from domain.model.round_state import Flag, Remark, RoundState, Status, nets_of
+from domain.model.debt import Debt
+from domain.model.round_state import Declined, Flag, Remark, RoundState, Status, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.verdict import fitting_actions
 from domain.views.rounds.record import known_total, net_of, spots_in_order
@@ -44,6 +44,7 @@ class BetView(NamedTuple):
     net: int | None  # None until the round closes
     commission: int
     working: str | None
+    entered_by: tuple[str, ...] = ()  # those who entered it, other than the round's dealers
 
 
 class BetInDoubt(NamedTuple):
@@ -107,7 +108,6 @@ class RoundView(NamedTuple):
     bets_in_doubt: list[BetInDoubt]
     seats: list[SeatMoney]  # empty until settled
     marks: Mapping[Chair, int]  # the commission that it left owing, whatever was corrected since
-    settlements: list[list[Adjustment]]  # once corrected: what the first moved, and each since
     adjustments: list[Adjustment]  # what the latest correction changed
     revision: int  # a ruling names the revision that its author saw
     actions: list[Action]  # the rulings that fit
@@ -116,7 +116,11 @@ class RoundView(NamedTuple):
     involved: frozenset[str]  # who may not approve a ruling on it
     gaming_day: date
     notes: list[Remark]
-    reviewed_by: str | None
+    reviewed_by: str | None  # the latest
+    reviews: list[Remark]
+    declined: Declined | None
+    debts: list[Debt]
+    can_reopen_betting: bool
 
     @property
     def staked(self) -> int:
@@ -127,7 +131,6 @@ def round_view(round_: RoundState) -> RoundView:
     deal, visible = round_.deal, round_.visible
     bets = [_bet(round_, spot) for spot in spots_in_order(round_)]
     shown_in_queue = deal.queue_turned if round_.is_veiled else len(deal.queue)
-    settlements = _settlements(round_) if round_.reversals else []
     return RoundView(
         id=str(round_.id),
         table=round_.table,
@@ -169,8 +172,7 @@ def round_view(round_: RoundState) -> RoundView:
         ],
         seats=_seats(round_.rules, bets) if round_.status is Status.SETTLED else [],
         marks=round_.marks,
-        settlements=settlements,
-        adjustments=settlements[-1] if settlements else [],
+        adjustments=_latest_correction(round_),
         revision=round_.revision,
         actions=fitting_actions(round_),
         proposed_by=round_.proposal["by"] if round_.proposal else None,
@@ -179,6 +181,10 @@ def round_view(round_: RoundState) -> RoundView:
         gaming_day=round_.gaming_day,
         notes=list(round_.notes),
         reviewed_by=round_.reviewed_by,
+        reviews=list(round_.reviews),
+        declined=round_.declined,
+        debts=list(round_.debts),
+        can_reopen_betting=round_.can_reopen_betting,
     )
 
 
@@ -200,10 +206,10 @@ def adjustments(
     ]
 
 
-def _settlements(round_: RoundState) -> list[list[Adjustment]]:
-    nets = [*(reversal.nets for reversal in round_.reversals), nets_of(round_.payouts)]
-    first = adjustments(round_.rules, {}, nets[0], round_.marks)
-    return [first, *(adjustments(round_.rules, old, new, {}) for old, new in pairwise(nets))]
+def _latest_correction(round_: RoundState) -> list[Adjustment]:
+    if not round_.reversals:
+        return []
+    return adjustments(round_.rules, round_.reversals[-1].nets, nets_of(round_.payouts), {})
 
 
 def _distinct_decisions(round_: RoundState) -> list[str]:
@@ -229,6 +235,7 @@ def _bet(round_: RoundState, spot: Spot) -> BetView:
         net=net_of(round_, spot),
         commission=payout.commission if payout else 0,
         working=how,
+        entered_by=tuple(sorted(round_.book.entered_by.get(spot, set()) - round_.dealers)),
     )
 
 

@@ -45,7 +45,7 @@ READ_TABLES = tuple(_SCHEMA)
 # Raise it when a table's columns or contents change, and name the table below. Every store then
 # makes its read rows again.
 READ_ROWS_VERSION = 2
-_LAST_CHANGED_IN = {"slip_keys": 2}
+_LAST_CHANGED_IN = {"slip_keys": 2, "owing": 2}
 
 
 def tables_unchanged_since(version: int) -> list[str]:
@@ -91,7 +91,7 @@ def _gist(aggregate: Aggregate) -> Hashable | None:
     """Most bets and cards change an open round that nothing is wrong with, and so no row."""
     if not isinstance(aggregate, Round) or aggregate.status is not Status.OPEN:
         return None
-    if aggregate.flags or aggregate.holds or aggregate.was_disputed:
+    if aggregate.flags or aggregate.holds or aggregate.is_notable:
         return None
     return aggregate.is_blank, aggregate.dealer
 

@@ -64,6 +64,15 @@ SCHEMA = {
             PRIMARY KEY (round, seat, slot, kind))""",
         "CREATE INDEX bets_by_patron ON bets (patron, round) WHERE patron IS NOT NULL",
     ),
+    # The rounds whose rulings have left chips to be paid or collected.
+    "owing": (
+        """CREATE TABLE owing (
+            position INTEGER PRIMARY KEY,
+            id TEXT NOT NULL,
+            table_name TEXT NOT NULL,
+            day TEXT NOT NULL)""",
+        "CREATE INDEX owing_by_table ON owing (table_name, position)",
+    ),
     "table_days": (
         """CREATE TABLE table_days (
             day TEXT NOT NULL,
@@ -142,6 +151,15 @@ def project_rounds(sql: Connection, rounds: Sequence[Round]) -> None:
     rows = {row[0]: _Row(*row[1:]) for row in stored}
     for identity, round_ in zip(ids, rounds, strict=True):
         _project_round(sql, round_, rows[identity])
+        if round_.debts:
+            _project_debts(sql, round_, rows[identity].position)
+
+
+def _project_debts(sql: Connection, round_: Round, position: int) -> None:
+    sql.execute("DELETE FROM owing WHERE position = ?", (position,))
+    if round_.open_debts:
+        row = position, str(round_.id), round_.table, str(round_.gaming_day)
+        sql.execute("INSERT INTO owing (position, id, table_name, day) VALUES (?, ?, ?, ?)", row)
 
 
 def _project_round(sql: Connection, round_: Round, old: _Row) -> None:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.clock import utc_text
-from domain.model import buy_in, note, patron, profile, shoe, slip, staff, table, tray
+from domain.model import buy_in, debt_events, note, patron, profile, shoe, slip, staff, table, tray
 from domain.model import round_events as rounds
 from domain.model.base import Aggregate, Event, Sourced
 from domain.model.deal import Origin
@@ -59,6 +59,8 @@ class Significance(StrEnum):
     WAIVER = "waiver"
     PATRON = "patron"
     CLOCK = "clock"
+    BET_CHANGE = "bet_change"
+    SETTLE_UP = "settle_up"
 
 
 _OF_ROUND: dict[type[Event], Significance] = {
@@ -69,6 +71,11 @@ _OF_ROUND: dict[type[Event], Significance] = {
     rounds.Held: Significance.HOLD,
     rounds.LateBetRefused: Significance.LATE_BET,
     rounds.LateBetFound: Significance.LATE_BET,
+    rounds.OthersBetChanged: Significance.BET_CHANGE,
+    rounds.BettingReopened: Significance.BET_CHANGE,
+    rounds.LimitsPassed: Significance.LIMIT_APPROVAL,
+    debt_events.DebtSettled: Significance.SETTLE_UP,
+    debt_events.DebtWrittenOff: Significance.SETTLE_UP,
     rounds.BetsDoubted: Significance.LATE_BET,
     rounds.GapNoticed: Significance.LINK,
     rounds.RecordDoubled: Significance.LINK,
@@ -83,7 +90,9 @@ _OF_HOUSE: dict[type[Event], Significance] = {
     tray.CommissionCleared: Significance.WAIVER,
     buy_in.Voided: Significance.VOID,
     **dict.fromkeys((slip.Requested, slip.Confirmed, slip.Voided), Significance.SLIP),
-    **dict.fromkeys((patron.DetailsSet, patron.Recognised, patron.Erased), Significance.PATRON),
+    **dict.fromkeys(
+        (patron.DetailsSet, patron.Recognised, patron.Separated, patron.Erased), Significance.PATRON
+    ),
     **dict.fromkeys(
         (table.Added, table.SettingsChanged, table.RulesChanged, profile.Added, profile.Changed),
         Significance.SETTINGS,
@@ -101,7 +110,7 @@ _LONGEST_BURN_EVENTS = 32
 
 def project_significant(sql: Connection, aggregate: Aggregate) -> None:
     if isinstance(aggregate, Round):
-        if aggregate.flags or aggregate.holds or aggregate.was_disputed:
+        if aggregate.flags or aggregate.holds or aggregate.is_notable:
             _index_round(sql, aggregate)
     elif isinstance(aggregate, shoe.Shoe) and aggregate.turned_card_keyed:
         for logged in _events(sql, aggregate, [shoe.TurnedCardKeyed], 0, _LONGEST_BURN_EVENTS):
@@ -141,6 +150,8 @@ def _index_round(sql: Connection, round_: Round) -> None:
             case rounds.Ruled() if event.action == Action.KEY_IN:
                 kind, approver = Significance.MANUAL_CARD, event.by
             case rounds.Ruled() | rounds.ExtraCardsRuled():
+                approver = event.by
+            case rounds.LimitsPassed() | debt_events.DebtWrittenOff():
                 approver = event.by
             case rounds.BetsChanged():
                 kind, approver = kind if event.approved_by else None, event.approved_by

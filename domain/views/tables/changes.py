@@ -10,7 +10,9 @@ from domain.views.tables.situation import PULSE_LIFE
 _LONGEST_LOOK = 2000
 _REMEMBERED_AGGREGATES = 3000  # a few for each table in play
 # A patron's name may be on any console.
-_AT_ANY_TABLE = {event.TOPIC for event in (patron.DetailsSet, patron.Recognised, patron.Erased)}
+_AT_ANY_TABLE = {
+    event.TOPIC for event in (patron.DetailsSet, patron.Recognised, patron.Separated, patron.Erased)
+}
 
 
 class Changes:

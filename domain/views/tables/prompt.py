@@ -122,6 +122,8 @@ def _during_play(round_: Round) -> Prompt:
 
 def _after_play(round_: Round, collect: bool) -> Prompt:
     has_bets = bool(round_.book.stakes)
+    if round_.is_blank and not (round_.flags or collect):
+        return Prompt(Step.NEXT_ROUND, "Start the next round")
     if round_.outcome is None:
         text, chores = "Round void", ["Return every stake"] if has_bets else []
         if round_.deal.awaits_shoe_result and not round_.deal.ended:

@@ -12,8 +12,9 @@ from domain.model.round import Round
 from domain.model.shoe import Count, Shoe
 from domain.model.table import Settings, Table
 from domain.store.workspace import Workspace
-from domain.views.alerts import open_alerts
+from domain.views.alerts import count_open, open_alerts
 from domain.views.directory import identified, named
+from domain.views.money.debts import Owing, owing_at
 from domain.views.money.trays import TrayView, tray_view
 from domain.views.rounds.round_view import RoundView, round_view
 from domain.views.tables.prompt import Prompt, prompt_for
@@ -58,6 +59,7 @@ class TableView:
     awaiting_ruling: list[RoundView]  # held rounds, doubtful extra cards and proposals
     open_alerts: int
     tray: TrayView
+    owing: list[Owing]  # what rulings have left to pay or collect
 
 
 def table_view(space: Workspace, name: str, now: datetime) -> TableView:
@@ -65,7 +67,7 @@ def table_view(space: Workspace, name: str, now: datetime) -> TableView:
     situation = Situation(space, table)
     round_, obstacle = situation.round, situation.betting_obstacle(now)
     playing = round_ if round_ and not round_.is_closed else None
-    alerts = open_alerts(space.sql, table.name)
+    alerts = open_alerts(space.sql, table.name, kinds=[AlertKind.PROPOSAL, AlertKind.CALL])
     doubted = situation.extras_in_doubt()
     awaiting = table.held[:_HELD_ROUNDS_SHOWN]
     awaiting += [a.round_id for a in alerts if a.kind is AlertKind.PROPOSAL and a.round_id]
@@ -88,8 +90,9 @@ def table_view(space: Workspace, name: str, now: datetime) -> TableView:
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
         awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
-        open_alerts=len(alerts),
+        open_alerts=count_open(space.sql, table.name),
         tray=tray_view(space, table),
+        owing=owing_at(space, table.name),
     )
 
 

@@ -25,8 +25,8 @@ def test_a_file_cut_at_any_byte_is_refused(path):
             read_settings(path.parent)
 
 
-@pytest.mark.parametrize("name", ["timezone", "day_starts", "cash_threshold", "database"])
-def test_a_setting_that_decides_the_books_has_no_default(path, name):
+@pytest.mark.parametrize("name", ["currency", "timezone"])
+def test_the_currency_and_the_time_zone_have_no_default(path, name):
     path.write_text(without(path.read_text(), name))
     with pytest.raises(BadValue, match=rf"lacks {name}\."):
         open_installation(path.parent)

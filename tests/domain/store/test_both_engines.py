@@ -206,3 +206,9 @@ def test_portable_sql_gives_the_same_values_and_types(store, query, parameters, 
         rows = [(True, "apple", None), (2, "Zed", b""), (2**40, "é?", b"\0\xff")]
         tx.sql.execute_many("INSERT INTO sample VALUES (?, ?, ?)", rows)
         assert repr(tx.sql.execute(query, parameters)) == repr(expected)
+
+
+def test_too_old_an_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 23, 1))
+    with pytest.raises(BadValue, match=r"needs SQLite 3\.24"):
+        create_installation(tmp_path / "casino")

@@ -28,7 +28,14 @@ EXPORTS = {
 # An event type that is added later is named here, and goes into a fixture of its own.
 ADDED_SINCE = {
     "Note.ClockStepped",
+    "Patron.Separated",
     "Round.BetsDoubted",
+    "Round.BettingReopened",
+    "Round.ChipsOwed",
+    "Round.DebtSettled",
+    "Round.DebtWrittenOff",
+    "Round.LimitsPassed",
+    "Round.OthersBetChanged",
     "Round.KeyedCardRead",
     "Round.Overflowed",
     "Round.RecordDoubled",

@@ -45,9 +45,19 @@ async function bet(button, path, wish) {
   const body = { ...wish, key: newKey() };
   // A refusal stands until its own spot or button succeeds. A bet elsewhere puts nothing right.
   const topic = `${button.id} ${wish.slot ?? ""}`;
-  const send = async (approver) => {
-    await command(url, { ...body, approver });
+  const send = async (signed) => {
+    await command(url, { ...body, ...signed });
     withdraw(topic);
+  };
+  // An approval covers the stakes in the refusal that it answers. If they have changed, it is asked for anew.
+  const askApproval = ({ message, approval }) => {
+    const approve = (approver) =>
+      send({ approver, approval }).catch((error) => {
+        if (!error.approval) throw error;
+        tell(error.message, { topic, offer: () => askApproval(error) });
+        askApproval(error);
+      });
+    ask("ask-approval", approve, message);
   };
   unconfirmed.push(button.id);
   paint();
@@ -55,7 +65,7 @@ async function bet(button, path, wish) {
     await send();
   } catch (error) {
     const approvable = error.code === "outside_limits" && round === bettingOn;
-    const offer = approvable && (() => ask("ask-approval", send, error.message));
+    const offer = approvable && (() => askApproval(error));
     // With nothing to undo or to repeat, no chips lie unbooked.
     const harmless = !wish.kind && error.code === "wrong_moment";
     tell(explain(error), harmless ? {} : { topic, offer });

@@ -12,7 +12,6 @@ import { watchTaps } from "./taps.js";
 import { holdKeys } from "./type-ahead.js";
 
 const SHOWN_WAIT_MS = 5000;
-const SETTLED_UP_KEPT = 50;
 
 const screen = document.getElementById("console");
 const rulingDialog = document.getElementById("ruling-dialog");
@@ -31,6 +30,8 @@ const actions = {
   "sign-in": (button) => step(button, atTable("sign-in")),
   "next-round": (button) => step(button, atTable("next-round")),
   "close-betting": (button) => step(button, inRound("close-betting")),
+  "reopen-betting": (button) => step(button, inRound("reopen-betting")),
+  "give-batch": () => ask("ask-late-batch", (answers) => atTable("batch", answers)),
   "turn-player": () => inRound("turn", { side: "player" }),
   "turn-banker": () => inRound("turn", { side: "banker" }),
   "turn-all": () => inRound("turn"),
@@ -55,7 +56,6 @@ const actions = {
     location.assign("/");
   },
   ruling: (button) => holdKeys(openRuling(`/rounds/${button.dataset.round}/ruling/dialog`)),
-  "settle-up": ({ id, dataset }) => holdKeys(openRuling(`/rounds/${dataset.round}/ruling/dialog?settle-up=${dataset.settlement}`, id)),
 };
 
 /** A command's reply can come before the stream has drawn its effect. */
@@ -112,8 +112,8 @@ const rulingRoot = document.getElementById("ruling");
 const ruling = rulingScreen(rulingRoot, { onDone: () => rulingDialog.close(), refresh: refreshRuling });
 let shownRuling = null;
 
-async function openRuling(url, reminder) {
-  shownRuling = { url, reminder };
+async function openRuling(url) {
+  shownRuling = { url };
   rulingRoot.replaceChildren();
   ruling.forget();
   await refreshRuling();
@@ -131,13 +131,6 @@ async function refreshRuling() {
 }
 
 rulingDialog.addEventListener("close", () => rulingDialog.open || rulingRoot.replaceChildren());
-rulingRoot.addEventListener("click", ({ target }) => {
-  if (target.id !== "settled-up") return;
-  localStorage.settledUp = JSON.stringify([...settledUp(), shownRuling.reminder].slice(-SETTLED_UP_KEPT));
-  repaint();
-});
-
-const settledUp = () => JSON.parse(localStorage.settledUp ?? "[]");
 
 // ---- Taps, keys and updates ----
 
@@ -177,20 +170,15 @@ document.addEventListener("keydown", (event) => {
   if (button || key === "Space" || (!dialog && bettingKey(key))) event.preventDefault();
 });
 
-function repaint() {
-  paint();
-  for (const id of settledUp()) document.getElementById(id)?.remove();
-}
-
 screen.addEventListener("sabot:updated", () => {
   if (roundId() !== shownRound) {
     shownRound = roundId();
     withdrawAll();
   }
   followBetting();
-  repaint();
+  paint();
   if (rulingDialog.open) attempt(refreshRuling);
 });
 screen.addEventListener("sabot:ended", closeDialogs);
 watchTaps();
-repaint();
+paint();

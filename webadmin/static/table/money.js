@@ -44,6 +44,7 @@ export const moneyActions = {
   collect: () => show("commission"),
   tray: () => show("tray"),
   "open-table": () => show("tray"),
+  "settle-up": () => show("debts"),
 };
 
 const chair = ({ seat, slot }) => ({ seat, slot: Number(slot) });
@@ -84,7 +85,19 @@ const handlers = {
     ask("ask-cash", ({ amount }) => buyIn(place, amount, key), place.what);
   },
   seat: (place) => ask("ask-patron", (details) => atTable("patrons", { ...chair(place), ...details }), `${place.what}. Leave both blank to seat them anonymously.`),
-  name: ({ patron, what }) => ask("ask-patron", (details) => command(`/patrons/${patron}/name`, details), what),
+  name({ patron, what }) {
+    const send = (details, confirmation) => command(`/patrons/${patron}/name`, { ...details, confirmation });
+    const name = (details) =>
+      send(details, "").catch((error) => {
+        if (!error.confirmation) throw error;
+        ask("ask-merge", () => send(details, error.confirmation), error.message);
+      });
+    ask("ask-patron", name, what);
+  },
+  settle: ({ round, number }) => command(`/rounds/${round}/debts/settle`, { numbers: [Number(number)] }),
+  "write-off"({ round, number, what }) {
+    ask("ask-write-off", (answers) => command(`/rounds/${round}/debts/write-off`, { number: Number(number), ...withSigner(answers) }), what);
+  },
   async leave(place) {
     if (place.amount) await collect(place);
     await atTable("patrons/leave", chair(place));

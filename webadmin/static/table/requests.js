@@ -9,9 +9,9 @@ let last = Promise.resolve();
 let waiting = 0;
 
 export class Refusal extends Error {
-  constructor({ code, message, field }) {
+  constructor({ code, message, field, approval, confirmation }) {
     super(message.replace(`${field}: `, ""));
-    this.code = code;
+    Object.assign(this, { code, approval, confirmation });
   }
 }
 

@@ -1,0 +1,26 @@
+"""Chips that a ruling left to be paid or collected, which no pay sheet has moved."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypedDict
+
+
+class Due(TypedDict):
+    seat: str
+    slot: int
+    amount: int  # positive: pay the patron. Negative: collect.
+
+
+@dataclass(frozen=True, slots=True)
+class Debt:
+    number: int  # counted from 1 in its round
+    seat: str
+    slot: int
+    patron: str | None
+    amount: int
+    since: datetime
+    cleared_at: datetime | None = None
+    cleared_by: str | None = None
+    # These two are set if it was written off, and the chips never moved.
+    asked_by: str | None = None
+    reason: str | None = None
