@@ -176,6 +176,8 @@ def key_card(casino: Casino, actor: Actor, round_id: str, place: Place, face: Ca
             raise WrongMoment(
                 f"The next card is {due.label}." if due else "No card is due.", "place"
             )
+        if place is Place.P1:
+            play.resolve_earlier_extras(round_, face, work.moment)
         play.deal(round_, face, Origin.KEYED, work.moment)
         round_.turn(None, work.moment)
         play.conclude(round_, work.moment)

@@ -202,7 +202,7 @@ def _passed(play: Play, face: Card | None, doubled: bool, moment: Moment) -> Non
             return
         finished.draw_extra(face, shoe_decides=False, moment=moment)
         if doubled:
-            finished.note_doubled(face, as_extra=True, moment=moment)
+            finished.note_doubled(face, moment)
         play.conclude(finished, moment)
         return
     round_ = play.in_play or play.open_round(moment, after_gap=play.has_gap_since(play.round))
@@ -211,7 +211,7 @@ def _passed(play: Play, face: Card | None, doubled: bool, moment: Moment) -> Non
         round_.hold(Doubt.DOUBLED_RECORD, text, moment)
     play.deal(round_, face, Origin.READER, moment)
     if doubled and not round_.deal.overflowed:
-        round_.note_doubled(face, as_extra=False, moment=moment)
+        round_.note_doubled(face, moment)
     play.conclude(round_, moment)
 
 

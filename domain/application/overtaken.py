@@ -80,6 +80,9 @@ def _passed(play: Play, rounds: list[Round], face: Card | None, moment: Moment) 
         if moment.blind_since:
             cause = "a card that waited unread may belong to a hand that was keyed in"
             play.notice_gap(cause, moment._replace(source=None), card_likely_lost=True)
+    latest = rounds[-1]
+    if latest is play.round and latest.status is Status.VOID and next_place(latest.deal.layout):
+        certain.append(latest)  # the dealer has not gone on, so there is no other hand
     if not certain:
         return False
     round_ = certain[-1]

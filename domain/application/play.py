@@ -160,7 +160,7 @@ class Play(Situation):
             derived = moment._replace(source=None)
             extra = earlier.deal.extras[index]
             carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
-            if carried and len(waiting) == 1 and (extra.ruled or not extra.doubled):
+            if carried and len(waiting) == 1 and (extra.ruled or not earlier.deal.doubled):
                 earlier.carry_extra(index, round_.id, derived)
                 salted = moment._replace(source=self.work.source())
                 round_.deal_card(extra.face, Origin.CARRIED, salted)

@@ -228,7 +228,7 @@ def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment
     if action is Action.BURN_EXTRA:
         for index in ours:
             round_.burn_extra(index, moment)
-    elif len(ours) > 1:
+    elif action is Action.CARRY_EXTRA and len(ours) > 1:
         if play.in_play and play.in_play.book.stakes:
             raise WrongMoment("Bets were placed after these cards were drawn. Burn them instead.")
         faces = [extras[index].face for index in ours]

@@ -26,6 +26,7 @@ class Fate(StrEnum):
     CARRIED = "carried"
     BURNED = "burned"
     PLACED = "placed"  # in the hand that it followed, by a ruling
+    DROPPED = "dropped"  # it was no card, but a second record of one
 
 
 @dataclass(slots=True)
@@ -37,7 +38,6 @@ class Extra:
     fate: Fate | None = None
     withdrawn: bool = False  # the shoe said that it was burned; we did not just infer so
     carried_to: str | None = None  # the id of the round that it joined
-    doubled: bool = False  # it may be only a second record of the card before it
 
 
 class Doubled(NamedTuple):
@@ -89,6 +89,12 @@ class Deal:
     @property
     def waiting_extras(self) -> list[int]:
         return [index for index, extra in enumerate(self.extras) if extra.fate is None]
+
+    @property
+    def doubled_extra(self) -> int | None:
+        """The waiting extra card that a doubled record could account for."""
+        faces = [face for face, _ in self.doubled]
+        return next((i for i in self.waiting_extras if self.extras[i].face in faces), None)
 
     def as_turned(self) -> Layout:
         """What may be seen at a table that conceals faces.

@@ -39,7 +39,7 @@ from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
 from domain.model.limits import check_approved, gap_outside, stakes_outside
 from domain.model.readings import ShoeResult
 from domain.model.round_state import Flag, RoundState, Status
-from domain.model.ruling import Action, Ruling
+from domain.model.ruling import FATES, Ruling
 from domain.model.verdict import Verdict, payouts_for, verdict_on
 
 MAX_REASON_LENGTH = 300
@@ -214,11 +214,10 @@ class Round(RoundState):
     def read_keyed_card(self, place: Place, face: Card | None, moment: Moment) -> None:
         self._record(events.KeyedCardRead, moment, place=place, face=code_of(face))
 
-    def note_doubled(self, face: Card | None, as_extra: bool, moment: Moment) -> None:
+    def note_doubled(self, face: Card | None, moment: Moment) -> None:
         """The card that it has just taken may be only a second record of the one before."""
-        extra = len(self.deal.extras) - 1 if as_extra else None
-        queued = len(self.deal.queue) - 1 if self.deal.queue and not as_extra else None
-        self._record(events.RecordDoubled, moment, face=code_of(face), queued=queued, extra=extra)
+        queued = len(self.deal.queue) - 1 if self.deal.queue else None
+        self._record(events.RecordDoubled, moment, face=code_of(face), queued=queued)
 
     @property
     def _expects_losses(self) -> bool:
@@ -371,8 +370,8 @@ class Round(RoundState):
             raise Forbidden("Moving money takes two people: one asks and a supervisor approves.")
         verdict = verdict_on(self, ruling, stock)
         if ruling.action.is_about_extras:
-            fate = Fate.CARRIED if ruling.action is Action.CARRY_EXTRA else Fate.BURNED
-            indexes = self.deal.waiting_extras
+            fate, waiting = FATES[ruling.action], self.deal.waiting_extras
+            indexes = [self.deal.doubled_extra] if fate is Fate.DROPPED else waiting
             self._record(events.ExtraCardsRuled, moment, indexes=indexes, fate=fate, reason=reason)
             return verdict
         changes = changes_between(self.book.stakes, verdict.stakes)

@@ -182,13 +182,9 @@ class RecordDoubled(Sourced):
     TOPIC = "Round.RecordDoubled"
     face: str | None
     queued: int | None
-    extra: int | None
 
     def apply(self, round_: RoundState) -> None:
-        if self.extra is None:
-            round_.deal.doubled.append(Doubled(face_of(self.face), self.queued))
-        else:
-            round_.deal.extras[self.extra].doubled = True
+        round_.deal.doubled.append(Doubled(face_of(self.face), self.queued))
         round_.flags.add(Flag.DOUBLED_RECORD)
 
 
@@ -326,7 +322,10 @@ class ExtraCardsRuled(Event):
 
     def apply(self, round_: RoundState) -> None:
         for index in self.indexes:
-            round_.deal.extras[index].ruled = Fate(self.fate)
+            extra = round_.deal.extras[index]
+            extra.ruled = Fate(self.fate)
+            if extra.ruled is Fate.DROPPED:
+                extra.fate, round_.deal.doubled = Fate.DROPPED, []
         round_.last_approver, round_.declined = self.by, None
         round_.revise()
 

@@ -8,6 +8,7 @@ from typing import TypedDict
 from domain.game.cards import Card
 from domain.game.drawing import Place
 from domain.model.book import Spot, Stakes
+from domain.model.deal import Fate
 
 
 class Action(StrEnum):
@@ -21,6 +22,7 @@ class Action(StrEnum):
     BURN_EXTRA = "burn_extra"
     VOID = "void"
     COUNT_ONCE = "count_once"
+    DROP_EXTRA = "drop_extra"
 
     @property
     def label(self) -> str:
@@ -28,8 +30,14 @@ class Action(StrEnum):
 
     @property
     def is_about_extras(self) -> bool:
-        return self in (Action.CARRY_EXTRA, Action.BURN_EXTRA)
+        return self in FATES
 
+
+FATES = {
+    Action.CARRY_EXTRA: Fate.CARRIED,
+    Action.BURN_EXTRA: Fate.BURNED,
+    Action.DROP_EXTRA: Fate.DROPPED,
+}
 
 _LABELS = {
     Action.CONFIRM: "Confirm the cards as read",
@@ -42,6 +50,7 @@ _LABELS = {
     Action.BURN_EXTRA: "Burn the extra card",
     Action.VOID: "Void the round",
     Action.COUNT_ONCE: "Count the doubled record as one card",
+    Action.DROP_EXTRA: "Drop the extra card as a doubled record",
 }
 
 

@@ -34,7 +34,7 @@ class Count(NamedTuple):
         extra += [
             card.face if card.fate is Fate.BURNED else None
             for card in deal.extras
-            if card.fate in (None, Fate.BURNED) and not (card.doubled or round_.hides_faces)
+            if card.fate in (None, Fate.BURNED) and not round_.hides_faces
         ]
         result = None
         if outcome:

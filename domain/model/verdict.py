@@ -58,6 +58,7 @@ def fitting_actions(round_: RoundState) -> list[Action]:
     if round_.status is Status.SETTLED:
         actions += [Action.CORRECT_CARDS, Action.CORRECT_BETS]
     if round_.deal.waiting_extras and round_.is_closed:
+        actions += [Action.DROP_EXTRA] * (round_.deal.doubled_extra is not None)
         actions += [Action.CARRY_EXTRA, Action.BURN_EXTRA]
     if round_.status in (Status.HELD, Status.SETTLED):
         actions.append(Action.VOID)
@@ -189,7 +190,10 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
             f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
         )
     unaccounted = len(layout) - len(read) - (len(queue) - len(rest)) + phantoms
-    placed = _extras_among([layout[place] for place in keyed], round_.deal.extras)
+    # A hand that has grown at its end may have taken an extra card that a misread one resembles.
+    added = [p for p in PLACES if p in layout][-1:] if len(layout) > len(read) else []
+    candidates = [*(place for place in added if place not in keyed), *keyed]
+    placed = _extras_among([layout[place] for place in candidates], round_.deal.extras)
     return Verdict(status, layout, stakes, keyed, spoiled, rest, placed[: max(0, unaccounted)])
 
 

@@ -102,6 +102,8 @@ class SimulatedSupervisor:
         return any(self._shoe.has_too_many(card) for card in felt.layout.values())
 
     def _about_extra(self, screen: RoundView, felt: Felt) -> Ruling | None:
+        if Action.DROP_EXTRA in screen.actions and felt.extra is None:
+            return Ruling(Action.DROP_EXTRA, "No further card was drawn")
         as_the_house_does = felt.extra and felt.extra_kept == (screen.rules.extra_card == "carry")
         if as_the_house_does and Flag.GAP not in screen.flags and self._rng.random() < 0.5:
             return None

@@ -341,6 +341,24 @@ def test_a_hand_that_waited_unread_through_its_ruling_is_not_counted_again(make_
     assert (len(pit.records), pit.view.shoe.cards_left, kinds_of_alerts(pit)) == (1, 412, [])
 
 
+def test_the_rest_of_a_void_hand_that_waited_unread_is_no_extra_card(make_pit):
+    pit = make_pit("beetek", watched=True)
+    round_id = with_an_honest_bet(pit)
+    pit.draw("KS 9H")
+    pit.clock.advance(20)
+    dealing.hold_round(pit.casino, DEALER, round_id, "Nothing on screen")
+    rulings.submit(
+        pit.casino, DEALER, round_id, pit.ruling("void"), pit.view.round.revision, SUPERVISOR
+    )
+    pit.clock.advance(1)
+    sent(pit, "7D KC")
+    assert (pit.view.round.extras, pit.view.shoe.cards_left, pit.view.can_move_on) == (
+        [],
+        412,
+        True,
+    )
+
+
 def test_a_paid_bet_that_the_late_journal_shows_to_be_late_raises_one_alert(pit):
     round_id = pit.next_round()
     pit.casino.backlog = lambda *_: False
@@ -381,14 +399,15 @@ def test_two_equal_cards_that_are_drawn_are_two_cards(make_pit):
     assert str(pit.rule("confirm").outcome) == "Tie on 8"
 
 
-def test_a_last_card_sent_twice_is_not_carried_into_the_next_round(make_pit):
+@pytest.mark.parametrize(("action", "cards_left"), [("drop_extra", 408), ("burn_extra", 407)])
+def test_a_last_card_sent_twice_is_not_carried_into_the_next_round(make_pit, action, cards_left):
     pit = make_pit("beetek")
     with_an_honest_bet(pit)
     sent(pit, "KS 9H 7D KC KC")
     assert (pit.view.round.status, pit.view.can_move_on) == ("settled", False)
-    pit.rule("burn_extra")
+    pit.rule(action)
     assert nets(pit.play(PLAYER_WINS, (1, "player", 100))) == {("1", "player"): 100_00}
-    assert pit.view.shoe.cards_left == 408
+    assert pit.view.shoe.cards_left == cards_left
 
 
 def test_without_bets_it_is_flagged_and_a_correction_counts_it_once(make_pit):
@@ -455,6 +474,24 @@ def test_a_faceless_extra_card_whose_use_was_lost_is_counted_once(pit):
     pit.say(*(readings.Face(*card) for card in hand(BANKER_WINS).items()))
     pit.announce(BANKER_WINS)
     assert (pit.view.round.status, pit.view.shoe.cards_left) == ("settled", 408)
+
+
+def test_a_faceless_extra_card_that_opens_a_keyed_hand_is_counted_once(pit):
+    pit.play(PLAYER_WINS)
+    pit.say(readings.ExtraDrawn(None))
+    rulings.set_manual_entry(pit.casino, SUPERVISOR, pit.table, True, "Out of order")
+    round_id = pit.next_round()
+    for place, face in hand(BANKER_WINS).items():
+        dealing.key_card(pit.casino, DEALER, round_id, place, face)
+    assert pit.view.shoe.cards_left == 408
+
+
+def test_an_extra_card_is_placed_though_a_misread_card_had_its_face(make_pit):
+    pit = make_pit("beetek")
+    pit.play("7D KC TC TH TD")
+    pit.draw("7D")
+    ruled = pit.rule("correct_cards", "JC KC TC TH TD 7D")
+    assert (ruled.extras[0].fate, pit.view.shoe.cards_left) == ("placed", 410)
 
 
 # A table left without its dealer
