@@ -4,7 +4,7 @@
       └──any doubt──> held ──ruling──> open, settled, or void
 
 A card that left the shoe is a fact, so no method that takes a reading refuses it. What the rules
-decide, in `review`, is whether money may move.
+decide, in `review`, is whether money may move. Taking bets and settling up are in its base classes.
 """
 
 from collections.abc import Mapping
@@ -12,41 +12,35 @@ from datetime import date, datetime
 from uuid import UUID
 
 from domain.clock import BLIND_AFTER
-from domain.errors import Forbidden, LateBet, NotFound, Overtaken, WrongMoment
+from domain.errors import Forbidden, Overtaken, WrongMoment
 from domain.game.cards import Card, code_of
 from domain.game.drawing import OPENING, PLACES, Layout, Place, Side, is_complete, next_place
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules_file import spelt_out
-from domain.model import debt_events
 from domain.model import round_events as events
 from domain.model.base import Moment, id_for, typed_text
 from domain.model.book import (
-    MAX_ENTRIES,
     Chair,
     Seated,
     Spot,
-    Stakes,
     changes_between,
-    check_spots,
-    spot_of,
     with_their_times,
 )
 from domain.model.deal import Fate, Origin
-from domain.model.debt import Debt, Due
 from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
-from domain.model.limits import check_approved, gap_outside, stakes_outside
 from domain.model.readings import ShoeResult
-from domain.model.round_state import Flag, RoundState, Status
-from domain.model.ruling import FATES, Ruling
+from domain.model.round_betting import RoundBetting
+from domain.model.round_debts import RoundDebts
+from domain.model.round_state import Flag, Status
+from domain.model.ruling import FATES, MAX_REASON_LENGTH, Ruling
 from domain.model.verdict import Verdict, payouts_for, verdict_on
 
-MAX_REASON_LENGTH = 300
 MAX_NOTES = 100
 
 
-class Round(RoundState):
+class Round(RoundBetting, RoundDebts):
     TOPIC = "Round"
 
     @staticmethod
@@ -92,62 +86,7 @@ class Round(RoundState):
         if not self.is_closed:
             self._record(events.SeatChanged, moment, patron=patron, **chair._asdict())
 
-    # Bets
-
-    def bet(
-        self,
-        wanted: Stakes,
-        key: str,
-        request: str,
-        moment: Moment,
-        approver: str | None = None,
-        undoes: str | None = None,
-        approval: str | None = None,
-    ) -> None:
-        """Set the stake of each spot in `wanted`, all of them or none."""
-        if self.book.has_served(key, request):
-            return
-        check_spots(wanted, self.rules)
-        if not self.takes_bets:
-            raise LateBet("No more bets: betting on this round has closed.")
-        if len(self.book.entries) >= MAX_ENTRIES:
-            raise WrongMoment(f"A round takes at most {MAX_ENTRIES:,} changes of its bets.")
-        book, terms = self.book, (self.rules, self.currency)
-        # An undo only brings back what was accepted, unless others have bet meanwhile.
-        breaches = [] if undoes else stakes_outside(wanted, *terms)
-        if not undoes or any(entry.by != moment.by for entry in book.entries.values()):
-            breaches += gap_outside(book.stakes, wanted, *terms)
-        if breaches:
-            check_approved(breaches, approver, approval)
-        changes = changes_between(book.stakes, {**book.stakes, **wanted})
-        others = [c for c in changes if book.entered_by.get(spot_of(c), set()) - {moment.by}]
-        owners = {name for c in others for name in book.entered_by[spot_of(c)] if name != moment.by}
-        self._record(
-            events.BetsChanged,
-            moment,
-            key=key,
-            request=request,
-            changes=changes,
-            undoes=undoes,
-            approved_by=approver if breaches else None,
-        )
-        if others:
-            self._record(events.OthersBetChanged, moment, changes=others, entered_by=sorted(owners))
-
-    def note_late_bet(self, key: str, request: str, moment: Moment) -> None:
-        if key not in self.book.refused_keys and len(self.book.refused_keys) < MAX_ENTRIES:
-            self._record(events.LateBetRefused, moment, key=key, request=request)
-
-    def close_betting(self, moment: Moment) -> None:
-        if not (self.betting_closed or self.is_closed):
-            self._record(events.BettingClosed, moment)
-
-    def reopen_betting(self, moment: Moment) -> None:
-        if self.takes_bets:
-            return
-        if not self.can_reopen_betting:
-            raise WrongMoment("Betting cannot be reopened once a card may have left the shoe.")
-        self._record(events.BettingReopened, moment)
+    # Bets that may be late
 
     def find_late_bets(self, moment: Moment) -> list[int]:
         """A card was out at this moment. Returns the changes since, unless they are known."""
@@ -402,31 +341,6 @@ class Round(RoundState):
             self._record(events.Voided, moment, returned=sum(verdict.stakes.values()))
         return verdict
 
-    # What is owed after a ruling
-
-    def owe(self, dues: list[Due], moment: Moment) -> None:
-        if dues:
-            self._record(debt_events.ChipsOwed, moment, dues=dues)
-
-    def settle_debt(self, number: int, moment: Moment) -> None:
-        debt = self._debt(number)
-        if debt.reason or debt.cleared_by != moment.by:  # or it is the same request again
-            self._record(debt_events.DebtSettled, moment, number=number, due=_still_due(debt))
-
-    def write_off_debt(self, number: int, reason: str, asked_by: str, moment: Moment) -> None:
-        """`moment.by` is the supervisor who approves it."""
-        debt, reason = self._debt(number), typed_text(reason, "reason", MAX_REASON_LENGTH)
-        if asked_by == moment.by:
-            raise Forbidden("Writing off takes two people: one asks and a supervisor approves.")
-        if (debt.cleared_by, debt.asked_by, debt.reason) != (moment.by, asked_by, reason):
-            fields = {"number": number, "due": _still_due(debt), "reason": reason}
-            self._record(debt_events.DebtWrittenOff, moment, asked_by=asked_by, **fields)
-
-    def _debt(self, number: int) -> Debt:
-        if not 1 <= number <= len(self.debts):
-            raise NotFound(f"Round {self.number} has no debt {number}.")
-        return self.debts[number - 1]
-
     # Review
 
     def add_note(self, text: str, moment: Moment) -> None:
@@ -442,13 +356,6 @@ class Round(RoundState):
             raise WrongMoment(f"This round is still {self.status}.")
         if all(review.by != moment.by for review in self.reviews):
             self._record(events.Reviewed, moment)
-
-
-def _still_due(debt: Debt) -> Due:
-    if debt.cleared_at:
-        how = "written that off" if debt.reason else "settled that"
-        raise Overtaken(f"{debt.cleared_by} has already {how}. Move no chips.")
-    return Due(seat=debt.seat, slot=debt.slot, amount=debt.amount)
 
 
 def _codes(layout: Layout) -> dict[str, str | None]:

@@ -10,6 +10,8 @@ from domain.game.drawing import Place
 from domain.model.book import Spot, Stakes
 from domain.model.deal import Fate
 
+MAX_REASON_LENGTH = 300
+
 
 class Action(StrEnum):
     CONFIRM = "confirm"

@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from zipfile import ZipFile
@@ -9,7 +10,7 @@ from domain.application.installation import open_installation
 from domain.application.moving import move_installation
 from domain.application.verification import verify_deeply, verify_log
 from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
-from domain.store.postgres import postgres_at
+from domain.store.postgres import postgres_at, session
 from shoe_driver.feed import open_casino
 from shoe_driver.line import Line
 from tests.pit import DEALER
@@ -158,6 +159,20 @@ def test_a_broken_log_is_saved_with_a_warning_and_never_moved(pit, postgres, sab
         move_installation(pit.casino.installation, postgres.new_database(), quietly)
     with pit.casino.store.write() as tx:
         assert tx.sql.execute("DELETE FROM pulses RETURNING table_name") == [("T1",)]
+
+
+def test_a_move_outlasts_the_limit_on_an_idle_transaction(pit, postgres, monkeypatch):
+    """Reading a long log takes minutes, during which the new database hears nothing."""
+    begin, lock = session._BEGIN_WRITING
+    impatient = lock._replace(text=lock.text.replace(b"'30s'", b"'300ms'"))
+    assert impatient != lock
+    monkeypatch.setattr(session, "_BEGIN_WRITING", (begin, impatient))
+
+    def slowly(table):
+        if table == "stored_events":
+            time.sleep(0.7)
+
+    assert move_installation(pit.casino.installation, postgres.new_database(), slowly).position
 
 
 def test_a_move_changes_no_row_and_a_writer_left_behind_can_store_nothing(pit, postgres):

@@ -1,0 +1,71 @@
+"""A round's betting: taking bets within the limits, and ending it."""
+
+from domain.errors import LateBet, WrongMoment
+from domain.model import round_events as events
+from domain.model.base import Moment
+from domain.model.book import (
+    MAX_ENTRIES,
+    Stakes,
+    changes_between,
+    check_spots,
+    spot_of,
+)
+from domain.model.limits import check_approved, gap_outside, stakes_outside
+from domain.model.round_state import RoundState
+
+
+class RoundBetting(RoundState):
+    def bet(
+        self,
+        wanted: Stakes,
+        key: str,
+        request: str,
+        moment: Moment,
+        approver: str | None = None,
+        undoes: str | None = None,
+        approval: str | None = None,
+    ) -> None:
+        """Set the stake of each spot in `wanted`, all of them or none."""
+        if self.book.has_served(key, request):
+            return
+        check_spots(wanted, self.rules)
+        if not self.takes_bets:
+            raise LateBet("No more bets: betting on this round has closed.")
+        if len(self.book.entries) >= MAX_ENTRIES:
+            raise WrongMoment(f"A round takes at most {MAX_ENTRIES:,} changes of its bets.")
+        book, terms = self.book, (self.rules, self.currency)
+        # An undo only brings back what was accepted, unless others have bet meanwhile.
+        breaches = [] if undoes else stakes_outside(wanted, *terms)
+        if not undoes or any(entry.by != moment.by for entry in book.entries.values()):
+            breaches += gap_outside(book.stakes, wanted, *terms)
+        if breaches:
+            check_approved(breaches, approver, approval)
+        changes = changes_between(book.stakes, {**book.stakes, **wanted})
+        others = [c for c in changes if book.entered_by.get(spot_of(c), set()) - {moment.by}]
+        owners = {name for c in others for name in book.entered_by[spot_of(c)] if name != moment.by}
+        self._record(
+            events.BetsChanged,
+            moment,
+            key=key,
+            request=request,
+            changes=changes,
+            undoes=undoes,
+            approved_by=approver if breaches else None,
+        )
+        if others:
+            self._record(events.OthersBetChanged, moment, changes=others, entered_by=sorted(owners))
+
+    def note_late_bet(self, key: str, request: str, moment: Moment) -> None:
+        if key not in self.book.refused_keys and len(self.book.refused_keys) < MAX_ENTRIES:
+            self._record(events.LateBetRefused, moment, key=key, request=request)
+
+    def close_betting(self, moment: Moment) -> None:
+        if not (self.betting_closed or self.is_closed):
+            self._record(events.BettingClosed, moment)
+
+    def reopen_betting(self, moment: Moment) -> None:
+        if self.takes_bets:
+            return
+        if not self.can_reopen_betting:
+            raise WrongMoment("Betting cannot be reopened once a card may have left the shoe.")
+        self._record(events.BettingReopened, moment)

@@ -1,0 +1,40 @@
+"""What a round's rulings leave to pay or collect, until it is settled or written off."""
+
+from domain.errors import Forbidden, NotFound, Overtaken
+from domain.model import debt_events
+from domain.model.base import Moment, typed_text
+from domain.model.debt import Debt, Due
+from domain.model.round_state import RoundState
+from domain.model.ruling import MAX_REASON_LENGTH
+
+
+class RoundDebts(RoundState):
+    def owe(self, dues: list[Due], moment: Moment) -> None:
+        if dues:
+            self._record(debt_events.ChipsOwed, moment, dues=dues)
+
+    def settle_debt(self, number: int, moment: Moment) -> None:
+        debt = self._debt(number)
+        if debt.reason or debt.cleared_by != moment.by:  # or it is the same request again
+            self._record(debt_events.DebtSettled, moment, number=number, due=_still_due(debt))
+
+    def write_off_debt(self, number: int, reason: str, asked_by: str, moment: Moment) -> None:
+        """`moment.by` is the supervisor who approves it."""
+        debt, reason = self._debt(number), typed_text(reason, "reason", MAX_REASON_LENGTH)
+        if asked_by == moment.by:
+            raise Forbidden("Writing off takes two people: one asks and a supervisor approves.")
+        if (debt.cleared_by, debt.asked_by, debt.reason) != (moment.by, asked_by, reason):
+            fields = {"number": number, "due": _still_due(debt), "reason": reason}
+            self._record(debt_events.DebtWrittenOff, moment, asked_by=asked_by, **fields)
+
+    def _debt(self, number: int) -> Debt:
+        if not 1 <= number <= len(self.debts):
+            raise NotFound(f"Round {self.number} has no debt {number}.")
+        return self.debts[number - 1]
+
+
+def _still_due(debt: Debt) -> Due:
+    if debt.cleared_at:
+        how = "written that off" if debt.reason else "settled that"
+        raise Overtaken(f"{debt.cleared_by} has already {how}. Move no chips.")
+    return Due(seat=debt.seat, slot=debt.slot, amount=debt.amount)
