@@ -156,7 +156,7 @@ def test_a_bet_in_doubt_is_answered_on_a_phone_and_a_void_names_its_cards(tmp_pa
         expect(phone.locator("[data-place][aria-current]")).to_have_attribute("data-place", "B2")
         phone.get_by_label("It came after: strike it").check()
         expect(phone.locator(".preview")).to_contain_text("Struck: seat 3, Banker 500.00")
-        expect(phone.locator(".preview td")).to_have_text(["Take 25", "Even"])
+        expect(phone.locator(".preview td")).to_have_text(["Take 25", "Return 500"])
         phone.get_by_label("Reason").fill("Seen on video")
         phone.get_by_role("button", name="Confirm").click()
         dealer.tap("Review the proposal", "Agree")
