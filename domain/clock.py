@@ -87,8 +87,7 @@ class SteadyClock:
             if self._has_followed and now.steady >= other.steady:
                 return
             since = now.wall - other.wall
-            comparable = since >= NO_SKEW and (since <= _BETWEEN_PULSES or not self._has_followed)
-            steady = other.steady + (since if comparable else NO_SKEW)
+            steady = other.steady + max(since, NO_SKEW)
             if not self._has_followed and since <= -SMALLEST_STEP:
                 self.last_step_at = steady  # while this process was not running
             if self._has_followed and steady - now.steady > BLIND_AFTER:

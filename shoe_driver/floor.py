@@ -187,7 +187,7 @@ class Floor:
         try:
             while self._claimed and Feed.store_next(feeds):
                 pass
-        except StoreUnavailable as error:
+        except (StoreUnavailable, OSError) as error:
             log.warning("Readings stay in the journal until the next start: %s", error)
         finally:
             for line in self._lineup.lines:

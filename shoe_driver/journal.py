@@ -50,9 +50,10 @@ class JournalWriter:
         segment_bytes: int = SEGMENT_BYTES,
     ) -> None:
         self.failing: str | None = None  # why the journal cannot be written, while it cannot
+        self.unreadable: str | None = None  # why its folder cannot be listed, while it cannot
         self._folder = folder
         self._segment_bytes = segment_bytes
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._file: FileIO | None = None
         self._start = self._end = at_least
         self._owed_gap: str | None = None
@@ -98,7 +99,9 @@ class JournalWriter:
 
     def retry(self, at: datetime, skew: timedelta = NO_SKEW) -> None:
         """Write the gap that it owes, if it can, and notice what others have done to its file."""
-        self._write(at, skew, b"")
+        with self._lock:
+            if not self._closed:  # its table may just have left the floor
+                self._write(at, skew, b"")
 
     def skip_to(self, stored_position: int) -> None:
         """As `at_least`, for a writer that was opened before that was known."""
@@ -125,12 +128,16 @@ class JournalWriter:
     def prune(self, stored_position: int) -> None:
         """Drop the segments that are wholly stored and not among the newest."""
         try:
-            starts = segment_starts(self._folder)
-            for index, start in enumerate(starts[:-SEGMENTS_KEPT]):
-                if starts[index + 1] <= stored_position:
-                    segment_path(self._folder, start).unlink(missing_ok=True)
+            starts, self.unreadable = segment_starts(self._folder), None
         except OSError as error:
-            log.warning("Cannot prune the journal in %s: %s", self._folder, error)
+            self.unreadable = error.strerror
+            return
+        for index, start in enumerate(starts[:-SEGMENTS_KEPT]):
+            if starts[index + 1] <= stored_position:
+                try:
+                    segment_path(self._folder, start).unlink(missing_ok=True)
+                except OSError as error:
+                    log.warning("Cannot prune the journal in %s: %s", self._folder, error)
 
     def close(self) -> None:
         self.sync()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from domain.application.casino import Casino
 from domain.clock import BLIND_AFTER, LONG_AGO, Instant
@@ -40,6 +41,7 @@ class Line:
         self._on_journalled = on_journalled
         self._watched = watched
         self._is_up = False
+        self._untold: Callable[[], None] | None = None  # a change of link that the journal lost
         self._changing = threading.RLock()
         self._journal: JournalWriter | None = None
         self._silence = SilenceFile(self._folder)
@@ -71,6 +73,7 @@ class Line:
         with self._changing:
             self._is_up = True
             self._append("up", self.now())
+            self._untold = self.up if self.journal.failing else None
 
     def saw_silence(self, instant: Instant) -> None:
         """Every byte that had come by then has been received."""
@@ -89,6 +92,7 @@ class Line:
             self._is_up, now = False, self.now()
             self._silent_at -= timedelta(seconds=unnoticed_seconds)
             self._append("down", now, cause=cause, blind_since=self._last_silence(now))
+            self._untold = partial(self.down, cause) if self.journal.failing else None
 
     def _last_silence(self, now: Instant) -> datetime:
         return self._silent_at if self._watched else now.steady
@@ -119,6 +123,8 @@ class Line:
         self.journal.skip_to(self.feed.stored_position)
         self.journal.retry(now.wall, now.skew)
         with self._changing:
+            if self._untold and not self.journal.failing:
+                self._untold()
             # A line that has gone quiet gives no record by which the feed could tell.
             if self._is_up and not self.backlog_bytes and self.feed.pace.flood_is_over(now.steady):
                 self.up()
@@ -134,6 +140,8 @@ class Line:
     def pulse(self) -> Pulse:
         self.note_if_up_to_date()
         heard_until, problem = self._heard_until or LONG_AGO, self.trouble
+        if self.journal.unreadable:
+            problem = f"the journal cannot be read ({self.journal.unreadable})"
         if self.journal.failing:
             problem = f"the journal cannot be written ({self.journal.failing})"
         if problem or self._up_to_date_at is None:
@@ -142,5 +150,7 @@ class Line:
         return Pulse(self._up_to_date_at, None, heard_until)
 
     def close(self) -> None:
+        with self._changing:
+            self._is_up, self._untold = False, None
         self.journal.close()
         self._silence.close()

@@ -81,6 +81,8 @@ class Casino:
 
     def _work_in(self, tx: Transaction, by: str | None = None) -> Work:
         # The clock is read under the lock, so that no bet is dated earlier than it really stood.
+        if by:  # a floor's pulses move the time, and are no events that would show that
+            tx.clock.distrust_stored()
         if latest := tx.clock.latest:
             self.steady_clock.follow(latest)
         now = self.steady_clock.now()

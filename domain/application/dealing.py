@@ -45,6 +45,7 @@ def vacate(play: Play) -> None:
         if play.round.book.stakes:
             text = f"{play.work.moment.by} left the table without a dealer while bets were down."
             play.round.hold(Doubt.NO_DEALER, text, play.work.moment)
+        play.doubt_unheard_bets(play.round, play.work.moment)
         play.conclude(play.round, play.work.moment)
 
 

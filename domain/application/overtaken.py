@@ -31,12 +31,16 @@ def take(play: Play, reading: Reading, is_doubled: bool, moment: Moment) -> bool
     if not rounds:
         return False
     match reading:
-        case readings.Passed() if is_doubled:
+        case readings.Passed(face) if is_doubled and not (
+            play.in_play or _is_awaited(rounds, face)
+        ):
             play.set_aside("A card that had been keyed in was reported twice.", moment)
             return True
         case readings.Passed(face):
+            _hold_later_round(play, rounds, moment)
             return _passed(play, rounds, face, moment)
         case readings.Drawn(place, face) | readings.ExtraUsed(place, face):
+            _hold_later_round(play, rounds, moment)
             return any(_drawn(play, round_, place, face, moment) for round_ in rounds)
         case readings.Face(place, face):
             return _face(play, rounds[0], place, face, moment)
@@ -44,6 +48,21 @@ def take(play: Play, reading: Reading, is_doubled: bool, moment: Moment) -> bool
             placed_cards.take_result(play, rounds[0], reading, moment)
             return True
     return False
+
+
+def _is_awaited(rounds: list[Round], face: Card | None) -> bool:
+    """Two equal cards that waited unread together look like one record sent twice."""
+    return any(face in r.deal.unheard.values() or r.status is Status.VOID for r in rounds)
+
+
+def _hold_later_round(play: Play, rounds: list[Round], moment: Moment) -> None:
+    """A card that waited unread may be the decided hand's, or the one that is open now."""
+    later = play.unfinished
+    if later is None or later in rounds or _is_before_decision(rounds[-1], moment):
+        return
+    if any(round_.deal.unheard or round_.status is Status.VOID for round_ in rounds):
+        cause = "a card that waited unread may belong to an earlier hand"
+        play.notice_gap(cause, moment._replace(source=None), card_likely_lost=True)
 
 
 def _overtaken_rounds(play: Play, moment: Moment) -> Iterator[Round]:
@@ -69,20 +88,20 @@ def _is_before_decision(round_: Round, moment: Moment) -> bool:
     return decided is not None and moment.steady < decided
 
 
+def _is_its_card(play: Play, round_: Round, moment: Moment) -> bool:
+    """If the dealer has not gone on from an unfinished void hand, there is no other."""
+    is_unfinished = round_.status is Status.VOID and next_place(round_.deal.layout) is not None
+    return _is_before_decision(round_, moment) or (is_unfinished and round_ is play.round)
+
+
 def _passed(play: Play, rounds: list[Round], face: Card | None, moment: Moment) -> bool:
-    certain = [r for r in rounds if r.began <= moment.steady and _is_before_decision(r, moment)]
+    certain = [r for r in rounds if r.began <= moment.steady and _is_its_card(play, r, moment)]
     if waiting := next((round_ for round_ in rounds if round_.deal.unheard), None):
         unheard = waiting.deal.unheard
         alike = [place for place, keyed in unheard.items() if face in (keyed, None)]
         if alike or waiting in certain:
             _compare(play, waiting, next(iter(alike or unheard)), face, moment)
             return True
-        if moment.blind_since:
-            cause = "a card that waited unread may belong to a hand that was keyed in"
-            play.notice_gap(cause, moment._replace(source=None), card_likely_lost=True)
-    latest = rounds[-1]
-    if latest is play.round and latest.status is Status.VOID and next_place(latest.deal.layout):
-        certain.append(latest)  # the dealer has not gone on, so there is no other hand
     if not certain:
         return False
     round_ = certain[-1]
@@ -100,7 +119,7 @@ def _passed(play: Play, rounds: list[Round], face: Card | None, moment: Moment) 
 
 
 def _drawn(play: Play, round_: Round, place: Place, face: Card | None, moment: Moment) -> bool:
-    deal, is_certain = round_.deal, _is_before_decision(round_, moment)
+    deal, is_certain = round_.deal, _is_its_card(play, round_, moment)
     if place in deal.unheard and (is_certain or face in (None, deal.unheard[place])):
         _compare(play, round_, place, face, moment)
         return True

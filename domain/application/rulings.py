@@ -93,6 +93,7 @@ def submit(
     `approver` is a supervisor who gave their own credentials at the actor's screen. Returns
     whether it was carried out.
     """
+    _doubt_unheard_bets(casino, actor, round_id)
     with casino.command(actor, Permission.DEAL) as work:
         play, round_ = _as_party(work, actor, round_id)
         round_.check_revision(revision)
@@ -112,6 +113,7 @@ def submit(
 
 def agree(casino: Casino, actor: Actor, round_id: str, revision: int) -> None:
     """Be the second person to a proposal. One of the two must be a supervisor who may approve."""
+    _doubt_unheard_bets(casino, actor, round_id)
     with casino.command(actor, Permission.DEAL) as work:
         play, round_ = _as_party(work, actor, round_id)
         round_.check_revision(revision)
@@ -166,6 +168,14 @@ def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, re
         play.table.set_manual_entry(allowed, reason, work.moment)
         if round_ and round_.deal.awaits_shoe_result:
             play.leave_behind(round_, "the table went over to manual entry", work.moment)
+
+
+def _doubt_unheard_bets(casino: Casino, actor: Actor, round_id: str) -> None:
+    """In a commit of its own, since a new doubt refuses the ruling that did not know of it."""
+    with casino.command(actor, Permission.DEAL) as work:
+        play, round_ = _as_party(work, actor, round_id)
+        if round_.status is Status.HELD:
+            play.doubt_unheard_bets(round_, work.moment)
 
 
 def _as_party(work: Work, actor: Actor, round_id: str) -> tuple[Play, Round]:

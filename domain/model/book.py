@@ -87,7 +87,7 @@ class Book:
     in_doubt: list[int] = field(default_factory=list)  # they may have come after the first card
     stood: set[int] = field(default_factory=set)
     struck: set[int] = field(default_factory=set)
-    needs_answer: bool = False  # a ruling that deals cards must say of each in doubt if it stands
+    needs_answer: bool = False  # any ruling but a void must say of each in doubt if it stands
 
     def enter(self, key: str, entry: Entry) -> None:
         self.entries[key] = entry

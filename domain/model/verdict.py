@@ -108,8 +108,7 @@ def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdi
     else:
         verdict = _mended(round_, ruling, stakes)
         _check_hand(round_, ruling, verdict.layout, stock)
-        if verdict.layout:
-            _check_doubts_are_answered(round_, ruling)
+        _check_doubts_are_answered(round_, ruling)
     if verdict.status is Status.SETTLED:
         verdict = replace(verdict, payouts=payouts_for(round_, verdict.layout, stakes))
     if ruling.burn_rest:

@@ -14,7 +14,7 @@ def read_latest_instant(sql: Connection) -> Instant | None:
 
 
 class ClockRow:
-    """As a transaction sees it. It is read only after another process has stored events."""
+    """As a transaction sees it. It is read again only once it has been distrusted."""
 
     def __init__(self, sql: Connection) -> None:
         self._sql = sql
@@ -24,7 +24,7 @@ class ClockRow:
 
     @property
     def latest(self) -> Instant | None:
-        if not self._is_known:
+        if not (self._is_known or self._marked):
             self._stored, self._is_known = read_latest_instant(self._sql), True
         return self._marked or self._stored
 

@@ -23,7 +23,7 @@ _OLDER_SESSIONS = """
         SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2
         AND classid = {} AND objid >= {})""".format(*RELEASE_LOCK)
 # A host that was cut off during the upgrade would come back and write in the old way.
-_FENCE = (
+_SERVER_FENCE = (
     f"""CREATE OR REPLACE FUNCTION refuse_older_release() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
         IF COALESCE(NULLIF(current_setting('sabot.migration', true), ''), '0')::int
@@ -61,6 +61,7 @@ def _alone_with_file(database: SqliteDatabase, copy_suffix: str) -> Iterator[Ses
         with draft_of(copy, mode=0o600) as draft:
             sql.copy_to(draft.name)
         sql.begin_writing()
+        sql.shut_out_older_releases()
         yield sql
         sql.commit()
 
@@ -74,7 +75,7 @@ def _alone_on_server(database: Database) -> Iterator[Session]:
                 raise WrongMoment(OLDER_RELEASE_RUNS)
             time.sleep(0.1)
         sql.begin_writing()
-        for statement in _FENCE:
+        for statement in _SERVER_FENCE:
             sql.execute(statement)
         yield sql
         sql.commit()

@@ -17,8 +17,10 @@ from domain.store.database import (
     StatementRefused,
     quoted,
 )
+from domain.store.schema import MIGRATIONS
 
 _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
+_FENCE = "upgrade_sabot_to_write_{}"  # an older release's error names it
 _SCRUB_TRIES = 20
 _MOVED = "it has moved to PostgreSQL: restart Sabot"
 _LOCK_POLL_SECONDS = 0.001
@@ -89,7 +91,10 @@ class SqliteConnection:
             )
         except sqlite3.Error as error:
             raise self._explained(error) from error
+        for migration in range(1, len(MIGRATIONS) + 1):
+            self._sqlite.create_function(_FENCE.format(migration), 0, lambda: None)
         try:
+            self.execute("PRAGMA trusted_schema = ON")  # the default, which the fence needs
             self.execute("PRAGMA synchronous = FULL")
             self.execute("PRAGMA fullfsync = ON")
             self.execute("PRAGMA secure_delete = ON")  # for patrons' erased details
@@ -138,6 +143,14 @@ class SqliteConnection:
 
     def close(self) -> None:
         self._sqlite.close()
+
+    def shut_out_older_releases(self) -> None:
+        """One that runs, but has yet to open the file, lacks the function that this calls."""
+        self.execute("DROP TRIGGER IF EXISTS refuse_older_release")
+        self.execute(
+            "CREATE TRIGGER refuse_older_release BEFORE INSERT ON stored_events"
+            f" BEGIN SELECT {_FENCE.format(len(MIGRATIONS))}(); END"
+        )
 
     def copy_to(self, path: str) -> None:
         try:

@@ -119,6 +119,25 @@ def test_stray_bytes_at_the_end_of_an_idle_journal_are_a_gap_and_then_play_goes_
     assert pit.play(BANKER_WINS, (1, "banker", 100)).status == "settled"
 
 
+def test_a_change_of_link_that_a_full_disk_lost_is_told_when_there_is_room(pit, monkeypatch):
+    def disk_full(*_):
+        raise OSError(28, "No space left on device")
+
+    for change, state in ((lambda: pit.line.down("unplugged"), "down"), (pit.line.up, "live")):
+        with monkeypatch.context() as failing:
+            failing.setattr("shoe_driver.journal.os.write", disk_full)
+            change()
+        pit.line.tend_journal()
+        pit.send(b"")
+        assert pit.view.link.state == state
+
+
+def test_a_line_that_was_just_closed_can_still_be_tended(pit):
+    pit.line.close()
+    pit.line.tend_journal()
+    assert pit.line.journal.failing is None
+
+
 def test_a_journal_folder_that_cannot_be_read_refuses_bets_with_its_cause(pit, monkeypatch):
     def denied(folder):
         raise PermissionError(13, "Permission denied", str(folder))
@@ -127,6 +146,9 @@ def test_a_journal_folder_that_cannot_be_read_refuses_bets_with_its_cause(pit, m
     monkeypatch.setattr(os, "listdir", denied)  # root, who may run this, can read any folder
     with pytest.raises(StoreUnavailable, match=r"journal of T1 cannot be read \(Permission denied"):
         pit.bet(1, "banker", 100)
+    pit.line.tend_journal()
+    pit.wait()
+    assert pit.view.link.text == "Not recording: the journal cannot be read (Permission denied)"
 
 
 def test_a_slips_key_is_remembered_after_counts_and_a_close(pit):

@@ -6,7 +6,8 @@ import pytest
 
 from domain.application import betting, dealing, rulings, staff, tables
 from domain.application.verification import verify_deeply, verify_log
-from domain.errors import BadValue, Forbidden
+from domain.clock import SimulatedClock
+from domain.errors import BadValue, Forbidden, Overtaken
 from domain.game.drawing import Place
 from domain.model import readings
 from domain.model.book import Spot
@@ -113,6 +114,8 @@ def test_after_a_kill_only_the_bet_since_the_last_silence_is_in_doubt(make_pit, 
     restart_floor(pit)
     with pytest.raises(BadValue, match="seat 3, Banker 10,000"):
         pit.rule("key_in", BANKER_WINS)
+    with pytest.raises(BadValue, match="stand, or strike"):
+        pit.rule("confirm")  # or the cards could be keyed afterwards, with no question asked
     assert nets(pit.rule("key_in", BANKER_WINS, strike=frozenset({2}))) == {
         ("1", "player"): -100_00
     }
@@ -144,18 +147,33 @@ def test_a_bet_made_while_the_journal_could_not_be_written_is_in_doubt(make_pit,
     assert [bet.number for bet in pit.view.round.bets_in_doubt] == [2]
 
 
-@pytest.mark.parametrize("how", ["hold", "manual entry"])
+@pytest.mark.parametrize("how", ["hold", "manual entry", "dealer disabled"])
 def test_a_floor_that_never_comes_back_leaves_its_last_bets_in_doubt(make_pit, how):
     pit = make_pit(watched=True)
     round_id = with_an_honest_bet(pit)
     pit.clock.advance(1)
     pit.bet(3, "banker", 10_000)
     pit.clock.advance(10)
-    if how == "hold":
+    if how == "dealer disabled":
+        staff.change_user(pit.casino, ADMIN, DEALER.name, DEALER.role, enabled=False)
+    elif how == "hold":
         dealing.hold_round(pit.casino, DEALER, round_id, "Nothing on screen")
     else:
         rulings.set_manual_entry(pit.casino, SUPERVISOR, pit.table, True, "Nothing on screen")
     assert (pit.view.round.status, len(pit.view.round.bets_in_doubt)) == ("held", 1)
+
+
+def test_a_round_stopped_just_as_the_floor_dies_is_doubted_when_it_is_ruled(make_pit):
+    pit = make_pit(watched=True)
+    round_id = with_an_honest_bet(pit)
+    pit.clock.advance(0.7)
+    pit.bet(3, "banker", 10_000)
+    dealing.hold_round(pit.casino, DEALER, round_id, "Nothing on screen")
+    pit.clock.advance(30)
+    ruling = pit.ruling("key_in", BANKER_WINS), pit.view.round.revision, SUPERVISOR
+    with pytest.raises(Overtaken):
+        rulings.submit(pit.casino, DEALER, round_id, *ruling)
+    assert [bet.number for bet in pit.view.round.bets_in_doubt] == [2]
 
 
 def test_a_bet_known_to_be_late_is_struck_whatever_is_said_of_those_in_doubt(make_pit):
@@ -244,6 +262,20 @@ def test_two_processes_log_one_step_once_and_agree_afterwards(pit):
     pit.deal(BANKER_WINS)
     assert nets(pit.view.round) == {("1", "banker"): 95_00}
     assert len(pit.events("Note.ClockStepped")) == 1
+
+
+def test_a_site_whose_clock_stood_still_learns_the_time_from_the_floors_pulse(pit):
+    wall = SimulatedClock(pit.clock())
+    with open_casino(pit.casino.installation, wall) as web:
+        web.backlog = lambda *_: False
+        round_id = dealing.next_round(web, DEALER, pit.table)
+        pit.wait(20)
+        pit.deal(BANKER_WINS, store=False)
+        pit.clock.advance(1.5)
+        wall.step((pit.clock() - wall()).total_seconds())  # as a host that was paused is put right
+        betting.place(web, pit.ticket(round_id=round_id), Spot("3", "banker"), 10_000_00)
+    pit.send(b"")
+    assert pit.rule("confirm").bets == []
 
 
 def test_a_floor_that_finds_its_clock_behind_doubts_the_bet_and_does_not_strike_it(pit):
@@ -357,6 +389,22 @@ def test_the_rest_of_a_void_hand_that_waited_unread_is_no_extra_card(make_pit):
         412,
         True,
     )
+
+
+@both_kinds
+@pytest.mark.parametrize("ruling", [("void",), ("key_in", BANKER_WINS)], ids=["void", "keyed"])
+def test_unread_cards_that_may_be_a_decided_hands_hold_the_next_round(make_pit, protocol, ruling):
+    pit = make_pit(protocol, watched=True)
+    round_id = with_an_honest_bet(pit)
+    pit.clock.advance(20)
+    dealing.hold_round(pit.casino, DEALER, round_id, "Nothing on screen")
+    ruled = pit.ruling(*ruling), pit.view.round.revision, SUPERVISOR
+    rulings.submit(pit.casino, DEALER, round_id, *ruled)
+    following = dealing.next_round(pit.casino, DEALER, pit.table)
+    pit.clock.advance(1)
+    pit.deal(BANKER_WINS, store=False)
+    pit.send(b"")
+    assert pit.round(following).status == "held"
 
 
 def test_a_paid_bet_that_the_late_journal_shows_to_be_late_raises_one_alert(pit):

@@ -145,13 +145,12 @@ def test_on_sqlite_a_private_copy_is_kept_first(released):
     assert contents(released) == before
 
 
-@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
-def test_a_host_that_missed_the_upgrade_can_store_no_event(released, database_url):
+def test_a_process_that_missed_the_upgrade_can_store_no_event(released, database_url):
     open_installation(released)
-    with (
-        psycopg.connect(database_url) as older,
-        pytest.raises(psycopg.Error, match="upgrade Sabot on this host"),
-    ):
+    older = (
+        psycopg.connect(database_url) if database_url else sqlite3.connect(released / "sabot.db")
+    )
+    with closing(older), pytest.raises((psycopg.Error, sqlite3.Error), match=r"upgrade.[Ss]abot"):
         older.execute("INSERT INTO stored_events VALUES (999, 'a', 1, 'b', 'c', 'd')")
 
 
