@@ -189,8 +189,10 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
             f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
         )
     unaccounted = len(layout) - len(read) - (len(queue) - len(rest)) + phantoms
-    # A hand that has grown at its end may have taken an extra card that a misread one resembles.
-    added = [p for p in PLACES if p in layout][-1:] if len(layout) > len(read) else []
+    # A hand that has grown at its end may have taken extra cards that misread ones resemble.
+    added = [p for p in PLACES if p in layout][len(read) :]
+    if [layout[p] for p in added] != [extra.face for extra in round_.deal.extras[: len(added)]]:
+        added = added[-1:]
     candidates = [*(place for place in added if place not in keyed), *keyed]
     placed = _extras_among([layout[place] for place in candidates], round_.deal.extras)
     return Verdict(status, layout, stakes, keyed, spoiled, rest, placed[: max(0, unaccounted)])

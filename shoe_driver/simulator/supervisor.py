@@ -105,7 +105,8 @@ class SimulatedSupervisor:
         if Action.DROP_EXTRA in screen.actions and felt.extra is None:
             return Ruling(Action.DROP_EXTRA, "No further card was drawn")
         as_the_house_does = felt.extra and felt.extra_kept == (screen.rules.extra_card == "carry")
-        if as_the_house_does and Flag.GAP not in screen.flags and self._rng.random() < 0.5:
+        stops_play = Flag.GAP in screen.flags or Flag.DOUBLED_RECORD in screen.flags
+        if as_the_house_does and not stops_play and self._rng.random() < 0.5:
             return None
         if felt.extra_kept:
             return Ruling(Action.CARRY_EXTRA, "Nobody saw the card")

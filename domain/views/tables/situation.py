@@ -112,7 +112,12 @@ class Situation:
     def last_bets(self) -> Round | None:
         """The round whose bets "repeat" repeats: the latest one with bets, of the last few."""
         earlier = islice(self.rounds_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
-        return next((round_ for round_ in earlier if round_.book.stakes), None)
+        last = next((round_ for round_ in earlier if round_.book.stakes), None)
+        return last if last and self._has_patrons_of(last) else None
+
+    def _has_patrons_of(self, round_: Round) -> bool:
+        """Bets are not repeated at a table that everybody who made them has left."""
+        return any(spot.chair in self.table.seated for spot in round_.book.stakes)
 
     def link(self, now: datetime) -> LinkView:
         table = self.table
