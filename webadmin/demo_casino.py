@@ -52,13 +52,16 @@ class DemoCasino:
         self._stack = ExitStack()
         self.casino = self._stack.enter_context(open_casino(installation))
         self.supervisor_password = secrets.token_hex(4)
+        # Everything up to the real floor's start happens on one clock, so that none steps back.
+        self.casino.clock = clock = SimulatedClock(system_clock() - timedelta(minutes=30))
         for role, name in _USERS.items():
             password = self.supervisor_password if role is Role.SUPERVISOR else None
             staff.add_user(self.casino, Actor.system(), name, role, password)
-        today = installation.calendar.day_of(system_clock())
+        today = installation.calendar.day_of(clock())
         supervisor = Actor(_USERS[Role.SUPERVISOR], Role.SUPERVISOR)
         days.sign_off(self.casino, supervisor, today - timedelta(days=_DAYS_OF_HISTORY))
-        visitors, *self._dealers = _deal_into_the_shoes(self.casino, seed)
+        visitors, *self._dealers = _deal_into_the_shoes(self.casino, clock, seed)
+        self.casino.clock = system_clock
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
         _close_link_alerts(self.casino, supervisor)
@@ -133,9 +136,8 @@ class DemoCasino:
             return self._displays[key]
 
 
-def _deal_into_the_shoes(casino: Casino, seed: int) -> list[SimulatedDealer]:
+def _deal_into_the_shoes(casino: Casino, clock: SimulatedClock, seed: int) -> list[SimulatedDealer]:
     """The last half hour, flat out, so that every table has roads to show at once."""
-    casino.clock = clock = SimulatedClock(system_clock() - timedelta(minutes=30))
     dealers, shifts = [], []
     with ExitStack() as lines:
         for number, profile in enumerate(_RULES_OF_TABLES, start=1):
@@ -147,7 +149,6 @@ def _deal_into_the_shoes(casino: Casino, seed: int) -> list[SimulatedDealer]:
         simulation.run_flat_out(casino, clock, shifts)
         for cable, _ in shifts:
             cable.unplug()
-    casino.clock = system_clock
     return dealers
 
 

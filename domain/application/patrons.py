@@ -32,8 +32,12 @@ def seat(
     chair: Chair,
     member_number: str = "",
     name: str = "",
+    confirmation: str | None = None,
 ) -> str:
-    """Without a member number, anonymously. A new number enrols its holder. Returns their id."""
+    """Without a member number, anonymously. A new number enrols its holder. Returns their id.
+
+    With a `confirmation`, a known number is confirmed by its holder's name, as in `identify`.
+    """
     with casino.command(actor, Permission.DEAL) as work:
         play = Play(work, named(work.tx, Table, table))
         play.check_dealer(or_supervisor=actor)
@@ -47,11 +51,23 @@ def seat(
             return sitting.patron
         patron = work.tx.get(Patron, UUID(known.id)) if known else _newcomer(work)
         _check_free(play, chair)
+        if known and confirmation not in (None, known.id):
+            raise Unconfirmed(_introduction(play, known), known.id)
         play.sit(chair, str(patron.id))
         if not known and (number or name):
             patron.note_details(number is not None, work.moment)
             patron_details.save_details(work.tx.sql, Details(str(patron.id), number, name))
         return str(patron.id)
+
+
+def _introduction(play: Play, member: Details) -> str:
+    seats = sorted(
+        chair.seat
+        for chair, sitting in play.table.seated.items()
+        if _member_behind(play.work, sitting.patron) == member.id
+    )
+    where = f", who is in seat {seats[0]} already" if seats else ""
+    return f"{member.member_number} is {member.name or 'a member with no name'}{where}."
 
 
 def leave(casino: Casino, actor: Actor, table: str, chair: Chair) -> None:

@@ -133,6 +133,14 @@ class Book:
                 stakes[spot_of(change)] += change["before"] - change["after"]
         return dict(+stakes)
 
+    def struck_chips(self) -> dict[Spot, int]:
+        """What the struck entries left lying on the felt, which is no bet and goes back."""
+        chips: Counter[Spot] = Counter()
+        for entry in self.numbered(self.struck).values():
+            for change in entry.changes:
+                chips[spot_of(change)] += change["after"] - change["before"]
+        return dict(+chips)
+
     def undo_for(self, user: str | None) -> tuple[str, Stakes]:
         """The key of this user's latest entry that still stands, and the stakes that undo it."""
         undone = {entry.undoes for entry in self.entries.values()}

@@ -133,6 +133,19 @@ def test_a_merge_is_confirmed_by_name_and_can_be_undone(served, new_page):
     expect(pit.locator("h1")).to_contain_text("Member One")
 
 
+def test_a_member_is_seated_by_number_once_their_name_is_confirmed(served, new_page):
+    dealer = Dealer(served, new_page())
+    patrons.seat(served.casino, DEALER, "T1", Chair("1"), "88001", "Member One")
+    dealer.tap("Patrons")
+    dealer.touch(dealer.dialog.locator('[data-seat="2"] [data-money=seat]'))
+    dealer.dialog.get_by_label("Member number").fill("88001")
+    dealer.tap("Done")
+    expect(dealer.dialog).to_contain_text("88001 is Member One, who is in seat 1 already.")
+    expect(dealer.page.locator("#seat-2")).not_to_contain_text("Member One")
+    dealer.tap("Yes, it is")
+    expect(dealer.page.locator("#seat-2 .seat-name")).to_contain_text("Member One")
+
+
 def test_a_bet_in_doubt_is_answered_on_a_phone_and_a_void_names_its_cards(tmp_path, new_page):
     with closing(Served(tmp_path / "casino", "beetek", users=(DEALER, SUPERVISOR))) as served:
         dealer = Dealer(served, new_page()).open_betting()
@@ -162,6 +175,7 @@ def test_a_bet_in_doubt_is_answered_on_a_phone_and_a_void_names_its_cards(tmp_pa
         dealer.tap("Review the proposal", "Agree")
         expect(dealer.money("take", "1")).to_have_text("25")
         expect(dealer.money("pay", "3")).to_have_count(0)
+        expect(dealer.page.locator("#pay-3")).to_have_text("Return 500 on Banker: too late")
 
         dealer.press_when_answered("f Enter")
         dealer.dialog.get_by_label("Void the round").check()

@@ -32,7 +32,14 @@ class Naming(Details):
 
 
 class Seating(ChairName, Details):
-    pass
+    confirmation = Text(
+        80,
+        load_default=None,
+        metadata=about(
+            "Give an empty one to be told whose number it is before a member is seated, and then "
+            "the one that the refusal holds."
+        ),
+    )
 
 
 class Search(Schema):
@@ -119,7 +126,7 @@ def list_seated_patrons(call: Call, name: str) -> dict[str, object]:
 @routes.post("/tables/<name>/patrons", Permission.DEAL, PatronId, Seating)
 def seat_patron(call: Call, name: str) -> dict[str, str]:
     """Seat a member, or somebody anonymous. A number that is new enrols its holder."""
-    details = call["member_number"], call["name"]
+    details = call["member_number"], call["name"], call["confirmation"]
     return {"id": patrons.seat(call.casino, call.actor, name, chair(call), *details)}
 
 

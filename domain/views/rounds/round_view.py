@@ -121,6 +121,7 @@ class RoundView(NamedTuple):
     declined: Declined | None
     debts: list[Debt]
     can_reopen_betting: bool
+    struck_chips: Mapping[Spot, int]
 
     @property
     def staked(self) -> int:
@@ -185,6 +186,7 @@ def round_view(round_: RoundState) -> RoundView:
         declined=round_.declined,
         debts=list(round_.debts),
         can_reopen_betting=round_.can_reopen_betting,
+        struck_chips=round_.book.struck_chips(),
     )
 
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from domain.application import patrons, seating, trays
+from domain.application import betting, patrons, seating, trays
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.model.book import Chair
 from domain.views.money.patron_play import bet_page, visit_page
@@ -145,6 +145,16 @@ def test_patrons_are_found_by_part_of_a_number_or_name_or_by_their_alias(pit, de
     searches |= {f"Patron {nobody[:6]}": [nobody], "": [nobody, two, one]}
     with pit.casino.store.query() as sql:
         assert {s: [p.who.id for p in find_patrons(sql, s)] for s in searches} == searches
+
+
+def test_the_bets_of_patrons_who_have_all_left_are_not_repeated(pit, desk):
+    pit.play(BANKER_WINS, (1, "player", 100))
+    desk.count("close", 10_100)
+    desk.open(10_100)
+    pit.next_round()
+    assert not pit.view.can_repeat
+    with pytest.raises(WrongMoment, match="no bets to repeat"):
+        betting.repeat(pit.casino, pit.ticket())
 
 
 def test_pages_of_bets_and_visits_miss_nothing_and_repeat_nothing(pit, desk):

@@ -75,6 +75,7 @@ def test_a_bet_made_while_the_hand_waited_unread_is_for_a_supervisor(
         pit.rule("confirm", strike=frozenset({1, 2}))
     ruled = pit.rule("confirm", **{answer: frozenset({2})})
     assert (nets(ruled)["1", "player"], nets(ruled).get(("3", "banker"))) == (-100_00, late_net)
+    assert list(ruled.struck_chips.values()) == ([] if late_net else [10_000_00])
     assert verifies(pit)
 
 
@@ -540,6 +541,17 @@ def test_an_extra_card_is_placed_though_a_misread_card_had_its_face(make_pit):
     pit.draw("7D")
     ruled = pit.rule("correct_cards", "JC KC TC TH TD 7D")
     assert (ruled.extras[0].fate, pit.view.shoe.cards_left) == ("placed", 410)
+
+
+def test_two_extra_cards_are_placed_though_a_misread_card_had_the_face_of_the_first(make_pit):
+    pit = make_pit("beetek")
+    pit.play("4S KD 5D AC")
+    pit.draw("4S")
+    pit.wait(1)
+    pit.draw("QH")
+    ruled = pit.rule("correct_cards", "8H KD 5D AC 4S QH")
+    assert [extra.fate for extra in ruled.extras] == ["placed", "placed"]
+    assert pit.view.shoe.cards_left == 410
 
 
 # A table left without its dealer

@@ -29,6 +29,16 @@ async function draw() {
   if (!root.querySelector("dialog[open]:not(.money-list)")) morph(root, html);
 }
 
+// A mistyped number is another member's, so a known one is confirmed with the name in view.
+function askWho(send, what) {
+  const sendOrConfirm = (details) =>
+    send({ ...details, confirmation: "" }).catch((error) => {
+      if (!error.confirmation) throw error;
+      ask("ask-merge", () => send({ ...details, confirmation: error.confirmation }), error.message);
+    });
+  ask("ask-patron", sendOrConfirm, what);
+}
+
 const show = (id) => holdKeys(drawAndOpen(id));
 
 async function drawAndOpen(id) {
@@ -84,16 +94,8 @@ const handlers = {
     const key = newKey();
     ask("ask-cash", ({ amount }) => buyIn(place, amount, key), place.what);
   },
-  seat: (place) => ask("ask-patron", (details) => atTable("patrons", { ...chair(place), ...details }), `${place.what}. Leave both blank to seat them anonymously.`),
-  name({ patron, what }) {
-    const send = (details, confirmation) => command(`/patrons/${patron}/name`, { ...details, confirmation });
-    const name = (details) =>
-      send(details, "").catch((error) => {
-        if (!error.confirmation) throw error;
-        ask("ask-merge", () => send(details, error.confirmation), error.message);
-      });
-    ask("ask-patron", name, what);
-  },
+  seat: (place) => askWho((details) => atTable("patrons", { ...chair(place), ...details }), `${place.what}. Leave both blank to seat them anonymously.`),
+  name: ({ patron, what }) => askWho((details) => command(`/patrons/${patron}/name`, details), what),
   settle: ({ round, number }) => command(`/rounds/${round}/debts/settle`, { numbers: [Number(number)] }),
   "write-off"({ round, number, what }) {
     ask("ask-write-off", (answers) => command(`/rounds/${round}/debts/write-off`, { number: Number(number), ...withSigner(answers) }), what);
