@@ -20,7 +20,7 @@ SMALLEST_STEP = timedelta(milliseconds=50)
 # A link that has not looked at its port for longer than this was blind meanwhile.
 BLIND_AFTER = timedelta(milliseconds=250)
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
-_BETWEEN_PULSES = timedelta(seconds=1)  # at most, while a floor runs
+_BETWEEN_HEARTBEATS = timedelta(seconds=1)  # at most, while a floor runs
 
 
 def system_clock() -> datetime:
@@ -100,7 +100,7 @@ class SteadyClock:
         if self._last_leap is None or steady > self._last_leap[0]:
             return steady
         start, end = self._last_leap
-        return min(steady + (end - start) + _BETWEEN_PULSES, end)
+        return min(steady + (end - start) + _BETWEEN_HEARTBEATS, end)
 
     def _monotonic(self) -> float:
         """Of a clock that has none, any move forward is taken for time passing."""

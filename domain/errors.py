@@ -8,6 +8,7 @@ class SabotError(Exception):
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
+        self.message = message  # unlike `str(error)`, it is not yet translated
         self.field = field
 
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from domain.application.casino import Casino
-from domain.application.installation import Installation
-from domain.application.intake import Arrival, Delivery, take_readings
+from domain.application.readings.intake import Arrival, Delivery, take_readings
 from domain.clock import Clock, system_clock
 from domain.errors import StoreUnavailable
 from domain.model.reader import Reader
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Reading, Standby
 from domain.model.table import Table
 from domain.store.feeds import Cursor, read_cursor
+from domain.store.installation import Installation
 from domain.views.tables.stored_readings import last_stored_position
 from shoe_driver.journal import Record, read_records
 from shoe_driver.pace import Pace, as_read

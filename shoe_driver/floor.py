@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from domain.application.casino import Casino
-from domain.application.intake import vouch
+from domain.application.readings.intake import record_heartbeats
 from domain.errors import StoreUnavailable
 from domain.store.database import Claim, LocalClaim, StatementRefused
 from domain.store.feeds import read_cursors
@@ -54,7 +54,7 @@ class Floor:
         """Until `stop` is set. A fault of the floor's own ends it, so that it is started afresh."""
         chores = {
             self._store_waiting: 0,
-            self._vouch: _CHORE_SECONDS,
+            self._send_heartbeats: _CHORE_SECONDS,
             self._keep_claim: _CHORE_SECONDS,
             self._tend_journals: _CHORE_SECONDS,
             self._upkeep: _CHORE_SECONDS,
@@ -134,13 +134,13 @@ class Floor:
             line.trouble = None
         return True
 
-    def _vouch(self) -> None:
+    def _send_heartbeats(self) -> None:
         if not self._claimed:
             return
         with self._casino.store.write() as tx:
             lines = self._lineup.lines
             linked = filter(self._lineup.is_linked, lines)
-            vouch(self._casino, {line.table: line.pulse() for line in linked})
+            record_heartbeats(self._casino, {line.table: line.heartbeat() for line in linked})
             backlog = {line.table: line.backlog_bytes for line in lines}
             bad_frames = {line.table: line.feed.bad_frames for line in lines}
             now = self._casino.clock()

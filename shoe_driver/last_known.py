@@ -5,12 +5,13 @@ import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from domain.application.installation import Installation, open_installation
+from domain.application.installation import open_installation
 from domain.errors import WrongMoment
 from domain.model.base import id_for
 from domain.model.table import Settings
 from domain.store.database import Claim
 from domain.store.files import write_whole
+from domain.store.installation import Installation
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,9 @@ from functools import partial
 from domain.application.casino import Casino
 from domain.clock import BLIND_AFTER, LONG_AGO, Instant
 from domain.model.reader import Reader
+from domain.model.situation import Heartbeat
 from domain.store.clock_row import read_latest_instant
-from domain.store.feeds import Cursor, Pulse
+from domain.store.feeds import Cursor
 from shoe_driver.feed import Feed, has_backlog
 from shoe_driver.journal import JournalWriter, Kind, Record, read_records
 from shoe_driver.silence import SilenceFile
@@ -137,7 +138,7 @@ class Line:
         if not self.backlog_bytes:
             self._up_to_date_at, self._heard_until = now.wall, silent_at
 
-    def pulse(self) -> Pulse:
+    def heartbeat(self) -> Heartbeat:
         self.note_if_up_to_date()
         heard_until, problem = self._heard_until or LONG_AGO, self.trouble
         if self.journal.unreadable:
@@ -146,8 +147,8 @@ class Line:
             problem = f"the journal cannot be written ({self.journal.failing})"
         if problem or self._up_to_date_at is None:
             problem = problem or "the floor is working off a backlog"
-            return Pulse(self.now().wall, problem, heard_until)
-        return Pulse(self._up_to_date_at, None, heard_until)
+            return Heartbeat(self.now().wall, problem, heard_until)
+        return Heartbeat(self._up_to_date_at, None, heard_until)
 
     def close(self) -> None:
         with self._changing:

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from domain.application.casino import Casino
 from domain.model.reader import Reader
+from domain.model.situation import HEARTBEAT_LIFE
 from domain.model.table import Settings, Table
 from domain.store.floors import read_figures
 from domain.store.schema import read_facts
 from domain.views.directory import everyone
-from domain.views.tables.situation import PULSE_LIFE
 from shoe_driver.connections import KEEPALIVE_SECONDS
 from shoe_driver.last_known import LastKnown
 from shoe_driver.line import Line
@@ -52,12 +52,12 @@ class Lineup:
             self._adjust(self._lines[name], settings)
 
     def follow_settings(self) -> None:
-        with self._casino.store.read() as space:
-            tables = [(t.name, t.settings, t.link_up) for t in everyone(space, Table)]
-            floors, facts = read_figures(space.sql), read_facts(space.sql)
+        with self._casino.store.read() as cache:
+            tables = [(t.name, t.settings, t.link_up) for t in everyone(cache, Table)]
+            floors, facts = read_figures(cache.sql), read_facts(cache.sql)
         # A table that changes floors is taken up only once the old floor has stored its last.
         now = self._casino.clock()
-        others = [f for f in floors if f.name != self._floor and abs(now - f.at) <= PULSE_LIFE]
+        others = [f for f in floors if f.name != self._floor and abs(now - f.at) <= HEARTBEAT_LIFE]
         elsewhere = {table for other in others for table in other.backlog_bytes}
         for name, settings, was_up in tables:
             is_ours = self._reads(settings) and name not in elsewhere

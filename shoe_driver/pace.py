@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import takewhile
 
-from domain.application.intake import Arrival
+from domain.application.readings.intake import Arrival
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Passed, Reading
 from shoe_driver.journal import Record
 from shoe_driver.protocols import Decoded

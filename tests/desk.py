@@ -2,14 +2,15 @@
 
 from itertools import count
 
-from domain.application import dealing, patrons, tables, trays
+from domain.application import patrons, tables, trays
+from domain.application.rounds import dealing
 from domain.model.book import Chair
 from domain.model.table import Settings, Table
 from domain.model.tray import Flow, Purpose
-from domain.views.directory import named
-from domain.views.money.patron_play import patron_account
+from domain.views.directory import get_by_name
 from domain.views.money.slips import slip_view
 from domain.views.money.trays import counts, tray_view
+from domain.views.patrons.play import patron_account
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, DEALER, RELIEF, SUPERVISOR
 
@@ -79,8 +80,8 @@ class Desk:
 
     @property
     def tray(self):
-        with self.casino.store.read() as space:
-            return tray_view(space, named(space, Table, self.table))
+        with self.casino.store.read() as cache:
+            return tray_view(cache, get_by_name(cache, Table, self.table))
 
     @property
     def last_count(self):
@@ -88,8 +89,8 @@ class Desk:
             return counts(sql, self.table, None, 1)[0]
 
     def slip(self, number):
-        with self.casino.store.read() as space:
-            return slip_view(space, number)
+        with self.casino.store.read() as cache:
+            return slip_view(cache, number)
 
     def account(self, patron):
         with self.casino.store.query() as sql:

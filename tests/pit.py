@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 
-from domain.application import betting, dealing, rulings, staff, tables
+from domain.application import staff, tables
 from domain.application.access import Actor
 from domain.application.installation import create_installation
-from domain.application.intake import vouch
+from domain.application.readings.intake import record_heartbeats
+from domain.application.rounds import betting, dealing, rulings
 from domain.clock import SimulatedClock
 from domain.game.cards import Card
 from domain.game.drawing import Place, next_place
@@ -22,7 +23,7 @@ from domain.model.ruling import Action, Ruling
 from domain.model.staff import Role, Staff
 from domain.model.table import Settings
 from domain.views.alerts import open_alerts
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.round_view import round_view
 from domain.views.rounds.search import every_round
@@ -78,8 +79,8 @@ class Pit:
         settings = Settings(self.reader, own.name if own else rules)
         with self.casino.store.write():
             for actor in STAFF:
-                with self.casino.unchecked("system:test") as work:
-                    work.tx.add(Staff.add(actor.name, actor.role, work.moment))
+                with self.casino.unchecked("system:test") as context:
+                    context.tx.add(Staff.add(actor.name, actor.role, context.moment))
             tables.add_table(self.casino, ADMIN, self.table, settings, port_identity, own)
         self.line = Line(self.casino, self.table, self.reader, watched=watched)
         self.line.up()
@@ -101,7 +102,7 @@ class Pit:
         self.clock.advance(seconds)
         if self._watched:
             self.line.saw_silence(self.line.now())
-        vouch(self.casino, {self.table: self.line.pulse()})
+        record_heartbeats(self.casino, {self.table: self.line.heartbeat()})
 
     # The shoe
 
@@ -186,12 +187,12 @@ class Pit:
 
     @property
     def view(self):
-        with self.casino.store.read() as space:
-            return table_view(space, self.table, self.clock())
+        with self.casino.store.read() as cache:
+            return table_view(cache, self.table, self.clock())
 
     def round(self, round_id):
-        with self.casino.store.read() as space:
-            return round_view(identified(space, Round, round_id))
+        with self.casino.store.read() as cache:
+            return round_view(get_by_id(cache, Round, round_id))
 
     @property
     def records(self):

@@ -7,16 +7,17 @@ from pkgutil import iter_modules
 from flask import Flask
 
 from domain.application.casino import Casino
-from webadmin import api, context, error_pages, formats, pages, security
+from webadmin import api, pages
 from webadmin.drawing import fragments
-from webadmin.follower import Follower
+from webadmin.live.follower import Follower
+from webadmin.site import context, error_pages, formats, security
 
 # On Windows, Python takes these from the registry, and a browser refuses a script sent as text.
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(casino: Casino, demo: object = None) -> Flask:
-    """`demo` is the `webadmin.demo.Demo` of a demonstration, and None everywhere else."""
+    """`demo` is the `webadmin.demo.controls.Demo` of a demonstration, and None everywhere else."""
     for suffix, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = Flask("webadmin")

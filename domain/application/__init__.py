@@ -1,1 +1,6 @@
-"""The use cases, one module per subject. They are the only writer, and check who may do what."""
+"""Commands and queries, by subject. They judge every permission."""
+
+from pathlib import Path
+
+# The first release had one flat folder. Its paths, like `domain.application.betting`, still work.
+__path__.append(str(Path(__file__).with_name("first_release")))

@@ -6,7 +6,7 @@ from enum import Enum
 
 from domain.errors import Forbidden, NotSignedIn
 from domain.model.staff import Role, Staff
-from domain.store.workspace import Workspace
+from domain.store.aggregate_cache import AggregateCache
 
 SYSTEM_PREFIX = "system"
 
@@ -46,17 +46,21 @@ class Actor:
         return permission in _GRANTED[self.role]
 
 
-def as_now(space: Workspace, actor: Actor) -> Actor:
+# The actor of a command that no user gave. No account has this name, so it may do nothing.
+NOBODY = Actor("", Role.DEALER)
+
+
+def as_now(cache: AggregateCache, actor: Actor) -> Actor:
     """With the role as it is now, which may not be the one that the actor signed in with."""
     if actor.role is None:
         return actor
-    staff = space.find(Staff, Staff.id_of(actor.name))
+    staff = cache.find(Staff, Staff.id_of(actor.name))
     if staff is None or not staff.enabled:
         raise NotSignedIn(f"The account {actor.name} is disabled.")
     return Actor(staff.name, staff.role)
 
 
-def require(space: Workspace, actor: Actor, permission: Permission) -> None:
-    actor = as_now(space, actor)
+def require(cache: AggregateCache, actor: Actor, permission: Permission) -> None:
+    actor = as_now(cache, actor)
     if not actor.may(permission):
         raise Forbidden(f"{actor.name} ({actor.role or 'system'}) may not {permission.value}.")

@@ -4,52 +4,28 @@ import logging
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Self
 from uuid import UUID
 
-from domain.application.access import Actor, Permission, as_now, require
-from domain.application.installation import Installation
+from domain.application.access import NOBODY, Actor, Permission, require
+from domain.application.contexts import CommandContext
 from domain.clock import SMALLEST_STEP, Clock, Instant, SteadyClock, system_clock
 from domain.errors import Forbidden
-from domain.model.base import Moment, Source
+from domain.model.base import Moment
 from domain.model.note import Access, Note
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.feeds import Cursor
+from domain.store.installation import Installation
 from domain.store.store import Store
 from domain.store.transaction import Transaction
-from domain.store.workspace import Workspace
 from domain.views.rows.projection import READ_ROWS
 from domain.views.tables.recent_shoes import RecentShoes
 
 # Whether a table's journal holds, past this cursor, a reading that bears on the game.
 Backlog = Callable[[Table, Cursor], bool]
 log = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class Work:
-    """One command in progress."""
-
-    casino: "Casino"
-    tx: Transaction
-    moment: Moment
-
-    def has_backlog(self, table: Table) -> bool:
-        if table.manual_entry.now:
-            return False
-        return self.casino.backlog(table, self.tx.feeds.cursor(table.name))
-
-    def may(self, actor: Actor, permission: Permission) -> bool:
-        return as_now(self.tx, actor).may(permission)
-
-    def source(self, frame: bytes = b"", journal_position: int | None = None) -> Source:
-        salt = self.casino.random_bytes(12).hex()
-        return Source(frame=frame.hex(), journal=journal_position, salt=salt)
-
-    def log_access(self, what: Access, text: str) -> None:
-        self.tx.add(Note.of_access(self.casino.new_id(), what, text, self.moment))
 
 
 class Casino:
@@ -79,23 +55,23 @@ class Casino:
     def new_id(self) -> UUID:
         return UUID(bytes=self.random_bytes(16), version=4)
 
-    def _work_in(self, tx: Transaction, by: str | None = None) -> Work:
+    def _context_in(self, tx: Transaction, by: str | None, actor: Actor = NOBODY) -> CommandContext:
         # The clock is read under the lock, so that no bet is dated earlier than it really stood.
-        if by:  # a floor's pulses move the time, and are no events that would show that
+        if by:  # a floor's heartbeats move the time, and are no events that would show that
             tx.clock.distrust_stored()
         if latest := tx.clock.latest:
             self.steady_clock.follow(latest)
         now = self.steady_clock.now()
-        work = Work(self, tx, Moment(now.wall, by, skew=now.skew))
+        context = CommandContext(self, actor, tx, Moment(now.wall, by, skew=now.skew))
         if latest and self._has_stepped_since(latest, now):
             step = now.skew - latest.skew
             log.warning("This host's clock has stepped by %+.3f s.", step.total_seconds())
-            tx.add(Note.of_clock_step(self.new_id(), step, work.moment.caused_by(None)))
+            tx.add(Note.of_clock_step(self.new_id(), step, context.moment.caused_by(None)))
             tx.clock.mark(now)
             tx.accept_changes()
-        elif by:  # the floor marks the time with its pulse, which spares each card a write
+        elif by:  # the floor marks the time with its heartbeat, which spares each card a write
             tx.clock.mark(now)
-        return work
+        return context
 
     def _has_stepped_since(self, latest: Instant, now: Instant) -> bool:
         """The first process to write after a step logs it. The others find their skew there."""
@@ -104,28 +80,28 @@ class Casino:
         return is_news and abs(now.skew - latest.skew) >= SMALLEST_STEP
 
     @contextmanager
-    def unchecked(self, by: str | None = None) -> Iterator[Work]:
+    def unchecked(self, by: str | None = None) -> Iterator[CommandContext]:
         """A command for which no user's permission is at stake: a reading, a sign-in."""
         with self.store.write() as tx:
-            yield self._work_in(tx, by)
+            yield self._context_in(tx, by)
 
     @contextmanager
-    def command(self, actor: Actor, permission: Permission) -> Iterator[Work]:
+    def command(self, actor: Actor, permission: Permission) -> Iterator[CommandContext]:
         try:
             with self.store.write() as tx:
                 require(tx, actor, permission)
-                yield self._work_in(tx, actor.name)
+                yield self._context_in(tx, actor.name, actor)
         except Forbidden as refusal:
             self._log_refusal(actor, refusal)
             raise
 
     @contextmanager
-    def read(self, actor: Actor, permission: Permission) -> Iterator[Workspace]:
+    def read(self, actor: Actor, permission: Permission) -> Iterator[AggregateCache]:
         """The live aggregates, for a brief look."""
         try:
-            with self.store.read() as space:
-                require(space, actor, permission)
-                yield space
+            with self.store.read() as cache:
+                require(cache, actor, permission)
+                yield cache
         except Forbidden as refusal:
             self._log_refusal(actor, refusal)
             raise
@@ -142,8 +118,8 @@ class Casino:
             yield sql
 
     def _log_refusal(self, actor: Actor, refusal: Forbidden) -> None:
-        with self.unchecked(actor.name) as work:
-            work.log_access(Access.FORBIDDEN, f"Refused: {refusal}")
+        with self.unchecked(actor.name) as context:
+            context.log_access(Access.FORBIDDEN, f"Refused: {refusal}")
 
     def close(self) -> None:
         self.store.close()

@@ -4,7 +4,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from domain.errors import WrongMoment
-from domain.model.base import Aggregate, Created, Event, Moment, typed_text
+from domain.model.base import Aggregate, Created, Event, Moment, clean_text
 
 
 class AlertKind(StrEnum):
@@ -41,7 +41,7 @@ class Alert(Aggregate):
         self.closing_note: str | None = None
 
     @classmethod
-    def sound(
+    def raise_for(
         cls,
         identity: UUID,
         kind: AlertKind,
@@ -54,6 +54,8 @@ class Alert(Aggregate):
             Raised, identity, moment, kind=kind, text=text, table=table, round_id=round_id
         )
 
+    sound = raise_for  # its name in the first release
+
     def acknowledge(self, moment: Moment) -> None:
         if self.acknowledged_by is None and self.closing_note is None:
             self._record(Acknowledged, moment)
@@ -61,7 +63,7 @@ class Alert(Aggregate):
     def close(self, note: str, moment: Moment) -> None:
         if self.closing_note is not None:
             raise WrongMoment(f"{self.closed_by or 'Sabot'} has already closed this alert.")
-        self._record(Closed, moment, note=typed_text(note, "note", 400))
+        self._record(Closed, moment, note=clean_text(note, "note", 400))
 
 
 class Raised(Created):

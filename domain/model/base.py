@@ -128,7 +128,7 @@ def id_for(*path: object) -> UUID:
     return uuid5(_ID_NAMESPACE, "\n".join(str(part) for part in path))
 
 
-def typed_text(text: str, field: str, longest: int, required: bool = True) -> str:
+def clean_text(text: str, field: str, longest: int, required: bool = True) -> str:
     """One line that a person typed, with its white space folded."""
     line = " ".join(text.split())
     if required and not line:
@@ -140,9 +140,9 @@ def typed_text(text: str, field: str, longest: int, required: bool = True) -> st
     return line
 
 
-def typed_name(text: str) -> str:
+def clean_name(text: str) -> str:
     """The name of a table, a user or a profile. It has to serve as one segment of a URL."""
-    name = typed_text(text, "name", 40)
+    name = clean_text(text, "name", 40)
     if "/" in name or "\\" in name or not name.strip("."):
         raise BadValue("A name cannot hold a slash, or be only dots.", "name")
     return name

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
-from domain.model.base import Aggregate, Created, Event, Moment, id_for, typed_text
+from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
 from domain.model.tray import Tray
 
@@ -61,7 +61,7 @@ class BuyIn(Aggregate):
             raise WrongMoment("This buy-in is already void.")
         if moment.by in (asked_by, self.dealer):
             raise Forbidden("Another person, a supervisor, has to approve voiding this buy-in.")
-        self._record(Voided, moment, reason=typed_text(reason, "reason", 300), asked_by=asked_by)
+        self._record(Voided, moment, reason=clean_text(reason, "reason", 300), asked_by=asked_by)
 
 
 class Taken(Created):

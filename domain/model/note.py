@@ -24,11 +24,15 @@ class Note(Aggregate):
         self.text = text
 
     @classmethod
-    def of_line(
+    def of_reading(
         cls, identity: UUID, table: str, text: str, veiled_by: UUID | None, moment: Moment
     ) -> "Note":
         round_id = veiled_by and str(veiled_by)
-        return cls._begin(LineNoted, identity, moment, table=table, text=text, veiled_by=round_id)
+        return cls._begin(
+            StrayReadingNoted, identity, moment, table=table, text=text, veiled_by=round_id
+        )
+
+    of_line = of_reading  # its name in the first release
 
     @classmethod
     def of_access(cls, identity: UUID, what: Access, text: str, moment: Moment) -> "Note":
@@ -40,7 +44,7 @@ class Note(Aggregate):
         return cls._begin(ClockStepped, identity, moment, milliseconds=milliseconds)
 
 
-class LineNoted(Created, Sourced):
+class StrayReadingNoted(Created, Sourced):
     """A reading that belongs to no round."""
 
     TOPIC = "Note.Line"

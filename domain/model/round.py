@@ -20,7 +20,7 @@ from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules_file import spelt_out
 from domain.model import round_events as events
-from domain.model.base import Moment, id_for, typed_text
+from domain.model.base import Moment, clean_text, id_for
 from domain.model.book import (
     Chair,
     Seated,
@@ -177,7 +177,7 @@ class Round(RoundBetting, RoundDebts):
         if side is not None:
             places = [place for place in places if place.side is side and place in self.visible]
         queued = len(self.deal.queue) if side is None else self.deal.queue_turned
-        if self.is_veiled and (places or queued != self.deal.queue_turned):
+        if self.is_concealed and (places or queued != self.deal.queue_turned):
             self._record(events.CardsTurned, moment, places=places, queued=queued)
 
     def read_result(self, result: ShoeResult, moment: Moment) -> None:
@@ -242,7 +242,7 @@ class Round(RoundBetting, RoundDebts):
             return
         for doubt, text in doubts_about(self.visible, stock):
             self.hold(doubt, text, moment)
-        if self.hides_faces:
+        if self.conceals_faces:
             return
         said = self.deal.shoe_result
         if said and said.winner:
@@ -288,21 +288,21 @@ class Round(RoundBetting, RoundDebts):
         return has_money and not ruling.action.is_about_extras
 
     def propose(self, ruling: Ruling, stock: Stock | None, moment: Moment) -> None:
-        typed_text(ruling.reason, "reason", MAX_REASON_LENGTH)
+        clean_text(ruling.reason, "reason", MAX_REASON_LENGTH)
         verdict_on(self, ruling, stock)
         self._record(events.RulingProposed, moment, ruling=ruling.fields())
 
     def decline(self, reason: str, moment: Moment) -> None:
         if self.proposal is None:
             raise WrongMoment("No ruling is waiting.")
-        reason = typed_text(reason, "reason", MAX_REASON_LENGTH)
+        reason = clean_text(reason, "reason", MAX_REASON_LENGTH)
         self._record(events.ProposalDeclined, moment, reason=reason)
 
     def rule(
         self, ruling: Ruling, asked_by: str | None, stock: Stock | None, moment: Moment
     ) -> Verdict:
         """Carry out a ruling. `moment.by` is the supervisor who approves it."""
-        reason = typed_text(ruling.reason, "reason", MAX_REASON_LENGTH)
+        reason = clean_text(ruling.reason, "reason", MAX_REASON_LENGTH)
         if moment.by in self.involved:
             raise Forbidden(f"{moment.by} dealt this round or entered its bets, so cannot approve.")
         if self.needs_two_people(ruling) and asked_by in (None, moment.by):
@@ -344,7 +344,7 @@ class Round(RoundBetting, RoundDebts):
     # Review
 
     def add_note(self, text: str, moment: Moment) -> None:
-        text = typed_text(text, "note", 1000)
+        text = clean_text(text, "note", 1000)
         if self.notes and (self.notes[-1].by, self.notes[-1].text) == (moment.by, text):
             return
         if len(self.notes) >= MAX_NOTES:

@@ -2,7 +2,7 @@
 
 from domain.errors import Forbidden, NotFound, Overtaken
 from domain.model import debt_events
-from domain.model.base import Moment, typed_text
+from domain.model.base import Moment, clean_text
 from domain.model.debt import Debt, Due
 from domain.model.round_state import RoundState
 from domain.model.ruling import MAX_REASON_LENGTH
@@ -20,7 +20,7 @@ class RoundDebts(RoundState):
 
     def write_off_debt(self, number: int, reason: str, asked_by: str, moment: Moment) -> None:
         """`moment.by` is the supervisor who approves it."""
-        debt, reason = self._debt(number), typed_text(reason, "reason", MAX_REASON_LENGTH)
+        debt, reason = self._debt(number), clean_text(reason, "reason", MAX_REASON_LENGTH)
         if asked_by == moment.by:
             raise Forbidden("Writing off takes two people: one asks and a supervisor approves.")
         if (debt.cleared_by, debt.asked_by, debt.reason) != (moment.by, asked_by, reason):

@@ -175,23 +175,25 @@ class RoundState(Aggregate):
         return not (self.deal.has_cards or self.deal.spoiled or self.book.stakes)
 
     @property
-    def is_veiled(self) -> bool:
+    def is_concealed(self) -> bool:
         """Raw readings of this round may hold faces that nobody is to see yet."""
         return self.rules.conceals and not self.is_closed
 
     @property
-    def hides_faces(self) -> bool:
+    def conceals_faces(self) -> bool:
         return self.rules.conceals and not (self.is_closed or self.deal.all_turned)
+
+    is_veiled, hides_faces = is_concealed, conceals_faces  # their names in the first release
 
     @property
     def visible(self) -> Layout:
         """The cards as anyone may see them. Every judgement and every view starts from here."""
-        return self.deal.as_turned() if self.is_veiled else self.deal.layout
+        return self.deal.as_turned() if self.is_concealed else self.deal.layout
 
     @property
     def visible_flags(self) -> list[Flag]:
         # That a card was extra would tell that the concealed hand is complete.
-        return sorted(self.flags - {Flag.EXTRA_CARD} if self.hides_faces else self.flags)
+        return sorted(self.flags - {Flag.EXTRA_CARD} if self.conceals_faces else self.flags)
 
     @property
     def bets_in_doubt(self) -> dict[int, Entry]:
@@ -226,7 +228,7 @@ class RoundState(Aggregate):
 
     def revise_if_visible(self) -> None:
         """The revision is shown, so it must not count what tells of a concealed hand."""
-        if not self.hides_faces:
+        if not self.conceals_faces:
             self.revise()
 
     def revise(self, by: str | None = None) -> None:

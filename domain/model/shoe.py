@@ -30,11 +30,11 @@ class Count(NamedTuple):
     def of(round_: RoundState) -> "Count":
         deal, visible, outcome = round_.deal, round_.visible, round_.outcome
         dealt = [visible[place] for place in PLACES if place in visible]
-        extra = [] if round_.hides_faces else [*deal.spoiled, *deal.queue]
+        extra = [] if round_.conceals_faces else [*deal.spoiled, *deal.queue]
         extra += [
             card.face if card.fate is Fate.BURNED else None
             for card in deal.extras
-            if card.fate in (None, Fate.BURNED) and not round_.hides_faces
+            if card.fate in (None, Fate.BURNED) and not round_.conceals_faces
         ]
         result = None
         if outcome:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from uuid import UUID
 
 from domain.errors import BadValue, Forbidden, WrongMoment
-from domain.model.base import Aggregate, Created, Event, Moment, id_for, typed_text
+from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.tray import Chips, Flow, Stack, chips_of, stacks_of, value_of
 
 
@@ -59,7 +59,7 @@ class Slip(Aggregate):
             raise WrongMoment(f"Slip {self.number} is already void.")
         if self.status is SlipStatus.CONFIRMED and asked_by in (None, moment.by):
             raise Forbidden("Voiding a confirmed slip takes two people.")
-        self._record(Voided, moment, reason=typed_text(reason, "reason", 300), asked_by=asked_by)
+        self._record(Voided, moment, reason=clean_text(reason, "reason", 300), asked_by=asked_by)
 
 
 class Requested(Created):

@@ -7,14 +7,14 @@ from uuid import UUID
 
 from domain.errors import WrongMoment
 from domain.game.rules_file import spelt_out
-from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for, typed_text
+from domain.model.base import Aggregate, Created, Event, Moment, Sourced, clean_text, id_for
 from domain.model.book import Chair
 from domain.model.reader import Reader
 from domain.model.timeline import Timeline
 
 DEFAULT_FLOOR = "main"
-# A table lives for years, so its whole state is restated this often, and loaded from there.
-EVENTS_BETWEEN_RESTATEMENTS = 200
+# A table lives for years, so it logs a snapshot this often, and is loaded from there.
+EVENTS_BETWEEN_SNAPSHOTS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Table(Aggregate):
 
     def set_manual_entry(self, allowed: bool, reason: str, moment: Moment) -> None:
         if allowed != bool(self.manual_entry.now):
-            reason = typed_text(reason, "reason", 300, required=allowed)
+            reason = clean_text(reason, "reason", 300, required=allowed)
             self._record(ManualEntrySet, moment, allowed=allowed, reason=reason)
 
     def set_link(self, problem: str | None, moment: Moment) -> None:
@@ -103,9 +103,9 @@ class Table(Aggregate):
 
     def _record(self, event: type[Event], moment: Moment, **fields: Any) -> None:
         super()._record(event, moment, **fields)
-        if self.version % EVENTS_BETWEEN_RESTATEMENTS == 0:
+        if self.version % EVENTS_BETWEEN_SNAPSHOTS == 0:
             super()._record(
-                Restated,
+                Snapshot,
                 moment.caused_by(None),
                 added_at=self.created_on.isoformat(),
                 name=self.name,
@@ -214,7 +214,7 @@ class SeatChanged(Event):
             table.seated[Chair(self.seat, self.slot)] = Sitting(self.patron, self.visit)
 
 
-class Restated(Event):
+class Snapshot(Event):
     """A snapshot that is part of the chain. It changes nothing in a table that is up to date."""
 
     TOPIC = "Table.Restated"

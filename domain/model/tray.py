@@ -9,7 +9,7 @@ from uuid import UUID
 
 from domain.errors import BadValue, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
-from domain.model.base import Aggregate, Created, Event, Moment, id_for, typed_text
+from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
 
 MAX_DENOMINATIONS = 20
@@ -174,7 +174,7 @@ class Tray(Aggregate):
             slot=chair.slot,
             amount=amount,
             gaming_day=day.isoformat(),
-            waiver=None if waiver is None else typed_text(waiver, "reason", 300),
+            waiver=None if waiver is None else clean_text(waiver, "reason", 300),
         )
 
     def take_count(

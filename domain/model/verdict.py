@@ -53,7 +53,7 @@ def payouts_for(round_: RoundState, layout: Layout, stakes: Stakes) -> dict[Spot
 
 def fitting_actions(round_: RoundState) -> list[Action]:
     actions = []
-    if round_.status is Status.HELD and not round_.hides_faces:
+    if round_.status is Status.HELD and not round_.conceals_faces:
         actions += _ways_to_mend(round_)
     if round_.status is Status.SETTLED:
         actions += [Action.CORRECT_CARDS, Action.CORRECT_BETS]
@@ -89,7 +89,7 @@ def _ways_to_mend(round_: RoundState) -> list[Action]:
 def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdict:
     """What the round would become. Refuses a ruling that does not fit or leaves a bad hand."""
     if ruling.action not in fitting_actions(round_):
-        why = " until its cards are turned" if round_.hides_faces else ""
+        why = " until its cards are turned" if round_.conceals_faces else ""
         raise WrongMoment(f"“{ruling.action.label}” does not fit this {round_.status} round{why}.")
     deal, struck = round_.deal, _struck(round_, ruling)
     stakes = _stakes_that_stand(round_, ruling, struck)
@@ -98,7 +98,7 @@ def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdi
     if ruling.queued is not None and not 0 <= ruling.queued <= len(deal.queue):
         raise BadValue(f"Only {len(deal.queue)} cards are unplaced.", "queued")
     if ruling.action is Action.VOID and ruling.cards:
-        if round_.hides_faces:
+        if round_.conceals_faces:
             raise WrongMoment("Turn the cards before replacing them.")
         verdict = replace(_mended(round_, ruling, stakes), status=Status.VOID)
     elif ruling.action is Action.VOID:

@@ -1,10 +1,11 @@
-"""How far each table's journal has been stored, and when the floor last vouched for that."""
+"""How far each table's journal has been stored, and the floor's latest heartbeat for it."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from domain.clock import utc_text
+from domain.model.situation import Heartbeat
 from domain.store.database import Connection, select_among
 
 
@@ -13,14 +14,6 @@ class Cursor(NamedTuple):
     protocol: str = ""
     memory: bytes = b""  # the decoder's state at that position
     pace: str = ""  # how fast its readings were coming, as the feed writes it
-
-
-class Pulse(NamedTuple):
-    """Everything that had arrived by this time is stored, unless there is a problem."""
-
-    at: datetime
-    problem: str | None = None
-    heard_until: datetime | None = None  # steady: any card that left the shoe before is stored
 
 
 def read_cursor(sql: Connection, table: str) -> Cursor:
@@ -33,20 +26,22 @@ def read_cursors(sql: Connection, tables: Sequence[str]) -> dict[str, Cursor]:
     return {table: stored.get(table) or Cursor() for table in tables}
 
 
-def read_pulse(sql: Connection, table: str) -> Pulse | None:
+def read_heartbeat(sql: Connection, table: str) -> Heartbeat | None:
     query = "SELECT at, problem, heard_until FROM pulses WHERE table_name = ?"
     for at, problem, heard in sql.execute(query, (table,)):
-        return Pulse(datetime.fromisoformat(at), problem, heard and datetime.fromisoformat(heard))
+        return Heartbeat(
+            datetime.fromisoformat(at), problem, heard and datetime.fromisoformat(heard)
+        )
     return None
 
 
 class FeedChanges:
-    """The cursors and pulses that a transaction sets. Each is written once, at its end."""
+    """The cursors and heartbeats that a transaction sets. Each is written once, at its end."""
 
     def __init__(self, sql: Connection) -> None:
         self._sql = sql
         self._cursors: dict[str, Cursor] = {}
-        self._pulses: dict[str, Pulse] = {}
+        self._heartbeats: dict[str, Heartbeat] = {}
         self._stored: dict[str, Cursor] = {}  # by earlier transactions
 
     def distrust_stored(self) -> None:
@@ -66,18 +61,18 @@ class FeedChanges:
     def _known(self, table: str) -> Cursor | None:
         return self._cursors.get(table) or self._stored.get(table)
 
-    def pulse(self, table: str) -> Pulse | None:
-        return self._pulses.get(table) or read_pulse(self._sql, table)
+    def heartbeat(self, table: str) -> Heartbeat | None:
+        return self._heartbeats.get(table) or read_heartbeat(self._sql, table)
 
     @property
-    def has_pulses(self) -> bool:
-        return bool(self._pulses)
+    def has_heartbeats(self) -> bool:
+        return bool(self._heartbeats)
 
     def move(self, table: str, cursor: Cursor) -> None:
         self._cursors[table] = cursor
 
-    def vouch(self, pulses: Mapping[str, Pulse]) -> None:
-        self._pulses.update(pulses)
+    def record_heartbeats(self, heartbeats: Mapping[str, Heartbeat]) -> None:
+        self._heartbeats.update(heartbeats)
 
     def store(self) -> None:
         if self._cursors:
@@ -88,7 +83,7 @@ class FeedChanges:
                 " memory = excluded.memory, pace = excluded.pace",
                 [(table, *cursor) for table, cursor in self._cursors.items()],
             )
-        if self._pulses:
+        if self._heartbeats:
             self._sql.execute_many(
                 "INSERT INTO pulses VALUES (?, ?, ?, ?)"
                 " ON CONFLICT (table_name) DO UPDATE SET"
@@ -96,7 +91,7 @@ class FeedChanges:
                 " heard_until = excluded.heard_until",
                 [
                     (table, utc_text(p.at), p.problem, p.heard_until and p.heard_until.isoformat())
-                    for table, p in self._pulses.items()
+                    for table, p in self._heartbeats.items()
                 ],
             )
         self._stored |= self._cursors
@@ -104,4 +99,4 @@ class FeedChanges:
 
     def forget(self) -> None:
         self._cursors.clear()
-        self._pulses.clear()
+        self._heartbeats.clear()

@@ -1,4 +1,4 @@
-"""What each floor says of itself with its pulse, so that a process on any host can report it."""
+"""What each floor says of itself with its heartbeat, so that any host can report it."""
 
 import json
 from bisect import bisect_left

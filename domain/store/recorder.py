@@ -12,7 +12,7 @@ from uuid import UUID
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from domain.model.base import Event
-from domain.model.table import Restated
+from domain.model.table import Snapshot
 from domain.store.chain import Head, link
 from domain.store.database import Connection
 from domain.store.mapper import MAPPER
@@ -53,14 +53,14 @@ class ChainRecorder(AggregateRecorder):
         return [StoredEvent(originator_id, *row) for row in rows]
 
 
-class RestatementRecorder(ChainRecorder):
+class SnapshotRecorder(ChainRecorder):
     """What the library's repository takes for a store of snapshots."""
 
     def select_events(self, originator_id: UUID | str, **_: Any) -> list[StoredEvent]:
         rows = self._connection.execute(
             "SELECT originator_version, topic, state FROM stored_events"
             " WHERE originator_id = ? AND topic = ? ORDER BY originator_version DESC LIMIT 1",
-            (_hex(originator_id), Restated.TOPIC),
+            (_hex(originator_id), Snapshot.TOPIC),
         )
         return [StoredEvent(originator_id, *row) for row in rows]
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import STORED_EVENTS, Connection, Database, Session
 from domain.store.transaction import Projection, Transaction
-from domain.store.workspace import Workspace
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
@@ -55,7 +55,7 @@ class Store:
         self._writer: _Writer | None = None
         self._joinable: dict[int, _JoinedCommand] = {}  # for the thread that is writing
         self._read_turn = threading.Lock()
-        self._reader: Workspace | None = None
+        self._reader: AggregateCache | None = None
         self._idle: list[Connection] = []
 
     def write(self) -> AbstractContextManager[Transaction]:
@@ -98,10 +98,10 @@ class Store:
                 self._write_turn.release()
 
     @contextmanager
-    def read(self) -> Iterator[Workspace]:
+    def read(self) -> Iterator[AggregateCache]:
         """The latest committed aggregates, for a brief look. They are shared: keep none."""
         with self._read_turn:
-            reader = self._reader or Workspace(self.database.connect(), _CACHED_FOR_SCREENS)
+            reader = self._reader or AggregateCache(self.database.connect(), _CACHED_FOR_SCREENS)
             self._reader = None
             sound = False
             try:
@@ -141,7 +141,7 @@ class Store:
 
     def close(self) -> None:
         with self._write_turn, self._read_turn:
-            held = [space.sql for space in (self._writer, self._reader) if space]
+            held = [cache.sql for cache in (self._writer, self._reader) if cache]
             for connection in (*held, *self._idle):
                 connection.close()
             self._writer, self._reader, self._idle = None, None, []

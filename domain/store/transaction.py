@@ -7,10 +7,11 @@ from uuid import UUID
 from eventsourcing.domain import CanMutateAggregate
 
 from domain.model.base import Aggregate
+from domain.model.situation import Heartbeat
+from domain.store.aggregate_cache import CACHED_AGGREGATES, A, AggregateCache
 from domain.store.clock_row import ClockRow
 from domain.store.database import Connection
-from domain.store.feeds import FeedChanges, Pulse
-from domain.store.workspace import CACHED_AGGREGATES, A, Workspace
+from domain.store.feeds import FeedChanges
 
 
 class Projection(NamedTuple):
@@ -18,7 +19,7 @@ class Projection(NamedTuple):
 
     write: Callable[[Connection, Sequence[Aggregate]], None]
     # All that an aggregate's rows depend on, so that they can be left alone. None: cannot say.
-    gist: Callable[[Aggregate], Hashable | None]
+    fingerprint: Callable[[Aggregate], Hashable | None]
 
 
 class _Change(NamedTuple):
@@ -27,7 +28,7 @@ class _Change(NamedTuple):
     version_before: int
 
 
-class Transaction(Workspace):
+class Transaction(AggregateCache):
     """A workspace that stores whatever its aggregates did. It may serve several commands.
 
     Their events wait, and are written together when the log is next read or at the commit.
@@ -39,7 +40,9 @@ class Transaction(Workspace):
         self.clock = ClockRow(connection)
         self._position_at_start = 0
         self._projection = projection
-        self._gists: dict[int, tuple[int, Hashable]] = {}  # with the version that they are of
+        self._fingerprints: dict[
+            int, tuple[int, Hashable]
+        ] = {}  # with the version that they are of
         self._touched: dict[int, Aggregate] = {}  # by the command in hand
         self._unstored: list[CanMutateAggregate[UUID]] = []
         self._unprojected: dict[int, _Change] = {}
@@ -49,8 +52,8 @@ class Transaction(Workspace):
         self._store_accepted()
         return self._sql
 
-    def pulse(self, table: str) -> Pulse | None:
-        return self.feeds.pulse(table)
+    def heartbeat(self, table: str) -> Heartbeat | None:
+        return self.feeds.heartbeat(table)
 
     def catch_up(self) -> None:
         known = self._recorder.head
@@ -112,16 +115,16 @@ class Transaction(Workspace):
         changes, self._unprojected = self._unprojected, {}
         if not changes:
             return
-        if len(self._gists) > CACHED_AGGREGATES:
-            self._gists.clear()
+        if len(self._fingerprints) > CACHED_AGGREGATES:
+            self._fingerprints.clear()
         outdated = []
         for number, (kind, identity, version_before) in changes.items():
             aggregate = self.get(kind, identity)
-            gist = self._projection.gist(aggregate)
-            if self._gists.pop(number, None) != (version_before, gist):
+            fingerprint = self._projection.fingerprint(aggregate)
+            if self._fingerprints.pop(number, None) != (version_before, fingerprint):
                 outdated.append(aggregate)
-            if gist is not None:
-                self._gists[number] = aggregate.version, gist
+            if fingerprint is not None:
+                self._fingerprints[number] = aggregate.version, fingerprint
         self._projection.write(self.sql, outdated)
         self._touched.clear()
 
@@ -129,7 +132,7 @@ class Transaction(Workspace):
         self.accept_changes()
         self._store_accepted()
         self.store_read_rows()
-        if self.position != self._position_at_start or self.feeds.has_pulses:
+        if self.position != self._position_at_start or self.feeds.has_heartbeats:
             self.clock.store()
         self.feeds.store()
 

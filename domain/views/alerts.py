@@ -8,9 +8,9 @@ from domain.model.alert import AlertKind
 from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection, Row
-from domain.store.workspace import Workspace
-from domain.views.directory import identified, named
+from domain.views.directory import get_by_id, get_by_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,29 +51,29 @@ def open_alerts(
 
 
 def awaits_ruling(
-    space: Workspace, kind: AlertKind, table: str | None, round_id: str | None
+    cache: AggregateCache, kind: AlertKind, table: str | None, round_id: str | None
 ) -> bool:
     """Whether what an alert asked for is still waiting. Closing it would hide that from the pit."""
     if kind is AlertKind.HELD and table:
-        return round_id in named(space, Table, table).held
+        return round_id in get_by_name(cache, Table, table).held
     if kind is AlertKind.PROPOSAL and round_id:
-        return identified(space, Round, round_id).proposal is not None
+        return get_by_id(cache, Round, round_id).proposal is not None
     return False
 
 
-def as_they_stand(space: Workspace, alerts: Iterable[AlertView]) -> list[AlertView]:
+def as_they_stand(cache: AggregateCache, alerts: Iterable[AlertView]) -> list[AlertView]:
     """An open alert's text tells of the moment when it was raised, and things move on."""
-    return [_as_it_stands(space, alert) for alert in alerts]
+    return [_as_it_stands(cache, alert) for alert in alerts]
 
 
-def _as_it_stands(space: Workspace, alert: AlertView) -> AlertView:
-    if awaits_ruling(space, alert.kind, alert.table, alert.round_id):
+def _as_it_stands(cache: AggregateCache, alert: AlertView) -> AlertView:
+    if awaits_ruling(cache, alert.kind, alert.table, alert.round_id):
         return replace(alert, awaits_ruling=True)
     if alert.kind is AlertKind.HELD:
         return replace(alert, update="The round is no longer held.")
     if alert.kind is AlertKind.PROPOSAL:
         return replace(alert, update="The proposal lapsed when the round changed.")
-    if alert.kind is AlertKind.LINK_DOWN and named(space, Table, alert.table or "").link_up:
+    if alert.kind is AlertKind.LINK_DOWN and get_by_name(cache, Table, alert.table or "").link_up:
         return replace(alert, update="The link was lost, and is back.")
     return alert
 

@@ -9,8 +9,8 @@ from domain.model.base import Aggregate
 from domain.model.profile import Profile
 from domain.model.staff import Staff
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.workspace import Workspace
 
 Named = TypeVar("Named", Table, Staff, Profile)
 A = TypeVar("A", bound=Aggregate)
@@ -23,20 +23,20 @@ def names(sql: Connection, kind: type[Named]) -> list[str]:
     return sorted((name for (name,) in rows), key=_natural)
 
 
-def everyone(space: Workspace, kind: type[Named]) -> list[Named]:
-    return [space.get(kind, kind.id_of(name)) for name in names(space.sql, kind)]
+def everyone(cache: AggregateCache, kind: type[Named]) -> list[Named]:
+    return [cache.get(kind, kind.id_of(name)) for name in names(cache.sql, kind)]
 
 
-def named(space: Workspace, kind: type[Named], name: str) -> Named:
-    found = space.find(kind, kind.id_of(name)) if name.isprintable() else None
+def get_by_name(cache: AggregateCache, kind: type[Named], name: str) -> Named:
+    found = cache.find(kind, kind.id_of(name)) if name.isprintable() else None
     if found is None:
         raise NotFound(f"There is no {_NOUNS[kind.TOPIC]} named {name[:40]!r}.")
     return found
 
 
-def identified(space: Workspace, kind: type[A], identity: str) -> A:
+def get_by_id(cache: AggregateCache, kind: type[A], identity: str) -> A:
     try:
-        found = space.find(kind, UUID(identity))
+        found = cache.find(kind, UUID(identity))
     except ValueError:
         found = None
     if found is None:

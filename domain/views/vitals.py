@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from domain.model.situation import HEARTBEAT_LIFE, LinkState, Situation
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.floors import FloorFigures, read_figures
-from domain.store.workspace import Workspace
 from domain.views.alerts import count_open
 from domain.views.directory import everyone
-from domain.views.tables.situation import PULSE_LIFE, LinkState, Situation
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +26,15 @@ class Vitals:
     floors: dict[str, FloorFigures | None]  # None for one that has tables and is not running
 
 
-def vitals(space: Workspace, now: datetime) -> Vitals:
-    tables = everyone(space, Table)
+def vitals(cache: AggregateCache, now: datetime) -> Vitals:
+    tables = everyone(cache, Table)
     floors: dict[str, FloorFigures | None] = dict.fromkeys(
         table.settings.floor for table in tables if table.settings.in_use
     )
-    floors |= {f.name: f for f in read_figures(space.sql) if abs(now - f.at) <= PULSE_LIFE}
+    floors |= {f.name: f for f in read_figures(cache.sql) if abs(now - f.at) <= HEARTBEAT_LIFE}
     return Vitals(
-        space.position,
-        count_open(space.sql),
-        [TableVitals(t.name, Situation(space, t).link(now).state, len(t.held)) for t in tables],
+        cache.position,
+        count_open(cache.sql),
+        [TableVitals(t.name, Situation(cache, t).link(now).state, len(t.held)) for t in tables],
         floors,
     )

@@ -3,7 +3,7 @@
 from itertools import count
 from random import Random
 
-from domain.application import betting
+from domain.application.rounds import betting
 from domain.errors import LateBet, OutsideLimits, StoreUnavailable, WrongMoment
 from domain.game.rules import Rules
 from shoe_driver.simulator.console import PATIENCE, RETRY_SECONDS, Console, Script

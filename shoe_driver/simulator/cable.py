@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from domain.application.casino import Casino
-from domain.application.intake import vouch
+from domain.application.readings.intake import record_heartbeats
 from shoe_driver.line import Line
 
 
@@ -37,5 +37,5 @@ class DirectCable:
         self.line.up()
         self.line.catch_up()
 
-    def pulse(self) -> None:
-        vouch(self._casino, {self.line.table: self.line.pulse()})
+    def heartbeat(self) -> None:
+        record_heartbeats(self._casino, {self.line.table: self.line.heartbeat()})

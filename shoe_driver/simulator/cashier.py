@@ -9,15 +9,18 @@ from contextlib import suppress
 from datetime import date, timedelta
 from random import Random
 
-from domain.application import debts, trays
 from domain.application.casino import Casino
+from domain.application.money import commission as commission_
+from domain.application.money import counts as counts_
+from domain.application.money import debts
+from domain.application.money import slips as slips_
 from domain.errors import Overtaken
 from domain.game.rules import Rules
 from domain.model.book import Chair
 from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.model.tray import Flow, Purpose
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from domain.views.money.trays import TrayView, denominations, tray_view
 from domain.views.rounds.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
@@ -101,10 +104,12 @@ class Cashier:
         for chair, amount in (yield from self._look()).owed.items():
             if self._rng.random() < _WAIVED:
                 supervisor, reason = self._crew.supervisor, "A courtesy to a good customer"
-                yield from attempt(trays.waive_commission, supervisor, table, chair, amount, reason)
+                yield from attempt(
+                    commission_.waive_commission, supervisor, table, chair, amount, reason
+                )
             else:
                 yield from attempt(
-                    trays.collect_commission, self._crew.dealer, table, chair, amount
+                    commission_.collect_commission, self._crew.dealer, table, chair, amount
                 )
                 self.chips += amount
 
@@ -115,7 +120,7 @@ class Cashier:
         count = purpose, self._racked(self.chips), (yield from self._look()).period
         with suppress(Overtaken):  # by this very count, if the answer to a first try was lost
             yield from self._console.attempt(
-                trays.count, dealer, self._console.table, *count, supervisor
+                counts_.count, dealer, self._console.table, *count, supervisor
             )
 
     def _keep_stocked(self) -> Script[None]:
@@ -127,15 +132,15 @@ class Cashier:
         if self._rng.random() < _SPOILED_SLIPS:
             number = yield from self._request(flow, amount + lot)
             reason = "Made out for the wrong amount"
-            yield from self._console.attempt(trays.void_slip, supervisor, number, reason)
+            yield from self._console.attempt(slips_.void_slip, supervisor, number, reason)
         number = yield from self._request(flow, amount)
-        yield from self._console.attempt(trays.confirm_slip, supervisor, number)
+        yield from self._console.attempt(slips_.confirm_slip, supervisor, number)
         self.chips += amount if flow is Flow.FILL else -amount
 
     def _request(self, flow: Flow, amount: int) -> Script[int]:
         slip = flow, self._racked(amount), self._console.casino.new_id().hex
         return self._console.attempt(
-            trays.request_slip, self._crew.dealer, self._console.table, *slip
+            slips_.request_slip, self._crew.dealer, self._console.table, *slip
         )
 
     def _racked(self, value: int) -> dict[int, int]:
@@ -157,5 +162,5 @@ class Cashier:
 
 
 def _tray_at(casino: Casino, table: str) -> TrayView:
-    with casino.unchecked() as work:  # which sees a batch that is not yet committed
-        return tray_view(work.tx, named(work.tx, Table, table))
+    with casino.unchecked() as context:  # which sees a batch that is not yet committed
+        return tray_view(context.tx, get_by_name(context.tx, Table, table))

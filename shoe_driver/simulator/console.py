@@ -14,10 +14,10 @@ from domain.application.casino import Casino
 from domain.errors import Overtaken, StoreUnavailable, WrongMoment
 from domain.model.round import Round
 from domain.model.round_state import Status
+from domain.model.situation import Situation
 from domain.model.table import Table
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from domain.views.rounds.round_view import RoundView, round_view
-from domain.views.tables.situation import Situation
 from shoe_driver.simulator.mistakes import Played
 
 T = TypeVar("T")
@@ -65,14 +65,14 @@ class Console:
 
     def round(self, round_id: str) -> Script[RoundView | None]:
         def view(situation: Situation) -> RoundView | None:
-            round_ = situation.space.find(Round, UUID(round_id))
+            round_ = situation.aggregates.find(Round, UUID(round_id))
             return round_view(round_) if round_ else None
 
         return self.attempt(_look, self.table, view)
 
     def is_open(self, round_id: str) -> Script[bool]:
         def view(situation: Situation) -> bool:
-            round_ = situation.space.find(Round, UUID(round_id))
+            round_ = situation.aggregates.find(Round, UUID(round_id))
             return round_ is not None and round_.status is Status.OPEN
 
         return self.attempt(_look, self.table, view)
@@ -87,9 +87,9 @@ class Console:
 
 
 def _look(casino: Casino, table: str, view: Callable[[Situation], T]) -> T:
-    with casino.unchecked() as work:  # which sees a batch that is not yet committed
-        situation = Situation(work.tx, named(work.tx, Table, table))
-        if work.has_backlog(situation.table):
+    with casino.unchecked() as context:  # which sees a batch that is not yet committed
+        situation = Situation(context.tx, get_by_name(context.tx, Table, table))
+        if context.has_backlog(situation.table):
             raise WrongMoment(f"Readings from {table} are still being recorded.")
         return view(situation)
 

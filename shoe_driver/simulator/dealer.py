@@ -4,13 +4,13 @@ from collections.abc import Callable
 from random import Random
 from typing import TypeVar
 
-from domain.application import dealing
 from domain.application.access import Actor
 from domain.application.casino import Casino
+from domain.application.rounds import dealing
 from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
 from domain.model.round import Round
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from shoe_driver.simulator.bookkeeping import Bookkeeper
 from shoe_driver.simulator.cable import Cable
 from shoe_driver.simulator.cashier import Cashier
@@ -31,7 +31,7 @@ _RECONNECT_SECONDS = 4
 def _hold_unless_closed(casino: Casino, dealer: Actor, round_id: str) -> None:
     """The last reading can settle the round while the dealer reaches for the button."""
     with casino.store.write() as tx:
-        if not identified(tx, Round, round_id).is_closed:
+        if not get_by_id(tx, Round, round_id).is_closed:
             dealing.hold_round(casino, dealer, round_id, "The hand is over, but not on screen")
 
 

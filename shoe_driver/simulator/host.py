@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from domain.application import patrons, trays
+from domain.application import patrons
 from domain.application.casino import Casino
+from domain.application.money import buy_ins as buy_ins_
 from domain.model.book import Chair
 from domain.model.table import Table
 from domain.store import patron_details
@@ -64,7 +65,7 @@ class Host:
             if guest.chips > 0 or guest.buy_ins == _MOST_BUY_INS:
                 continue
             key = self._console.casino.new_id().hex
-            yield from attempt(trays.buy_in, self._dealer, table, chair, guest.buy_in, key)
+            yield from attempt(buy_ins_.buy_in, self._dealer, table, chair, guest.buy_in, key)
             guest.chips, guest.buy_ins = guest.buy_in, guest.buy_ins + 1
             sold += guest.buy_in
         return sold
@@ -93,11 +94,11 @@ class Host:
 
 
 def _is_seated(casino: Casino, number: str) -> bool:
-    with casino.unchecked() as work:
-        work.tx.store_read_rows()
-        member = patron_details.member(work.tx.sql, number)
+    with casino.unchecked() as context:
+        context.tx.store_read_rows()
+        member = patron_details.member(context.tx.sql, number)
         if member is None:
             return False
-        known_as = work.tx.sql.execute("SELECT id FROM patrons WHERE member = ?", (member.id,))
-        seated = {s.patron for table in everyone(work.tx, Table) for s in table.seated.values()}
+        known_as = context.tx.sql.execute("SELECT id FROM patrons WHERE member = ?", (member.id,))
+        seated = {s.patron for table in everyone(context.tx, Table) for s in table.seated.values()}
         return any(identity in seated for (identity,) in known_as)

@@ -10,7 +10,6 @@ from random import Random
 from domain.application import staff, tables
 from domain.application.access import Actor
 from domain.application.casino import Casino
-from domain.application.installation import Installation
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import BadValue
 from domain.game.rules import Rules
@@ -19,6 +18,7 @@ from domain.model.reader import Reader
 from domain.model.staff import Role, Staff
 from domain.model.table import Settings, Table
 from domain.store.chain import read_head
+from domain.store.installation import Installation
 from domain.store.recorder import events_after
 from shoe_driver.feed import open_casino
 from shoe_driver.line import Line
@@ -31,7 +31,7 @@ from shoe_driver.simulator.shoe import EmulatedShoe
 STEPS_PER_COMMIT = 200
 _SECONDS_A_ROUND = 36  # a little over the average, so that a run ends before the present
 _SECONDS_A_FAULT = 25
-_PULSE_EVERY = timedelta(seconds=2)
+_HEARTBEAT_EVERY = timedelta(seconds=2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ def run_flat_out(
     casino: Casino, clock: SimulatedClock, shifts: list[tuple[DirectCable, Script[None]]]
 ) -> None:
     due = [(clock.now, index) for index in range(len(shifts))]
-    pulsed = [clock.now - _PULSE_EVERY] * len(shifts)
+    beaten = [clock.now - _HEARTBEAT_EVERY] * len(shifts)
     while due:
         with casino.store.write():
             for _ in range(STEPS_PER_COMMIT):
@@ -131,9 +131,9 @@ def run_flat_out(
                     break
                 clock.now, index = heapq.heappop(due)
                 cable, script = shifts[index]
-                if clock.now - pulsed[index] >= _PULSE_EVERY:
-                    cable.pulse()
-                    pulsed[index] = clock.now
+                if clock.now - beaten[index] >= _HEARTBEAT_EVERY:
+                    cable.heartbeat()
+                    beaten[index] = clock.now
                 pause = next(script, None)
                 if pause is not None:
                     heapq.heappush(due, (clock.now + timedelta(seconds=pause), index))
@@ -144,8 +144,8 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
     profile, own_rules = tables.profile_or_file(casino, plan.rules)
     protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]
     settings = Settings(Reader("", protocol, PROTOCOLS[protocol].line), profile)
-    with casino.store.read() as space:
-        table = space.find(Table, Table.id_of(name))
+    with casino.store.read() as cache:
+        table = cache.find(Table, Table.id_of(name))
         earlier = table.settings if table else None
     if earlier is None:
         tables.add_table(casino, system, name, settings, port_identity, own_rules)
@@ -153,14 +153,14 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
         raise BadValue(f"Table {name} has a reader attached. Simulate into another folder.")
     else:
         tables.change_table(casino, system, name, settings, port_identity, own_rules)
-    with casino.store.read() as space:
-        return name, stored_rules(space.get(Table, Table.id_of(name)).rules.now), settings.reader
+    with casino.store.read() as cache:
+        return name, stored_rules(cache.get(Table, Table.id_of(name)).rules.now), settings.reader
 
 
 def _hired(casino: Casino, name: str, role: Role) -> Actor:
     """Simulated staff have no password, so nobody can sign in as them."""
-    with casino.store.read() as space:
-        known = space.find(Staff, Staff.id_of(name)) is not None
+    with casino.store.read() as cache:
+        known = cache.find(Staff, Staff.id_of(name)) is not None
     if not known:
         staff.add_user(casino, Actor.system(), name, role, password=None)
     return Actor(name, role)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from domain.application import dealing, rulings
+from domain.application.rounds import dealing, rulings
 from domain.errors import SabotError, StoreUnavailable, WrongMoment
 from domain.game.drawing import is_complete
 from domain.model.round_state import Flag, Status

@@ -5,8 +5,9 @@ import time
 from contextlib import closing
 from dataclasses import replace
 
-from domain.application.installation import DATABASE_FILE, open_installation
-from domain.application.verification import log_length, verify_log
+from domain.application.installation import open_installation
+from domain.application.installation.opening import DATABASE_FILE
+from domain.audit.verification import log_length, verify_log
 from domain.store.sqlite import SqliteConnection, SqliteDatabase
 from shoe_driver.simulator.simulation import Plan, simulate
 from tests.benchmarks.engines import on_sqlite

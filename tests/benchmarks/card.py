@@ -37,7 +37,7 @@ def _measure(run, engine, label, target):
             def follow(script):
                 for pause in script:
                     clock.advance(pause)
-                    cable.pulse()
+                    cable.heartbeat()
 
             def cards_per_second():
                 cable.cards = cable.seconds = cable.storing_seconds = 0

@@ -60,8 +60,8 @@ class _Site:
         self.store, self.day = store, day
         self._log = run.new_folder() / "serve.log"
         with open_casino(open_installation(store.folder)) as casino:
-            with casino.store.read() as space:
-                known = space.find(Staff, Staff.id_of(_AUDITOR.name)) is not None
+            with casino.store.read() as cache:
+                known = cache.find(Staff, Staff.id_of(_AUDITOR.name)) is not None
             if not known:
                 staff.add_user(casino, Actor.system(), _AUDITOR.name, _AUDITOR.role, None)
             (self._cookie,) = cookies_for(casino, [_AUDITOR])

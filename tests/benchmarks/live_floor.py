@@ -6,11 +6,12 @@ import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from domain.application import dealing, staff
+from domain.application import staff
 from domain.application.access import Actor
+from domain.application.audit.integrity import Scope, latest_result
 from domain.application.installation import open_installation
-from domain.application.integrity import Scope, latest_result
-from domain.application.verification import verify_log
+from domain.application.rounds import dealing
+from domain.audit.verification import verify_log
 from domain.clock import system_clock, utc_text
 from domain.model.staff import Role
 from shoe_driver.feed import open_casino

@@ -6,7 +6,7 @@ import time
 from http.client import HTTPConnection
 from pathlib import Path
 
-from domain.application import sessions
+from domain.application.staff import sessions
 from tests.benchmarks.harness import Unsound, require
 from tests.benchmarks.stores import SABOT
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from domain.application.verification import verify_log
+from domain.audit.verification import verify_log
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import every_round
 from tests.benchmarks.harness import require

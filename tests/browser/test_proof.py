@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
+from domain.application.audit.integrity import kept_checkpoints
 from domain.application.installation import open_installation
-from domain.application.integrity import kept_checkpoints
-from domain.views.proof.pack_check import verify_pack
-from tests.domain.application.proof.forgery import BANKER_WINS_4_3, positions
+from domain.audit.pack_check import verify_pack
+from tests.domain.audit.forgery import BANKER_WINS_4_3, positions
 from tests.pit import AUDITOR
 
 

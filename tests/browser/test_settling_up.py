@@ -4,16 +4,17 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from domain.application import betting, patrons, staff, trays
+from domain.application import patrons, staff, trays
 from domain.application.access import Actor
-from domain.application.play import Play
+from domain.application.rounds import betting
+from domain.application.rounds.play import Play
 from domain.clock import MICROSECOND
 from domain.game.drawing import Place
 from domain.model.book import Chair, Spot
+from domain.model.situation import Situation
 from domain.model.table import Table
 from domain.model.tray import Purpose
-from domain.views.directory import named
-from domain.views.tables.situation import Situation
+from domain.views.directory import get_by_name
 from tests.browser.dealer import Dealer
 from tests.browser.served import Served
 from tests.pit import DEALER, PASSWORD, RELIEF, SUPERVISOR
@@ -151,10 +152,10 @@ def test_a_bet_in_doubt_is_answered_on_a_phone_and_a_void_names_its_cards(tmp_pa
         dealer = Dealer(served, new_page()).open_betting()
         dealer.bet("1", "player", 25)
         dealer.bet("3", "banker", 500)
-        with served.casino.unchecked() as work:  # as a floor does that was blind to the last bet
-            play = Play(work, named(work.tx, Table, "T1"))
-            play.round.doubt_bets(play.round.book.last_change_at - MICROSECOND, work.moment)
-            play.conclude(play.round, work.moment)
+        with served.casino.unchecked() as context:  # as a floor does that was blind to the last bet
+            play = Play(context, get_by_name(context.tx, Table, "T1"))
+            play.round.doubt_bets(play.round.book.last_change_at - MICROSECOND, context.moment)
+            play.conclude(play.round, context.moment)
         expect(dealer.page.locator("#held-round")).to_contain_text("seat 3, Banker 500.00")
 
         phone = new_page(390, 844)
@@ -192,7 +193,8 @@ def test_a_bet_in_doubt_is_answered_on_a_phone_and_a_void_names_its_cards(tmp_pa
         dealer.dialog.get_by_label("Reason").fill("A misdeal after all")
         dealer.approve()
         expect(dealer.prompt).to_contain_text("Round void")
-        with served.casino.store.read() as space:
+        with served.casino.store.read() as cache:
             assert (
-                Situation(space, named(space, Table, "T1")).round.deal.layout[Place.P1].code == "5S"
+                Situation(cache, get_by_name(cache, Table, "T1")).round.deal.layout[Place.P1].code
+                == "5S"
             )

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from domain.application import dealing
+from domain.application.rounds import dealing
 from domain.model import readings
 from tests.desk import BANKER_WINS
 from tests.pit import DEALER, faces

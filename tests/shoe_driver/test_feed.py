@@ -2,7 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from domain.application import dealing, tables
+from domain.application import tables
+from domain.application.rounds import dealing
 from domain.errors import WrongMoment
 from domain.model.table import Settings
 from domain.views.rounds.round_filter import RoundFilter

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from domain.application import trays
-from domain.application.verification import verify_deeply, verify_log
+from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import StoreUnavailable, WrongMoment
 from domain.store.chain import read_head
 from shoe_driver import feed

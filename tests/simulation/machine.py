@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
-from domain.application.intake import vouch
+from domain.application.readings.intake import record_heartbeats
 from domain.errors import StoreUnavailable
 from domain.model.table import Table
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from shoe_driver.feed import Feed, open_casino
 from shoe_driver.line import Line
 
-PULSE_EVERY = timedelta(seconds=2)
+HEARTBEAT_EVERY = timedelta(seconds=2)
 
 
 class FlakyDatabase:
@@ -55,7 +55,7 @@ class Machine:
             installation, database=FlakyDatabase(installation.database, self)
         )
         self.web, self.floor = self._process(), None
-        self._floor_back_at = self._pulsed_at = self.now
+        self._floor_back_at = self._last_heartbeat_at = self.now
 
     @property
     def now(self):
@@ -123,11 +123,13 @@ class Machine:
         try:
             while behind := [line.feed for line in lines.values() if line.backlog_bytes]:
                 Feed.store_next(behind)
-            if self.now - self._pulsed_at >= PULSE_EVERY:
+            if self.now - self._last_heartbeat_at >= HEARTBEAT_EVERY:
                 for name in lines:
                     self.look(name)
-                vouch(self.floor, {name: line.pulse() for name, line in lines.items()})
-                self._pulsed_at = self.now
+                record_heartbeats(
+                    self.floor, {name: line.heartbeat() for name, line in lines.items()}
+                )
+                self._last_heartbeat_at = self.now
         except StoreUnavailable:
             self.mishaps["floor tried again"] += 1
 
@@ -149,8 +151,8 @@ class Machine:
         self.floor = self._process()
         for name, reader in self.readers.items():
             line = self.lines[name] = Line(self.floor, name, reader, watched=True)
-            with self.floor.store.read() as space:
-                if named(space, Table, name).link_up or line.backlog_bytes:
+            with self.floor.store.read() as cache:
+                if get_by_name(cache, Table, name).link_up or line.backlog_bytes:
                     line.down("the floor was restarted")
             if name not in self.unplugged:
                 line.up()

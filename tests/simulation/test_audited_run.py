@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from domain import clock
-from domain.application import overtaken
+from domain.application.readings import overtaken
 from domain.game import drawing
 from shoe_driver import line, pace
 from shoe_driver.simulator import dealer

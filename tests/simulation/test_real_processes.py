@@ -116,7 +116,7 @@ def bet_past_the_tolerance(house, round_id):
     """The wait is the subject of the test: the bet has to be this late."""
     time.sleep(0.5)
     with closing(house.installation.database.connect()) as sql:
-        # On a busy host, the three seconds of the floor's last pulse might be over by now.
+        # On a busy host, the three seconds of the floor's last heartbeat might be over by now.
         sql.execute("UPDATE pulses SET at = ?", (utc_text(system_clock() + timedelta(seconds=2)),))
     house.bet(round_id, "3", "banker", "10000")
 

@@ -12,7 +12,7 @@ from random import Random
 from uuid import UUID
 
 from domain.application.installation import create_installation
-from domain.application.verification import verify_deeply, verify_log
+from domain.audit.verification import verify_deeply, verify_log
 from domain.clock import SimulatedClock
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import every_round

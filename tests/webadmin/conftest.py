@@ -2,8 +2,8 @@ import pytest
 from jinja2 import FileSystemBytecodeCache
 
 from tests.webadmin.visitor import Visitor
-from webadmin import live
 from webadmin.app import create_app
+from webadmin.live import streams as live
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,9 @@ from html import unescape
 
 import pytest
 
-from domain.application import dealing, review, staff, tables
+from domain.application import staff, tables
 from domain.application.access import Actor
+from domain.application.rounds import dealing, review
 from domain.game.drawing import Side
 from domain.model.staff import Role
 from domain.model.table import Settings

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from domain.application import alerts, dealing
+from domain.application import alerts
+from domain.application.audit.rebuild import rebuild_read_rows
 from domain.application.installation import open_installation
-from domain.application.rebuild import rebuild_read_rows
+from domain.application.rounds import dealing
 from domain.views.rows.damage import find_damage
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, DEALER, SUPERVISOR

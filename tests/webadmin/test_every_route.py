@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from domain.application import dealing
+from domain.application.rounds import dealing
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, RELIEF
 
 OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
@@ -79,16 +79,16 @@ def is_hidden(endpoint):
 def test_nothing_is_shown_or_done_without_signing_in(pit, site, routes):
     nobody = site()
     token = nobody.csrf_token
-    with pit.casino.store.read() as space:
-        position = space.position
+    with pit.casino.store.read() as cache:
+        position = cache.position
     for method, endpoint, address in routes:
         response = answer(nobody, token, method, address)
         if is_hidden(endpoint):
             assert response.status_code in (401, 403, 404), address
         else:
             assert response.status_code == 401 or response.location.startswith("/login"), address
-    with pit.casino.store.read() as space:
-        assert space.position == position
+    with pit.casino.store.read() as cache:
+        assert cache.position == position
 
 
 @pytest.mark.parametrize("user", [RELIEF, MANAGER, AUDITOR, ADMIN], ids=lambda user: user.role)

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from domain.application import alerts, integrity
-from domain.application.checkpoints import Keeper, keep_checkpoints
-from tests.domain.application.proof.forgery import (
+from domain.application import alerts
+from domain.application.audit import integrity
+from domain.application.audit.checkpoints import Keeper, keep_checkpoints
+from tests.domain.audit.forgery import (
     BANKER_WINS_4_3,
     PLAYER_NATURAL,
     faults_in,

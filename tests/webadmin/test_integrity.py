@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from domain.application.checkpoints import Keeper
-from domain.store.checkpoint import read_checkpoint
-from domain.store.keys import read_public_key
-from domain.views.proof.pack_check import verify_pack
-from tests.domain.application.proof.forgery import BANKER_WINS_4_3, faults_in, forge, positions
+from domain.application.audit.checkpoints import Keeper
+from domain.audit.checkpoint import read_checkpoint
+from domain.audit.keys import read_public_key
+from domain.audit.pack_check import verify_pack
+from tests.domain.audit.forgery import BANKER_WINS_4_3, faults_in, forge, positions
 from tests.pit import AUDITOR, DEALER
 
 

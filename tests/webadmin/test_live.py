@@ -2,10 +2,11 @@
 
 import pytest
 
-from domain.application import dealing, staff
+from domain.application import staff
+from domain.application.rounds import dealing
 from domain.model.staff import Role
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
-from webadmin import live
+from webadmin.live import streams as live
 
 
 @pytest.fixture(autouse=True)

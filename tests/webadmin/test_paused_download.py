@@ -8,7 +8,7 @@ from itertools import repeat
 import pytest
 
 from domain.application import patrons
-from domain.application.spool import spooled
+from domain.files.spool import spooled
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, AUDITOR
 
@@ -17,7 +17,7 @@ MEGABYTE = bytes(1_000_000)
 SERVER = """
 import threading
 from flask import Flask
-from webadmin.follower import Follower
+from webadmin.live.follower import Follower
 from webadmin.service import channel, server
 
 app, stop, listener = Flask("endless"), threading.Event(), server.listen("127.0.0.1", 0)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from domain.application import dealing, debts, review, rulings
+from domain.application.money import debts
+from domain.application.rounds import dealing, review, rulings
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.model import readings

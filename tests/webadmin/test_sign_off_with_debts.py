@@ -1,6 +1,6 @@
 """A correction is in the day's figures whether or not its chips have moved."""
 
-from domain.application import rulings
+from domain.application.rounds import rulings
 from tests.desk import BANKER_WINS
 from tests.pit import DEALER, SUPERVISOR
 

@@ -11,8 +11,8 @@ from domain.model.staff import Role
 from shoe_driver.simulator.faults import faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
-from webadmin import live
 from webadmin.drawing import felt
+from webadmin.live import streams as live
 
 CONSOLE = "/tables/T1/console"
 BANKER_NINE = "KS 9H 7D KC"

@@ -5,7 +5,7 @@ import pytest
 from domain.application import patrons, staff, tables, trays
 from domain.model.staff import Role, Staff
 from domain.store.credentials import GrantKind
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from tests.desk import BANKER_WINS, MARKED, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR
 from tests.webadmin.filling import Form, has_tick
@@ -15,8 +15,8 @@ TRAY = "/tables/T1/tray"
 
 
 def account(pit, name):
-    with pit.casino.store.read() as space:
-        user = named(space, Staff, name)
+    with pit.casino.store.read() as cache:
+        user = get_by_name(cache, Staff, name)
         return user.role, user.enabled
 
 

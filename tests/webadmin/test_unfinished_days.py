@@ -4,7 +4,9 @@ from datetime import date
 
 import pytest
 
-from domain.application import days, rulings, trays
+from domain.application import trays
+from domain.application.reports import days
+from domain.application.rounds import rulings
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import AUDITOR, DEALER, SUPERVISOR
 from tests.webadmin.filling import Form, has_tick

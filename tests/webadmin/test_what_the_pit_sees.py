@@ -5,11 +5,12 @@ from html import unescape
 
 import pytest
 
-from domain.application import alerts, dealing, rulings
+from domain.application.alerts.raising import raise_alert
+from domain.application.rounds import dealing, rulings
 from domain.game.drawing import Place
 from domain.model.alert import Alert, AlertKind
 from domain.model.readings import Drawn
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from tests.desk import BANKER_WINS, PLAYER_WINS, Desk
 from tests.pit import AUDITOR, DEALER, SUPERVISOR, faces
 from tests.webadmin.filling import Form, has_tick
@@ -23,9 +24,9 @@ def propose(pit, round_id):
 
 
 def flood(pit, count):
-    with pit.casino.unchecked() as work:
+    with pit.casino.unchecked() as context:
         for number in range(count):
-            alerts.sound(work, AlertKind.LARGE_PAYOUT, f"Payout {number}.", pit.table)
+            raise_alert(context, AlertKind.LARGE_PAYOUT, f"Payout {number}.", pit.table)
 
 
 def open_kinds(pit):
@@ -52,8 +53,8 @@ def test_a_proposal_whose_alert_was_once_closed_comes_back(make_pit, site_of, da
     declined = pit.play(PLAYER_WINS, (1, "player", 100)).id
     propose(pit, declined)
     rulings.decline(pit.casino, SUPERVISOR, declined, pit.round(declined).revision, "It stands")
-    with pit.casino.unchecked(SUPERVISOR.name) as work:
-        identified(work.tx, Alert, proposal.id).close("Seen", work.moment)
+    with pit.casino.unchecked(SUPERVISOR.name) as context:
+        get_by_id(context.tx, Alert, proposal.id).close("Seen", context.moment)
     site_of(pit)
     assert "Ruling awaited" in site_of(pit)(SUPERVISOR).read("/")
     assert [(a.round_id, a.text) for a in pit.alerts] == [(proposal.round_id, proposal.text)]

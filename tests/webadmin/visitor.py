@@ -6,7 +6,7 @@ from html import unescape
 
 from flask.testing import FlaskClient
 
-from domain.application.sessions import open_session
+from domain.application.staff.sessions import open_session
 
 
 def text_of(page):

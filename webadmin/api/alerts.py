@@ -7,7 +7,7 @@ from domain.application.access import Permission
 from domain.model.alert import AlertKind
 from domain.model.table import Table
 from domain.views.alerts import as_they_stand, closed_alerts, open_alerts
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Text, Time, about, choice, listing, page_size, position
@@ -51,10 +51,10 @@ AlertList = listing("alerts", Alert)
 @routes.get("/alerts", Permission.AUDIT, AlertList, OpenAlertQuery)
 def list_open_alerts(call: Call) -> dict[str, object]:
     """The open alerts, newest first."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        table = named(space, Table, call["table"]).name if call["table"] else None
-        found = open_alerts(space.sql, table, call["limit"], call["before"])
-        return {"alerts": as_they_stand(space, found)}
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        table = get_by_name(cache, Table, call["table"]).name if call["table"] else None
+        found = open_alerts(cache.sql, table, call["limit"], call["before"])
+        return {"alerts": as_they_stand(cache, found)}
 
 
 @routes.get("/alerts/closed", Permission.AUDIT, AlertList, ClosedAlertQuery)

@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema
 
-from domain.application import betting
 from domain.application.access import Permission
+from domain.application.rounds import betting
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
 from domain.views.rounds.round_view import RoundView

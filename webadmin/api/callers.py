@@ -7,13 +7,13 @@ from flask import current_app, request
 from flask_wtf.csrf import CSRFError
 from marshmallow import Schema, fields
 
-from domain.application import sessions
 from domain.application.access import Actor
 from domain.application.casino import Casino
+from domain.application.staff import sessions
 from domain.errors import Forbidden, NotSignedIn
 from domain.store.credentials import GrantKind
-from webadmin import context
 from webadmin.api.values import Text, about
+from webadmin.site import context
 
 
 class CsrfRefused(Forbidden):

@@ -2,8 +2,8 @@
 
 from marshmallow import Schema
 
-from domain.application import dealing, rulings
 from domain.application.access import Permission
+from domain.application.rounds import dealing, rulings
 from domain.game.drawing import Place, Side
 from domain.views.rounds.round_view import RoundView
 from domain.views.tables.table_view import TableView

@@ -2,11 +2,11 @@
 
 from marshmallow import Schema, fields, validate
 
-from domain.application import debts
 from domain.application.access import Permission
+from domain.application.money import debts
 from domain.errors import BadValue
 from domain.model.table import Table
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from domain.views.money.debts import owing_at
 from domain.views.rounds.round_view import RoundView
 from webadmin.api.callers import Approvable, Call
@@ -37,8 +37,8 @@ class Owing(Reply):
 @routes.get("/tables/<name>/debts", Permission.VIEW, listing("owing", Owing))
 def list_debts(call: Call, name: str) -> dict[str, object]:
     """The oldest hundred rounds at a table that are not settled up."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return {"owing": owing_at(space, named(space, Table, name).name)}
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return {"owing": owing_at(cache, get_by_name(cache, Table, name).name)}
 
 
 @routes.post("/rounds/<round_id>/debts/settle", Permission.DEAL, RoundState, Settling)

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from domain.errors import BadValue, OutsideLimits, SabotError, Unconfirmed
 from webadmin.api.values import Reply
-from webadmin.error_pages import explained, status_of
+from webadmin.site.error_pages import explained, status_of
 
 _HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
 log = logging.getLogger(__name__)

@@ -82,17 +82,17 @@ def follow_events(call: Call) -> dict[str, object]:
     An event that could tell of a concealed card is a placeholder, so that other tables' events are
     not kept waiting behind it. Ask for its position again once its round has closed.
     """
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        events = entries_after(space, call.casino.currency, call["after"], call["limit"])
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        events = entries_after(cache, call.casino.currency, call["after"], call["limit"])
         last = events[-1].position if events else call["after"]
-        return {"events": events, "next": last, "head": space.position}
+        return {"events": events, "next": last, "head": cache.position}
 
 
 @routes.get("/rounds/<round_id>/events", Permission.VIEW, listing("events", Event))
 def list_round_events(call: Call, round_id: str) -> dict[str, object]:
     """A round's events, oldest first. A run of concealed ones stands as one placeholder."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return {"events": round_history(space, round_id)}
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return {"events": round_history(cache, round_id)}
 
 
 @routes.get("/significant-events", Permission.AUDIT, SignificantPage, SignificantQuery)

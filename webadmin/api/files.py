@@ -10,14 +10,14 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from domain.application.access import Actor, Permission
 from domain.errors import BadValue
+from domain.files.histories.header import FIELDS
+from domain.files.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
+from domain.files.histories.limits import MEGABYTE
+from domain.files.histories.questions import NeedsAnswer
+from domain.files.histories.referee import Verdict
+from domain.files.report_exports import PARTS, ReportFile
+from domain.files.round_exports import COLUMNS, MEDIA_TYPES, Export
 from domain.model.staff import Role
-from domain.views.histories.header import FIELDS
-from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
-from domain.views.histories.limits import MEGABYTE
-from domain.views.histories.questions import NeedsAnswer
-from domain.views.histories.referee import Verdict
-from domain.views.reports.files import PARTS, ReportFile
-from domain.views.rounds.exports import COLUMNS, MEDIA_TYPES, Export
 from webadmin.api.callers import identify
 from webadmin.api.errors import Error, failure, http_refusal
 from webadmin.api.parsing import Parser
@@ -25,9 +25,9 @@ from webadmin.api.reports import PARAMETERS
 from webadmin.api.rounds import FILTERS
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Text, about, choice, many
-from webadmin.context import casino
 from webadmin.pages.export import streamed
 from webadmin.pages.reports import as_file
+from webadmin.site.context import casino
 
 routes = Routes("files", "Exports, and hand histories from elsewhere.")
 routes.blueprint.register_error_handler(Exception, failure)

@@ -8,7 +8,7 @@ from domain.errors import WrongMoment
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.credentials import Grant, GrantKind, grant_for
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Text, Time, about, listing
@@ -46,8 +46,8 @@ class NewDisplayLink(Reply):
 @routes.get("/users/<name>/tokens", Permission.AUDIT, listing("tokens", Token))
 def list_tokens(call: Call, name: str) -> dict[str, list[Grant]]:
     """A user's tokens, without their secrets."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        name = named(space, Staff, name).name
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        name = get_by_name(cache, Staff, name).name
     return {"tokens": staff.grants(call.casino, call.actor, GrantKind.TOKEN, name)}
 
 
@@ -67,8 +67,8 @@ def revoke_token(call: Call, name: str, token_id: str) -> None:
 @routes.get("/tables/<name>/displays", Permission.AUDIT, listing("displays", DisplayLink))
 def list_display_links(call: Call, name: str) -> dict[str, list[Grant]]:
     """A table's display links, without their secrets."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        name = named(space, Table, name).name
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        name = get_by_name(cache, Table, name).name
     return {"displays": staff.grants(call.casino, call.actor, GrantKind.DISPLAY, name)}
 
 

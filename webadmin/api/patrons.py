@@ -2,11 +2,12 @@
 
 from marshmallow import Schema, fields
 
-from domain.application import patrons, seating
+from domain.application import patrons
 from domain.application.access import Permission
+from domain.application.patrons import seats as seating
 from domain.model.round_state import Status
-from domain.views.money.patron_play import PatronAccount, bet_page, patron_account, visit_page
-from domain.views.money.patrons import find_patrons, identity
+from domain.views.patrons.identities import find_patrons, identity
+from domain.views.patrons.play import PatronAccount, bet_page, patron_account, visit_page
 from webadmin.api.callers import Call
 from webadmin.api.chips import ChairName, chair
 from webadmin.api.routes import Routes

@@ -2,8 +2,8 @@
 
 from marshmallow import Schema, fields
 
-from domain.application import tables
 from domain.application.access import Permission
+from domain.application.tables import settings as tables
 from domain.game.rules_file import BUILT_IN, parse_rules
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
@@ -35,8 +35,8 @@ def list_profiles(call: Call) -> dict[str, object]:
 @routes.get("/profiles/<name>", Permission.AUDIT, Profile)
 def get_profile(call: Call, name: str) -> dict[str, object]:
     """A profile as it is now."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        text = tables.profile_text(space, name)
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        text = tables.profile_text(cache, name)
     return {**_summary(parse_rules(text).name), "rules": text}
 
 

@@ -2,14 +2,14 @@
 
 from marshmallow import Schema, fields
 
-from domain.application import integrity
 from domain.application.access import Permission
-from domain.application.evidence import Evidence, round_evidence, shoe_evidence
-from domain.store import checkpoint
+from domain.application.audit import integrity
+from domain.application.audit.evidence import Evidence, round_evidence, shoe_evidence
+from domain.audit import checkpoint
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Switch, about, many
-from webadmin.evidence_pack import file_name, pack_of
+from webadmin.drawing.evidence_pack import file_name, pack_of
 
 routes = Routes("proof", "Checks of the log, signed checkpoints and evidence packs.")
 

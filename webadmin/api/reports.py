@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from domain.application import days
 from domain.application.access import Permission
-from domain.store.workspace import Workspace
+from domain.application.reports import days
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.reports import parameters
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
@@ -123,7 +123,7 @@ def list_unfinished(call: Call, day: str) -> dict[str, object]:
     """What is still undecided in a gaming day. It does not keep the day from being signed."""
     with call.casino.query(call.actor, Permission.AUDIT) as sql:
         chosen = days.day_named(call.casino, day)
-        return {"unfinished": days.unfinished(call.casino, Workspace(sql), chosen)}
+        return {"unfinished": days.unfinished(call.casino, AggregateCache(sql), chosen)}
 
 
 @routes.post("/reports/<day>/sign-off", Permission.SUPERVISE, None, Signing)

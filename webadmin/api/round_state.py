@@ -9,7 +9,7 @@ from domain.model.deal import Fate
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.ruling import Action
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from domain.views.rounds.round_view import RoundView, round_view
 from webadmin.api.callers import Call
 from webadmin.api.values import Face, Money, Reply, Time, about, choice, many
@@ -174,5 +174,5 @@ class RoundState(Reply):
 
 
 def round_state(call: Call, round_id: str) -> RoundView:
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return round_view(identified(space, Round, round_id))
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return round_view(get_by_id(cache, Round, round_id))

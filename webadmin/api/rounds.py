@@ -2,13 +2,13 @@
 
 from marshmallow import Schema, fields, validate
 
-from domain.application import review
 from domain.application.access import Permission
+from domain.application.rounds import review
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from domain.views.rounds import record
 from domain.views.rounds.round_filter import PARAMETERS, parse_filter
 from domain.views.rounds.round_view import RoundView
@@ -113,8 +113,8 @@ def list_rounds(call: Call) -> RoundPage:
 @routes.get("/rounds/<round_id>", Permission.VIEW, RoundRecord)
 def get_round(call: Call, round_id: str) -> record.RoundRecord:
     """The round record."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return record.round_record(identified(space, Round, round_id))
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return record.round_record(get_by_id(cache, Round, round_id))
 
 
 @routes.get("/rounds/<round_id>/state", Permission.VIEW, RoundState)

@@ -16,10 +16,10 @@ from werkzeug.exceptions import HTTPException
 
 from domain.application.access import Actor, Permission
 from domain.model.staff import Role
-from webadmin import context
 from webadmin.api.callers import Call, identify
 from webadmin.api.errors import failure, http_refusal
 from webadmin.api.parsing import Parser
+from webadmin.site import context
 
 PREFIX = "/api/v1"
 View = TypeVar("View", bound=Callable[..., object])

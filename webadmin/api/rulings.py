@@ -2,8 +2,8 @@
 
 from marshmallow import Schema, fields, validate
 
-from domain.application import rulings
 from domain.application.access import Permission
+from domain.application.rounds import rulings
 from domain.errors import BadValue
 from domain.game.drawing import Place
 from domain.model.book import MAX_ENTRIES

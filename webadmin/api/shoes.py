@@ -64,8 +64,8 @@ class ShoeAccount(Reply):
 @routes.get(_SHOE, Permission.VIEW, ShoeAccount)
 def get_shoe(call: Call, name: str, number: int) -> shoe_account.ShoeAccount:
     """Every card of a shoe. A face that was not read, or is still concealed, is null."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return shoe_account.shoe_account(space, call.casino.currency, name, number)
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return shoe_account.shoe_account(cache, call.casino.currency, name, number)
 
 
 @routes.get(f"{_SHOE}/roads", Permission.VIEW, Roads)

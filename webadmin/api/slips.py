@@ -2,8 +2,8 @@
 
 from marshmallow import Schema, fields, validate
 
-from domain.application import trays
 from domain.application.access import Permission
+from domain.application.money import slips as slips_
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow
 from domain.views.money.slips import SlipFilter, SlipView, slip_view, slips
@@ -71,26 +71,26 @@ def list_slips(call: Call) -> dict[str, object]:
 @routes.get("/slips/<int:number>", Permission.VIEW, Slip)
 def get_slip(call: Call, number: int) -> SlipView:
     """One slip."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return slip_view(space, number)
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return slip_view(cache, number)
 
 
 @routes.post("/tables/<name>/slips", Permission.DEAL, Slip, SlipRequest)
 def request_slip(call: Call, name: str) -> SlipView:
     """Request a fill or a credit. The tray changes only when somebody else confirms it."""
     slip = Flow(call["kind"]), given_chips(call) or {}, call["key"]
-    return get_slip(call, trays.request_slip(call.casino, call.actor, name, *slip))
+    return get_slip(call, slips_.request_slip(call.casino, call.actor, name, *slip))
 
 
 @routes.post("/slips/<int:number>/confirm", Permission.DEAL, Slip, Approvable)
 def confirm_slip(call: Call, number: int) -> SlipView:
     """Say that the chips have moved. With an `approver`, it is they who confirm."""
-    trays.confirm_slip(call.casino, call.approver() or call.actor, number)
+    slips_.confirm_slip(call.casino, call.approver() or call.actor, number)
     return get_slip(call, number)
 
 
 @routes.post("/slips/<int:number>/void", Permission.DEAL, Slip, Voiding)
 def void_slip(call: Call, number: int) -> SlipView:
     """A supervisor voids a slip. Once it is confirmed, that takes a caller and an `approver`."""
-    trays.void_slip(call.casino, call.actor, number, call["reason"], call.approver())
+    slips_.void_slip(call.casino, call.actor, number, call["reason"], call.approver())
     return get_slip(call, number)

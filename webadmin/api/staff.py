@@ -2,12 +2,13 @@
 
 from marshmallow import Schema, fields
 
-from domain.application import sessions, staff
 from domain.application.access import Permission
+from domain.application.staff import accounts as staff
+from domain.application.staff import sessions
 from domain.errors import NotSignedIn
 from domain.model.staff import Role, Staff
-from domain.store.workspace import Workspace
-from domain.views.directory import everyone, named
+from domain.store.aggregate_cache import AggregateCache
+from domain.views.directory import everyone, get_by_name
 from webadmin.api.callers import Call, WrongPassword
 from webadmin.api.routes import Routes
 from webadmin.api.values import Reply, Switch, Text, about, choice, listing
@@ -77,8 +78,8 @@ def change_own_password(call: Call) -> None:
 @routes.get("/users", Permission.AUDIT, listing("users", User))
 def list_users(call: Call) -> dict[str, object]:
     """Every user, disabled ones too."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        return {"users": [_user(call, space, member) for member in everyone(space, Staff)]}
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        return {"users": [_user(call, cache, member) for member in everyone(cache, Staff)]}
 
 
 @routes.post("/users", Permission.MANAGE, User, NewUser, status=201)
@@ -91,8 +92,8 @@ def add_user(call: Call) -> dict[str, object]:
 @routes.get("/users/<name>", Permission.AUDIT, User)
 def get_user(call: Call, name: str) -> dict[str, object]:
     """One user."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        return _user(call, space, named(space, Staff, name))
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        return _user(call, cache, get_by_name(cache, Staff, name))
 
 
 @routes.patch("/users/<name>", Permission.MANAGE, User, UserChange)
@@ -109,10 +110,10 @@ def reset_password(call: Call, name: str) -> None:
     staff.reset_password(call.casino, call.actor, name, call["password"])
 
 
-def _user(call: Call, space: Workspace, member: Staff) -> dict[str, object]:
+def _user(call: Call, cache: AggregateCache, member: Staff) -> dict[str, object]:
     return {
         "name": member.name,
         "role": member.role,
         "enabled": member.enabled,
-        "locked_out": sessions.is_locked_out(call.casino, space.sql, member.name),
+        "locked_out": sessions.is_locked_out(call.casino, cache.sql, member.name),
     }

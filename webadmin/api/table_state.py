@@ -7,13 +7,13 @@ from marshmallow import fields
 from domain.application.access import Permission
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
+from domain.model.situation import LinkState
 from domain.views.tables.prompt import Step
-from domain.views.tables.situation import LinkState
 from domain.views.tables.table_view import TableView, table_view
 from webadmin.api.callers import Call
 from webadmin.api.round_state import RoundState
 from webadmin.api.values import Face, Money, Reply, about, choice, many
-from webadmin.context import casino
+from webadmin.site.context import casino
 
 
 class RulesAmount(Money):
@@ -101,5 +101,5 @@ class TableState(TableSummary):
 
 
 def table_state(call: Call, name: str) -> TableView:
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return table_view(space, name, call.casino.clock())
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return table_view(cache, name, call.casino.clock())

@@ -6,10 +6,10 @@ from marshmallow import Schema, fields, validate
 
 from domain.application import tables
 from domain.application.access import Permission
-from domain.model.base import typed_name
+from domain.model.base import clean_name
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings, Table
-from domain.views.directory import named, names
+from domain.views.directory import get_by_name, names
 from domain.views.tables.day_totals import day_totals
 from domain.views.tables.table_view import TableView
 from shoe_driver.code_table import check_codes
@@ -36,9 +36,9 @@ class TableChange(Schema):
         metadata=about("A deck's own codes, and their cards."),
     )
     rules = Text(
-        40, 1, validate=judged_by(typed_name), metadata=about("The name of a rules profile.")
+        40, 1, validate=judged_by(clean_name), metadata=about("The name of a rules profile.")
     )
-    floor = Text(40, 1, validate=judged_by(typed_name))
+    floor = Text(40, 1, validate=judged_by(clean_name))
     in_use = Switch()
 
 
@@ -108,8 +108,8 @@ def add_table(call: Call) -> dict[str, object]:
 @routes.get("/tables/<name>/settings", Permission.AUDIT, TableSettings)
 def get_table_settings(call: Call, name: str) -> dict[str, object]:
     """How a table is set up."""
-    with call.casino.read(call.actor, Permission.AUDIT) as space:
-        table = named(space, Table, name)
+    with call.casino.read(call.actor, Permission.AUDIT) as cache:
+        table = get_by_name(cache, Table, name)
         return {"name": table.name, "settings": table.settings}
 
 

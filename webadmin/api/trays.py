@@ -2,12 +2,14 @@
 
 from marshmallow import Schema, fields
 
-from domain.application import trays
 from domain.application.access import Actor, Permission
+from domain.application.money import buy_ins as buy_ins_
+from domain.application.money import commission as commission_
+from domain.application.money import counts as counts_
 from domain.errors import BadValue
 from domain.model.table import Table
 from domain.model.tray import Purpose
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from domain.views.money.trays import (
     BuyInView,
     CountView,
@@ -124,16 +126,16 @@ class BuyIn(Reply):
 @routes.get("/tables/<name>/tray", Permission.VIEW, Tray)
 def get_tray(call: Call, name: str) -> TrayView:
     """What the tray should hold now, and how that is reached."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        return tray_view(space, named(space, Table, name))
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        return tray_view(cache, get_by_name(cache, Table, name))
 
 
 @routes.get("/tables/<name>/counts", Permission.VIEW, listing("counts", Count), CountQuery)
 def list_counts(call: Call, name: str) -> dict[str, object]:
     """Newest first."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        table = named(space, Table, name).name
-        return {"counts": counts(space.sql, table, call["before"], call["limit"])}
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        table = get_by_name(cache, Table, name).name
+        return {"counts": counts(cache.sql, table, call["before"], call["limit"])}
 
 
 @routes.post("/tables/<name>/counts", Permission.DEAL, Count, Counting)
@@ -143,38 +145,38 @@ def count_tray(call: Call, name: str) -> CountView:
     An opening without chips takes over the closing count.
     """
     count = call["purpose"], given_chips(call), call["period"]
-    trays.count(call.casino, call.actor, name, *count, _second_person(call))
-    with call.casino.read(call.actor, Permission.VIEW) as space:
+    counts_.count(call.casino, call.actor, name, *count, _second_person(call))
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
         ended = max(1, call["period"])
-        return counts(space.sql, named(space, Table, name).name, ended + 1, 1)[0]
+        return counts(cache.sql, get_by_name(cache, Table, name).name, ended + 1, 1)[0]
 
 
 @routes.get("/tables/<name>/buy-ins", Permission.VIEW, listing("buy_ins", BuyIn), BuyInQuery)
 def list_buy_ins(call: Call, name: str) -> dict[str, object]:
     """The buy-ins of one period, newest first."""
-    with call.casino.read(call.actor, Permission.VIEW) as space:
-        table = named(space, Table, name)
-        return {"buy_ins": buy_ins(space.sql, table.name, call["period"] or table.tray)}
+    with call.casino.read(call.actor, Permission.VIEW) as cache:
+        table = get_by_name(cache, Table, name)
+        return {"buy_ins": buy_ins(cache.sql, table.name, call["period"] or table.tray)}
 
 
 @routes.post("/tables/<name>/buy-ins", Permission.DEAL, BuyIn, Purchase)
 def take_buy_in(call: Call, name: str) -> BuyInView:
     """Change cash for chips. An empty seat gets an anonymous patron."""
     purchase = chair(call), call["amount"], call["key"]
-    return _buy_in(call, trays.buy_in(call.casino, call.actor, name, *purchase))
+    return _buy_in(call, buy_ins_.buy_in(call.casino, call.actor, name, *purchase))
 
 
 @routes.post("/buy-ins/<buy_in_id>/void", Permission.DEAL, BuyIn, Voiding)
 def void_buy_in(call: Call, buy_in_id: str) -> BuyInView:
     """Void a buy-in, until the tray's next count. It takes an `approver`."""
-    trays.void_buy_in(call.casino, call.actor, buy_in_id, call["reason"], _second_person(call))
+    buy_ins_.void_buy_in(call.casino, call.actor, buy_in_id, call["reason"], _second_person(call))
     return _buy_in(call, buy_in_id)
 
 
 @routes.post("/tables/<name>/commission/collect", Permission.DEAL, Tray, Collection)
 def collect_commission(call: Call, name: str) -> TrayView:
     """Collect what one patron owes."""
-    trays.collect_commission(call.casino, call.actor, name, chair(call), call["amount"])
+    commission_.collect_commission(call.casino, call.actor, name, chair(call), call["amount"])
     return get_tray(call, name)
 
 
@@ -182,7 +184,7 @@ def collect_commission(call: Call, name: str) -> TrayView:
 def waive_commission(call: Call, name: str) -> TrayView:
     """Waive what one patron owes. The caller, or else the `approver`, is a supervisor."""
     waiver = chair(call), call["amount"], call["reason"]
-    trays.waive_commission(call.casino, call.approver() or call.actor, name, *waiver)
+    commission_.waive_commission(call.casino, call.approver() or call.actor, name, *waiver)
     return get_tray(call, name)
 
 

@@ -13,7 +13,7 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields, validate
 from domain.clock import utc_text
 from domain.errors import BadValue
 from domain.game.cards import RANKS, SUITS, Card
-from webadmin.context import casino
+from webadmin.site.context import casino
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)

@@ -79,8 +79,8 @@ def _explaining_failures(callback: Callable[..., object]) -> Callable[..., objec
 
 def _explained(error: Exception, folder: Path) -> Exception:
     from domain.application.failures import as_reported, damage_behind
-    from domain.application.installation import database_of
-    from domain.application.settings_file import read_settings
+    from domain.application.installation.opening import database_of
+    from domain.application.installation.settings_file import read_settings
     from domain.views.rows.damage import may_come_from_rows
 
     if may_come_from_rows(error):

@@ -13,8 +13,8 @@ from webadmin.cli.options import data_option, database_option, say
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="FILE")
 def backup(data: Path, output: Path) -> int:
     """Copy an installation into one file, while play goes on."""
-    from domain.application.backups import back_up
     from domain.application.installation import open_installation
+    from domain.application.installation.backups import back_up
     from domain.clock import system_clock
 
     manifest, fault = back_up(open_installation(data, as_stored=True), output, system_clock())
@@ -31,7 +31,7 @@ def backup(data: Path, output: Path) -> int:
 @database_option("Restore into this empty PostgreSQL database, in place of SQLite.")
 def restore(file: Path, data: Path, database: str) -> None:
     """Bring back a backup, once it verifies. It never overwrites."""
-    from domain.application.backups import restore_backup
+    from domain.application.installation.backups import restore_backup
 
     manifest = restore_backup(file, data, database, _announce)
     say(f"Restored {manifest.position:,} events, as of {manifest.made_at}. The log verifies.")
@@ -43,7 +43,7 @@ def restore(file: Path, data: Path, database: str) -> None:
 def move(data: Path, database: str) -> None:
     """Move an installation from SQLite to PostgreSQL, with every hash unchanged."""
     from domain.application.installation import open_installation
-    from domain.application.moving import move_installation
+    from domain.application.installation.moving import move_installation
 
     if not database:
         raise BadValue("Give the PostgreSQL database's URL with --database.")

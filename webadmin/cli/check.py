@@ -28,9 +28,9 @@ def check(file: IO[bytes], choices: tuple[str, ...], encoding: str | None, as_js
     Checks each row's draws, and its totals and winner where given. Exits with 1 if a row is at
     fault, and with 2 if the file cannot be read.
     """
-    from domain.views.histories.history import History
-    from domain.views.histories.limits import Limits
-    from domain.views.histories.referee import Verdict
+    from domain.files.histories.history import History
+    from domain.files.histories.limits import Limits
+    from domain.files.histories.referee import Verdict
 
     history = History(file, Limits(), choices, encoding)
     for note in history.notes:

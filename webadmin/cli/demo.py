@@ -24,9 +24,9 @@ _CONNECT_SECONDS = 10
 @click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
 def demo(port: int | None, seed: int | None) -> None:
     """A simulated casino with some history, served on loopback. Nothing is kept."""
-    from domain.application.checkpoints import keep_checkpoints
+    from domain.application.audit.checkpoints import keep_checkpoints
     from webadmin.app import create_app
-    from webadmin.demo_casino import DemoCasino
+    from webadmin.demo.casino import DemoCasino
 
     with ExitStack() as stack:
         try:

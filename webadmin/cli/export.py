@@ -30,9 +30,9 @@ def export(
 ) -> None:
     """Export round records, or their bets, oldest first."""
     from domain.application.access import Actor
-    from domain.application.exports import export_chunks
-    from domain.application.spool import spooled
-    from domain.views.rounds.exports import Export
+    from domain.application.rounds.exports import export_chunks
+    from domain.files.round_exports import Export
+    from domain.files.spool import spooled
 
     path = None if output == Path("-") else output
     wanted = Export(chosen_format(file_format, path) or "jsonl", of)

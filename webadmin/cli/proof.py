@@ -53,7 +53,7 @@ def verify(
     as_json: bool,
 ) -> None:
     """Check the log, or an evidence pack, and name the first bad event."""
-    from domain.store.keys import read_public_key
+    from domain.audit.keys import read_public_key
 
     key = read_public_key(public_key) if public_key else None
     if pack:
@@ -90,11 +90,11 @@ def _verify_installation(
     data: Path, deep: bool, paths: tuple[Path, ...], key: str | None
 ) -> _Outcome:
     from domain.application.access import Actor
-    from domain.application.check_results import leave_finding
     from domain.application.installation import open_installation
-    from domain.application.verification import log_length, verify_deeply, verify_log
+    from domain.audit.checkpoint import CheckpointFolder, read_checkpoint
+    from domain.audit.results import leave_finding
+    from domain.audit.verification import log_length, verify_deeply, verify_log
     from domain.clock import system_clock
-    from domain.store.checkpoint import CheckpointFolder, read_checkpoint
 
     installation = open_installation(data, as_stored=True)
     checkpoints = []
@@ -129,7 +129,7 @@ def _verify_installation(
 
 
 def _verify_pack(path: Path, key: str | None) -> _Outcome:
-    from domain.views.proof.pack_check import verify_pack
+    from domain.audit.pack_check import verify_pack
 
     found = verify_pack(path, key)
     facts = {name: value for name, value in asdict(found).items() if name != "faults"}
@@ -149,11 +149,11 @@ def _verify_pack(path: Path, key: str | None) -> _Outcome:
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)  # it is JSON in any case
 def checkpoint(data: Path, public_key: bool) -> None:
     """Print a signed checkpoint of the log's head, to be kept elsewhere."""
-    from domain.application.checkpoints import sign_head
+    from domain.application.audit.checkpoints import sign_head
     from domain.application.installation import open_installation
-    from domain.application.verification import log_length
+    from domain.audit.keys import Signer, as_pem
+    from domain.audit.verification import log_length
     from domain.clock import system_clock
-    from domain.store.keys import Signer, as_pem
 
     installation = open_installation(data)
     if public_key:
@@ -186,9 +186,9 @@ def evidence(
 ) -> None:
     """Write a signed evidence pack for a round or a shoe, and print its name."""
     from domain.application.access import Actor
-    from domain.application.evidence import round_evidence, shoe_evidence
+    from domain.application.audit.evidence import round_evidence, shoe_evidence
     from domain.model.round import Round
-    from webadmin.evidence_pack import file_name, pack_of
+    from webadmin.drawing.evidence_pack import file_name, pack_of
 
     with casino_in(data) as casino:
         if round_id and (table, shoe, number) == (None, None, None):

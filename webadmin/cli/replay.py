@@ -28,11 +28,11 @@ def replay(
     file: Path, protocol: str, rules: str, codes: Path | None, data: Path | None, as_json: bool
 ) -> None:
     """Run raw bytes or a journal through the real path, and print every round."""
-    from domain.application.installation import open_simulated
+    from domain.application.installation.opening import open_simulated
     from domain.game.rules_file import load_rules
     from domain.model.reader import Reader
     from domain.model.round import Round
-    from domain.views.directory import identified
+    from domain.views.directory import get_by_id
     from domain.views.rounds.round_filter import RoundFilter
     from domain.views.rounds.search import every_round
     from shoe_driver import replay as recordings
@@ -52,14 +52,14 @@ def replay(
         if not as_json:
             headings = "Shoe", "Round", "Status", "Player", "", "Banker", "", "Winner", "Notes"
             click.echo(_COLUMNS.format(*headings))
-        with casino.store.read() as space:
-            for record in every_round(space.sql, RoundFilter(table=table)):
+        with casino.store.read() as cache:
+            for record in every_round(cache.sql, RoundFilter(table=table)):
                 statuses[record["status"]] += 1
                 if as_json:
                     click.echo(json.dumps(record, ensure_ascii=False))
                     continue
                 held = record["status"] == "held"
-                holds = identified(space, Round, record["id"]).holds.values() if held else ()
+                holds = get_by_id(cache, Round, record["id"]).holds.values() if held else ()
                 click.echo(_line(record, list(holds)))
     say(", ".join(f"{count} {status}" for status, count in statuses.items()) or "No rounds.")
 

@@ -12,7 +12,7 @@ from webadmin.cli.options import casino_in, data_option, json_option, options_fo
 from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
 
 if TYPE_CHECKING:
-    from domain.application.installation import Installation
+    from domain.store.installation import Installation
     from domain.views.reports.figures import Figures
     from domain.views.reports.report import Report
 
@@ -47,9 +47,9 @@ def report(
     **given: str | None,
 ) -> None:
     """Report turnover, win and theo, by default for each table and gaming day."""
-    from domain.application import days
     from domain.application.access import Actor
-    from domain.views.reports.files import ReportFile
+    from domain.application.reports import days
+    from domain.files.report_exports import ReportFile
 
     if as_json and file_format not in (None, "jsonl"):
         raise BadValue(f"Give --json or --format {file_format}, not both.")
@@ -102,8 +102,8 @@ def _table(found: "Report", installation: "Installation") -> str:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, text: str) -> str:
-        space = " " * (widths[place] - cell_len(text))
-        return space + text if len(by) <= place < len(widths) - 1 else text + space
+        cache = " " * (widths[place] - cell_len(text))
+        return cache + text if len(by) <= place < len(widths) - 1 else text + cache
 
     return "".join("  ".join(padded(*c) for c in enumerate(row)).rstrip() + "\n" for row in rows)
 

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     import socket
 
     from domain.application.casino import Casino
-    from domain.application.installation import Installation
     from domain.store.database import Claim
+    from domain.store.installation import Installation
     from shoe_driver.last_known import LastKnown
 
 _host_option = click.option("--host", default="127.0.0.1", show_default=True)
@@ -46,7 +46,7 @@ log = logging.getLogger(__name__)
 @click.option("--floor", "name", default="main", show_default=True, help="This host's floor.")
 def serve(data: Path, host: str, port: int, name: str) -> None:
     """Read the shoes and serve the site, in two processes that are restarted if they die."""
-    from domain.application.checkpoints import keep_checkpoints
+    from domain.application.audit.checkpoints import keep_checkpoints
 
     stop = stop_signal()
     casino, last_knew = _casino_for_floor(data, name)
@@ -102,7 +102,7 @@ def floor(data: Path, name: str, supervised: bool) -> None:
 @_supervised_option
 def web(data: Path, host: str, port: int, supervised: bool) -> None:
     """Serve the site and the API."""
-    from domain.application.checkpoints import keep_checkpoints
+    from domain.application.audit.checkpoints import keep_checkpoints
     from webadmin.app import create_app
 
     stop = stop_signal(supervised)
@@ -126,7 +126,7 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
 
 def _casino_for_floor(data: Path, name: str) -> tuple["Casino", "LastKnown | None"]:
     """A shoe never resends, so a floor starts even while the database is away."""
-    from domain.application.installation import installation_with
+    from domain.application.installation.opening import installation_with
     from shoe_driver.feed import open_casino
     from shoe_driver.last_known import LastKnown
 

@@ -26,7 +26,8 @@ _LONGEST_PASSWORD_LINE = 1000
 )
 def init(data: Path, currency: str, timezone: str, database: str, join: Path | None) -> None:
     """Make an installation. It never overwrites one."""
-    from domain.application.installation import create_installation, join_installation
+    from domain.application.installation import create_installation
+    from domain.application.installation.opening import join_installation
 
     if join:
         source_of = click.get_current_context().get_parameter_source
@@ -167,7 +168,7 @@ def add_token(name: str, data: Path, label: str) -> None:
 def rebuild(data: Path) -> None:
     """Make the read rows again from the log. Cards wait in the journal meanwhile."""
     from domain.application.access import Actor
-    from domain.application.rebuild import rebuild_read_rows
+    from domain.application.audit.rebuild import rebuild_read_rows
     from domain.store.chain import read_head
 
     with casino_in(data) as casino:

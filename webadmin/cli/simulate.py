@@ -41,7 +41,7 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play rounds flat out on a simulated clock, and compare them with the exact odds."""
-    from domain.application.installation import open_simulated
+    from domain.application.installation.opening import open_simulated
     from domain.clock import utc_text
     from domain.game.odds import exact_odds
     from domain.game.rules_file import load_rules

@@ -5,11 +5,11 @@ import re
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import sessions
+from domain.application.staff import sessions
 from domain.errors import BadValue, NotSignedIn
 from domain.model.staff import Staff
 from domain.views.directory import names
-from webadmin.context import actor, casino, sign_in, sign_out, signed_in
+from webadmin.site.context import actor, casino, sign_in, sign_out, signed_in
 
 blueprint = Blueprint("account", __name__)
 # Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.

@@ -3,27 +3,27 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import tables
 from domain.application.access import Permission
 from domain.application.edits import fingerprint
+from domain.application.tables import settings as tables
 from domain.errors import BadValue, SabotError
 from domain.game.rules_file import BUILT_IN, parse_rules
 from domain.model.profile import Profile
 from domain.model.table import Table
-from domain.store.workspace import Workspace
-from domain.views.directory import everyone, named
+from domain.store.aggregate_cache import AggregateCache
+from domain.views.directory import everyone, get_by_name
 from domain.views.log.significant import LogFilter, significant_page
-from webadmin.context import actor, casino
-from webadmin.forms import Caution, query_number, saved, submit, typed
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import Caution, query_number, saved, submit, typed
 
 blueprint = Blueprint("admin_rules", __name__, url_prefix="/admin/rules")
 
 
 @blueprint.get("")
 def every_profile(problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.AUDIT) as space:
-        texts = {name: tables.profile_text(space, name) for name in tables.profile_names(space.sql)}
-        followers = _followers(space)
+    with casino().read(actor(), Permission.AUDIT) as cache:
+        texts = {name: tables.profile_text(cache, name) for name in tables.profile_names(cache.sql)}
+        followers = _followers(cache)
     return render_template(
         "admin/profiles.html",
         profiles={name: parse_rules(text) for name, text in texts.items()},
@@ -38,8 +38,8 @@ def every_profile(problem: SabotError | None = None) -> str:
 def add() -> ResponseReturnValue:
     def command() -> str:
         name = " ".join(typed("name").split())
-        with casino().read(actor(), Permission.MANAGE) as space:
-            if name.isprintable() and space.find(Profile, Profile.id_of(name)):
+        with casino().read(actor(), Permission.MANAGE) as cache:
+            if name.isprintable() and cache.find(Profile, Profile.id_of(name)):
                 raise BadValue(f"There is already a profile named {name!r}.", "name")
         stored = tables.save_profile(casino(), actor(), name, typed("rules"), fingerprint(None))
         return url_for(".profile", name=stored)
@@ -54,10 +54,10 @@ def add() -> ResponseReturnValue:
 
 @blueprint.get("/<name>")
 def profile(name: str, problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.AUDIT) as space:
-        text, followers = tables.profile_text(space, name), _followers(space)
+    with casino().read(actor(), Permission.AUDIT) as cache:
+        text, followers = tables.profile_text(cache, name), _followers(cache)
         wanted = LogFilter(aggregate=Profile.id_of(name))
-        history = significant_page(space.sql, casino().currency, wanted, query_number("before"))
+        history = significant_page(cache.sql, casino().currency, wanted, query_number("before"))
     rules = parse_rules(text)
     return render_template(
         "admin/profile.html",
@@ -74,8 +74,8 @@ def profile(name: str, problem: SabotError | None = None) -> str:
 @blueprint.post("/<name>")
 def change(name: str) -> ResponseReturnValue:
     def present() -> tuple[str, str]:
-        with casino().read(actor(), Permission.MANAGE) as space:
-            stored = named(space, Profile, name)
+        with casino().read(actor(), Permission.MANAGE) as cache:
+            stored = get_by_name(cache, Profile, name)
             return stored.name, stored.rules
 
     def command() -> str | Caution:
@@ -87,9 +87,9 @@ def change(name: str) -> ResponseReturnValue:
     return submit(command, done, lambda problem: profile(name, problem), Permission.MANAGE)
 
 
-def _followers(space: Workspace) -> dict[str, list[str]]:
+def _followers(cache: AggregateCache) -> dict[str, list[str]]:
     """Profile -> the tables that follow it."""
     followers: dict[str, list[str]] = {}
-    for table in everyone(space, Table):
+    for table in everyone(cache, Table):
         followers.setdefault(table.settings.profile, []).append(table.name)
     return followers

@@ -3,18 +3,19 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import sessions, staff
+from domain.application import staff
 from domain.application.access import Permission
 from domain.application.edits import fingerprint
+from domain.application.staff import sessions
 from domain.errors import BadValue, SabotError, WrongMoment
 from domain.model.staff import Role, Staff
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.credentials import GrantKind
-from domain.store.workspace import Workspace
-from domain.views.directory import everyone, named
+from domain.views.directory import everyone, get_by_name
 from domain.views.log.significant import LogFilter, significant_page
-from webadmin.context import actor, casino
-from webadmin.error_pages import status_of
-from webadmin.forms import Caution, choice, query_number, saved, submit, typed
+from webadmin.site.context import actor, casino
+from webadmin.site.error_pages import status_of
+from webadmin.site.forms import Caution, choice, query_number, saved, submit, typed
 
 blueprint = Blueprint("admin_staff", __name__, url_prefix="/admin/staff")
 
@@ -22,7 +23,7 @@ blueprint = Blueprint("admin_staff", __name__, url_prefix="/admin/staff")
 @blueprint.get("")
 def everybody(problem: SabotError | None = None) -> str:
     with casino().query(actor(), Permission.AUDIT) as sql:
-        users = everyone(Workspace(sql), Staff)
+        users = everyone(AggregateCache(sql), Staff)
         locked = {user.name for user in users if sessions.is_locked_out(casino(), sql, user.name)}
     return render_template(
         "admin/staff.html", users=users, locked=locked, roles=list(Role), problem=problem
@@ -41,7 +42,7 @@ def add() -> ResponseReturnValue:
 @blueprint.get("/<name>")
 def user(name: str, problem: SabotError | None = None, secret: str | None = None) -> str:
     with casino().query(actor(), Permission.AUDIT) as sql:
-        member = named(Workspace(sql), Staff, name)
+        member = get_by_name(AggregateCache(sql), Staff, name)
         locked = sessions.is_locked_out(casino(), sql, member.name)
         wanted = LogFilter(aggregate=member.id)
         history = significant_page(sql, casino().currency, wanted, query_number("before"))

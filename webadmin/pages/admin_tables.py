@@ -3,24 +3,25 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import staff, tables
+from domain.application import staff
 from domain.application.access import Permission
 from domain.application.edits import fingerprint
+from domain.application.tables import settings as tables
 from domain.errors import BadValue, SabotError, WrongMoment
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings, Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.credentials import GrantKind
-from domain.store.workspace import Workspace
-from domain.views.directory import named, names
+from domain.views.directory import get_by_name, names
 from domain.views.log.significant import LogFilter, significant_page
 from domain.views.rows.significant_rows import Significance
 from shoe_driver.code_table import parse_codes
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import PROTOCOLS
-from webadmin import live
-from webadmin.context import actor, casino
-from webadmin.error_pages import status_of
-from webadmin.forms import Caution, query_number, saved, submit, typed
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino
+from webadmin.site.error_pages import status_of
+from webadmin.site.forms import Caution, query_number, saved, submit, typed
 
 blueprint = Blueprint("admin_tables", __name__, url_prefix="/admin/tables")
 
@@ -74,7 +75,7 @@ def table(name: str, problem: SabotError | None = None, secret: str | None = Non
 def change(name: str) -> ResponseReturnValue:
     def command() -> str | Caution:
         with casino().query(actor(), Permission.MANAGE) as sql:
-            present = named(Workspace(sql), Table, name).settings.reader
+            present = get_by_name(AggregateCache(sql), Table, name).settings.reader
         settings = _settings(present, in_use=typed("in_use") == "yes")
         seen = request.form.get("seen")
         changed = tables.change_table(casino(), actor(), name, settings, port_identity, seen=seen)

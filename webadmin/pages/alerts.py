@@ -8,15 +8,15 @@ from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from domain.application import alerts as answers
 from domain.application.access import Permission
+from domain.application.alerts import answers
 from domain.errors import SabotError
 from domain.model.table import Table
 from domain.views.alerts import as_they_stand, closed_alerts, count_open, open_alerts
-from domain.views.directory import named
-from webadmin import live
-from webadmin.context import actor, casino, while_signed_in
-from webadmin.forms import Caution, query_number, submit, typed
+from domain.views.directory import get_by_name
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino, while_signed_in
+from webadmin.site.forms import Caution, query_number, submit, typed
 
 blueprint = Blueprint("alerts", __name__, url_prefix="/alerts")
 _CLOSED_PER_PAGE = 25
@@ -80,10 +80,10 @@ def _here() -> dict[str, Any]:
 
 def _open_list() -> str:
     here = _here()
-    with casino().read(actor(), Permission.AUDIT) as space:
-        table = named(space, Table, here["table"]).name if "table" in here else None
-        found = open_alerts(space.sql, table, _OPEN_PER_PAGE + 1, query_number("open_before"))
-        shown, count = as_they_stand(space, found[:_OPEN_PER_PAGE]), count_open(space.sql)
+    with casino().read(actor(), Permission.AUDIT) as cache:
+        table = get_by_name(cache, Table, here["table"]).name if "table" in here else None
+        found = open_alerts(cache.sql, table, _OPEN_PER_PAGE + 1, query_number("open_before"))
+        shown, count = as_they_stand(cache, found[:_OPEN_PER_PAGE]), count_open(cache.sql)
     return render_template(
         "alerts/open.html",
         alerts=shown,

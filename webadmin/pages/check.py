@@ -5,12 +5,12 @@ from flask.typing import ResponseReturnValue
 
 from domain.application.access import Permission
 from domain.errors import BadValue
-from domain.views.histories.header import FIELDS
-from domain.views.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
-from domain.views.histories.limits import MEGABYTE
-from domain.views.histories.questions import NeedsAnswer
-from webadmin.context import actor, casino
-from webadmin.security import accepts_upload
+from domain.files.histories.header import FIELDS
+from domain.files.histories.history import MOST_LISTED, UPLOAD_LIMITS, History
+from domain.files.histories.limits import MEGABYTE
+from domain.files.histories.questions import NeedsAnswer
+from webadmin.site.context import actor, casino
+from webadmin.site.security import accepts_upload
 
 blueprint = Blueprint("check", __name__)
 

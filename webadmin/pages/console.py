@@ -5,17 +5,19 @@ from datetime import timedelta
 from flask import Blueprint, Response, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
-from domain.application import dealing, seating, sessions
 from domain.application.access import Actor, Permission
+from domain.application.patrons import seats as seating
+from domain.application.rounds import dealing
+from domain.application.staff import sessions
 from domain.errors import NotSignedIn, SabotError
 from domain.views.rounds.recent_rounds import recent_rounds
 from shoe_driver.protocols import protocol_named
-from webadmin import live
 from webadmin.api.callers import WrongPassword
 from webadmin.api.errors import refusal
-from webadmin.context import actor, casino, sign_in, while_signed_in
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino, sign_in, while_signed_in
 
 blueprint = Blueprint("console", __name__, url_prefix="/tables/<name>/console")
 _LONGEST_LULL = timedelta(minutes=5)
@@ -78,8 +80,8 @@ def _relief() -> Actor:
 
 
 def _render(name: str, viewer: Actor) -> str:
-    with casino().read(viewer, Permission.DEAL) as space:
-        g.recent = recent_rounds(space, name, g.get("recent", ()))  # `g` lasts as long as a stream
+    with casino().read(viewer, Permission.DEAL) as cache:
+        g.recent = recent_rounds(cache, name, g.get("recent", ()))  # `g` lasts as long as a stream
     table = live.table(name)
     reader = protocol_named(table.settings.reader.protocol)
     return render_template(

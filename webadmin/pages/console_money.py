@@ -2,13 +2,13 @@
 
 from flask import Blueprint, render_template
 
-from domain.application import seating
 from domain.application.access import Permission
+from domain.application.patrons import seats as seating
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.views.money.trays import buy_ins, denominations
-from webadmin import live
-from webadmin.context import actor, casino
-from webadmin.forms import query_number
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import query_number
 
 blueprint = Blueprint("console_money", __name__)
 # The usual buy-ins, in tenths of the table's largest chip.

@@ -3,14 +3,14 @@
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import debts
 from domain.application.access import Permission
-from domain.application.patrons import names_for
+from domain.application.money import debts
+from domain.application.patrons.identities import names_for
 from domain.errors import SabotError
-from webadmin import live
-from webadmin.context import actor, casino
-from webadmin.forms import submit, typed
-from webadmin.money_forms import asker_and_supervisor, whole_number
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import submit, typed
+from webadmin.site.money_forms import asker_and_supervisor, whole_number
 
 blueprint = Blueprint("debts", __name__, url_prefix="/tables/<name>/debts")
 

@@ -5,13 +5,13 @@ from typing import cast
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import dealing
 from domain.application.access import Actor, Permission
+from domain.application.rounds import dealing
 from domain.errors import BadValue, SabotError
 from domain.model.staff import Role
 from webadmin.api.errors import refusal
-from webadmin.context import actor, casino, sign_in
-from webadmin.demo import Demo
+from webadmin.demo.controls import Demo
+from webadmin.site.context import actor, casino, sign_in
 
 blueprint = Blueprint("demo", __name__, url_prefix="/demo")
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from flask import Blueprint, Response, request
 
 from domain.application.access import Actor
-from domain.application.exports import export_chunks
-from domain.application.spool import spooled
-from domain.views.rounds.exports import Export
-from webadmin import live
-from webadmin.context import actor, casino
+from domain.application.rounds.exports import export_chunks
+from domain.files.round_exports import Export
+from domain.files.spool import spooled
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino
 
 blueprint = Blueprint("export", __name__)
 

@@ -9,17 +9,17 @@ from markupsafe import Markup
 
 from domain.application.access import Permission
 from domain.model.round_state import Status
+from domain.model.situation import LinkState
 from domain.model.table import Table
 from domain.views.alerts import count_open
 from domain.views.directory import names
 from domain.views.tables.day_totals import DayTotal, day_totals
-from domain.views.tables.situation import LinkState
 from domain.views.tables.table_view import TableView
-from webadmin import live
-from webadmin.context import actor, casino, may, signed_in, while_signed_in
 from webadmin.drawing.roads import Roads
-from webadmin.formats import counted
-from webadmin.forms import query_number
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino, may, signed_in, while_signed_in
+from webadmin.site.formats import counted
+from webadmin.site.forms import query_number
 
 blueprint = Blueprint("floor", __name__)
 TILES_PER_PAGE = 24  # the others are a name each, so that a large floor stays light on a phone

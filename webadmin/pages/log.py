@@ -9,8 +9,8 @@ from domain.model.table import Table
 from domain.views.directory import names
 from domain.views.log.significant import LogFilter, significant_page
 from domain.views.rows.significant_rows import Significance
-from webadmin.context import actor, casino
-from webadmin.forms import choice, query_number
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import choice, query_number
 
 blueprint = Blueprint("log", __name__)
 _FILTERS = ("kind", "table", "dealer", "approver")

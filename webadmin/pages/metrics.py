@@ -14,20 +14,20 @@ from prometheus_client.registry import Collector
 
 from domain.application.access import Permission
 from domain.errors import NotSignedIn
+from domain.model.situation import LinkState
 from domain.store.floors import COMMIT_BOUNDS_SECONDS
-from domain.views.tables.situation import LinkState
 from domain.views.vitals import Vitals, vitals
-from webadmin import live
 from webadmin.api.callers import identify
-from webadmin.context import casino
+from webadmin.live import streams as live
+from webadmin.site.context import casino
 
 blueprint = Blueprint("metrics", __name__)
 
 
 @blueprint.get("/metrics")
 def metrics() -> Response:
-    with casino().read(identify(), Permission.AUDIT) as space:
-        now = vitals(space, casino().clock())
+    with casino().read(identify(), Permission.AUDIT) as cache:
+        now = vitals(cache, casino().clock())
     scrape = _Scrape(now, current_app.extensions["follower"].watchers)
     return Response(generate_latest(scrape), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 

@@ -7,10 +7,10 @@ from domain.application import patrons
 from domain.application.access import Permission
 from domain.application.edits import check_unchanged, fingerprint
 from domain.errors import BadValue, SabotError
-from domain.views.money.patron_play import bet_page, merged_into, patron_account, visit_page
-from domain.views.money.patrons import MOST_FOUND, Identity, find_patrons, identity
-from webadmin.context import actor, casino
-from webadmin.forms import Caution, saved, submit, typed
+from domain.views.patrons.identities import MOST_FOUND, Identity, find_patrons, identity
+from domain.views.patrons.play import bet_page, merged_into, patron_account, visit_page
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import Caution, saved, submit, typed
 
 blueprint = Blueprint("patrons", __name__, url_prefix="/patrons")
 _VISITS_PER_PAGE = 10

@@ -3,12 +3,12 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import integrity
-from domain.application.evidence import round_evidence, shoe_evidence
+from domain.application.audit import integrity
+from domain.application.audit.evidence import round_evidence, shoe_evidence
+from domain.audit.keys import as_pem
 from domain.errors import NotFound, WrongMoment
-from domain.store.keys import as_pem
-from webadmin.context import actor, casino
-from webadmin.evidence_pack import download, pack_download
+from webadmin.drawing.evidence_pack import download, pack_download
+from webadmin.site.context import actor, casino
 
 blueprint = Blueprint("proof", __name__)
 

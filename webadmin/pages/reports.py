@@ -7,29 +7,29 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import days
 from domain.application.access import Actor, Permission
 from domain.application.edits import fingerprint
+from domain.application.reports import days
 from domain.errors import BadValue, NotFound, SabotError
+from domain.files.report_exports import ReportFile
+from domain.files.round_exports import MEDIA_TYPES
 from domain.game.bets import KINDS
 from domain.model.staff import Staff
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.workspace import Workspace
 from domain.views.directory import names
-from domain.views.money.patrons import identity, labels
+from domain.views.patrons.identities import identity, labels
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import NAMES, SUMS
-from domain.views.reports.files import ReportFile
 from domain.views.reports.parameters import DIMENSIONS, FILTERS, PARAMETERS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.report import report_of
 from domain.views.reports.sums import tray_tables
 from domain.views.reports.tray_entries import MOST_ENTRIES, tray_entries
-from domain.views.rounds.exports import MEDIA_TYPES
-from webadmin.context import actor, casino
 from webadmin.drawing.chart import chart_of
-from webadmin.forms import submit, typed
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import submit, typed
 
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
@@ -103,7 +103,9 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
     with days.reporting(casino(), actor(), given) as (sql, query):
         _check_patron(sql, query)
         found, day = report_of(sql, query), query.day
-        waiting = days.unfinished(casino(), Workspace(sql), day) if day and day < _today() else []
+        waiting = (
+            days.unfinished(casino(), AggregateCache(sql), day) if day and day < _today() else []
+        )
         lines, chart = found.lines[:_MOST_LINES], chart_of(curve_of(sql, query))
         patrons = labels(sql, [query.patron, *(line.key.get("patron") for line in lines)])
     applying = [n for n in NAMES if any(getattr(line.figures, n) is not None for line in lines)]

@@ -3,9 +3,11 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import integrity, review
 from domain.application.access import Permission
-from domain.application.patrons import names_for
+from domain.application.audit import integrity
+from domain.application.patrons.identities import names_for
+from domain.application.rounds import review
+from domain.audit.spot_check import round_id_in
 from domain.errors import BadValue, SabotError
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
@@ -13,14 +15,13 @@ from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.staff import Staff
 from domain.model.table import Table
-from domain.store.workspace import Workspace
-from domain.views.directory import identified, names
-from domain.views.proof.spot_check import round_id_in
+from domain.store.aggregate_cache import AggregateCache
+from domain.views.directory import get_by_id, names
 from domain.views.rounds.round_filter import PARAMETERS, parse_filter
 from domain.views.rounds.round_story import round_story
 from domain.views.rounds.search import RoundPage, round_page
-from webadmin.context import actor, casino
-from webadmin.forms import Caution, query_number, submit, typed
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import Caution, query_number, submit, typed
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/rounds")
 
@@ -56,12 +57,12 @@ def audit(round_id: str, problem: SabotError | None = None) -> str:
     if fault and "unverified" not in request.args:
         return render_template("proof/unverified.html", subject="round", fault=fault)
     with casino().query(actor(), Permission.VIEW) as sql:
-        space = Workspace(sql)
-        story = round_story(space, round_id, query_number("step"))
+        cache = AggregateCache(sql)
+        story = round_story(cache, round_id, query_number("step"))
         here = story.now
         patrons = names_for(casino(), actor(), (bet.patron for bet in here.bets))
         neighbours = [
-            space.find(Round, Round.id_of(here.table, here.shoe, here.number + offset))
+            cache.find(Round, Round.id_of(here.table, here.shoe, here.number + offset))
             for offset in (-1, 1)
         ]
     earlier, later = (round_ and str(round_.id) for round_ in neighbours)
@@ -105,5 +106,5 @@ def mark_reviewed(round_id: str) -> ResponseReturnValue:
 
 
 def _version(round_id: str) -> int:
-    with casino().read(actor(), Permission.VIEW) as space:
-        return identified(space, Round, round_id).version
+    with casino().read(actor(), Permission.VIEW) as cache:
+        return get_by_id(cache, Round, round_id).version

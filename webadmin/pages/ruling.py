@@ -6,9 +6,9 @@ from uuid import UUID
 
 from flask import Blueprint, Response, render_template, request
 
-from domain.application import rulings
 from domain.application.access import Actor, Permission
-from domain.application.integrity import check_shown
+from domain.application.audit.integrity import check_shown
+from domain.application.rounds import rulings
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
 from domain.game.drawing import PLACES, Place, next_place
@@ -16,14 +16,14 @@ from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
 from domain.model.round import Round
 from domain.model.staff import Role, Staff
-from domain.views.directory import identified, named
+from domain.views.directory import get_by_id, get_by_name
 from domain.views.rounds.round_view import Adjustment, RoundView, round_view
-from webadmin import live
 from webadmin.api.callers import Call
 from webadmin.api.parsing import Parser
 from webadmin.api.rulings import Draft, ruling_of
-from webadmin.context import actor, casino, while_signed_in
 from webadmin.drawing import felt
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino, while_signed_in
 
 blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling")
 
@@ -85,8 +85,8 @@ def _touched(round_: RoundView, preview: rulings.Preview) -> list[Adjustment]:
 
 
 def _round(round_id: str, viewer: Actor) -> RoundView:
-    with casino().read(viewer, Permission.DEAL) as space:
-        return round_view(identified(space, Round, round_id))
+    with casino().read(viewer, Permission.DEAL) as cache:
+        return round_view(get_by_id(cache, Round, round_id))
 
 
 def _render(round_: RoundView, viewer: Actor, **setting: bool) -> str:
@@ -104,8 +104,10 @@ def _about_proposal(round_: RoundView, viewer: Actor) -> dict[str, Any]:
     """Only to choose what to offer. The application decides who may agree."""
     if round_.proposal is None or round_.proposed_by is None:
         return {}
-    with casino().read(viewer, Permission.DEAL) as space:
-        roles = {name: named(space, Staff, name).role for name in (round_.proposed_by, viewer.name)}
+    with casino().read(viewer, Permission.DEAL) as cache:
+        roles = {
+            name: get_by_name(cache, Staff, name).role for name in (round_.proposed_by, viewer.name)
+        }
     approvers = {name for name, role in roles.items() if role is Role.SUPERVISOR} - round_.involved
     facts: dict[str, Any] = {
         "draft": round_.proposal,

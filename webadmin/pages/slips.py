@@ -3,17 +3,17 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application import trays
 from domain.application.access import Permission
+from domain.application.money.slips import confirm_slip, void_slip
 from domain.errors import SabotError
 from domain.model.slip import SlipStatus
 from domain.model.table import Table
-from domain.views.directory import named, names
+from domain.views.directory import get_by_name, names
 from domain.views.money.slips import SlipFilter, slip_view, slips
 from domain.views.rounds.round_filter import parse_filter
-from webadmin.context import actor, casino
-from webadmin.forms import Caution, choice, query_number, submit, typed
-from webadmin.money_forms import asker_and_supervisor
+from webadmin.site.context import actor, casino
+from webadmin.site.forms import Caution, choice, query_number, submit, typed
+from webadmin.site.money_forms import asker_and_supervisor
 
 blueprint = Blueprint("slips", __name__, url_prefix="/slips")
 _PER_PAGE = 50
@@ -42,9 +42,9 @@ def listing() -> str:
 
 @blueprint.get("/<int:number>")
 def slip(number: int, problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.VIEW) as space:
-        view = slip_view(space, number)
-        period = named(space, Table, view.table).tray
+    with casino().read(actor(), Permission.VIEW) as cache:
+        view = slip_view(cache, number)
+        period = get_by_name(cache, Table, view.table).tray
     can_void = view.status is not SlipStatus.VOID and view.period in (None, period)
     return render_template("money/slip.html", slip=view, can_void=can_void, problem=problem)
 
@@ -53,7 +53,7 @@ def slip(number: int, problem: SabotError | None = None) -> str:
 def confirm(number: int) -> ResponseReturnValue:
     def command() -> str | Caution:
         outcome = _unless_already(number, SlipStatus.CONFIRMED)
-        trays.confirm_slip(casino(), actor(), number)
+        confirm_slip(casino(), actor(), number)
         return outcome
 
     return submit(
@@ -66,7 +66,7 @@ def void(number: int) -> ResponseReturnValue:
     def command() -> str | Caution:
         outcome = _unless_already(number, SlipStatus.VOID)
         asker, supervisor = asker_and_supervisor() if typed("signer") else (actor(), None)
-        trays.void_slip(casino(), asker, number, typed("reason"), supervisor)
+        void_slip(casino(), asker, number, typed("reason"), supervisor)
         return outcome
 
     return submit(
@@ -76,7 +76,7 @@ def void(number: int) -> ResponseReturnValue:
 
 def _unless_already(number: int, status: SlipStatus) -> str | Caution:
     """A repeated request is harmless, but must not read as chips moving a second time."""
-    with casino().read(actor(), Permission.VIEW) as space:
-        already = slip_view(space, number).status is status
+    with casino().read(actor(), Permission.VIEW) as cache:
+        already = slip_view(cache, number).status is status
     page = url_for(".slip", number=number)
     return Caution(page, f"Slip {number} was already {status}.") if already else page

@@ -4,22 +4,23 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from domain.application import integrity, rulings
 from domain.application.access import Permission
+from domain.application.audit import integrity
+from domain.application.rounds import rulings
 from domain.errors import SabotError
 from domain.game.cards import DECK
 from domain.model.alert import AlertKind
 from domain.model.shoe import Shoe
-from domain.store.workspace import Workspace
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.alerts import as_they_stand, open_alerts
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import round_page
 from domain.views.tables.day_totals import DayTotal, day_totals
 from domain.views.tables.shoe_account import shoe_account, shoe_lines
-from webadmin import live
-from webadmin.context import actor, casino, may, while_signed_in
 from webadmin.drawing.roads import Roads
-from webadmin.forms import Caution, query_number, submit, typed
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino, may, while_signed_in
+from webadmin.site.forms import Caution, query_number, submit, typed
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables/<name>")
 _RECENT_ROUNDS = 12
@@ -69,7 +70,7 @@ def shoe(name: str, number: int) -> str:
     if fault and "unverified" not in request.args:
         return render_template("proof/unverified.html", subject="shoe", fault=fault)
     with casino().query(actor(), Permission.VIEW) as sql:
-        account = shoe_account(Workspace(sql), casino().currency, name, number)
+        account = shoe_account(AggregateCache(sql), casino().currency, name, number)
         wanted = RoundFilter(table=account.table, shoe=number)
         rounds = round_page(sql, wanted, limit=_ROUNDS_OF_A_SHOE, newest_first=False)
     return render_template(
@@ -89,7 +90,7 @@ def _state(name: str) -> str:
         recent = round_page(sql, RoundFilter(table=view.name), limit=_RECENT_ROUNDS)
         today = day_totals(sql, day).get(view.name, DayTotal())
         found = open_alerts(sql, view.name, _ALERTS_SHOWN, kinds=_NOT_RULINGS)
-        alerts = as_they_stand(Workspace(sql), found) if may("AUDIT") else []
+        alerts = as_they_stand(AggregateCache(sql), found) if may("AUDIT") else []
     return render_template(
         "tables/state.html",
         table=view,

@@ -7,18 +7,21 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from domain.application import trays
 from domain.application.access import Permission
-from domain.application.patrons import names_for
+from domain.application.money import buy_ins as buy_ins_
+from domain.application.money import counts as counts_
+from domain.application.money import slips as slips_
+from domain.application.money.commission import collect_commission, waive_commission
+from domain.application.patrons.identities import names_for
 from domain.errors import NotFound, SabotError
 from domain.model.book import Chair
 from domain.model.tray import Flow, Purpose
 from domain.views.money.trays import buy_in, buy_ins, counts, denominations
 from domain.views.rows.ledger_rows import last_slip_number
-from webadmin import live
-from webadmin.context import actor, casino, while_signed_in
-from webadmin.forms import Caution, choice, query_number, submit, typed
-from webadmin.money_forms import (
+from webadmin.live import streams as live
+from webadmin.site.context import actor, casino, while_signed_in
+from webadmin.site.forms import Caution, choice, query_number, submit, typed
+from webadmin.site.money_forms import (
     amount,
     asker_and_supervisor,
     second_person,
@@ -75,7 +78,7 @@ def count(name: str) -> ResponseReturnValue:
     def command() -> str | Caution:
         purpose, page = choice(Purpose, "purpose", typed("purpose")), url_for(".tray", name=name)
         counted = purpose, typed_chips("count"), whole_number("period"), second_person()
-        if variance := trays.count(casino(), actor(), name, *counted):
+        if variance := counts_.count(casino(), actor(), name, *counted):
             off = f"{casino().currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
             return Caution(page, f"The tray is {off}. {done}")
         return page
@@ -89,7 +92,7 @@ def request_slip(name: str) -> ResponseReturnValue:
         slip = choice(Flow, "kind", typed("kind")), typed_chips("slip") or {}, typed("key")
         with casino().query(actor(), Permission.DEAL) as sql:
             last = last_slip_number(sql)
-        number = trays.request_slip(casino(), actor(), name, *slip)
+        number = slips_.request_slip(casino(), actor(), name, *slip)
         page = url_for("slips.slip", number=number)
         again = f"This form had already requested slip {number}. No second slip was made."
         return page if number > last else Caution(page, again)
@@ -106,9 +109,9 @@ def clear_commission(name: str) -> ResponseReturnValue:
     def command() -> str | Caution:
         mark = Chair(typed("seat"), whole_number("slot")), amount("amount")
         if waiving:
-            cleared = trays.waive_commission(casino(), actor(), name, *mark, typed("reason"))
+            cleared = waive_commission(casino(), actor(), name, *mark, typed("reason"))
         else:
-            cleared = trays.collect_commission(casino(), actor(), name, *mark)
+            cleared = collect_commission(casino(), actor(), name, *mark)
         page = url_for(".tray", name=name)
         settled = "That seat owes no commission now, so nothing was changed."
         return page if cleared else Caution(page, settled)
@@ -119,8 +122,8 @@ def clear_commission(name: str) -> ResponseReturnValue:
 
 @blueprint.get("/buy-ins/<buy_in_id>/void")
 def voiding(buy_in_id: str, problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.DEAL) as space:
-        cash = buy_in(space.sql, buy_in_id)
+    with casino().read(actor(), Permission.DEAL) as cache:
+        cash = buy_in(cache.sql, buy_in_id)
     is_counted = cash.period != live.table(cash.table).tray.period
     return render_template(
         "money/void_buy_in.html", cash=cash, is_counted=is_counted, problem=problem
@@ -133,7 +136,7 @@ def void_buy_in(buy_in_id: str) -> ResponseReturnValue:
         with casino().query(actor(), Permission.DEAL) as sql:
             cash = buy_in(sql, buy_in_id)
         asker, supervisor = asker_and_supervisor()
-        trays.void_buy_in(casino(), asker, buy_in_id, typed("reason"), supervisor)
+        buy_ins_.void_buy_in(casino(), asker, buy_in_id, typed("reason"), supervisor)
         page = url_for(".tray", name=cash.table)
         return Caution(page, "That buy-in was already void.") if cash.void_reason else page
 

@@ -47,7 +47,7 @@ def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> 
     """Until `stop` is set. Requests that have begun are then given time to finish."""
     from waitress.server import create_server
 
-    from webadmin import live
+    from webadmin.live import streams as live
     from webadmin.service.channel import ImpatientChannel
 
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)

@@ -9,11 +9,11 @@ from domain.game.money import Currency
 from domain.model import round_events
 from domain.model.base import Event, Sourced
 from domain.model.deal import Fate
-from domain.model.note import LineNoted
+from domain.model.note import StrayReadingNoted
 from domain.model.round import Round
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.recorder import Logged, events_after, events_of
-from domain.store.workspace import Workspace
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from domain.views.log.sentences import sentence
 
 CONCEALED = "Concealed until the cards are shown."
@@ -39,25 +39,25 @@ class LogEntry:
 
 
 def entries_after(
-    space: Workspace, currency: Currency, position: int, limit: int
+    cache: AggregateCache, currency: Currency, position: int, limit: int
 ) -> list[LogEntry]:
-    return [log_entry(space, currency, row) for row in events_after(space.sql, position, limit)]
+    return [log_entry(cache, currency, row) for row in events_after(cache.sql, position, limit)]
 
 
-def round_history(space: Workspace, round_id: str) -> list[LogEntry]:
+def round_history(cache: AggregateCache, round_id: str) -> list[LogEntry]:
     """A run of concealed entries stands as one, since their number would tell of the hand."""
-    round_ = identified(space, Round, round_id)
+    round_ = get_by_id(cache, Round, round_id)
     history: list[LogEntry] = []
-    for logged in events_of(space.sql, round_.id):
-        entry = log_entry(space, round_.currency, logged)
+    for logged in events_of(cache.sql, round_.id):
+        entry = log_entry(cache, round_.currency, logged)
         if not (entry.concealed and history[-1].concealed):
             history.append(entry)
     return history
 
 
-def log_entry(space: Workspace, currency: Currency, logged: Logged) -> LogEntry:
+def log_entry(cache: AggregateCache, currency: Currency, logged: Logged) -> LogEntry:
     event = logged.event
-    if is_concealed(space, event):
+    if is_concealed(cache, event):
         return LogEntry(logged.position)
     source = event.source if isinstance(event, Sourced) else None
     return LogEntry(
@@ -76,22 +76,22 @@ def log_entry(space: Workspace, currency: Currency, logged: Logged) -> LogEntry:
     )
 
 
-def is_concealed(space: Workspace, event: Event) -> bool:
-    if isinstance(event, LineNoted):
+def is_concealed(cache: AggregateCache, event: Event) -> bool:
+    if isinstance(event, StrayReadingNoted):
         if event.veiled_by is None:
             return False
-        veiling = space.find(Round, UUID(event.veiled_by))
-        return veiling is None or not veiling.is_closed
+        concealing = cache.find(Round, UUID(event.veiled_by))
+        return concealing is None or not concealing.is_closed
     if not (isinstance(event, Sourced) and event.TOPIC.startswith("Round.")):
         return False
-    round_ = space.get(Round, event.originator_id)
+    round_ = cache.get(Round, event.originator_id)
     if isinstance(event, round_events.ExtraCardDrawn):
         extra = round_.deal.extras[event.index]
-        if extra.fate is None and (event.face or round_.hides_faces):
+        if extra.fate is None and (event.face or round_.conceals_faces):
             return True
         if (
             extra.fate is Fate.CARRIED
-            and identified(space, Round, extra.carried_to or "").is_veiled
+            and get_by_id(cache, Round, extra.carried_to or "").is_concealed
         ):
             return True
-    return round_.is_veiled
+    return round_.is_concealed

@@ -207,7 +207,7 @@ def _of_table(event: Event, _: Currency) -> str | None:
             return f"The link is down: {event.problem}." if event.problem else "The link is up."
         case table.ShoeBegun():
             return f"Shoe {event.number} is in use."
-        case table.Restated():
+        case table.Snapshot():
             return f"The state of {event.name} was restated."
         case table.HoldTracked():
             return "Betting waits for a ruling." if event.held else "A hold was lifted."
@@ -235,7 +235,7 @@ def _of_the_house(event: Event, _: Currency) -> str | None:
         case note.ClockStepped():
             way = "back" if event.milliseconds < 0 else "forward"
             return f"A host's clock stepped {way} by {abs(event.milliseconds) / 1000:,.3f} seconds."
-        case note.LineNoted() | note.AccessNoted():
+        case note.StrayReadingNoted() | note.AccessNoted():
             return event.text
     return None
 

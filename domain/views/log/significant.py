@@ -6,9 +6,9 @@ from uuid import UUID
 from domain.game.money import Currency
 from domain.model.staff import Staff
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.recorder import read_log
-from domain.store.workspace import Workspace
 from domain.views.log.entries import LogEntry, log_entry
 from domain.views.rounds.search import as_stored
 from domain.views.rows.significant_rows import Significance
@@ -66,9 +66,9 @@ def significant_page(
         f" FROM significant WHERE {' AND '.join(given) or 'TRUE'} ORDER BY position DESC LIMIT ?",
         (*given.values(), limit + 1),
     )
-    space = Workspace(sql)
+    cache = AggregateCache(sql)
     events = [
-        SignificantEvent(log_entry(space, currency, logged), Significance(kind), *rest)
+        SignificantEvent(log_entry(cache, currency, logged), Significance(kind), *rest)
         for position, kind, *rest in rows[:limit]
         for logged in read_log(sql, "rowid = ?", (position,))
     ]

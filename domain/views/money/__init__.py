@@ -1,1 +1,1 @@
-"""Trays, slips, patrons and what their play is worth."""
+"""Trays, slips, debts and theo."""

@@ -7,7 +7,7 @@ from uuid import UUID
 from domain.game.money import Currency
 from domain.model.debt import Debt
 from domain.model.round import Round
-from domain.store.workspace import Workspace
+from domain.store.aggregate_cache import AggregateCache
 
 MOST_ROUNDS = 100
 
@@ -23,13 +23,13 @@ class Owing:
     debts: list[Debt]
 
 
-def owing_at(space: Workspace, table: str) -> list[Owing]:
+def owing_at(cache: AggregateCache, table: str) -> list[Owing]:
     """Oldest first. Any beyond `MOST_ROUNDS` appear as these are cleared."""
-    return _owing(space, "table_name = ?", table)
+    return _owing(cache, "table_name = ?", table)
 
 
-def owing_from(space: Workspace, day: date) -> list[Owing]:
-    return _owing(space, "day = ?", str(day))
+def owing_from(cache: AggregateCache, day: date) -> list[Owing]:
+    return _owing(cache, "day = ?", str(day))
 
 
 def due_in_words(seat: str, slot: int, amount: int, currency: Currency) -> str:
@@ -41,9 +41,9 @@ def due_in_words(seat: str, slot: int, amount: int, currency: Currency) -> str:
     )
 
 
-def _owing(space: Workspace, condition: str, value: str) -> list[Owing]:
+def _owing(cache: AggregateCache, condition: str, value: str) -> list[Owing]:
     query = f"SELECT id FROM owing WHERE {condition} ORDER BY position LIMIT {MOST_ROUNDS}"
     rounds = [
-        space.get(Round, UUID(identity)) for (identity,) in space.sql.execute(query, (value,))
+        cache.get(Round, UUID(identity)) for (identity,) in cache.sql.execute(query, (value,))
     ]
     return [Owing(str(r.id), r.table, r.shoe, r.number, r.open_debts) for r in rounds]

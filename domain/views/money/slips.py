@@ -7,8 +7,8 @@ from domain.errors import NotFound
 from domain.model.slip import Slip, SlipStatus
 from domain.model.table import Table
 from domain.model.tray import Flow
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.workspace import Workspace
 from domain.views.rounds.search import as_stored
 
 
@@ -38,8 +38,8 @@ class SlipFilter:
     status: SlipStatus | None = None
 
 
-def slip_view(space: Workspace, number: int) -> SlipView:
-    slip = space.find(Slip, Slip.id_of(number))
+def slip_view(cache: AggregateCache, number: int) -> SlipView:
+    slip = cache.find(Slip, Slip.id_of(number))
     if slip is None:
         raise NotFound(f"There is no slip {number}.")
     return SlipView(
@@ -75,5 +75,5 @@ def slips(sql: Connection, wanted: SlipFilter, before: int | None, limit: int) -
         " ORDER BY number DESC LIMIT ?",
         (*given.values(), limit),
     )
-    space = Workspace(sql)
-    return [slip_view(space, number) for (number,) in rows]
+    cache = AggregateCache(sql)
+    return [slip_view(cache, number) for (number,) in rows]

@@ -9,14 +9,14 @@ from domain.game.rules import Rules
 from domain.model.base import Event
 from domain.model.book import Chair
 from domain.model.buy_in import BuyIn
+from domain.model.situation import tray_of
 from domain.model.table import Table
 from domain.model.tray import Counted, Flow, Owed, Purpose, Tray, chips_of, value_of
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.recorder import read_log
-from domain.store.workspace import Workspace
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from domain.views.money.slips import SlipView, slip_view
-from domain.views.tables.situation import tray_of
 
 SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
 _MOST_BUY_INS = 2000
@@ -98,9 +98,9 @@ def denominations(rules: Rules, currency: Currency) -> list[int]:
     return sorted({SMALL_CHANGE, *map(currency.minor, rules.chips)}, reverse=True)
 
 
-def tray_view(space: Workspace, table: Table) -> TrayView:
+def tray_view(cache: AggregateCache, table: Table) -> TrayView:
     seated = {chair: sitting.patron for chair, sitting in sorted(table.seated.items())}
-    tray = tray_of(space, table)
+    tray = tray_of(cache, table)
     if tray is None:
         return TrayView(0, False, False, None, {}, None, 0, 0, 0, 0, 0, 0, None, {}, [], seated)
     return TrayView(
@@ -118,7 +118,7 @@ def tray_view(space: Workspace, table: Table) -> TrayView:
         more_owed=sum(tray.owed.values()) - tray.owed_at_start,
         expected=tray.expected,
         owed=dict(sorted(tray.owed.items())),
-        pending_slips=[slip_view(space, number) for number in sorted(tray.pending_slips)],
+        pending_slips=[slip_view(cache, number) for number in sorted(tray.pending_slips)],
         seated=seated,
     )
 
@@ -145,7 +145,7 @@ def buy_ins(sql: Connection, table: str, period: int) -> list[BuyInView]:
 
 
 def buy_in(sql: Connection, identity: str) -> BuyInView:
-    return _buy_ins(sql, "id = ?", str(identified(Workspace(sql), BuyIn, identity).id))[0]
+    return _buy_ins(sql, "id = ?", str(get_by_id(AggregateCache(sql), BuyIn, identity).id))[0]
 
 
 def _buy_ins(sql: Connection, condition: str, *parameters: object) -> list[BuyInView]:

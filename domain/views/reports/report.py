@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.workspace import Workspace
 from domain.views.reports.figures import Figures
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.signed import Adjustment, SignOff, sign_off_of
@@ -62,10 +62,10 @@ def fingerprint_of(by_table: Mapping[str | None, Figures]) -> str:
 
 
 def report_of(sql: Connection, query: ReportQuery) -> Report:
-    space, days = Workspace(sql), days_with_figures(sql, query)
+    cache, days = AggregateCache(sql), days_with_figures(sql, query)
     if query.from_day and query.from_day == query.to_day:
         days = [query.from_day]  # a day on which nothing happened can be signed too
-    sign_offs = {day: sign_off_of(space, day) for day in days}
+    sign_offs = {day: sign_off_of(cache, day) for day in days}
     played, lines = play_sums(sql, query), []
     for values, figures in combined(query, played, tray_sums(sql, query)).items():
         key = dict(zip(query.by, values, strict=True))

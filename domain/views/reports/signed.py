@@ -8,7 +8,7 @@ from uuid import UUID
 
 from domain.model.round import Round
 from domain.model.signed_day import Adjusted, SignedDay
-from domain.store.workspace import Workspace
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.money.theo import theo_of_paid
 from domain.views.reports.figures import Figures
 from domain.views.reports.query import ReportQuery
@@ -41,15 +41,15 @@ class SignOff:
         return [adjustment for adjustment in self.adjustments if adjustment.table == table]
 
 
-def sign_off_of(space: Workspace, day: date) -> SignOff | None:
-    signed = space.find(SignedDay, SignedDay.id_of(day))
+def sign_off_of(cache: AggregateCache, day: date) -> SignOff | None:
+    signed = cache.find(SignedDay, SignedDay.id_of(day))
     if signed is None:
         return None
     lines = {str(line["table"]): Figures.from_stored(line) for line in signed.lines}
     theos = {table: figures.exact_theo for table, figures in lines.items()}
     adjustments = []
     for event in signed.adjustments:
-        change, before = _change(space, event), theos.get(event.table, Fraction())
+        change, before = _change(cache, event), theos.get(event.table, Fraction())
         after = theos[event.table] = before + change.exact_theo
         # The step between rounded totals, so that the figures add up as they are shown.
         change = replace(change, exact_theo=Fraction(round(after) - round(before)))
@@ -62,11 +62,11 @@ def sign_off_of(space: Workspace, day: date) -> SignOff | None:
     return SignOff(day, signed.signed_by, signed.created_on, rounded, adjustments)
 
 
-def _change(space: Workspace, event: Adjusted) -> Figures:
+def _change(cache: AggregateCache, event: Adjusted) -> Figures:
     difference: dict[str, Any] = dict(event.difference)
     change = Figures(**difference)
     if event.round:
-        rules = space.get(Round, UUID(event.round)).rules_text
+        rules = cache.get(Round, UUID(event.round)).rules_text
         for sign, bets in (-1, event.before), (1, event.after):
             change += Figures(
                 turnover=sign * sum(bet["stake"] for bet in bets),

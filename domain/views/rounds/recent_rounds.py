@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from domain.model.shoe import Shoe
+from domain.model.situation import Situation
 from domain.model.table import Table
-from domain.store.workspace import Workspace
-from domain.views.directory import named
+from domain.store.aggregate_cache import AggregateCache
+from domain.views.directory import get_by_name
 from domain.views.rounds.round_view import RoundView, round_view
-from domain.views.tables.situation import Situation
 
 _ROUNDS_LOOKED_AT = 8
 
@@ -24,18 +24,18 @@ class RecentRound:
 
 
 def recent_rounds(
-    space: Workspace, table_name: str, earlier: Iterable[RecentRound] = ()
+    cache: AggregateCache, table_name: str, earlier: Iterable[RecentRound] = ()
 ) -> list[RecentRound]:
     """Newest first. The views of an `earlier` answer are used again where they still hold."""
     known = {(each.round.id, each.version): each.round for each in earlier}
-    table = named(space, Table, table_name)
+    table = get_by_name(cache, Table, table_name)
     recent: list[RecentRound] = []
     following, only_strays = None, True
-    for round_ in islice(Situation(space, table).rounds_backwards(), _ROUNDS_LOOKED_AT):
+    for round_ in islice(Situation(cache, table).rounds_backwards(), _ROUNDS_LOOKED_AT):
         had_money = bool(round_.book.stakes) or any(each.nets for each in round_.reversals)
         if round_.closed_at and (had_money or not round_.is_blank):
             overtaken = following is not None or round_.shoe != table.shoe
-            left = round_.shoe != table.shoe and _dealer_began_shoe(space, table)
+            left = round_.shoe != table.shoe and _dealer_began_shoe(cache, table)
             in_hand = only_strays and len(recent) <= 1 and not (left or round_.debts)
             interrupted = had_money and overtaken and in_hand
             view = known.get((str(round_.id), round_.version)) or round_view(round_)
@@ -45,6 +45,6 @@ def recent_rounds(
     return recent
 
 
-def _dealer_began_shoe(space: Workspace, table: Table) -> bool:
+def _dealer_began_shoe(cache: AggregateCache, table: Table) -> bool:
     """A shoe that began with its burn has no batch number until the dealer gives one."""
-    return space.get(Shoe, Shoe.id_of(table.name, table.shoe)).batch is not None
+    return cache.get(Shoe, Shoe.id_of(table.name, table.shoe)).batch is not None

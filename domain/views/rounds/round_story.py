@@ -13,9 +13,9 @@ from domain.model.book import Chair
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.ruling import Action
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.recorder import events_of
-from domain.store.workspace import Workspace
-from domain.views.directory import identified
+from domain.views.directory import get_by_id
 from domain.views.log.entries import LogEntry, log_entry
 from domain.views.rounds.round_view import Adjustment, RoundView, round_view
 
@@ -56,15 +56,15 @@ class RoundStory:
     rulings: list[RulingStory]
 
 
-def round_story(space: Workspace, round_id: str, step: int | None = None) -> RoundStory:
+def round_story(cache: AggregateCache, round_id: str, step: int | None = None) -> RoundStory:
     """A run of concealed events is one step, since their number would tell of the hand."""
-    round_ = identified(space, Round, round_id)
+    round_ = get_by_id(cache, Round, round_id)
     now = then = round_view(round_)
     steps: list[Step] = []
     rulings: list[RulingStory] = []
     replay, decided, told, unfinished = _Replay(), decisions({}), list[str](), False
-    for logged in events_of(space.sql, round_.id):
-        event, entry = logged.event, log_entry(space, round_.currency, logged)
+    for logged in events_of(cache.sql, round_.id):
+        event, entry = logged.event, log_entry(cache, round_.currency, logged)
         if isinstance(event, round_events.Ruled):
             before, action = replay.taken_back or replay.picture(), Action(event.action)
             if unfinished:

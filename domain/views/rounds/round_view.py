@@ -131,7 +131,7 @@ class RoundView(NamedTuple):
 def round_view(round_: RoundState) -> RoundView:
     deal, visible = round_.deal, round_.visible
     bets = [_bet(round_, spot) for spot in spots_in_order(round_)]
-    shown_in_queue = deal.queue_turned if round_.is_veiled else len(deal.queue)
+    shown_in_queue = deal.queue_turned if round_.is_concealed else len(deal.queue)
     return RoundView(
         id=str(round_.id),
         table=round_.table,
@@ -147,7 +147,7 @@ def round_view(round_: RoundState) -> RoundView:
         cards={
             place: CardView(
                 visible[place],
-                concealed=round_.is_veiled and place not in deal.turned,
+                concealed=round_.is_concealed and place not in deal.turned,
                 keyed=deal.origins[place] is Origin.KEYED,
             )
             for place in PLACES
@@ -162,7 +162,7 @@ def round_view(round_: RoundState) -> RoundView:
         ],
         extras=[
             ExtraView(extra.face if extra.fate is Fate.BURNED else None, extra.ruled, extra.fate)
-            for extra in ([] if round_.hides_faces else deal.extras)
+            for extra in ([] if round_.conceals_faces else deal.extras)
         ],
         flags=round_.visible_flags,
         holds=list(round_.holds.values()),

@@ -15,8 +15,8 @@ from domain.game.cards import RANKS, SUITS
 from domain.game.outcome import Winner
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.workspace import Workspace
 from domain.views.rounds.record import RoundRecord, round_record
 
 _AMOUNT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,4})?")
@@ -32,7 +32,7 @@ def record_in(sql: Connection, status: str, text: str) -> RoundRecord:
         raise DamagedRows("rounds", "record") from error
     if not isinstance(stored, UUID):
         return stored
-    if (round_ := Workspace(sql).find(Round, stored)) is None:
+    if (round_ := AggregateCache(sql).find(Round, stored)) is None:
         raise DamagedRows("rounds", "record")
     return round_record(round_)
 

@@ -15,9 +15,9 @@ from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.transaction import Projection
-from domain.store.workspace import Workspace
 from domain.views.rows import ledger_rows, round_rows, significant_rows
 from domain.views.rows.round_rows import POSITION
 
@@ -54,14 +54,14 @@ def tables_unchanged_since(version: int) -> list[str]:
 
 def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: None) -> None:
     """Afresh, from the whole log."""
-    space, after = Workspace(sql), 0
+    cache, after = AggregateCache(sql), 0
     reset_read_rows(sql)
     while page := sql.execute(
         "SELECT rowid, originator_id FROM stored_events"
         " WHERE rowid > ? AND originator_version = 1 ORDER BY rowid LIMIT 200",
         (after,),
     ):
-        project(sql, [space.get(Aggregate, UUID(identity)) for _, identity in page])
+        project(sql, [cache.get(Aggregate, UUID(identity)) for _, identity in page])
         after = page[-1][0]
         progress(after)
 
@@ -87,7 +87,7 @@ def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
             )
 
 
-def _gist(aggregate: Aggregate) -> Hashable | None:
+def _fingerprint(aggregate: Aggregate) -> Hashable | None:
     """Most bets and cards change an open round that nothing is wrong with, and so no row."""
     if not isinstance(aggregate, Round) or aggregate.status is not Status.OPEN:
         return None
@@ -96,7 +96,7 @@ def _gist(aggregate: Aggregate) -> Hashable | None:
     return aggregate.is_blank, aggregate.dealer
 
 
-READ_ROWS = Projection(project, _gist)
+READ_ROWS = Projection(project, _fingerprint)
 
 
 def _project_alert(sql: Connection, alert: Alert) -> None:

@@ -155,7 +155,7 @@ def _index_round(sql: Connection, round_: Round) -> None:
                 approver = event.by
             case rounds.BetsChanged():
                 kind, approver = kind if event.approved_by else None, event.approved_by
-            case Sourced() if round_.is_veiled:
+            case Sourced() if round_.is_concealed:
                 kind = None  # even their number would tell of the hand
             case rounds.CardDrawn() if event.origin != Origin.KEYED:
                 kind = None

@@ -4,8 +4,8 @@ import json
 from datetime import datetime
 
 from domain.model import patron
+from domain.model.situation import HEARTBEAT_LIFE
 from domain.store.database import Connection
-from domain.views.tables.situation import PULSE_LIFE
 
 _LONGEST_LOOK = 2000
 _REMEMBERED_AGGREGATES = 3000  # a few for each table in play
@@ -21,7 +21,7 @@ class Changes:
     def __init__(self) -> None:
         self.position = 0
         self._tables: dict[str, str] = {}  # aggregate id -> its table, or "" for the house
-        self._pulses: dict[str, tuple[bool, str | None]] = {}
+        self._heartbeats: dict[str, tuple[bool, str | None]] = {}
 
     def in_log(self, sql: Connection) -> set[str] | None:
         """None when there was too much to tell: take it that every table changed."""
@@ -37,14 +37,14 @@ class Changes:
             self.position = rows[0][0]
         return changed
 
-    def in_pulses(self, sql: Connection, now: datetime) -> set[str]:
+    def in_heartbeats(self, sql: Connection, now: datetime) -> set[str]:
         """A floor that dies writes no event: its tables change by the mere passing of time."""
-        pulses = {
-            name.casefold(): (abs(now - datetime.fromisoformat(at)) <= PULSE_LIFE, problem)
+        heartbeats = {
+            name.casefold(): (abs(now - datetime.fromisoformat(at)) <= HEARTBEAT_LIFE, problem)
             for name, at, problem in sql.execute("SELECT table_name, at, problem FROM pulses")
         }
-        before, self._pulses = self._pulses, pulses
-        return {name for name, _ in before.items() ^ pulses.items()}
+        before, self._heartbeats = self._heartbeats, heartbeats
+        return {name for name, _ in before.items() ^ heartbeats.items()}
 
     def _table_of(self, sql: Connection, identity: str) -> str:
         if identity not in self._tables:

@@ -8,7 +8,7 @@ from domain.model.deal import Fate
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.shoe import Shoe
-from domain.views.tables.situation import Situation
+from domain.model.situation import Situation
 
 _WITHDRAW = "Burn the extra card: withdraw it at the shoe first"
 
@@ -49,7 +49,7 @@ def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
         return _before_play(shoe)
     if round_.status is Status.HELD:
         why = " ".join(round_.holds.values())
-        if round_.hides_faces:
+        if round_.conceals_faces:
             return Prompt(Step.TURN, "Round held. Turn the cards for the supervisor", why)
         return Prompt(Step.SUPERVISOR, "Round held. Wait for a supervisor", why)
     if round_.is_closed:
@@ -109,7 +109,7 @@ def _fate_at_the_shoe(situation: Situation) -> Fate | None:
 def _during_play(round_: Round) -> Prompt:
     visible = round_.visible
     place = next_place(visible)
-    if round_.hides_faces and place not in OPENING:
+    if round_.conceals_faces and place not in OPENING:
         return Prompt(Step.TURN, "Turn the cards")
     if place is None:
         if None in visible.values():

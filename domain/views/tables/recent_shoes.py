@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from domain.game.shuffle import SHOES_COMPARED
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection, Row
-from domain.store.workspace import Workspace
 
 
 class RecentShoes:
@@ -16,13 +16,13 @@ class RecentShoes:
         self._shoes: list[Row] = []
         self._all_cards = ""
 
-    def find(self, space: Workspace, runs: Sequence[str]) -> tuple[str, str, int] | None:
+    def find(self, cache: AggregateCache, runs: Sequence[str]) -> tuple[str, str, int] | None:
         """The first of these runs that an ended shoe has too, with that shoe's table and number."""
         if not runs:
             return None
-        if space.position != self._position:
-            self._refresh(space.sql)
-            self._position = space.position
+        if cache.position != self._position:
+            self._refresh(cache.sql)
+            self._position = cache.position
         for run in runs:
             if run in self._all_cards:
                 return next(

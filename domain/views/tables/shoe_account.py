@@ -11,10 +11,10 @@ from domain.game.roads import Result
 from domain.model.round import Round
 from domain.model.shoe import Count, RoundBegun, RoundCounted, Shoe
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.recorder import events_of
-from domain.store.workspace import Workspace
-from domain.views.directory import named
+from domain.views.directory import get_by_name
 from domain.views.log.entries import LogEntry, log_entry
 
 Faces = list[Card | None]
@@ -63,15 +63,17 @@ class ShoeLine:
     win: int = 0
 
 
-def shoe_account(space: Workspace, currency: Currency, table_name: str, number: int) -> ShoeAccount:
-    table = named(space, Table, table_name)
-    shoe = space.find(Shoe, Shoe.id_of(table.name, number))
+def shoe_account(
+    cache: AggregateCache, currency: Currency, table_name: str, number: int
+) -> ShoeAccount:
+    table = get_by_name(cache, Table, table_name)
+    shoe = cache.find(Shoe, Shoe.id_of(table.name, number))
     if shoe is None:
         raise NotFound(f"{table.name} has no shoe {number}.")
     counts = dict(shoe.counts)
     if shoe.rounds:  # the latest may still be taking cards
         counts[shoe.rounds] = Count.of(
-            space.get(Round, Round.id_of(table.name, number, shoe.rounds))
+            cache.get(Round, Round.id_of(table.name, number, shoe.rounds))
         )
     return ShoeAccount(
         table=table.name,
@@ -88,8 +90,8 @@ def shoe_account(space: Workspace, currency: Currency, table_name: str, number: 
         extra={round_: list(count.extra) for round_, count in counts.items() if count.extra},
         results=shoe.results,
         history=[
-            log_entry(space, currency, logged)
-            for logged in events_of(space.sql, shoe.id)
+            log_entry(cache, currency, logged)
+            for logged in events_of(cache.sql, shoe.id)
             if not isinstance(logged.event, RoundBegun | RoundCounted)
         ],
     )

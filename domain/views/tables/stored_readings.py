@@ -6,8 +6,8 @@ from domain.model.base import EVENT_TYPES
 from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import LinkChanged, Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.workspace import Workspace
 
 _SOURCED = [topic for topic, kind in EVENT_TYPES.items() if kind.has_source]
 _SOURCE = re.compile(rb'"source":\{"frame":"[0-9a-f]*","journal":([0-9]{1,18})')
@@ -17,12 +17,12 @@ _EVENTS_LOOKED_AT = 8
 
 def last_stored_position(sql: Connection, name: str) -> int | None:
     """Where the latest journal record that bore on the table's play begins."""
-    space = Workspace(sql)
-    table = space.get(Table, Table.id_of(name))
+    cache = AggregateCache(sql)
+    table = cache.get(Table, Table.id_of(name))
     positions = _positions(sql, table.id.hex, [LinkChanged.TOPIC])
     for number in range(table.shoe, max(0, table.shoe - 2), -1):
         shoe = Shoe.id_of(name, number)
-        rounds = space.get(Shoe, shoe).rounds
+        rounds = cache.get(Shoe, shoe).rounds
         latest = range(rounds, max(0, rounds - _ROUNDS_LOOKED_AT), -1)
         found = [
             position

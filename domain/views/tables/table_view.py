@@ -10,15 +10,15 @@ from domain.game.stored_rules import stored_rules
 from domain.model.alert import AlertKind
 from domain.model.round import Round
 from domain.model.shoe import Count, Shoe
+from domain.model.situation import LinkView, Situation
 from domain.model.table import Settings, Table
-from domain.store.workspace import Workspace
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.alerts import count_open, open_alerts
-from domain.views.directory import identified, named
+from domain.views.directory import get_by_id, get_by_name
 from domain.views.money.debts import Owing, owing_at
 from domain.views.money.trays import TrayView, tray_view
 from domain.views.rounds.round_view import RoundView, round_view
 from domain.views.tables.prompt import Prompt, prompt_for
-from domain.views.tables.situation import LinkView, Situation
 
 _HELD_ROUNDS_SHOWN = 5
 
@@ -62,17 +62,17 @@ class TableView:
     owing: list[Owing]  # what rulings have left to pay or collect
 
 
-def table_view(space: Workspace, name: str, now: datetime) -> TableView:
-    table = named(space, Table, name)
-    situation = Situation(space, table)
+def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
+    table = get_by_name(cache, Table, name)
+    situation = Situation(cache, table)
     round_, obstacle = situation.round, situation.betting_obstacle(now)
     playing = round_ if round_ and not round_.is_closed else None
-    alerts = open_alerts(space.sql, table.name, kinds=[AlertKind.PROPOSAL, AlertKind.CALL])
+    alerts = open_alerts(cache.sql, table.name, kinds=[AlertKind.PROPOSAL, AlertKind.CALL])
     doubted = situation.extras_in_doubt()
     awaiting = table.held[:_HELD_ROUNDS_SHOWN]
     awaiting += [a.round_id for a in alerts if a.kind is AlertKind.PROPOSAL and a.round_id]
     awaiting += [str(doubted.id)] if doubted and doubted.is_closed else []
-    rounds = [identified(space, Round, identity) for identity in dict.fromkeys(awaiting)]
+    rounds = [get_by_id(cache, Round, identity) for identity in dict.fromkeys(awaiting)]
     return TableView(
         name=table.name,
         settings=table.settings,
@@ -90,9 +90,9 @@ def table_view(space: Workspace, name: str, now: datetime) -> TableView:
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
         awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
-        open_alerts=count_open(space.sql, table.name),
-        tray=tray_view(space, table),
-        owing=owing_at(space, table.name),
+        open_alerts=count_open(cache.sql, table.name),
+        tray=tray_view(cache, table),
+        owing=owing_at(cache, table.name),
     )
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from domain.application import betting, dealing, tables
+from domain.application import tables
+from domain.application.rounds import betting, dealing
 from domain.errors import BadValue, Forbidden, LateBet, OutsideLimits, WrongMoment
 from domain.model import readings
 from domain.model.book import Spot

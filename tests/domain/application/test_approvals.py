@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.application import betting, dealing, review, rulings
+from domain.application.rounds import betting, dealing, review, rulings
 from domain.errors import Forbidden, LateBet, OutsideLimits, WrongMoment
 from domain.model.book import Spot
 from domain.views.log.significant import LogFilter, significant_page

@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from domain.application import dealing, patrons, rulings, tables, trays
+from domain.application import patrons, tables, trays
+from domain.application.rounds import dealing, rulings
 from domain.errors import BadValue, Forbidden, Unconfirmed, WrongMoment
 from domain.game.drawing import Place
 from domain.model.table import Settings

@@ -4,8 +4,9 @@ from datetime import date
 
 import pytest
 
-from domain.application import dealing, debts
-from domain.application.verification import verify_deeply, verify_log
+from domain.application.money import debts
+from domain.application.rounds import dealing
+from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import Forbidden, NotFound, Overtaken
 from domain.model.book import Spot
 from domain.views.reports.unfinished import unfinished_in
@@ -37,9 +38,9 @@ def test_each_correction_is_owed_through_later_rounds_a_close_a_new_day_and_a_re
     pit.wait(24 * 3600)
     pit.casino.close()
     assert owed(pit) == [(1, "1", -400_00), (1, "2", 95_00)]
-    with pit.casino.store.read() as space:
+    with pit.casino.store.read() as cache:
         calendar = pit.casino.installation.calendar
-        (unfinished,) = unfinished_in(space, pit.casino.currency, calendar, date(2026, 3, 1))
+        (unfinished,) = unfinished_in(cache, pit.casino.currency, calendar, date(2026, 3, 1))
     assert "collect 400.00 from seat 1; pay 95.00 to seat 2" in unfinished.text
 
     with open_casino(pit.casino.installation, pit.clock) as other_process:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from domain.application import betting, dealing, patrons, rulings, trays
+from domain.application import patrons, trays
+from domain.application.rounds import betting, dealing, rulings
 from domain.errors import BadValue, Forbidden, LateBet, OutsideLimits, WrongMoment
 from domain.game.drawing import OPENING, Place
 from domain.model import readings

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.application import dealing, rulings
+from domain.application.rounds import dealing, rulings
 from domain.errors import BadValue, Forbidden, Overtaken, WrongMoment
 from domain.game.drawing import Place
 from domain.game.outcome import Winner

@@ -2,11 +2,13 @@ from datetime import date
 
 import pytest
 
-from domain.application import betting, patrons, seating, trays
+from domain.application import patrons, trays
+from domain.application.patrons import seats as seating
+from domain.application.rounds import betting
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.model.book import Chair
-from domain.views.money.patron_play import bet_page, visit_page
-from domain.views.money.patrons import find_patrons
+from domain.views.patrons.identities import find_patrons
+from domain.views.patrons.play import bet_page, visit_page
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import every_round
 from tests.desk import BANKER_WINS, PLAYER_WINS, TIE, Desk

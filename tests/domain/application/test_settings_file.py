@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from domain.application.installation import create_installation, open_installation
-from domain.application.settings_file import read_settings
+from domain.application.installation.settings_file import read_settings
 from domain.errors import BadValue
 from domain.game.money import Currency
 

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from domain.application import betting, dealing, rulings, staff, tables
-from domain.application.verification import verify_deeply, verify_log
+from domain.application import staff, tables
+from domain.application.rounds import betting, dealing, rulings
+from domain.audit.verification import verify_deeply, verify_log
 from domain.clock import SimulatedClock
 from domain.errors import BadValue, Forbidden, Overtaken
 from domain.game.drawing import Place

@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from domain.application import dealing, trays
+from domain.application import trays
+from domain.application.rounds import dealing
 from domain.errors import BadValue, Forbidden, Overtaken, WrongMoment
 from domain.model.book import Chair, Spot
 from domain.model.tray import Purpose

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from domain.application import alerts, dealing
+from domain.application import alerts
+from domain.application.rounds import dealing
 from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import DECK
 from domain.model import readings

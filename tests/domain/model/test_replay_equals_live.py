@@ -8,7 +8,7 @@ from uuid import UUID
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.application import betting, dealing, rulings
+from domain.application.rounds import betting, dealing, rulings
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.game.cards import DECK
 from domain.game.drawing import Place
@@ -17,7 +17,7 @@ from domain.model import readings
 from domain.model.base import Aggregate
 from domain.model.ruling import Action
 from domain.model.table import Table
-from domain.store.workspace import Workspace
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.log.entries import entries_after
 from tests.pit import DEALER, RELIEF, SUPERVISOR, Pit
 
@@ -72,7 +72,7 @@ ON_A_ROUND = [
 
 def assert_replay_equals_live(pit):
     with pit.casino.store.write() as live, closing(pit.casino.store.database.connect()) as sql:
-        replayed = Workspace(sql)
+        replayed = AggregateCache(sql)
         for (identity,) in sql.execute("SELECT DISTINCT originator_id FROM stored_events"):
             assert replayed.get(Aggregate, UUID(identity)) == live.get(Aggregate, UUID(identity))
         assert all(
@@ -110,5 +110,7 @@ def test_a_table_loaded_from_its_restatement_equals_one_replayed_in_full(pit):
     assert len(pit.events("Table.Restated")) == 1
     with pit.casino.store.query() as sql:
         identity = Table.id_of(pit.table)
-        assert Workspace(sql).get(Table, identity) == Workspace(sql).get(Aggregate, identity)
+        assert AggregateCache(sql).get(Table, identity) == AggregateCache(sql).get(
+            Aggregate, identity
+        )
     assert_replay_equals_live(pit)

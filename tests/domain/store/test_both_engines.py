@@ -46,8 +46,8 @@ def promote(tx, name):
     tx.get(Staff, Staff.id_of(name)).change_role(Role.SUPERVISOR, NOW)
 
 
-def role_of(space, name):
-    return space.get(Staff, Staff.id_of(name)).role
+def role_of(cache, name):
+    return cache.get(Staff, Staff.id_of(name)).role
 
 
 def refuse(tx):
@@ -146,12 +146,12 @@ def test_after_a_failed_commit_the_same_command_can_be_given_again(store):
 
 def test_cached_aggregates_catch_up_with_another_process(store, other):
     hire(store, "ann")
-    with store.read() as space:
-        assert role_of(space, "ann") is Role.DEALER
+    with store.read() as cache:
+        assert role_of(cache, "ann") is Role.DEALER
     with other.write() as tx:
         promote(tx, "ann")
-    with store.read() as space:
-        assert role_of(space, "ann") is Role.SUPERVISOR
+    with store.read() as cache:
+        assert role_of(cache, "ann") is Role.SUPERVISOR
     with store.write() as tx:
         assert role_of(tx, "ann") is Role.SUPERVISOR
 

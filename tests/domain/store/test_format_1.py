@@ -11,7 +11,7 @@ from eventsourcing.persistence import StoredEvent
 
 from domain.application.access import Actor
 from domain.application.installation import open_installation
-from domain.application.sessions import authenticate
+from domain.application.staff.sessions import authenticate
 from domain.model.base import EVENT_TYPES
 from domain.model.staff import Role
 from domain.store.mapper import MAPPER
@@ -52,8 +52,8 @@ def folder(tmp_path):
 
 def test_it_holds_every_type_of_event_and_each_can_be_read(folder):
     with open_casino(open_installation(folder)) as casino:
-        with casino.store.read() as space:
-            entries = entries_after(space, casino.currency, 0, 10_000)
+        with casino.store.read() as cache:
+            entries = entries_after(cache, casino.currency, 0, 10_000)
         assert authenticate(casino, "auditor", "a test password") == Actor("auditor", Role.AUDITOR)
     assert {entry.topic for entry in entries} == set(EVENT_TYPES) - ADDED_SINCE
 

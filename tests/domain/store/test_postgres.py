@@ -6,10 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from domain.application.installation import create_installation, join_installation
+from domain.application.installation import create_installation
+from domain.application.installation.opening import join_installation
+from domain.audit.keys import Signer
 from domain.errors import BadValue, SabotError, StoreUnavailable, WrongMoment
 from domain.store.database import OutcomeUnknown
-from domain.store.keys import Signer
 from domain.store.postgres import engine, postgres_at
 from tests.postgres import PASSWORD
 

@@ -14,9 +14,10 @@ import psycopg
 import pytest
 
 from domain.application import trays
-from domain.application.installation import database_of, open_installation
-from domain.application.settings_file import read_settings, write_settings
-from domain.application.verification import verify_deeply, verify_log
+from domain.application.installation import open_installation
+from domain.application.installation.opening import database_of
+from domain.application.installation.settings_file import read_settings, write_settings
+from domain.audit.verification import verify_deeply, verify_log
 from domain.game import rules_file
 from domain.game.stored_rules import stored_rules
 from domain.model.reader import Reader
@@ -33,7 +34,8 @@ FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1"
 IN_PLAY = FROZEN / "in-play"  # its third round has a bet, and a hand that waits in the journal
 KILLED_MIDWAY = """
 import os, sys
-from domain.application import installation, upgrades
+from domain.application.installation import opening as installation
+from domain.application.installation import upgrades
 upgrades.save_facts = lambda *_: os.kill(os.getpid(), 9)
 installation.open_installation(installation.Path(sys.argv[1]))
 """

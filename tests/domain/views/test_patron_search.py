@@ -1,4 +1,4 @@
-from domain.views.money.patrons import find_patrons
+from domain.views.patrons.identities import find_patrons
 from tests.desk import Desk
 
 FOUND = {

@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from domain.application import betting, dealing, rulings
 from domain.application.access import Actor
-from domain.application.rebuild import rebuild_read_rows
+from domain.application.audit.rebuild import rebuild_read_rows
+from domain.application.rounds import betting, dealing, rulings
 from domain.errors import BadValue, LateBet
 from domain.game.cards import Card
 from domain.game.drawing import Place

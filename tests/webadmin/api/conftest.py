@@ -1,7 +1,7 @@
 import pytest
 
 from tests.webadmin.api.clients import Api
-from webadmin import live
+from webadmin.live import streams as live
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from domain.application import sessions
+from domain.application.staff import sessions
 from tests.pit import DEALER, PASSWORD
 from tests.webadmin.api.clients import cause
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from domain.application import dealing
+from domain.application.rounds import dealing
 from domain.model.ruling import Action
 from shoe_driver.feed import open_casino
 from tests.pit import DEALER

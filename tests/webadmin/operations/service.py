@@ -71,8 +71,8 @@ class ShoeOnLoopback:
             self.outlet.send(frame)
 
     def is_live(self):
-        with self.casino.store.read() as space:
-            return table_view(space, self.table, self.casino.clock()).link.state == "live"
+        with self.casino.store.read() as cache:
+            return table_view(cache, self.table, self.casino.clock()).link.state == "live"
 
     def rounds(self, status="settled"):
         with self.casino.store.query() as sql:

@@ -5,10 +5,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from domain.application.backups import back_up, restore_backup
 from domain.application.installation import open_installation
-from domain.application.moving import move_installation
-from domain.application.verification import verify_deeply, verify_log
+from domain.application.installation.backups import back_up, restore_backup
+from domain.application.installation.moving import move_installation
+from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
 from domain.store.postgres import postgres_at, session
 from shoe_driver.feed import open_casino

@@ -8,9 +8,10 @@ from click.testing import CliRunner
 
 from domain.application import staff
 from domain.application.access import Actor
-from domain.application.backups import back_up, restore_backup
-from domain.application.installation import make_signing_key, open_installation
-from domain.application.settings_file import read_settings
+from domain.application.installation import open_installation
+from domain.application.installation.backups import back_up, restore_backup
+from domain.application.installation.opening import make_signing_key
+from domain.application.installation.settings_file import read_settings
 from shoe_driver.feed import open_casino
 from tests.pit import ADMIN, DEALER, PASSWORD, SUPERVISOR
 from tests.webadmin.visitor import text_of

@@ -7,11 +7,12 @@ from random import Random
 
 import pytest
 
-from domain.application import dealing, staff
+from domain.application import staff
+from domain.application.rounds import dealing
 from domain.game.rules_file import load_rules
 from shoe_driver.simulator.shoe import EmulatedShoe, NextDraw
 from tests.pit import ADMIN, DEALER
-from webadmin.live import MAX_STREAMS
+from webadmin.live.streams import MAX_STREAMS
 
 
 @pytest.fixture

@@ -3,9 +3,11 @@
 import json
 from contextlib import closing
 
-from domain.application import betting, dealing, staff
+from domain.application import staff
 from domain.application.access import Actor
-from domain.application.installation import create_installation, join_installation
+from domain.application.installation import create_installation
+from domain.application.installation.opening import join_installation
+from domain.application.rounds import betting, dealing
 from domain.clock import system_clock
 from domain.model.book import Spot
 from shoe_driver.feed import open_casino

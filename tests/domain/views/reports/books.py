@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from domain.application import days, trays
+from domain.application import trays
+from domain.application.reports import days
 from domain.model.book import Chair
 from domain.model.tray import Flow, Purpose
 from domain.views.reports.chance import curve_of

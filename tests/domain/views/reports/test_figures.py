@@ -4,14 +4,15 @@ from decimal import Decimal
 
 import pytest
 
-from domain.application import dealing, patrons, tables
-from domain.application.exports import export_chunks
+from domain.application import patrons, tables
+from domain.application.rounds import dealing
+from domain.application.rounds.exports import export_chunks
 from domain.errors import BadValue
+from domain.files.round_exports import Export
 from domain.model.book import Chair
 from domain.model.table import Settings
 from domain.views.money.theo import theo_of
 from domain.views.reports import chance
-from domain.views.rounds.exports import Export
 from shoe_driver.ports import port_identity
 from tests.benchmarks.chance_band import measure
 from tests.domain.views.reports.books import (

@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from openpyxl import load_workbook
 
-from domain.application import days
 from domain.application.access import Actor
 from domain.application.installation import create_installation, open_installation
+from domain.application.reports import days
 from domain.model.staff import Role
 from shoe_driver.feed import open_casino
 from shoe_driver.simulator.simulation import Plan, simulate

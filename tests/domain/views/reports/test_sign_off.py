@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from domain.application import days, trays
+from domain.application import trays
+from domain.application.reports import days
 from domain.errors import Forbidden, Overtaken, WrongMoment
 from domain.model.book import Spot
 from tests.domain.views.reports.books import (

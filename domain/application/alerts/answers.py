@@ -1,0 +1,52 @@
+"""Answering alerts."""
+
+from domain.application.access import Actor, Permission
+from domain.application.alerts.raising import open_at, raise_alert
+from domain.application.casino import Casino
+from domain.errors import WrongMoment
+from domain.model.alert import Alert, AlertKind
+from domain.model.round import Round
+from domain.model.ruling import Ruling
+from domain.views.alerts import awaits_ruling, unanswered_proposals
+from domain.views.directory import get_by_id
+
+_CLOSED_BY = {
+    AlertKind.HELD: "The round is still held. A ruling on it closes this alert.",
+    AlertKind.PROPOSAL: "The proposal is still waiting. Agree to it or decline it instead.",
+}
+
+
+def acknowledge(casino: Casino, actor: Actor, alert_id: str) -> bool:
+    """False if it had been acknowledged or closed already."""
+    with casino.command(actor, Permission.SUPERVISE) as context:
+        alert = get_by_id(context.tx, Alert, alert_id)
+        version = alert.version
+        alert.acknowledge(context.moment)
+        return alert.version != version
+
+
+def close(casino: Casino, actor: Actor, alert_id: str, note: str) -> None:
+    with casino.command(actor, Permission.SUPERVISE) as context:
+        alert = get_by_id(context.tx, Alert, alert_id)
+        is_open = alert.closing_note is None
+        if is_open and awaits_ruling(context.tx, alert.kind, alert.table, alert.round_id):
+            raise WrongMoment(_CLOSED_BY[alert.kind])
+        alert.close(note, context.moment)
+
+
+def restore_proposals(casino: Casino) -> None:
+    """Raise the alert again for each proposal that waits without one.
+
+    Screens find a proposal by its open alert, and the first release let people close that.
+    """
+    with casino.store.query() as sql:
+        unanswered = unanswered_proposals(sql)
+    for round_id in unanswered:
+        with casino.unchecked() as context:
+            round_ = get_by_id(context.tx, Round, round_id)
+            if round_.proposal and not open_at(
+                context, round_.table, [AlertKind.PROPOSAL], round_id
+            ):
+                label = Ruling.from_fields(round_.proposal["ruling"]).action.label
+                text = f"{round_.proposal['by']} proposes for round {round_.number}: {label}."
+                raise_alert(context, AlertKind.PROPOSAL, text, round_.table, round_.id)

@@ -1,0 +1,117 @@
+"""Gathering what an evidence pack holds, from one unchanging state of the log."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from eventsourcing.persistence import StoredEvent
+
+from domain.application.access import Actor, Permission
+from domain.application.audit.integrity import report_fault
+from domain.application.casino import Casino
+from domain.audit.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
+from domain.audit.pack_check import frame_in
+from domain.audit.spot_check import broken_link, round_id_in
+from domain.clock import utc_text
+from domain.errors import BadValue, DamagedLog, NotFound, WrongMoment
+from domain.model.round import Round
+from domain.model.shoe import Shoe
+from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
+from domain.store.chain import GENESIS, read_head
+from domain.store.database import Connection
+from domain.store.mapper import MAPPER
+from domain.store.recorder import Logged
+from domain.views.directory import get_by_id, get_by_name
+from domain.views.log.entries import LogEntry, log_entry
+from domain.views.rounds.round_view import RoundView, round_view
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    contents: Contents
+    rounds: list[RoundView]
+    entries: dict[str, list[LogEntry]]  # by aggregate id
+    shoe_id: str | None  # set when the whole shoe is the subject
+
+
+def round_evidence(casino: Casino, actor: Actor, round_id: str) -> Evidence:
+    with casino.query(actor, Permission.AUDIT) as sql:
+        cache = AggregateCache(sql)
+        _check(casino, actor, sql, [round_id_in(round_id)])
+        round_ = get_by_id(cache, Round, round_id)
+        title = f"Table {round_.table}, shoe {round_.shoe}, round {round_.number}"
+        return _gather(casino, actor, cache, title, [round_], None)
+
+
+def shoe_evidence(casino: Casino, actor: Actor, table: str, number: int) -> Evidence:
+    with casino.query(actor, Permission.AUDIT) as sql:
+        cache = AggregateCache(sql)
+        table = get_by_name(cache, Table, table).name
+        _check(casino, actor, sql, [Shoe.id_of(table, number)])
+        shoe = cache.find(Shoe, Shoe.id_of(table, number))
+        if shoe is None:
+            raise NotFound(f"Table {table} has no shoe {number}.")
+        numbers = range(1, min(shoe.rounds, MOST_EVENTS) + 1)
+        round_ids = [Round.id_of(table, number, each) for each in numbers]
+        _check(casino, actor, sql, round_ids)
+        rounds = [cache.get(Round, each) for each in round_ids]
+        return _gather(casino, actor, cache, f"Table {table}, shoe {number}", rounds, shoe)
+
+
+def _gather(
+    casino: Casino,
+    actor: Actor,
+    cache: AggregateCache,
+    title: str,
+    rounds: list[Round],
+    shoe: Shoe | None,
+) -> Evidence:
+    subjects = [shoe, *rounds] if shoe else rounds
+    versions = {subject.id.hex: subject.version for subject in subjects}
+    if sum(versions.values()) > MOST_EVENTS:
+        raise BadValue(f"A pack holds at most {MOST_EVENTS:,} events. Make one for each round.")
+    events: list[PackedEvent] = []
+    entries = {}
+    for subject in subjects:
+        own = _packed_events(cache.sql, subject.id)
+        told = [log_entry(cache, casino.currency, _logged(event)) for event in own]
+        if any(entry.concealed for entry in told):
+            raise WrongMoment(
+                f"{title} holds a card that is still concealed. Make the pack once it is shown."
+            )
+        events += own
+        entries[str(subject.id)] = told
+    installation, head = casino.installation, read_head(cache.sql)
+    made = utc_text(casino.clock()), actor.name, head.position, head.hash
+    manifest = Manifest(title, installation.id, installation.simulated, *made)
+    contents = Contents(manifest, versions, sorted(events, key=lambda event: event.position))
+    views = [round_view(round_) for round_ in rounds]
+    return Evidence(contents, views, entries, str(shoe.id) if shoe else None)
+
+
+def _check(casino: Casino, actor: Actor, sql: Connection, ids: Iterable[UUID]) -> None:
+    """A signature is never lent to an event that does not fit between its neighbours."""
+    for identity in ids:
+        if fault := broken_link(sql, identity):
+            report_fault(casino, fault, actor.name)
+            raise DamagedLog(f"The log does not verify, so no pack was signed. {fault}")
+
+
+def _packed_events(sql: Connection, identity: UUID) -> list[PackedEvent]:
+    events = []
+    for position, version, topic, state, previous, own_hash in sql.execute(
+        "SELECT own.rowid, own.originator_version, own.topic, own.state, earlier.hash, own.hash"
+        " FROM stored_events own LEFT JOIN stored_events earlier ON earlier.rowid = own.rowid - 1"
+        " WHERE own.originator_id = ? ORDER BY own.originator_version",
+        (identity.hex,),
+    ):
+        text = state.decode()
+        stored = position, identity.hex, version, topic, text
+        events.append(PackedEvent(*stored, previous or GENESIS, own_hash, frame_in(text)))
+    return events
+
+
+def _logged(event: PackedEvent) -> Logged:
+    decoded = MAPPER.to_domain_event(StoredEvent(*event.stored[1:]))
+    return Logged(event.position, event.hash, decoded)

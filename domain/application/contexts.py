@@ -1,0 +1,54 @@
+"""What a command or a query is given: who asks, and the store as it may use it."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING
+
+from domain.application.access import Actor, Permission, as_now
+from domain.model.base import Moment, Source
+from domain.model.note import Access, Note
+from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
+from domain.store.database import Connection
+from domain.store.transaction import Transaction
+
+if TYPE_CHECKING:
+    from domain.application.casino import Casino
+
+
+@dataclass(slots=True)
+class QueryContext:
+    casino: "Casino"
+    actor: Actor
+    cache: AggregateCache
+    sql: Connection
+
+    def may(self, permission: Permission) -> bool:
+        return as_now(self.cache, self.actor).may(permission)
+
+
+@dataclass(slots=True)
+class CommandContext:
+    casino: "Casino"
+    actor: Actor
+    tx: Transaction
+    moment: Moment
+
+    @property
+    def today(self) -> date:
+        return self.casino.installation.calendar.day_of(self.moment.at)
+
+    def has_backlog(self, table: Table) -> bool:
+        if table.manual_entry.now:
+            return False
+        return self.casino.backlog(table, self.tx.feeds.cursor(table.name))
+
+    def may(self, actor: Actor, permission: Permission) -> bool:
+        return as_now(self.tx, actor).may(permission)
+
+    def source(self, frame: bytes = b"", journal_position: int | None = None) -> Source:
+        salt = self.casino.random_bytes(12).hex()
+        return Source(frame=frame.hex(), journal=journal_position, salt=salt)
+
+    def log_access(self, what: Access, text: str) -> None:
+        self.tx.add(Note.of_access(self.casino.new_id(), what, text, self.moment))

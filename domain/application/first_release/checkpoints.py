@@ -1,0 +1,1 @@
+from domain.application.audit.checkpoints import *

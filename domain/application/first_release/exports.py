@@ -1,0 +1,1 @@
+from domain.application.rounds.exports import *

@@ -1,0 +1,3 @@
+from domain.application.readings.intake import *
+
+vouch = record_heartbeats

@@ -1,0 +1,1 @@
+"""Counts, buy-ins, slips, marked commission and debts."""

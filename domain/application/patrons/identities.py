@@ -1,0 +1,117 @@
+"""Naming patrons, joining their records and forgetting them."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from domain.application.access import Actor, Permission, as_now
+from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
+from domain.application.edits import check_unchanged
+from domain.application.patrons.cash import member_behind, watch_cash
+from domain.errors import BadValue, Forbidden, Unconfirmed
+from domain.model.base import clean_text
+from domain.model.patron import Patron
+from domain.store import patron_details
+from domain.store.patron_details import Details
+from domain.views.directory import get_by_id
+from domain.views.patrons.identities import identity, labels
+from domain.views.rounds.search import ids_of_person
+from domain.views.rows.ledger_rows import cash_by_day
+
+
+def identify(
+    casino: Casino,
+    actor: Actor,
+    patron_id: str,
+    member_number: str,
+    name: str,
+    confirmation: str | None = None,
+    seen: str | None = None,
+) -> str:
+    """Name a patron. If the number is a member's, their play is that member's. Returns whose.
+
+    With a `confirmation`, even an empty one, such a merge is refused as `Unconfirmed` until it is
+    the one that the refusal gives. `seen` is the fingerprint of the details that were edited.
+    """
+    with casino.command(actor, Permission.DEAL) as context:
+        context.tx.store_read_rows()
+        number, name = clean_details(member_number, name)
+        if not (number or name):
+            raise BadValue("Give a member number or a name.", "member_number")
+        given = str(get_by_id(context.tx, Patron, patron_id).id)
+        patron = context.tx.get(Patron, UUID(member_behind(context, given)))
+        check_unchanged(seen, "this patron's details", identity(context.tx.sql, given))
+        own = patron_details.details_of(context.tx.sql, str(patron.id))
+        known = patron_details.member(context.tx.sql, number) if number else None
+        if known and known.id != str(patron.id):
+            if patron.is_member and (
+                confirmation is None or not context.may(actor, Permission.SUPERVISE)
+            ):
+                text = "That number belongs to another member. A supervisor can join the two."
+                raise BadValue(text, "member_number")
+            _check_confirmed(context, patron, known, confirmation)
+            _recognise(context, patron, known.id)
+            return known.id
+        was = own or Details(str(patron.id), None, "")
+        details = Details(was.id, number or was.member_number, name or was.name)
+        if details != own:
+            if was.member_number and was.name and not context.may(actor, Permission.SUPERVISE):
+                raise Forbidden("Only a supervisor may change a member's details.")
+            patron.note_details(details.member_number is not None, context.moment)
+            patron_details.save_details(context.tx.sql, details)
+        return details.id
+
+
+def separate(casino: Casino, actor: Actor, patron_id: str) -> bool:
+    """Undo a merge: this patron's play and cash are their own again. False if they already were."""
+    with casino.command(actor, Permission.SUPERVISE) as context:
+        patron = get_by_id(context.tx, Patron, patron_id)
+        if patron.known_as is None:
+            return False
+        patron.separate(context.moment)
+        return True
+
+
+def _check_confirmed(
+    context: CommandContext, patron: Patron, member: Details, confirmation: str | None
+) -> None:
+    if confirmation in (None, member.id):
+        return
+    who, whose = identity(context.tx.sql, str(patron.id)), member.name or "a member with no name"
+    dropped = "" if who.is_anonymous else " Their own name and number are dropped."
+    raise Unconfirmed(
+        f"{member.member_number} is {whose}. All the play and cash of {who.label} become that "
+        f"member's.{dropped}",
+        member.id,
+    )
+
+
+def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
+    """Forget who a patron is. Their play stays in the log, under an id that means nothing."""
+    with casino.command(actor, Permission.MANAGE) as context:
+        given = str(get_by_id(context.tx, Patron, patron_id).id)
+        patron = context.tx.get(Patron, UUID(member_behind(context, given)))
+        if patron_details.details_of(context.tx.sql, str(patron.id)):
+            patron.erase(context.moment)
+            patron_details.erase_details(context.tx.sql, str(patron.id))
+    casino.store.database.scrub()
+
+
+def names_for(casino: Casino, actor: Actor, ids: Iterable[str | None]) -> dict[str, str]:
+    """What to call these patrons. Somebody who may not know is told nothing."""
+    with casino.read(actor, Permission.VIEW) as cache:
+        return labels(cache.sql, ids) if as_now(cache, actor).may(Permission.AUDIT) else {}
+
+
+def _recognise(context: CommandContext, patron: Patron, member_id: str) -> None:
+    for day in cash_by_day(context.tx.sql, str(patron.id)):
+        watch_cash(context, [member_id, str(patron.id)], day, None)
+    member = context.tx.get(Patron, UUID(member_id))
+    for alias in sorted({str(patron.id), *ids_of_person(context.tx.sql, str(patron.id))}):
+        context.tx.get(Patron, UUID(alias)).recognise(member, context.moment)
+    patron_details.erase_details(context.tx.sql, str(patron.id))
+
+
+def clean_details(member_number: str, name: str) -> tuple[str | None, str]:
+    number = clean_text(member_number, "member_number", 40, required=False).upper()
+    return number or None, clean_text(name, "name", 80, required=False)

@@ -1,0 +1,128 @@
+"""Who sits where: seating patrons, and letting them leave."""
+
+from uuid import UUID
+
+from domain.application.access import Actor, Permission, as_now
+from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
+from domain.application.patrons.cash import member_behind
+from domain.application.patrons.identities import clean_details
+from domain.application.rounds.play import Play
+from domain.errors import Unconfirmed, WrongMoment
+from domain.game.stored_rules import stored_rules
+from domain.model.book import Chair, check_chair
+from domain.model.patron import Patron, Visit
+from domain.model.round import Round
+from domain.model.table import Table
+from domain.store import patron_details
+from domain.store.patron_details import Details
+from domain.views.directory import get_by_id, get_by_name
+from domain.views.patrons.identities import Identity, identity
+
+
+def seat(
+    casino: Casino,
+    actor: Actor,
+    table: str,
+    chair: Chair,
+    member_number: str = "",
+    name: str = "",
+    confirmation: str | None = None,
+) -> str:
+    """Without a member number, anonymously. A new number enrols its holder. Returns their id.
+
+    With a `confirmation`, a known number is confirmed by its holder's name, as in `identify`.
+    """
+    with casino.command(actor, Permission.DEAL) as context:
+        play = Play(context, get_by_name(context.tx, Table, table))
+        play.check_dealer(or_supervisor=actor)
+        number, name = clean_details(member_number, name)
+        known = patron_details.member(context.tx.sql, number) if number else None
+        if sitting := play.table.seated.get(chair):
+            if number and not (known and known.id == member_behind(context, sitting.patron)):
+                raise WrongMoment(
+                    f"Somebody is in seat {chair.seat}. Name them, or let them leave."
+                )
+            return sitting.patron
+        patron = context.tx.get(Patron, UUID(known.id)) if known else _newcomer(context)
+        _check_free(play, chair)
+        if known and confirmation not in (None, known.id):
+            raise Unconfirmed(_introduction(play, known), known.id)
+        play.sit(chair, str(patron.id))
+        if not known and (number or name):
+            patron.note_details(number is not None, context.moment)
+            patron_details.save_details(context.tx.sql, Details(str(patron.id), number, name))
+        return str(patron.id)
+
+
+def _introduction(play: Play, member: Details) -> str:
+    seats = sorted(
+        chair.seat
+        for chair, sitting in play.table.seated.items()
+        if member_behind(play.context, sitting.patron) == member.id
+    )
+    where = f", who is in seat {seats[0]} already" if seats else ""
+    return f"{member.member_number} is {member.name or 'a member with no name'}{where}."
+
+
+def leave(casino: Casino, actor: Actor, table: str, chair: Chair) -> None:
+    with casino.command(actor, Permission.DEAL) as context:
+        play = Play(context, get_by_name(context.tx, Table, table))
+        play.check_dealer(or_supervisor=actor)
+        for round_ in (
+            play.round,
+            *(get_by_id(context.tx, Round, held) for held in play.table.held),
+        ):
+            if (
+                round_
+                and not round_.is_closed
+                and any(s.chair == chair for s in round_.book.stakes)
+            ):
+                which = (
+                    "this round"
+                    if round_ is play.round
+                    else f"round {round_.number}, which is held"
+                )
+                raise WrongMoment(f"Seat {chair.seat} has a bet on {which}.")
+        if play.tray and chair in play.tray.owed:
+            owed = casino.currency.shown(play.tray.owed[chair])
+            raise WrongMoment(f"Seat {chair.seat} owes {owed} in commission. Collect it first.")
+        unseat(play, chair)
+
+
+def occupant(play: Play, chair: Chair) -> str:
+    """The patron in this seat. An empty one gets an anonymous patron."""
+    if chair not in play.table.seated:
+        _check_free(play, chair)
+    return play.occupant(chair)
+
+
+def unseat(play: Play, chair: Chair) -> None:
+    if sitting := play.table.seated.get(chair):
+        play.context.tx.get(Visit, UUID(sitting.visit)).end(play.context.moment)
+        play.table.change_seat(chair, None, play.context.moment)
+        if play.round:
+            play.round.change_seat(chair, None, play.context.moment)
+
+
+def _newcomer(context: CommandContext) -> Patron:
+    return context.tx.add(Patron.arrive(context.casino.new_id(), context.moment))
+
+
+def _check_free(play: Play, chair: Chair) -> None:
+    check_chair(chair, stored_rules(play.table.rules.now))
+    if play.tray and chair in play.tray.owed:
+        raise WrongMoment(
+            f"Commission is still owed at seat {chair.seat}. Collect or waive it first."
+        )
+
+
+def sitters(casino: Casino, actor: Actor, name: str) -> dict[Chair, Identity]:
+    """To anybody else, they are all anonymous."""
+    with casino.read(actor, Permission.VIEW) as cache:
+        table = get_by_name(cache, Table, name)
+        may_know = table.dealer.now == actor.name or as_now(cache, actor).may(Permission.AUDIT)
+        return {
+            chair: identity(cache.sql, s.patron) if may_know else Identity(s.patron, None, "")
+            for chair, s in sorted(table.seated.items())
+        }

@@ -1,0 +1,1 @@
+"""What a shoe's readings do to its table."""

@@ -1,0 +1,1 @@
+"""Reports, and signing off a gaming day."""

@@ -1,0 +1,1 @@
+"""Betting, dealing, rulings, and all that follows from them."""

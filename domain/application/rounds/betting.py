@@ -1,0 +1,135 @@
+"""Bets. Each request names its round and carries a key, so a retry places one bet."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from domain.application.access import Actor, Permission, require
+from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
+from domain.application.rounds.play import Play
+from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
+from domain.game.bets import KINDS
+from domain.model.base import clean_text
+from domain.model.book import Spot, Stakes, check_spots
+from domain.model.round import Round
+from domain.model.situation import Situation
+from domain.model.table import Table
+from domain.views.directory import get_by_id, get_by_name
+
+
+class Ticket(NamedTuple):
+    """What every betting request carries."""
+
+    actor: Actor
+    round_id: str
+    key: str
+    approver: Actor | None = None  # a supervisor who lets it pass the limits
+    approval: str | None = None  # from the refusal that the approver was shown
+    own_table_only: bool = False  # as from a browser, where only the table's dealer bets
+
+
+# From the round and its table: the stakes to set, and the key of the entry that this undoes.
+_Wish = Callable[[Round, Situation], tuple[Stakes, str | None]]
+
+
+def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
+    """Add chips to a spot."""
+    if amount <= 0:
+        raise BadValue("A stake must be more than nothing.", "stake")
+
+    def wish(round_: Round, _: Situation) -> tuple[Stakes, None]:
+        return {spot: round_.book.stakes.get(spot, 0) + amount}, None
+
+    _bet(casino, ticket, f"{casino.currency.shown(amount)} on {_named(spot)}", wish, {spot: amount})
+
+
+def change(casino: Casino, ticket: Ticket, spot: Spot, stake: int) -> None:
+    """Set a spot's stake. A stake of 0 removes the bet."""
+    request = f"make {_named(spot)} {casino.currency.shown(stake)}"
+    _bet(casino, ticket, request, lambda *_: ({spot: stake}, None), {spot: stake})
+
+
+def undo(casino: Casino, ticket: Ticket) -> None:
+    """Take back the actor's own latest request."""
+
+    def wish(round_: Round, _: Situation) -> tuple[Stakes, str]:
+        key, stakes = round_.book.undo_for(ticket.actor.name)
+        return stakes, key
+
+    _bet(casino, ticket, "undo", wish, {})
+
+
+def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
+    """Lay the last round's bets again, for one seat or all. A spot with a bet is left alone."""
+
+    def wish(round_: Round, situation: Situation) -> tuple[Stakes, None]:
+        if seat is not None and seat not in round_.rules.seats:
+            raise BadValue(f"There is no seat {seat!r}.", "seat")
+        last = situation.last_bets()
+        stakes = {
+            spot: round_.book.stakes.get(spot, stake)
+            for spot, stake in (last.book.stakes.items() if last else ())
+            # The rules may have changed since.
+            if seat in (None, spot.seat)
+            and spot.seat in round_.rules.seats
+            and spot.kind in round_.rules.bets
+        }
+        if not stakes:
+            raise WrongMoment("There are no bets to repeat.")
+        return {s: stake for s, stake in stakes.items() if s not in round_.book.stakes}, None
+
+    which = "all seats" if seat is None else f"seat {clean_text(seat, 'seat', 4)}"
+    _bet(casino, ticket, f"repeat for {which}", wish, {})
+
+
+def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots: Stakes) -> None:
+    key = clean_text(ticket.key, "key", 80)
+    with casino.command(ticket.actor, Permission.DEAL) as context:
+        round_ = get_by_id(context.tx, Round, ticket.round_id)
+        check_spots(named_spots, round_.rules)
+        if round_.book.has_served(key, request):
+            return
+        play = Play(context, get_by_name(context.tx, Table, round_.table))
+        if ticket.own_table_only:
+            play.check_dealer()
+        if lateness := _lateness(context, round_, play, key):
+            round_.note_late_bet(key, request, context.moment)
+            refusal: WrongMoment = LateBet(lateness)
+        elif fresh := play.renew_stale_round(context.moment):
+            refusal = WrongMoment(
+                f"That bet was not taken: a new gaming day has begun. Enter it on round "
+                f"{fresh.number}, which is open now."
+            )
+        else:
+            if obstacle := play.betting_obstacle(context.moment.at):
+                raise WrongMoment(f"No bets for now. {obstacle}")
+            if play.table.manual_entry.now == ticket.actor.name:
+                raise Forbidden("Whoever allowed manual entry cannot enter bets meanwhile.")
+            stakes, undoes = wish(round_, play)
+            approver = _approver(context, ticket)
+            round_.bet(stakes, key, request, context.moment, approver, undoes, ticket.approval)
+            return
+    # Outside the transaction, so that what it recorded is kept.
+    raise refusal
+
+
+def _lateness(context: CommandContext, round_: Round, situation: Situation, key: str) -> str | None:
+    if round_.betting_closed or round_.is_closed or key in round_.book.refused_keys:
+        return f"No more bets: betting on round {round_.number} has closed."
+    if context.has_backlog(situation.table):
+        return "No more bets: the shoe has sent a reading that is still being recorded."
+    return None
+
+
+def _approver(context: CommandContext, ticket: Ticket) -> str | None:
+    if ticket.approver is None:
+        return None
+    require(context.tx, ticket.approver, Permission.SUPERVISE)
+    if ticket.approver.name == ticket.actor.name:
+        raise Forbidden("A bet outside the limits needs another person's approval.")
+    return ticket.approver.name
+
+
+def _named(spot: Spot) -> str:
+    kind = KINDS[spot.kind].label if spot.kind in KINDS else spot.kind
+    return f"{kind} at seat {spot.seat}" + (f", slot {spot.slot}" if spot.slot > 1 else "")

@@ -1,0 +1,35 @@
+"""Taking rounds and bets out of the installation."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping
+
+from domain.application.access import Actor, Permission
+from domain.application.casino import Casino
+from domain.files.round_exports import Export
+from domain.views.rounds.record import RoundRecord
+from domain.views.rounds.round_filter import parse_filter
+from domain.views.rounds.search import every_round, ids_of_person
+
+
+def export_chunks(
+    casino: Casino,
+    actor: Actor,
+    export: Export,
+    filters: Mapping[str, str | None],
+    paced: Callable[[Iterator[RoundRecord]], Iterator[RoundRecord]] = iter,
+) -> Generator[bytes, None, None]:
+    """The file, from one unchanging state of the store. Any refusal comes before its first byte.
+
+    Close the generator if it is not read to the end: it holds a connection.
+    """
+
+    def chunks() -> Generator[bytes, None, None]:
+        with casino.query(actor, Permission.AUDIT) as sql:
+            wanted = parse_filter(filters, casino.currency, casino.installation.timezone)
+            yield b""
+            patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
+            records = paced(every_round(sql, wanted))
+            yield from export.chunks(records, wanted, casino.currency, patrons)
+
+    started = chunks()
+    next(started)
+    return started

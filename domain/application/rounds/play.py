@@ -1,0 +1,296 @@
+"""The moves at a table that touch its shoe and its rounds together."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from domain.application.access import Actor, Permission
+from domain.application.alerts.raising import raise_alert, raise_alert_once
+from domain.application.contexts import CommandContext
+from domain.application.money.books import UNDECIDED, Standing, book_round
+from domain.application.rounds import watch
+from domain.errors import Forbidden
+from domain.game.cards import Card
+from domain.model.alert import AlertKind
+from domain.model.base import Moment, id_for
+from domain.model.book import Chair, Seated
+from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
+from domain.model.doubts import Doubt, Stock
+from domain.model.note import Note
+from domain.model.patron import Patron, Visit
+from domain.model.round import Round
+from domain.model.round_state import Flag, Status
+from domain.model.shoe import Shoe
+from domain.model.situation import Situation
+from domain.model.table import Sitting, Table
+from domain.views.directory import get_by_name
+
+_LONGEST_UNHEARD = timedelta(seconds=1)  # a floor that is well vouches twice as often
+
+
+class Play(Situation):
+    def __init__(self, context: CommandContext, table: Table) -> None:
+        super().__init__(context.tx, table)
+        self.context = context
+
+    @staticmethod
+    def as_dealer(context: CommandContext, table: str) -> "Play":
+        play = Play(context, get_by_name(context.tx, Table, table))
+        play.check_dealer()
+        return play
+
+    @staticmethod
+    def as_party(context: CommandContext, actor: Actor, table: str) -> "Play":
+        play = Play(context, get_by_name(context.tx, Table, table))
+        play.check_dealer(or_supervisor=actor)
+        return play
+
+    def check_dealer(self, or_supervisor: Actor | None = None) -> None:
+        if self.table.dealer.now == self.context.moment.by:
+            return
+        if not (or_supervisor and self.context.may(or_supervisor, Permission.SUPERVISE)):
+            raise Forbidden(f"{self.context.moment.by} is not signed in at {self.table.name}.")
+
+    def start_shoe(self, moment: Moment, recorded: bool, batch: str | None = None) -> Shoe:
+        if self.shoe:
+            if self.round:
+                self.leave_behind(self.round, "a new shoe was started", moment)
+            self._burn_waiting_extras(moment)
+            self.shoe.end(moment)
+        table = self.table
+        number, rules = table.begin_shoe(moment), table.rules.at(moment.steady)
+        self.shoe = self.context.tx.add(
+            Shoe.start(table.name, number, rules, recorded, batch, moment)
+        )
+        self.round = None
+        return self.shoe
+
+    def current_shoe(self, moment: Moment) -> Shoe:
+        """Cards are facts, so a shoe whose start nobody saw is taken as it comes."""
+        return self.shoe or self.start_shoe(moment, recorded=False)
+
+    def open_round(
+        self, moment: Moment, after_gap: bool = False, in_place_of: Round | None = None
+    ) -> Round:
+        if self.round and self.round.conceals_faces:
+            self.leave_behind(self.round, "another hand began", moment)
+        shoe = self.current_shoe(moment)
+        if shoe.cards_left == 0:  # more cards than a shoe holds: it was refilled unseen
+            shoe = self.start_shoe(moment, recorded=False)
+        if shoe.burning:
+            text = f"Shoe {shoe.number} was dealt from before its burn was complete."
+            raise_alert(self.context, AlertKind.SHORT_BURN, text, self.table.name, moment=moment)
+        flags = [Flag.AFTER_LAST_HAND] * shoe.is_finished + [Flag.GAP] * after_gap
+        if in_place_of:
+            flags = sorted(in_place_of.flags & {Flag.AFTER_LAST_HAND, Flag.GAP})
+        round_ = Round.open(
+            self.table.name,
+            shoe.number,
+            shoe.open_round(moment),
+            self.context.casino.installation.calendar.day_of(moment.at),
+            self.table.rules.at(moment.steady),
+            self.context.casino.currency,
+            self.table.dealer.at(moment.steady),
+            [
+                Seated(seat=c.seat, slot=c.slot, patron=s.patron)
+                for c, s in self.table.seated.items()
+            ],
+            flags,
+            moment,
+        )
+        self.round = self.context.tx.add(round_)
+        return round_
+
+    def end_empty_round(self, cause: str, moment: Moment) -> bool:
+        """Returns whether there was one. A later hand must not take its day, dealer and limits."""
+        round_ = self.round
+        if not (round_ and round_.status is Status.OPEN and round_.is_blank):
+            return False
+        self.leave_behind(round_, cause, moment.caused_by(moment.by))
+        return True
+
+    def renew_stale_round(self, moment: Moment) -> Round | None:
+        """A round that has stood empty into a new gaming day gives way to another."""
+        stale = self.round
+        if not (stale and stale.is_blank and stale.status is Status.OPEN):
+            return None
+        if stale.gaming_day >= self.context.casino.installation.calendar.day_of(moment.at):
+            return None
+        self.end_empty_round("a new gaming day began", moment)
+        fresh = self.open_round(moment.caused_by(stale.opened_by), in_place_of=stale)
+        if stale.betting_closed_by:
+            fresh.close_betting(moment.caused_by(stale.betting_closed_by))
+        return fresh
+
+    def leave_behind(self, round_: Round, cause: str, moment: Moment) -> None:
+        """Play moves on. A round that is unfinished, or was never turned, must not be forgotten."""
+        # The frame in hand belongs to what comes next, and may be concealed there.
+        round_.cut_short(cause, moment._replace(source=None))
+        if round_.conceals_faces:
+            round_.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
+        self.conclude(round_, moment)
+
+    def notice_gap(self, cause: str, moment: Moment, card_likely_lost: bool = False) -> None:
+        round_ = self.unfinished
+        shoe = self.current_shoe(moment)
+        unattended = self.table.dealer.at(moment.steady) is None
+        if card_likely_lost and round_ is None and unattended and not shoe.burning:
+            round_ = self.open_round(moment)
+        self.current_shoe(moment).notice_gap(cause, moment)
+        if shoe.burning and (card_likely_lost or shoe.burned):
+            text = f"A card of shoe {shoe.number}'s burn may have been missed: {cause}."
+            raise_alert_once(
+                self.context, id_for("burn", shoe.id), AlertKind.SHORT_BURN, text, shoe.table
+            )
+        if round_:
+            round_.notice_gap(cause, moment)
+            if card_likely_lost:
+                round_.hold(Doubt.GAP, f"A card may have been missed: {cause}.", moment)
+            self.conclude(round_, moment)
+
+    def reach_cut_card(self, moment: Moment) -> None:
+        """Between rounds, the cut card belongs to the round that comes next."""
+        shoe = self.current_shoe(moment)
+        shoe.reach_cut_card(shoe.rounds + (self.unfinished is None), moment)
+
+    def deal(self, round_: Round, face: Card | None, origin: Origin, moment: Moment) -> None:
+        """A card that the rules place: from a card-only reader, or keyed."""
+        if len(round_.deal.queue) >= MAX_WAITING_CARDS:
+            self.overflow(round_, moment)
+            return
+        self.close_betting(round_, moment)
+        round_.deal_card(face, origin, moment)
+
+    def close_betting(self, round_: Round, moment: Moment) -> None:
+        """An extra card that only we know of joins the round now, or is burned."""
+        round_.close_betting(moment)
+        if round_.deal.has_cards:
+            return
+        waiting = [(r, i) for r, i in self.waiting_extras() if not r.deal.extras[i].shoe_decides]
+        for earlier, index in waiting:
+            derived = moment._replace(source=None)
+            extra = earlier.deal.extras[index]
+            carried = extra.ruled is Fate.CARRIED or earlier.rules.extra_card == "carry"
+            if carried and len(waiting) == 1 and (extra.ruled or not earlier.deal.doubled):
+                earlier.carry_extra(index, round_.id, derived)
+                salted = moment._replace(source=self.context.source())
+                round_.deal_card(extra.face, Origin.CARRIED, salted)
+            else:
+                earlier.burn_extra(index, derived)
+            self.conclude(earlier, derived)
+
+    def release(self, faces: list[Card | None], moment: Moment) -> list[UUID]:
+        """Deal cards that had been waiting as the next rounds. Returns the round of each."""
+        moment, joined = moment.caused_by(None), []
+        for face in faces:
+            round_ = self.in_play or self.open_round(moment)
+            round_.deal_card(face, Origin.READER, moment)
+            round_.turn(None, moment)
+            self.conclude(round_, moment)
+            joined.append(round_.id)
+        return joined
+
+    def overflow(self, round_: Round, moment: Moment) -> None:
+        """More cards wait than a shoe holds. That is said once, and the journal keeps the rest."""
+        if not round_.deal.overflowed:
+            round_.note_overflow(moment)
+            self.current_shoe(moment).notice_gap("more cards came than a shoe holds", moment)
+
+    def resolve_earlier_extras(self, round_: Round, first: Card | None, moment: Moment) -> None:
+        """The first card's draw was never read, so its face says if it was the extra card."""
+        earlier = self.round_numbered(round_.number - 1)
+        if earlier is None or round_.shoe != self.table.shoe:
+            return
+        moment = moment._replace(source=None)
+        for index, extra in enumerate(earlier.deal.extras):
+            # The frame that says "the extra card opens this hand" may be the one that was lost.
+            presumed = extra.fate is Fate.BURNED and extra.shoe_decides and not extra.withdrawn
+            if extra.fate is not None and not presumed:
+                continue
+            # A shoe that was not heard to withdraw its extra card is taken to have kept it.
+            kept = extra.shoe_decides and earlier.rules.extra_card == "carry"
+            to_be_carried = extra.ruled is Fate.CARRIED if extra.ruled else kept
+            is_first = extra.face == first if extra.face else to_be_carried
+            if is_first and index == len(earlier.deal.extras) - 1:
+                earlier.carry_extra(index, round_.id, moment)
+            elif extra.fate is None:
+                earlier.burn_extra(index, moment)
+            self.conclude(earlier, moment)
+
+    def doubt_unheard_bets(self, round_: Round, moment: Moment) -> None:
+        """People are about to decide the hand. A floor that is behind cannot vouch for its bets."""
+        heartbeat = self.context.tx.heartbeat(self.table.name)
+        heard_until = (
+            heartbeat.heard_until if heartbeat and not self.table.manual_entry.now else None
+        )
+        if heard_until and moment.steady - heard_until > _LONGEST_UNHEARD:
+            round_.doubt_bets(heard_until, moment)
+
+    def _burn_waiting_extras(self, moment: Moment) -> None:
+        for round_, index in self.waiting_extras():
+            round_.burn_extra(index, moment._replace(source=None))
+            self.conclude(round_, moment)
+
+    def stock_for(self, round_: Round) -> Stock | None:
+        return self._shoe_of(round_).stock_for(round_.number)
+
+    def _shoe_of(self, round_: Round) -> Shoe:
+        if self.shoe and self.shoe.number == round_.shoe:
+            return self.shoe
+        return self.context.tx.get(Shoe, Shoe.id_of(self.table.name, round_.shoe))
+
+    def conclude(self, round_: Round, moment: Moment) -> None:
+        """After any change to a round: judge it, and let its shoe, table and the pit know."""
+        moment = moment.caused_by(None)
+        nobody_to_turn = self.table.dealer.at(moment.steady) is None
+        # With bets down, the faces wait for a supervisor.
+        turns_itself = nobody_to_turn and round_.conceals_faces and not round_.book.stakes
+        if turns_itself and (round_.is_dealt or round_.holds):
+            round_.turn(None, moment)
+        shoe = self._shoe_of(round_)
+        was_closed = round_.is_closed
+        round_.review(shoe.stock_for(round_.number), moment)
+        if round_.is_closed and not was_closed:
+            self.book(round_, UNDECIDED, moment)
+        held = round_.status is Status.HELD
+        is_over = round_.is_closed or (held and round_.deal.ended) or round_.number in shoe.counts
+        if is_over and shoe.count(round_, moment) and not shoe.ended:
+            watch.watch_shuffle(self.context, shoe, round_)
+        if held != self.table.is_holding(round_.id):
+            self.table.track_hold(round_.id, held, moment)
+            if held:
+                text = f"Round {round_.number} is held. {' '.join(round_.holds.values())}"
+                raise_alert(self.context, AlertKind.HELD, text, round_.table, round_.id, moment)
+        watch.watch_cards(self.context, round_)
+
+    def book(self, round_: Round, before: Standing, moment: Moment) -> None:
+        """The round has closed, or has been corrected."""
+        book_round(self.context, self.table, round_, before, moment)
+        for chair in round_.marks if before.status is not Status.SETTLED else ():
+            self.occupant(chair)  # or the mark would pass to whoever sits there next
+        watch.watch_payouts(self.context, round_)
+        if before.status is Status.SETTLED:
+            watch.watch_corrections(self.context, round_)
+
+    def occupant(self, chair: Chair) -> str:
+        """The patron in this seat. An empty one gets an anonymous patron."""
+        if chair not in self.table.seated:
+            newcomer = Patron.arrive(self.context.casino.new_id(), self.context.moment)
+            self.sit(chair, str(self.context.tx.add(newcomer).id))
+        return self.table.seated[chair].patron
+
+    def sit(self, chair: Chair, patron: str) -> None:
+        context, table = self.context, self.table
+        visit = Visit.begin(context.casino.new_id(), patron, table.name, chair, context.moment)
+        table.change_seat(chair, Sitting(patron, str(context.tx.add(visit).id)), context.moment)
+        if self.round:
+            self.round.change_seat(chair, patron, context.moment)
+
+    def note(self, text: str, moment: Moment, veiled_by: UUID | None = None) -> None:
+        identity = self.context.casino.new_id()
+        self.context.tx.add(Note.of_reading(identity, self.table.name, text, veiled_by, moment))
+
+    def set_aside(self, text: str, moment: Moment) -> None:
+        """Record a reading that takes no part in play. It may name a card of the coming hand."""
+        shoe = self.current_shoe(moment)
+        number = shoe.rounds + (self.unfinished is None)
+        self.note(text, moment, Round.id_of(self.table.name, shoe.number, number))

@@ -1,0 +1,255 @@
+"""Rulings and corrections. Where money is at stake, two people agree on the very same ruling."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from domain.application.access import Actor, Permission, require
+from domain.application.alerts.raising import close_answered, raise_alert
+from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
+from domain.application.money.books import Standing, dues_after_ruling
+from domain.application.rounds.play import Play
+from domain.errors import Forbidden, WrongMoment
+from domain.game.cards import Card
+from domain.game.drawing import Layout, Place
+from domain.game.outcome import Outcome
+from domain.game.paytable import Payout
+from domain.model.alert import AlertKind
+from domain.model.base import Moment
+from domain.model.book import Spot, Stakes
+from domain.model.doubts import Doubt, doubts_at_result, result_text
+from domain.model.round import Round
+from domain.model.round_state import Status, marks_for, nets_of
+from domain.model.ruling import Action, Ruling
+from domain.model.shoe import Shoe
+from domain.model.staff import Role, Staff
+from domain.model.table import Table
+from domain.model.verdict import Verdict, dealt_by_the_rules, verdict_on
+from domain.views.directory import get_by_id, get_by_name
+from domain.views.rounds.round_view import Adjustment, adjustments
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    revision: int
+    status: Status
+    layout: Layout
+    outcome: Outcome | None
+    stakes: Stakes
+    payouts: Mapping[Spot, Payout]
+    seats: list[Adjustment]
+    released: list[Card | None]
+    put_aside: list[Card | None]
+    needs_two_people: bool
+    warning: str | None
+
+
+def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Preview:
+    """The hand and each seat's money as this ruling would leave them."""
+    with casino.read(actor, Permission.VIEW) as cache:
+        round_ = get_by_id(cache, Round, round_id)
+        stock = cache.get(Shoe, Shoe.id_of(round_.table, round_.shoe)).stock_for(round_.number)
+        verdict = verdict_on(round_, ruling, stock)
+        paid = dict.fromkeys(round_.book.stakes, 0) | nets_of(round_.payouts)
+        was_paid = round_.status is Status.SETTLED
+        marks = {} if was_paid else marks_for(round_.rules, verdict.payouts)
+        hidden = round_.conceals_faces  # only a void fits such a round
+        warnings = [*verdict.outside_limits, _against_the_shoe(round_, verdict)]
+        return Preview(
+            revision=round_.revision,
+            status=verdict.status,
+            layout=dict(round_.visible if hidden else verdict.layout),
+            outcome=Outcome.of(verdict.layout) if verdict.status is Status.SETTLED else None,
+            stakes=verdict.stakes,
+            payouts=verdict.payouts,
+            seats=adjustments(round_.rules, paid, nets_of(verdict.payouts), marks),
+            released=[None if hidden else face for face in verdict.released],
+            put_aside=[None if hidden else face for face in verdict.spoiled],
+            needs_two_people=round_.needs_two_people(ruling),
+            warning=" ".join(filter(None, warnings)) or None,
+        )
+
+
+def _against_the_shoe(round_: Round, verdict: Verdict) -> str | None:
+    """People may overrule the shoe's own result, but not by a slip of the finger."""
+    said = round_.deal.shoe_result
+    settled_so_before = round_.status is Status.SETTLED and verdict.layout == round_.deal.layout
+    if not (said and said.winner) or verdict.status is not Status.SETTLED or settled_so_before:
+        return None
+    if not any(doubts_at_result(verdict.layout, said)):
+        return None
+    return f"The shoe says {result_text(said)}, but these cards differ. Check them."
+
+
+def submit(
+    casino: Casino,
+    actor: Actor,
+    round_id: str,
+    ruling: Ruling,
+    revision: int,
+    approver: Actor | None = None,
+) -> bool:
+    """Carry out the ruling if the people present suffice, or else leave it as a proposal.
+
+    `approver` is a supervisor who gave their own credentials at the actor's screen. Returns
+    whether it was carried out.
+    """
+    _doubt_unheard_bets(casino, actor, round_id)
+    with casino.command(actor, Permission.DEAL) as context:
+        play, round_ = _as_party(context, actor, round_id)
+        round_.check_revision(revision)
+        if approver:
+            require(context.tx, approver, Permission.SUPERVISE)
+            _carry_out(play, round_, ruling, actor.name, approver.name)
+            return True
+        if _can_approve(context, round_, actor.name) and not round_.needs_two_people(ruling):
+            _carry_out(play, round_, ruling, None, actor.name)
+            return True
+        round_.propose(ruling, play.stock_for(round_), context.moment)
+        close_answered(context, round_.table, round_.id, [AlertKind.PROPOSAL], "Replaced.")
+        text = f"{actor.name} proposes for round {round_.number}: {ruling.action.label}."
+        raise_alert(context, AlertKind.PROPOSAL, text, round_.table, round_.id)
+        return False
+
+
+def agree(casino: Casino, actor: Actor, round_id: str, revision: int) -> None:
+    """Be the second person to a proposal. One of the two must be a supervisor who may approve."""
+    _doubt_unheard_bets(casino, actor, round_id)
+    with casino.command(actor, Permission.DEAL) as context:
+        play, round_ = _as_party(context, actor, round_id)
+        round_.check_revision(revision)
+        if round_.proposal is None:
+            raise WrongMoment("No ruling is waiting.")
+        proposer, ruling = round_.proposal["by"], Ruling.from_fields(round_.proposal["ruling"])
+        if proposer == actor.name:
+            raise Forbidden("Somebody else has to agree to your proposal.")
+        if _can_approve(context, round_, actor.name):
+            _carry_out(play, round_, ruling, proposer, actor.name)
+        elif _can_approve(context, round_, proposer):
+            _carry_out(play, round_, ruling, actor.name, proposer)
+        else:
+            raise Forbidden("This needs a supervisor who neither dealt the round nor bet on it.")
+
+
+def decline(casino: Casino, actor: Actor, round_id: str, revision: int, reason: str) -> None:
+    with casino.command(actor, Permission.DEAL) as context:
+        _, round_ = _as_party(context, actor, round_id)
+        round_.check_revision(revision)
+        own = round_.proposal is not None and round_.proposal["by"] == actor.name
+        round_.decline(reason, context.moment)
+        answer = f"{'Withdrawn' if own else 'Declined'}: {reason}"
+        close_answered(context, round_.table, round_.id, [AlertKind.PROPOSAL], answer)
+        # A dealer reads it on the console. A supervisor may have walked on.
+        if (declined := round_.declined) and get_by_name(
+            context.tx, Staff, declined.author
+        ).role is Role.SUPERVISOR:
+            text = (
+                f"{actor.name} declined {declined.author}'s proposal for round {round_.number}: "
+                f"{declined.reason}"
+            )
+            raise_alert(context, AlertKind.DECLINED, text, round_.table, round_.id)
+
+
+def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, reason: str) -> None:
+    """While it is on, the reader's cards are recorded but not counted. So it ends between hands."""
+    with casino.command(actor, Permission.SUPERVISE) as context:
+        play = Play(context, get_by_name(context.tx, Table, table))
+        if allowed == bool(play.table.manual_entry.now):
+            return
+        if allowed and play.table.dealer.now == actor.name:
+            raise Forbidden("A supervisor who is dealing cannot allow their own manual entry.")
+        round_ = play.unfinished
+        if not allowed and round_ and (round_.betting_closed or not round_.is_blank):
+            raise WrongMoment("Finish this hand first, so that no card is counted twice.")
+        if context.has_backlog(play.table):
+            raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        if allowed and round_:
+            play.doubt_unheard_bets(round_, context.moment)
+            play.conclude(round_, context.moment)
+        play.table.set_manual_entry(allowed, reason, context.moment)
+        if round_ and round_.deal.awaits_shoe_result:
+            play.leave_behind(round_, "the table went over to manual entry", context.moment)
+
+
+def _doubt_unheard_bets(casino: Casino, actor: Actor, round_id: str) -> None:
+    """In a commit of its own, since a new doubt refuses the ruling that did not know of it."""
+    with casino.command(actor, Permission.DEAL) as context:
+        play, round_ = _as_party(context, actor, round_id)
+        if round_.status is Status.HELD:
+            play.doubt_unheard_bets(round_, context.moment)
+
+
+def _as_party(context: CommandContext, actor: Actor, round_id: str) -> tuple[Play, Round]:
+    round_ = get_by_id(context.tx, Round, round_id)
+    play = Play(context, get_by_name(context.tx, Table, round_.table))
+    if actor.name not in (play.table.dealer.now, *round_.involved):
+        require(context.tx, actor, Permission.SUPERVISE)
+    return play, round_
+
+
+def _can_approve(context: CommandContext, round_: Round, name: str) -> bool:
+    staff = get_by_name(context.tx, Staff, name)
+    return staff.enabled and staff.role is Role.SUPERVISOR and name not in round_.involved
+
+
+def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, approver: str) -> None:
+    context = replace(play.context, moment=play.context.moment.caused_by(approver))
+    if round_ is play.in_play and context.has_backlog(play.table):
+        raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
+    before, cards_before = Standing.of(round_), len(round_.deal.layout)
+    verdict = round_.rule(ruling, asker, play.stock_for(round_), context.moment)
+    answered = [AlertKind.PROPOSAL, AlertKind.CALL]
+    if ruling.action.is_about_extras:
+        _dispose_of_extras(play, round_, ruling.action, context.moment)
+    elif round_.is_closed:
+        play.book(round_, before, context.moment)
+        round_.owe(
+            dues_after_ruling(round_, before, is_on_screen=round_ is play.round), context.moment
+        )
+    if Place.P1 in verdict.keyed:
+        play.resolve_earlier_extras(round_, verdict.layout[Place.P1], context.moment)
+    if len(verdict.layout) > cards_before + len(verdict.extras_placed):
+        _doubt_carried_card(
+            play, round_, [verdict.layout[p] for p in verdict.keyed], context.moment
+        )
+    answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
+    close_answered(
+        context, round_.table, round_.id, answered, f"{ruling.action.label}: {ruling.reason}"
+    )
+    play.conclude(round_, context.moment)
+    play.release(verdict.released, context.moment)
+
+
+def _doubt_carried_card(
+    play: Play, round_: Round, keyed: list[Card | None], moment: Moment
+) -> None:
+    """A card that was carried to the next round has proved to be this hand's own."""
+    for extra in round_.deal.extras:
+        if extra.carried_to and extra.face in keyed:
+            later = get_by_id(play.context.tx, Round, extra.carried_to)
+            text = f"The first card of round {later.number} belongs to round {round_.number}."
+            if later.is_closed:
+                raise_alert(play.context, AlertKind.EXTRA_CARD, text, later.table, later.id)
+            later.hold(Doubt.EXTRA_CARD_CONFLICT, text, moment)
+            play.conclude(later, moment)
+
+
+def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment) -> None:
+    """One carried card waits for betting to close. Several were a hand, and are dealt as one."""
+    extras = round_.deal.extras
+    ours = [index for index in round_.deal.waiting_extras if not extras[index].shoe_decides]
+    if action is Action.BURN_EXTRA:
+        for index in ours:
+            round_.burn_extra(index, moment)
+    elif action is Action.CARRY_EXTRA and len(ours) > 1:
+        if play.in_play and play.in_play.book.stakes:
+            raise WrongMoment("Bets were placed after these cards were drawn. Burn them instead.")
+        faces = [extras[index].face for index in ours]
+        # Held, the cards queue for a ruling of their own, and no hand takes another's card.
+        if play.has_gap_since(round_) or dealt_by_the_rules({}, faces)[1]:
+            doubt = "The extra cards may not be exactly one hand."
+            next_round = play.in_play or play.open_round(moment.caused_by(None))
+            next_round.hold(Doubt.GAP, doubt, moment.caused_by(None))
+        joined = play.release(faces, moment)
+        for index, round_id in zip(ours, joined, strict=True):
+            round_.carry_extra(index, round_id, moment)

@@ -1,0 +1,90 @@
+"""Staff accounts: roles and passwords."""
+
+from werkzeug.security import generate_password_hash
+
+from domain.application.access import SYSTEM_PREFIX, Actor, Permission
+from domain.application.casino import Casino
+from domain.application.edits import check_unchanged
+from domain.application.rounds.dealing import vacate
+from domain.application.rounds.play import Play
+from domain.application.staff.tokens import end_sessions, tell_pit
+from domain.errors import BadValue, Forbidden
+from domain.model.base import clean_name
+from domain.model.staff import Role, Staff
+from domain.model.table import Table
+from domain.store import credentials
+from domain.views.directory import everyone, get_by_name
+
+MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH = 8, 200
+
+
+def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str | None) -> str:
+    """Without a password, the user can act only through a token. Returns the name as stored."""
+    casino.permit(actor, Permission.MANAGE)
+    hashed = None if password is None else hash_password(password)
+    with casino.command(actor, Permission.MANAGE) as context:
+        name = clean_name(name)
+        if name.casefold().partition(":")[0] == SYSTEM_PREFIX:
+            raise BadValue(f"The name {SYSTEM_PREFIX!r} is kept for commands.", "name")
+        if context.tx.find(Staff, Staff.id_of(name)):
+            raise BadValue(f"There is already a user named {name!r}.", "name")
+        staff = context.tx.add(Staff.add(name, role, context.moment))
+        tell_pit(context, staff, "granted the supervisor role to")
+        if hashed:
+            credentials.save_password_hash(context.tx.sql, name, hashed)
+        return name
+
+
+def change_user(
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    role: Role | None,
+    enabled: bool | None,
+    seen: str | None = None,
+) -> bool:
+    """None leaves a setting as it is. Returns False if nothing changed.
+
+    `seen` is the fingerprint of the role and the switch that were edited.
+    """
+    with casino.command(actor, Permission.MANAGE) as context:
+        staff = get_by_name(context.tx, Staff, name)
+        check_unchanged(seen, f"the account of {staff.name}", staff.role, staff.enabled)
+        role, enabled = role or staff.role, staff.enabled if enabled is None else enabled
+        if (role, enabled) == (staff.role, staff.enabled):
+            return False
+        if staff.name == actor.name:
+            raise Forbidden("Another admin has to change your role or disable you.")
+        staff.change_role(role, context.moment)
+        staff.set_enabled(enabled, context.moment)
+        if enabled:
+            tell_pit(context, staff, "granted the supervisor role to")
+        if not (enabled and Actor(staff.name, role).may(Permission.DEAL)):
+            for table in everyone(context.tx, Table):
+                if table.dealer.now == staff.name:
+                    vacate(Play(context, table))
+        end_sessions(context, staff.name)
+        return True
+
+
+def reset_password(casino: Casino, actor: Actor, name: str, password: str) -> None:
+    """Also lifts a lock-out, and ends the user's sessions."""
+    casino.permit(actor, Permission.MANAGE)
+    hashed = hash_password(password)
+    with casino.command(actor, Permission.MANAGE) as context:
+        staff = get_by_name(context.tx, Staff, name)
+        staff.note_new_password(context.moment)
+        tell_pit(context, staff, "reset the password of supervisor")
+        credentials.save_password_hash(context.tx.sql, staff.name, hashed)
+        end_sessions(context, staff.name)
+
+
+def hash_password(password: str) -> str:
+    """Slow by design, so never called under the write lock."""
+    if (
+        not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH
+        or not password.isprintable()
+    ):
+        lengths = f"{MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH}"
+        raise BadValue(f"A password has {lengths} printable characters.", "password")
+    return generate_password_hash(password)

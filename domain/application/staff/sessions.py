@@ -1,0 +1,128 @@
+"""Proving who somebody is: by password, session, token or display link."""
+
+import logging
+import secrets
+from datetime import timedelta
+from functools import cache
+
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from domain.application.access import Actor, Permission
+from domain.application.casino import Casino
+from domain.application.staff.accounts import MAX_PASSWORD_LENGTH, hash_password
+from domain.application.staff.tokens import MAX_GRANTS, end_sessions, new_grant
+from domain.errors import NotSignedIn, StoreUnavailable
+from domain.model.note import Access
+from domain.model.staff import Staff
+from domain.store import credentials
+from domain.store.credentials import Grant, GrantKind
+from domain.store.database import Connection
+from domain.views.directory import get_by_name
+
+FAILURES_TO_LOCK = 5
+LOCK_MINUTES = 15
+_LOCK = timedelta(minutes=LOCK_MINUTES)
+_USE_NOTED_EVERY = timedelta(seconds=20)
+log = logging.getLogger(__name__)
+
+
+def authenticate(casino: Casino, name: str, password: str) -> Actor:
+    """Check a password. An unknown name is treated just like a known one."""
+    name = " ".join(name.split())[:80]
+    with casino.store.read() as cache:
+        staff = cache.find(Staff, Staff.id_of(name)) if name.isprintable() else None
+        actor = Actor(staff.name, staff.role) if staff and staff.enabled else None
+        known_as = staff.name if staff else None
+        hashed = credentials.password_hash(cache.sql, actor.name) if actor else None
+    plausible = password.isprintable() and len(password) <= MAX_PASSWORD_LENGTH
+    matches = plausible and check_password_hash(hashed or _decoy_hash(), password)
+    # Judged under the lock, so that guesses made in parallel are counted too.
+    with casino.unchecked(known_as) as context:
+        who = known_as or "An unknown name"
+        locked = is_locked_out(casino, context.tx.sql, name)
+        if actor and matches and not locked:
+            credentials.clear_failures(context.tx.sql, name)
+            return actor
+        why = "locked out" if locked else "disabled" if known_as and not actor else "wrong password"
+        context.log_access(Access.SIGN_IN_REFUSED, f"{who} was refused: {why}.")
+        if not locked:
+            since = context.moment.at - _LOCK
+            failures = credentials.count_failure(context.tx.sql, name, context.moment.at, since)
+            if locked := failures >= FAILURES_TO_LOCK:
+                context.log_access(
+                    Access.LOCKED_OUT, f"{who} is locked out for {LOCK_MINUTES} minutes."
+                )
+    if locked:
+        raise NotSignedIn(
+            f"Too many wrong passwords. Wait {LOCK_MINUTES} minutes, or ask an admin for a new one."
+        )
+    raise NotSignedIn("That name and password do not match.")
+
+
+def is_locked_out(casino: Casino, sql: Connection, name: str) -> bool:
+    return credentials.failures(sql, name, casino.clock() - _LOCK) >= FAILURES_TO_LOCK
+
+
+def open_session(casino: Casino, actor: Actor, origin: str) -> str:
+    """Returns the session's secret. `origin` says where the request came from."""
+    with casino.command(actor, Permission.VIEW) as context:
+        sessions = credentials.grants_of(context.tx.sql, GrantKind.SESSION, actor.name)
+        credentials.delete_grants(context.tx.sql, sessions[: -MAX_GRANTS + 1])
+        context.log_access(Access.SIGNED_IN, f"{actor.name} signed in from {origin}.")
+        return new_grant(context, GrantKind.SESSION, actor.name)[1]
+
+
+def close_session(casino: Casino, secret: str) -> None:
+    with casino.store.query() as sql:
+        grant = credentials.grant_for(sql, GrantKind.SESSION, secret)
+    if grant:
+        with casino.unchecked(grant.subject) as context:
+            context.log_access(Access.SIGNED_OUT, f"{grant.subject} signed out.")
+            credentials.delete_grants(context.tx.sql, [grant])
+
+
+def change_own_password(casino: Casino, actor: Actor, old: str, new: str) -> None:
+    """Ends all of the user's sessions."""
+    authenticate(casino, actor.name, old)
+    hashed = hash_password(new)
+    with casino.command(actor, Permission.VIEW) as context:
+        get_by_name(context.tx, Staff, actor.name).note_new_password(context.moment)
+        credentials.save_password_hash(context.tx.sql, actor.name, hashed)
+        end_sessions(context, actor.name)
+
+
+def actor_for(casino: Casino, kind: GrantKind, secret: str, active: bool = True) -> Actor | None:
+    """Who holds this session or token. Only `active` use puts off the idle sign-out."""
+    with casino.store.read() as cache:
+        grant = credentials.grant_for(cache.sql, kind, secret)
+        staff = cache.find(Staff, Staff.id_of(grant.subject)) if grant else None
+        if grant is None or staff is None or not staff.enabled:
+            return None
+        actor = Actor(staff.name, staff.role)
+    idle = casino.clock() - grant.used_at
+    if kind is GrantKind.SESSION and idle > casino.installation.idle_limit:
+        return None
+    if active and idle > _USE_NOTED_EVERY:
+        _note_use(casino, grant)
+    return actor
+
+
+def display_table(casino: Casino, secret: str) -> str | None:
+    """The table whose display this link opens."""
+    with casino.store.query() as sql:
+        grant = credentials.grant_for(sql, GrantKind.DISPLAY, secret)
+    return grant.subject if grant else None
+
+
+def _note_use(casino: Casino, grant: Grant) -> None:
+    try:
+        with casino.unchecked() as context:
+            credentials.mark_used(context.tx.sql, grant, context.moment.at)
+    except StoreUnavailable as error:
+        # Screens must still be able to say that the database takes no writes.
+        log.warning("Could not note the use of a %s: %s", grant.kind, error)
+
+
+@cache
+def _decoy_hash() -> str:
+    return generate_password_hash(secrets.token_hex())

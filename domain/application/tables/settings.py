@@ -1,0 +1,189 @@
+"""Managing tables and rules profiles."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from domain.application.access import Actor, Permission
+from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
+from domain.application.edits import check_unchanged
+from domain.application.rounds.dealing import vacate
+from domain.application.rounds.play import Play
+from domain.errors import BadValue, WrongMoment
+from domain.game.rules import Rules
+from domain.game.rules_file import BUILT_IN, load_rules, parse_rules, rules_text
+from domain.game.stored_rules import stored_rules
+from domain.model.base import clean_name
+from domain.model.profile import Profile
+from domain.model.table import Settings, Table
+from domain.store.aggregate_cache import AggregateCache
+from domain.store.database import Connection
+from domain.views.directory import everyone, get_by_name, names
+
+# Two spellings of one port give one identity. The driver knows how.
+PortIdentity = Callable[[str], str]
+
+
+def add_table(
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    settings: Settings,
+    port_identity: PortIdentity,
+    own_rules: Rules | None = None,
+) -> str:
+    """Returns the name as stored. `own_rules` becomes the profile that `settings` names."""
+    with casino.command(actor, Permission.MANAGE) as context:
+        name = clean_name(name)
+        if context.tx.find(Table, Table.id_of(name)):
+            raise BadValue(f"There is already a table named {name!r}.", "name")
+        if own_rules:
+            _adopt(context, own_rules)
+        settings, rules = _checked(context, name, settings, port_identity)
+        return context.tx.add(Table.add(name, settings, rules, context.moment)).name
+
+
+def change_table(
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    settings: Settings,
+    port_identity: PortIdentity,
+    own_rules: Rules | None = None,
+    seen: str | None = None,
+) -> bool:
+    """False if nothing changed. `seen` is the fingerprint of the settings that were edited."""
+    with casino.command(actor, Permission.MANAGE) as context:
+        play = Play(context, get_by_name(context.tx, Table, name))
+        table, version = play.table, play.table.version
+        check_unchanged(seen, f"the settings of {table.name}", table.settings)
+        if own_rules:
+            _adopt(context, own_rules)
+        settings, rules = _checked(context, table.name, settings, port_identity)
+        line_changes = replace(settings, profile="") != replace(table.settings, profile="")
+        if line_changes and context.has_backlog(table):
+            raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        if table.settings.in_use and not settings.in_use:
+            _check_can_retire(play)
+        _check_strands_nobody(play, rules)
+        table.change_settings(settings, context.moment)
+        table.change_rules(rules, context.moment)
+        if not settings.in_use:
+            play.end_empty_round("the table went out of use", context.moment)
+            vacate(play)
+        return table.version != version
+
+
+def save_profile(
+    casino: Casino, actor: Actor, name: str, toml: str, seen: str | None = None
+) -> str:
+    """Add a profile or change it. Its tables follow from their next round. Returns its name.
+
+    `seen` is the fingerprint of the text that was edited.
+    """
+    with casino.command(actor, Permission.MANAGE) as context:
+        name = clean_name(name)
+        profile = context.tx.find(Profile, Profile.id_of(name))
+        check_unchanged(seen, f"the rules of {name}", profile.rules if profile else None)
+        text = _text_of(context, toml, profile.name if profile else name)
+        if profile is None:
+            return context.tx.add(Profile.add(name, text, context.moment)).name
+        profile.change(text, context.moment)
+        for table in everyone(context.tx, Table):
+            if table.settings.profile == profile.name:
+                _check_strands_nobody(Play(context, table), text)
+                table.change_rules(text, context.moment)
+        return profile.name
+
+
+def profile_names(sql: Connection) -> list[str]:
+    return [*BUILT_IN, *names(sql, Profile)]
+
+
+def profile_or_file(casino: Casino, given: str) -> tuple[str, Rules | None]:
+    """The name of the profile that somebody means, with its rules if they came from a file."""
+    with casino.store.query() as sql:
+        if given in profile_names(sql):
+            return given, None
+    rules = load_rules(given)
+    if rules.name.casefold() in BUILT_IN:  # a copy of a built-in profile, perhaps edited
+        rules = replace(rules, name=f"house {rules.name}")
+    return rules.name, rules
+
+
+def profile_text(cache: AggregateCache, name: str) -> str:
+    if name in BUILT_IN:
+        return rules_text(load_rules(name))
+    return get_by_name(cache, Profile, name).rules
+
+
+def _check_can_retire(play: Play) -> None:
+    """Out of use, a table has no dealer, and so nobody to count its tray or to free its seats."""
+    tray, seats = play.tray, sorted({chair.seat for chair in play.table.seated})
+    if play.in_play and not play.in_play.is_blank:
+        raise WrongMoment("A round is being played at this table.")
+    left = {
+        "its tray is open": tray and tray.is_open,
+        "commission is owed": tray and tray.owed,
+        f"patrons are seated ({', '.join(seats)})": seats,
+    }
+    if reasons := [reason for reason, holds in left.items() if holds]:
+        raise WrongMoment(f"{play.table.name} cannot go out of use: {'; '.join(reasons)}.")
+
+
+def _check_strands_nobody(play: Play, rules: str) -> None:
+    if rules == play.table.rules.now:
+        return
+    chairs = {*play.table.seated, *(play.tray.owed if play.tray else ())}
+    removed = {*stored_rules(play.table.rules.now).seats} - {*stored_rules(rules).seats}
+    if taken := sorted({chair.seat for chair in chairs} & removed):
+        raise WrongMoment(
+            f"These rules have no seat {taken[0]}, which is taken at {play.table.name}. "
+            "Let its patron leave first."
+        )
+
+
+def _adopt(context: CommandContext, rules: Rules) -> None:
+    name = clean_name(rules.name)
+    text = _text_of(context, rules_text(rules), name)
+    profile = context.tx.find(Profile, Profile.id_of(name))
+    if profile is None:
+        context.tx.add(Profile.add(name, text, context.moment))
+    elif profile.rules != text:
+        raise BadValue(
+            f"A different profile is already named {name!r}. Give this one another name."
+        )
+
+
+def _text_of(context: CommandContext, toml: str, name: str) -> str:
+    if name.casefold() in BUILT_IN:
+        raise BadValue(f"{name!r} is a built-in profile. Give yours another name.", "name")
+    try:
+        rules = replace(parse_rules(toml), name=name)
+        rules.check_currency(context.casino.currency)
+    except BadValue as error:
+        raise BadValue(f"Cannot use these rules: {error}", "rules") from error
+    return rules_text(rules)
+
+
+def _checked(
+    context: CommandContext, name: str, settings: Settings, port_identity: PortIdentity
+) -> tuple[Settings, str]:
+    profile = clean_name(settings.profile)
+    if profile not in BUILT_IN and not context.tx.find(Profile, Profile.id_of(profile)):
+        raise BadValue(f"There is no rules profile named {profile!r}.", "rules")
+    rules = profile_text(context.tx, profile)
+    settings = replace(settings, profile=stored_rules(rules).name, floor=clean_name(settings.floor))
+    if settings.reader.port and settings.in_use:
+        line = _line_of(settings, port_identity)
+        for other in (*everyone(context.tx, Table), *context.tx.changed(Table)):
+            attached = other.name != name and other.settings.in_use and other.settings.reader.port
+            if attached and _line_of(other.settings, port_identity) == line:
+                raise BadValue(f"Table {other.name} already uses {settings.reader.port}.", "port")
+    return settings, rules
+
+
+def _line_of(settings: Settings, port_identity: PortIdentity) -> tuple[str, str]:
+    """A device belongs to its floor's host. A network address is the same from every floor."""
+    port = settings.reader.port
+    return "" if "://" in port else settings.floor, port_identity(port)

@@ -1,0 +1,1 @@
+"""Reading and writing CSV, XLSX and JSON: exports, reports and hand histories."""

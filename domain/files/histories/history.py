@@ -1,0 +1,165 @@
+"""A whole file's verdicts, row by row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import IO
+
+from domain.errors import BadValue
+from domain.files.histories.columns import Columns, NoCards, find_columns, parse_choices
+from domain.files.histories.delimited import Row
+from domain.files.histories.files import Sheet, read_sheets
+from domain.files.histories.header import SAMPLE_ROWS, find_header
+from domain.files.histories.limits import MOST_LINES, Limits, too_many_lines
+from domain.files.histories.referee import Verdict, judge
+from domain.files.histories.spellings import is_cut_short, plain, read_cards
+
+UPLOAD_LIMITS = Limits(file_mb=5, unpacked_mb=30)
+MOST_LISTED = 500
+
+_SAMPLE_CHARACTERS = 2_000_000
+_CUT_OFF = "The last line is cut off."
+_SUM_LABEL = re.compile("(?:grand |sub ?)?(?:totals?|sum|[合总總小][计計]):?")
+_FEWEST_CARDS = {"player": 2, "banker": 2, "cards": 4}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    row: int  # from 1 below the header, blank rows not counted, running on across sheets
+    verdict: Verdict
+    problem: str | None
+    where: str  # as an editor or a spreadsheet counts
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """Every row is counted, but only the first faults and skipped rows are kept."""
+
+    notes: list[str]
+    ok: int
+    faults: int
+    skipped: int
+    listed: list[Finding]
+    is_cut_off: bool
+
+    @property
+    def rows(self) -> int:
+        return self.ok + self.faults + self.skipped
+
+
+class History:
+    """Finds the columns at once, so that a file is refused before any verdict is given."""
+
+    def __init__(
+        self,
+        file: IO[bytes],
+        limits: Limits,
+        choices: Iterable[str] = (),
+        encoding: str | None = None,
+    ) -> None:
+        self.notes: list[str] = []  # how the file was understood
+        self._parts: list[tuple[str, Columns, Sheet, int]] = []  # with the header's rows
+        chosen = parse_choices(choices)
+        names = [name for name in chosen.values() if name]
+        sheets = read_sheets(file, limits, encoding, names)
+        refusal, refused_rows = None, 0
+        for sheet in sheets:
+            title = f"Sheet {sheet.name!r}, " if len(sheets) > 1 else ""
+            if not (top := list(_sample(sheet))):
+                continue
+            header = find_header(top, names)
+            try:
+                columns = find_columns(header.names, top[header.rows :], chosen)
+            except NoCards as problem:
+                if len(top) > refused_rows:  # the longest sheet is likeliest to be the one meant
+                    refusal, refused_rows = problem, len(top)
+                self.notes.append(f"{title}not checked: no cards were found in it.")
+            else:
+                self.notes.append(
+                    f"{title}columns: {columns}." if title else f"Columns: {columns}."
+                )
+                self._parts.append((title, columns, sheet, header.rows))
+        if refusal and not self._parts:
+            raise refusal
+        if not self._parts:
+            raise BadValue("The file is empty.", "file")
+
+    def findings(self) -> Iterator[Finding]:
+        number = 0
+        for title, columns, sheet, header_rows in self._parts:
+            for row in islice(sheet.rows(), header_rows, None):
+                if (number := number + 1) > MOST_LINES:
+                    raise too_many_lines()
+                verdict, problem = _verdict(row, columns)
+                yield Finding(number, verdict, problem, f"{title}line {row.line}")
+
+    def summary(self) -> Summary:
+        counts, listed = Counter[Verdict](), list[Finding]()
+        is_cut_off = False
+        for finding in self.findings():
+            is_cut_off = finding.problem == _CUT_OFF
+            counts[finding.verdict] += 1
+            if finding.verdict is not Verdict.OK and counts[finding.verdict] <= MOST_LISTED:
+                listed.append(finding)
+        ok, faults, skipped = (counts[verdict] for verdict in Verdict)
+        return Summary(self.notes, ok, faults, skipped, listed, is_cut_off)
+
+
+def _sample(sheet: Sheet) -> Iterator[Row]:
+    characters = 0
+    for row in islice(sheet.rows(), SAMPLE_ROWS):
+        yield row
+        if (characters := characters + sum(map(len, row.cells))) > _SAMPLE_CHARACTERS:
+            return
+
+
+def _verdict(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
+    if row.unended and _is_cut_off(row, columns):
+        # A cut after the cards excuses no fault in what came before it.
+        whole = replace(row, cells=row.cells[:-1])
+        if len(whole.cells) > _last_card_column(columns):
+            verdict, problem = judge(whole, columns)
+            if verdict is Verdict.FAULT:
+                return verdict, problem
+        return Verdict.SKIPPED, _CUT_OFF
+    verdict, problem = judge(row, columns)
+    if verdict is not Verdict.FAULT:
+        return verdict, problem
+    if _same(row.cells, columns.names):
+        return Verdict.SKIPPED, "The row repeats the header."
+    if 0 in columns.at.values() and row.cells[0].startswith("#"):
+        return Verdict.SKIPPED, "The row is a comment."
+    if _SUM_LABEL.fullmatch(plain(next(filter(None, row.cells)))):
+        return Verdict.SKIPPED, "The row holds the file's totals."
+    if row.open_quote:
+        problem = f"{problem} The line has a quotation mark that is not closed."
+    elif columns.names and any(row.cells[len(columns.names) :]):
+        problem = f"{problem} The row has more cells than the header: are quotes missing?"
+    elif row.unended and len(row.cells) <= min(
+        _last_card_column(columns) + 1, len(columns.names) - 1
+    ):
+        problem = f"{problem} The file ends early in this row, and may have been cut off."
+    return verdict, problem
+
+
+def _is_cut_off(row: Row, columns: Columns) -> bool:
+    """Only if it shows. Many programs leave off empty last cells, and the last line break."""
+    last = len(row.cells) - 1
+    if last < max(columns.at[field] for field in columns.layout[:4]):
+        return True
+    field = next((field for field, column in columns.at.items() if column == last), None)
+    if field is None:
+        return row.open_quote and last < _last_card_column(columns)
+    if (cards := read_cards(row.cells[last])) and len(cards) < _FEWEST_CARDS.get(field, 0):
+        return True
+    return row.open_quote or is_cut_short(row.cells[last])
+
+
+def _last_card_column(columns: Columns) -> int:
+    return max(columns.at[field] for field in columns.layout if field in columns.at)
+
+
+def _same(cells: Sequence[str], names: Sequence[str]) -> bool:
+    return [cell.casefold() for cell in cells] == [name.casefold() for name in names]

@@ -1,0 +1,81 @@
+"""A report as records for programs, and as JSON Lines, CSV or XLSX."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from domain.clock import utc_text
+from domain.errors import BadValue
+from domain.files.round_exports import MEDIA_TYPES
+from domain.files.spreadsheets import csv_chunks, xlsx_chunks
+from domain.game.money import Currency
+from domain.views.reports.figures import NAMES, SUMS
+from domain.views.reports.report import Line, Report
+from domain.views.reports.signed import Adjustment
+
+PARTS = ("lines", "adjustments")
+_ADJUSTMENT = ("day", "table", "at", "by", "cause", "round_id", "currency", *SUMS)
+_SIGNED = ("signed_by", "signed_at", *(f"signed_{name}" for name in SUMS), "adjustments")
+
+Record = dict[str, Any]
+
+
+def line_record(line: Line, currency: Currency) -> Record:
+    signed = None
+    if line.sign_off and line.signed:
+        signature = {"by": line.sign_off.by, "at": utc_text(line.sign_off.at)}
+        signed = signature | line.signed.written(currency)
+    return {
+        **line.key,
+        "currency": currency.code,
+        **line.figures.written(currency),
+        "signed": signed,
+        "adjustments": [adjustment_record(each, currency) for each in line.adjustments],
+    }
+
+
+def adjustment_record(adjustment: Adjustment, currency: Currency) -> Record:
+    return {
+        "day": str(adjustment.day),
+        "table": adjustment.table,
+        "at": utc_text(adjustment.at),
+        "by": adjustment.by,
+        "cause": adjustment.cause,
+        "round_id": adjustment.round_id,
+        "currency": currency.code,
+        **adjustment.change.written(currency, SUMS),
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class ReportFile:
+    """Adjustments are a file of their own, so that no column of a sheet counts anything twice."""
+
+    format: str
+    of: str = "lines"
+
+    def __post_init__(self) -> None:
+        for field, given, choices in ("format", self.format, MEDIA_TYPES), ("of", self.of, PARTS):
+            if given not in choices:
+                raise BadValue(f"Give {field} as one of {', '.join(choices)}.", field)
+
+    def chunks(self, report: Report, currency: Currency) -> Iterator[bytes]:
+        if self.of == "lines":
+            records = (line_record(line, currency) for line in report.lines)
+            header = (*report.query.by, "currency", *NAMES, *_SIGNED * report.query.is_as_signed)
+        else:
+            records = (adjustment_record(each, currency) for each in report.adjustments)
+            header = _ADJUSTMENT
+        if self.format == "jsonl":
+            texts = (json.dumps(r, ensure_ascii=False, default="{:f}".format) for r in records)
+            return (f"{text}\n".encode() for text in texts)
+        rows = ([flat.get(column) for column in header] for flat in map(_flat, records))
+        if self.format == "csv":
+            return csv_chunks(header, rows)
+        return xlsx_chunks(self.of.title(), header, rows)
+
+
+def _flat(record: Record) -> Mapping[str, Any]:
+    signed = {f"signed_{name}": value for name, value in (record.get("signed") or {}).items()}
+    return record | signed | {"adjustments": len(record["adjustments"]) if signed else None}

@@ -1,0 +1,71 @@
+"""Text for people, marked for gettext and translated only when it is shown.
+
+`_("There is no seat {seat}.", seat="9")` is a `Text`: a `str` that holds the English. So a program
+that compares or stores it, or writes it to JSON or CSV, sees no difference. `str()`, `format()` and
+a template give it in the reader's language. `+`, `join` and other methods of `str` lose that: build
+on a text by passing it as a value to another, or with `joined`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from gettext import NullTranslations
+from typing import Self
+
+ENGLISH = NullTranslations()
+_catalogue = ContextVar("catalogue", default=ENGLISH)
+
+
+@contextmanager
+def showing_in(catalogue: NullTranslations) -> Iterator[None]:
+    token = _catalogue.set(catalogue)
+    try:
+        yield
+    finally:
+        _catalogue.reset(token)
+
+
+class Text(str):
+    _say: Callable[[NullTranslations], str]
+
+    def __new__(cls, say: Callable[[NullTranslations], str]) -> Self:
+        with showing_in(ENGLISH):
+            text = super().__new__(cls, say(ENGLISH))
+        text._say = say
+        return text
+
+    def __str__(self) -> str:
+        catalogue = _catalogue.get()
+        return super().__str__() if catalogue is ENGLISH else self._say(catalogue)
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (super().__str__(),)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def _(message: str, /, **values: object) -> Text:
+    """`message` is a literal, so that Babel finds it, and names its values in braces."""
+    return Text(lambda catalogue: catalogue.gettext(message).format(**values))
+
+
+def ngettext(one: str, many: str, count: int, /, **values: object) -> Text:
+    """The number is the value `{count}`."""
+    return Text(
+        lambda catalogue: catalogue.ngettext(one, many, count).format(count=count, **values)
+    )
+
+
+def pgettext(meaning: str, message: str, /, **values: object) -> Text:
+    """For a word that English uses for two things."""
+    return Text(lambda catalogue: catalogue.pgettext(meaning, message).format(**values))
+
+
+def joined(parts: Iterable[object], separator: str = " ") -> Text:
+    """Whole sentences, or the items of a list. Empty ones are left out."""
+    kept = [part for part in parts if part]
+    return Text(lambda _catalogue: str(separator).join(map(str, kept)))

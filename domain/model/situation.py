@@ -1,0 +1,175 @@
+"""How things stand at one table. Screens and commands both ask here, so they cannot disagree."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from enum import StrEnum
+from itertools import islice
+from typing import NamedTuple, Protocol, TypeVar
+from uuid import UUID
+
+from domain.model.base import Aggregate
+from domain.model.round import Round
+from domain.model.round_state import Flag
+from domain.model.shoe import Shoe
+from domain.model.table import Table
+from domain.model.tray import Tray
+
+HEARTBEAT_LIFE = timedelta(seconds=3)
+_ROUNDS_TO_REPEAT_FROM = 6
+
+
+A = TypeVar("A", bound=Aggregate)
+
+
+class Heartbeat(NamedTuple):
+    """Everything that had arrived by this time is stored, unless there is a problem."""
+
+    at: datetime
+    problem: str | None = None
+    heard_until: datetime | None = None  # steady: any card that left the shoe before is stored
+
+
+class Aggregates(Protocol):
+    """The store, as far as a situation needs it."""
+
+    def find(self, kind: type[A], aggregate_id: UUID) -> A | None: ...
+
+    def get(self, kind: type[A], aggregate_id: UUID) -> A: ...
+
+    def heartbeat(self, table: str) -> Heartbeat | None: ...
+
+
+class LinkState(StrEnum):
+    LIVE = "live"
+    MANUAL = "manual"
+    DOWN = "down"
+    BEHIND = "behind"  # the floor has not said lately that every reading is stored
+    NONE = "none"
+
+
+class LinkView(NamedTuple):
+    state: LinkState
+    text: str
+
+
+def tray_of(aggregates: Aggregates, table: Table) -> Tray | None:
+    return aggregates.get(Tray, Tray.id_of(table.name, table.tray)) if table.tray else None
+
+
+class Situation:
+    def __init__(self, aggregates: Aggregates, table: Table) -> None:
+        self.aggregates = aggregates
+        self.table = table
+        self.shoe: Shoe | None = None
+        self.round: Round | None = None  # the latest of this shoe
+        if table.shoe:
+            self.shoe = aggregates.get(Shoe, Shoe.id_of(table.name, table.shoe))
+            self.round = self.round_numbered(self.shoe.rounds)
+
+    def round_numbered(self, number: int) -> Round | None:
+        if number < 1:
+            return None
+        return self.aggregates.get(Round, Round.id_of(self.table.name, self.table.shoe, number))
+
+    @property
+    def tray(self) -> Tray | None:
+        return tray_of(self.aggregates, self.table)
+
+    @property
+    def in_play(self) -> Round | None:
+        """The round that the next card belongs to, if one is open for it."""
+        round_ = self.round
+        return round_ if round_ and not round_.is_closed and not round_.is_dealt else None
+
+    @property
+    def unfinished(self) -> Round | None:
+        """The round that the dealer cannot leave behind yet."""
+        round_ = self.round
+        return round_ if round_ and (self.in_play or round_.conceals_faces) else None
+
+    def since_last_hand(self) -> list[Round]:
+        """The latest round that has cards, and any after it."""
+        rounds = [self.round] if self.round else []
+        while rounds and not rounds[0].deal.has_cards:
+            earlier = self.round_numbered(rounds[0].number - 1)
+            if earlier is None:
+                break
+            rounds.insert(0, earlier)
+        return rounds
+
+    def rounds_backwards(self) -> Iterator[Round]:
+        """From the latest, through this shoe and the one before."""
+        name, latest = self.table.name, self.table.shoe
+        for shoe in range(latest, max(0, latest - 2), -1):
+            for number in range(self.aggregates.get(Shoe, Shoe.id_of(name, shoe)).rounds, 0, -1):
+                yield self.aggregates.get(Round, Round.id_of(name, shoe, number))
+
+    def waiting_extras(self) -> list[tuple[Round, int]]:
+        return [(r, index) for r in self.since_last_hand() for index in r.deal.waiting_extras]
+
+    def has_gap_since(self, round_: Round | None) -> bool:
+        """Whether cards may have left the shoe unseen since this round closed, or ever if None."""
+        gap_at = self.shoe.last_gap_at if self.shoe else None
+        if gap_at is None or round_ is None:
+            return gap_at is not None
+        return round_.closed_steady is not None and gap_at > round_.closed_steady
+
+    def extras_in_doubt(self) -> Round | None:
+        """The round whose extra cards stop play until a supervisor has looked."""
+        unexplained = [
+            (round_, extra)
+            for round_ in self.since_last_hand()
+            for extra in round_.deal.extras
+            if extra.fate is None and not extra.shoe_decides
+        ]
+        if not unexplained or unexplained[-1][0].conceals_faces:
+            return None
+        round_, extra = unexplained[-1]
+        # After a gap, a card left over suggests that the hand was miscounted.
+        gap_at = self.shoe.last_gap_at if self.shoe and self.has_gap_since(round_) else None
+        gap_before_it = Flag.GAP in round_.flags or (gap_at and gap_at <= extra.drawn_at)
+        suspect = (gap_before_it or Flag.DOUBLED_RECORD in round_.flags) and not extra.ruled
+        return round_ if len(unexplained) > 1 or suspect else None
+
+    def last_bets(self) -> Round | None:
+        """The round whose bets "repeat" repeats: the latest one with bets, of the last few."""
+        earlier = islice(self.rounds_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
+        last = next((round_ for round_ in earlier if round_.book.stakes), None)
+        return last if last and self._has_patrons_of(last) else None
+
+    def _has_patrons_of(self, round_: Round) -> bool:
+        """Bets are not repeated at a table that everybody who made them has left."""
+        return any(spot.chair in self.table.seated for spot in round_.book.stakes)
+
+    def link(self, now: datetime) -> LinkView:
+        table = self.table
+        if table.manual_entry.now:
+            back = ". The reader is connected" if table.link_up else ""
+            text = f"Manual entry, allowed by {table.manual_entry.now}{back}"
+            return LinkView(LinkState.MANUAL, text)
+        if not table.settings.in_use:
+            return LinkView(LinkState.NONE, "Out of use")
+        heartbeat = self.aggregates.heartbeat(table.name)
+        if heartbeat is None or abs(now - heartbeat.at) > HEARTBEAT_LIFE:
+            if not table.settings.reader.port:
+                return LinkView(LinkState.NONE, "No reader is attached")
+            text = "Not recording: the floor or the database is away. Cards wait in the journal"
+            return LinkView(LinkState.BEHIND, text)
+        if heartbeat.problem:
+            return LinkView(LinkState.BEHIND, f"Not recording: {heartbeat.problem}")
+        if not table.link_up:
+            return LinkView(LinkState.DOWN, f"Link down: {table.link_problem or 'connecting'}")
+        return LinkView(LinkState.LIVE, "Shoe connected")
+
+    def betting_obstacle(self, now: datetime) -> str | None:
+        """Why this table takes no bets at present, whatever the state of its round."""
+        if self.table.dealer.now is None:
+            return "No dealer is signed in."
+        if self.tray and self.tray.is_closed:
+            return "The table is closed. Open it with a count."
+        if self.table.held:
+            return "A held round is waiting for a supervisor."
+        if self.extras_in_doubt():
+            return "Extra cards are waiting for a supervisor."
+        link = self.link(now)
+        return None if link.state in (LinkState.LIVE, LinkState.MANUAL) else f"{link.text}."

@@ -1,0 +1,107 @@
+"""Aggregates as one transaction sees them."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from typing import TypeVar
+from uuid import UUID
+
+from eventsourcing.application import AggregateNotFoundError, Repository
+from eventsourcing.persistence import EventStore, StoredEvent
+
+from domain.errors import DamagedLog
+from domain.model.base import Aggregate, Event
+from domain.model.situation import Heartbeat
+from domain.model.table import Table
+from domain.store.chain import read_head
+from domain.store.database import Connection
+from domain.store.feeds import read_heartbeat
+from domain.store.mapper import MAPPER
+from domain.store.recorder import ChainRecorder, SnapshotRecorder
+
+A = TypeVar("A", bound=Aggregate)
+
+CACHED_AGGREGATES = 1500
+_LONGEST_CATCH_UP = 5000
+
+
+def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate | None:
+    """The library's own checks each event against a protocol, which doubles the time."""
+    for event in events:
+        aggregate = event.mutate(aggregate)
+    return aggregate
+
+
+class AggregateCache:
+    """Keeps recent aggregates between transactions. One look at the log's head proves them all."""
+
+    def __init__(self, connection: Connection, most_cached: int = CACHED_AGGREGATES) -> None:
+        self._sql = connection
+        self._most_cached = most_cached
+        self._recorder = ChainRecorder(connection)
+        self._events = EventStore[UUID](MAPPER, self._recorder)
+        self._repository = Repository[UUID](self._events)
+        snapshots = EventStore[UUID](MAPPER, SnapshotRecorder(connection))
+        self._tables = Repository[UUID](self._events, snapshot_store=snapshots)
+        # Keyed by the id's number, here and below: a UUID is slow to hash.
+        self._cache: OrderedDict[int, Aggregate] = OrderedDict()
+
+    @property
+    def sql(self) -> Connection:
+        return self._sql
+
+    @property
+    def position(self) -> int:
+        """Of the last event in the database."""
+        return self._recorder.head.position
+
+    def heartbeat(self, table: str) -> Heartbeat | None:
+        return read_heartbeat(self._sql, table)
+
+    def catch_up(self) -> None:
+        """Apply what other processes have stored since the last transaction."""
+        known, head = self._recorder.head, read_head(self._sql)
+        if head == known:
+            return
+        if self._cache and 0 < head.position - known.position <= _LONGEST_CATCH_UP:
+            for row in self._sql.execute(
+                "SELECT originator_id, originator_version, topic, state FROM stored_events"
+                " WHERE rowid > ? AND rowid <= ? ORDER BY rowid",
+                (known.position, head.position),
+            ):
+                if cached := self._cache.get(int(row[0], 16)):
+                    MAPPER.to_domain_event(StoredEvent(*row)).mutate(cached)
+        else:
+            self._cache.clear()
+        self._recorder.head = head
+
+    def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
+        aggregate = self._cached_or_loaded(kind, aggregate_id)
+        return aggregate if isinstance(aggregate, kind) else None
+
+    def get(self, kind: type[A], aggregate_id: UUID) -> A:
+        """An aggregate that the log itself refers to."""
+        aggregate = self.find(kind, aggregate_id)
+        if aggregate is None:
+            raise DamagedLog(f"{kind.__name__} {aggregate_id} is missing. Run `sabot verify`.")
+        return aggregate
+
+    def _cached_or_loaded(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
+        aggregate = self._cache.get(aggregate_id.int)
+        if aggregate is None:
+            return self._load(kind, aggregate_id)
+        self._cache.move_to_end(aggregate_id.int)
+        return aggregate
+
+    def _load(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
+        repository = self._tables if kind is Table else self._repository
+        try:
+            aggregate: Aggregate = repository.get(aggregate_id, projector_func=_replayed)
+        except AggregateNotFoundError:
+            return None
+        self._remember(aggregate)
+        return aggregate
+
+    def _remember(self, aggregate: Aggregate) -> None:
+        self._cache[aggregate.id.int] = aggregate
+        if len(self._cache) > self._most_cached:
+            self._cache.popitem(last=False)

@@ -1,0 +1,1 @@
+"""Who patrons are, and what their play is worth."""

@@ -1,0 +1,1 @@
+"""The simulated casino behind `sabot demo`."""

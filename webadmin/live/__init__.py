@@ -1,0 +1,1 @@
+"""Keeping screens live: following the log, and the streams that it wakes."""

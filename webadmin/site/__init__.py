@@ -1,0 +1,1 @@
+"""What every page shares: the visitor, forms, formats, refusals and security."""

@@ -1,0 +1,66 @@
+"""How templates write money and time.
+
+    125000 | money      1,250.00        moment | local            2026-03-01 21:04:05 HKT
+    125000 | brief      1,250           moment | clock            21:04:05
+    125000 | signed     +1,250.00       moment | clock(ms=true)   21:04:05.120
+
+An amount is minor units, or the decimal string of a round record. A moment is a datetime, or the
+UTC text of a record. Either may be None.
+"""
+
+from datetime import datetime
+
+from flask import Flask
+
+from domain.game.bets import KINDS
+from domain.store.installation import Installation
+
+Amount = int | str | None
+Time = datetime | str | None
+NOTHING = "–"
+
+
+def register(app: Flask, installation: Installation) -> None:
+    currency, zone = installation.currency, installation.timezone
+
+    def minor(amount: int | str) -> int:
+        return amount if isinstance(amount, int) else currency.from_plain(amount)
+
+    def money(amount: Amount) -> str:
+        return NOTHING if amount is None else currency.shown(minor(amount)).replace("-", "−")
+
+    def brief(amount: Amount) -> str:
+        return NOTHING if amount is None else currency.brief(minor(amount)).replace("-", "−")
+
+    def signed(amount: Amount) -> str:
+        return ("+" if amount is not None and minor(amount) > 0 else "") + money(amount)
+
+    def here(moment: datetime | str) -> datetime:
+        parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+        return parsed.astimezone(zone)
+
+    def clock(moment: Time, ms: bool = False) -> str:
+        if moment is None:
+            return NOTHING
+        return here(moment).time().isoformat("milliseconds" if ms else "seconds")
+
+    def local(moment: Time, ms: bool = False) -> str:
+        if moment is None:
+            return NOTHING
+        return f"{here(moment).date()} {clock(moment, ms)} {here(moment).tzname()}"
+
+    app.add_template_filter(lambda moment: here(moment).date(), "day")
+    app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
+    app.add_template_filter(lambda kind: KINDS[kind].label, "bet_label")
+    app.jinja_env.globals["bet_labels"] = {name: kind.label for name, kind in KINDS.items()}
+    for function in (minor, money, brief, signed, clock, local, words, counted):
+        app.add_template_filter(function)
+
+
+def words(code: str) -> str:
+    """`late_bet` as `Late bet`."""
+    return code.replace("_", " ").capitalize()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
