@@ -11,7 +11,7 @@ from domain.files.round_exports import MEDIA_TYPES
 from domain.files.spreadsheets import csv_chunks, xlsx_chunks
 from domain.game.money import Currency
 from domain.views.reports.figures import NAMES, SUMS
-from domain.views.reports.report import Line, Report
+from domain.views.reports.report import ReportLine, Report
 from domain.views.reports.signed import Adjustment
 
 PARTS = ("lines", "adjustments")
@@ -21,7 +21,7 @@ _SIGNED = ("signed_by", "signed_at", *(f"signed_{name}" for name in SUMS), "adju
 Record = dict[str, Any]
 
 
-def line_record(line: Line, currency: Currency) -> Record:
+def line_record(line: ReportLine, currency: Currency) -> Record:
     signed = None
     if line.sign_off and line.signed:
         signature = {"by": line.sign_off.by, "at": utc_text(line.sign_off.at)}

@@ -7,27 +7,18 @@ from uuid import UUID
 from domain.model.base import Aggregate, Created, Event, Moment, id_for
 from domain.model.round_state import Paid
 
-# One table's line of the day's report, by the names of its columns. Money is in minor units.
-Line = dict[str, int | str | None]
+# One table's figures in the day's report, by the names of its columns. Money is in minor units.
+SignedFigures = dict[str, int | str | None]
 
 
-class Difference(TypedDict, total=False):
-    """What an adjustment adds to the figures that do not follow from bets."""
-
-    rounds: int
-    voids: int
-    corrections: int
-    drop: int
-    fills: int
-    credits: int
-    counted_win: int
-    variance: int
+# What an adjustment adds to the figures that do not follow from bets, by their names.
+Difference = dict[str, int]
 
 
 class SignedDay(Aggregate):
     TOPIC = "Day"
 
-    def __init__(self, day: str, lines: list[Line], by: str) -> None:
+    def __init__(self, day: str, lines: list[SignedFigures], by: str) -> None:
         self.day = date.fromisoformat(day)
         self.lines = lines
         self.signed_by = by
@@ -38,7 +29,7 @@ class SignedDay(Aggregate):
         return id_for("day", day.isoformat())
 
     @classmethod
-    def sign(cls, day: date, lines: list[Line], moment: Moment) -> "SignedDay":
+    def sign(cls, day: date, lines: list[SignedFigures], moment: Moment) -> "SignedDay":
         return cls._begin(Signed, cls.id_of(day), moment, day=day.isoformat(), lines=lines)
 
     def adjust(
@@ -65,7 +56,7 @@ class SignedDay(Aggregate):
 class Signed(Created):
     TOPIC = "Day.Signed"
     day: str
-    lines: list[Line]
+    lines: list[SignedFigures]
 
 
 class Adjusted(Event):

@@ -1,5 +1,6 @@
 """A fill or a credit: chips between the cage and a table. Numbered without gaps, never edited."""
 
+from domain.model.ledger import SLIP_FLOWS
 from datetime import date, datetime
 from enum import StrEnum
 from uuid import UUID
@@ -40,7 +41,7 @@ class Slip(Aggregate):
     @classmethod
     def request(cls, number: int, table: str, flow: Flow, chips: Chips, moment: Moment) -> "Slip":
         stacks = stacks_of(chips)
-        if flow is Flow.DROP:
+        if flow not in SLIP_FLOWS:
             raise BadValue("A slip is a fill or a credit.", "kind")
         if not stacks:
             raise BadValue("A slip needs some chips.", "chips")

@@ -1,5 +1,7 @@
 """A table's chip tray, from one count to the next. Each count ends a period and begins another."""
 
+from domain.model.ledger import LEDGER, OUT, net_into_tray
+from domain.model.ledger import Flow as Flow
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
@@ -34,10 +36,6 @@ class Purpose(StrEnum):
     CLOSE = "close"
 
 
-class Flow(StrEnum):
-    DROP = "drop"
-    FILL = "fill"
-    CREDIT = "credit"
 
 
 def stacks_of(chips: Chips) -> list[Stack]:
@@ -115,28 +113,33 @@ class Tray(Aggregate):
         return sum(waiver.amount for waiver in self.waivers)
 
     @property
+    def more_owed(self) -> int:
+        """The rise in marked commission since the last count."""
+        return sum(self.owed.values()) - self.owed_at_start
+
+    @property
     def expected(self) -> int | None:
-        """What a count should find now."""
-        if self.opener is None:
-            return None
-        flows = self.flows[Flow.FILL] - self.flows[Flow.CREDIT] - self.flows[Flow.DROP]
-        not_in_tray = self.waived + sum(self.owed.values()) - self.owed_at_start
-        return value_of(self.opener) + flows + self.win - not_in_tray
+        """What a count should find now. Commission that is waived or owed is not in the tray."""
+        before_play = self._before_play
+        return None if before_play is None else before_play + self.win - self.waived - self.more_owed
 
     @property
     def counted_win(self) -> int | None:
         """Known once there is a count at each end of the period."""
-        if self.opener is None or self.count is None:
-            return None
-        flows = self.flows[Flow.DROP] + self.flows[Flow.CREDIT] - self.flows[Flow.FILL]
-        return self.count.total - value_of(self.opener) + flows
+        before_play = self._before_play
+        return None if before_play is None or not self.count else self.count.total - before_play
+
+    @property
+    def _before_play(self) -> int | None:
+        """What the tray would hold if no bet had been won or lost."""
+        return None if self.opener is None else value_of(self.opener) + net_into_tray(self.flows)
 
     def check_open(self) -> None:
         if not self.is_open:
             raise WrongMoment(f"{self.table} is not open. Open it with a count first.")
 
     def check_can_give(self, flow: Flow, amount: int) -> None:
-        if flow is Flow.CREDIT and amount > (self.expected or 0):
+        if LEDGER[flow].sign == OUT and amount > (self.expected or 0):
             raise WrongMoment(
                 "That credit is more than the tray should hold. Check it, or count the tray.",
                 "chips",

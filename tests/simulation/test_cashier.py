@@ -50,4 +50,4 @@ def test_every_count_agrees_until_chips_are_taken_and_then_by_exactly_that_much(
     assert found == [("open", 0), ("shift", 0), ("day_end", 0), ("close", -SHORTAGE)]
     assert alerts == ["The tray was counted 1,234.56 short."]
     assert sum(count.counted_win + count.waived for count in taken[1:]) == win - SHORTAGE
-    assert all((commission, corrected, sum(count.drop for count in taken)))
+    assert all((commission, corrected, sum(count.flows["drop"] for count in taken)))

@@ -10,7 +10,7 @@ from domain.store.aggregate_cache import AggregateCache
 from domain.views.reports import parameters
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
-from domain.views.reports.report import Line
+from domain.views.reports import report as reports
 from domain.views.reports.signed import Adjustment
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes
@@ -133,7 +133,7 @@ def sign_day_off(call: Call, day: str) -> None:
     days.sign_off(call.casino, call.actor, days.day_named(call.casino, day), seen)
 
 
-def _line(line: Line) -> dict[str, object]:
+def _line(line: reports.ReportLine) -> dict[str, object]:
     signed = None
     if line.sign_off and line.signed:
         signed = {"by": line.sign_off.by, "at": line.sign_off.at, **_values(line.signed)}

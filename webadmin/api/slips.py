@@ -1,5 +1,6 @@
 """Fills and credits."""
 
+from domain.model.ledger import SLIP_FLOWS
 from marshmallow import Schema, fields, validate
 
 from domain.application.access import Permission
@@ -23,7 +24,7 @@ from webadmin.api.values import (
 )
 
 routes = Routes("slips", "Chips from the cage (a fill) and to it (a credit), numbered gaplessly.")
-_KINDS = [Flow.FILL.value, Flow.CREDIT.value]
+_KINDS = [flow.value for flow in SLIP_FLOWS]
 
 
 class SlipRequest(GivenChips):

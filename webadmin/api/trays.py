@@ -1,5 +1,6 @@
 """The tray: counts, buy-ins and marked commission."""
 
+from domain.model.ledger import LEDGER
 from marshmallow import Schema, fields
 
 from domain.application.access import Actor, Permission
@@ -68,12 +69,12 @@ class BuyInQuery(Schema):
     period = position(load_default=None, metadata=about("Without it, the present one."))
 
 
-class Period(Reply):
+_Flows = Reply.from_dict({m.figure: Money(attribute=f"flows.{m.figure}") for m in LEDGER.values()})
+
+
+class Period(_Flows):  # type: ignore[valid-type, misc]
     period = fields.Integer()
     opener = Money(allow_none=True, metadata=about("Null if the tray had never been counted."))
-    drop = Money()
-    fills = Money()
-    credits = Money()
     win = Money(metadata=about("The house's, by settled bets, with all commission."))
     waived = Money()
     more_owed = Money(metadata=about("The rise in marked commission that is still owed."))

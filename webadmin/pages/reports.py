@@ -1,5 +1,7 @@
 """Reports, the tray entries behind them, their files, and signing a day off."""
 
+from domain.model.ledger import LEDGER, SLIP_FLOWS
+from domain.views.reports.figures import OTHER_FLOWS
 from collections.abc import Mapping
 from datetime import date, timedelta
 from urllib.parse import urlencode
@@ -34,11 +36,11 @@ from webadmin.site.forms import submit, typed
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
 _DAYS_AT_FIRST = 7
-_OF_TRAYS = ("fills", "credits", "waived", "counted_win", "variance")
+_OF_TRAYS = (*OTHER_FLOWS, "waived", "counted_win", "variance")
 _ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
 _ENTRIES_BEHIND = {
     **dict.fromkeys(("drop", "hold"), "buy_ins"),
-    **dict.fromkeys(("fills", "credits"), "slips"),
+    **{LEDGER[flow].figure: "slips" for flow in SLIP_FLOWS},
     **dict.fromkeys(("counted_win", "variance"), "counts"),
     "waived": "waivers",
 }

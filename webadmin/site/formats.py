@@ -8,6 +8,7 @@ An amount is minor units, or the decimal string of a round record. A moment is a
 UTC text of a record. Either may be None.
 """
 
+from domain.model.ledger import LEDGER
 from datetime import datetime
 
 from flask import Flask
@@ -52,6 +53,8 @@ def register(app: Flask, installation: Installation) -> None:
     app.add_template_filter(lambda moment: here(moment).date(), "day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
     app.add_template_filter(lambda kind: KINDS[kind].label, "bet_label")
+    app.jinja_env.globals["ledger"] = LEDGER
+    app.jinja_env.globals["flow_headings"] = {m.figure: m.heading for m in LEDGER.values()}
     app.jinja_env.globals["bet_labels"] = {name: kind.label for name, kind in KINDS.items()}
     for function in (minor, money, brief, signed, clock, local, words, counted):
         app.add_template_filter(function)

@@ -1,5 +1,6 @@
 """A table's tray: what it should hold now, its buy-ins and its past counts. Minor units."""
 
+from domain.model.ledger import by_figure
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import cast
@@ -32,9 +33,7 @@ class TrayView:
     since: datetime | None
     opening_chips: dict[int, int]
     opener: int | None
-    drop: int
-    fills: int
-    credits: int
+    flows: dict[str, int]  # by the ledger's figures
     win: int
     waived: int
     more_owed: int  # than at the last count
@@ -61,21 +60,14 @@ class CountView:
     supervisor: str
     opener: int | None
     closer: int
-    drop: int
-    fills: int
-    credits: int
+    counted_win: int | None
     win: int  # by settled bets
     waived: int
     more_owed: int
     variance: int
+    flows: dict[str, int]  # by the ledger's figures
     since: datetime
     chips: dict[int, int]
-
-    @property
-    def counted_win(self) -> int | None:
-        if self.opener is None:
-            return None
-        return self.closer - self.opener + self.drop + self.credits - self.fills
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +94,7 @@ def tray_view(cache: AggregateCache, table: Table) -> TrayView:
     seated = {chair: sitting.patron for chair, sitting in sorted(table.seated.items())}
     tray = tray_of(cache, table)
     if tray is None:
-        return TrayView(0, False, False, None, {}, None, 0, 0, 0, 0, 0, 0, None, {}, [], seated)
+        return TrayView(0, False, False, None, {}, None, by_figure({}), 0, 0, 0, None, {}, [], seated)
     return TrayView(
         period=tray.number,
         is_open=tray.is_open,
@@ -110,12 +102,10 @@ def tray_view(cache: AggregateCache, table: Table) -> TrayView:
         since=tray.created_on,
         opening_chips=dict(tray.opener or {}),
         opener=None if tray.opener is None else value_of(tray.opener),
-        drop=tray.flows[Flow.DROP],
-        fills=tray.flows[Flow.FILL],
-        credits=tray.flows[Flow.CREDIT],
+        flows=by_figure(tray.flows),
         win=tray.win,
         waived=tray.waived,
-        more_owed=sum(tray.owed.values()) - tray.owed_at_start,
+        more_owed=tray.more_owed,
         expected=tray.expected,
         owed=dict(sorted(tray.owed.items())),
         pending_slips=[slip_view(cache, number) for number in sorted(tray.pending_slips)],
@@ -134,6 +124,7 @@ def counts(sql: Connection, table: str, before: int | None, limit: int) -> list[
     for name, period, day, at, purpose, *figures in rows:
         when = date.fromisoformat(day), datetime.fromisoformat(at)
         begun, counted = (_end_of(sql, name, period, order) for order in ("ASC", "DESC"))
+        figures[9:] = [dict(zip(by_figure({}), figures[9:], strict=True))]
         figures += begun.timestamp, chips_of(cast(Counted, counted).chips)
         views.append(CountView(name, period, *when, Purpose(purpose), *figures))
     return views

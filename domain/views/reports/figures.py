@@ -1,18 +1,18 @@
 """The figures of one line of a report."""
 
+from domain.model.ledger import LEDGER, Flow
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from domain.game.money import Currency
-from domain.model.signed_day import Line as StoredLine
+from domain.model.signed_day import SignedFigures
 
+OTHER_FLOWS = tuple(movement.figure for flow, movement in LEDGER.items() if flow is not Flow.DROP)
+_OF_BETS = ("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission")
 # In the order in which they are shown.
-NAMES = (
-    *("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission"),
-    *("waived", "voids", "corrections", "fills", "credits", "counted_win", "variance"),
-)
+NAMES = (*_OF_BETS, "waived", "voids", "corrections", *OTHER_FLOWS, "counted_win", "variance")
 COUNTS = ("rounds", "voids", "corrections")
 RATIOS = ("rounds_per_hour", "hold")
 SUMS = tuple(name for name in NAMES if name not in RATIOS)
@@ -67,7 +67,7 @@ class Figures:
             for name, value in values.items()
         }
 
-    def stored(self) -> StoredLine:
+    def stored(self) -> SignedFigures:
         """For the log, so these names may never change."""
         return {name: getattr(self, name) for name in _FIELDS} | {
             "exact_theo": str(self.exact_theo),
@@ -75,7 +75,7 @@ class Figures:
         }
 
     @staticmethod
-    def from_stored(line: StoredLine) -> "Figures":
+    def from_stored(line: SignedFigures) -> "Figures":
         values: dict[str, Any] = {name: line[name] for name in _FIELDS if name in line}
         values["exact_theo"] = Fraction(values["exact_theo"])
         return Figures(**values)

@@ -1,5 +1,6 @@
 """A report: its lines, their total, and the sign-offs of its days."""
 
+from domain.views.reports.sums import Sums
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -15,7 +16,7 @@ from domain.views.reports.sums import combined, days_with_figures, nothing, play
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ReportLine:
     key: dict[str, str | None]  # by dimension
     figures: Figures  # as they stand now
     sign_off: SignOff | None  # only on a whole day of a table
@@ -36,7 +37,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Report:
     query: ReportQuery
-    lines: list[Line]
+    lines: list[ReportLine]
     total: Figures
     days: dict[date, SignOff | None]
 
@@ -67,12 +68,24 @@ def report_of(sql: Connection, query: ReportQuery) -> Report:
         days = [query.from_day]  # a day on which nothing happened can be signed too
     sign_offs = {day: sign_off_of(cache, day) for day in days}
     played, lines = play_sums(sql, query), []
+    if query.is_as_signed:
+        _keep_signed_pace(played, query, sign_offs)
     for values, figures in combined(query, played, tray_sums(sql, query)).items():
         key = dict(zip(query.by, values, strict=True))
         signed = sign_offs.get(date.fromisoformat(str(key["day"]))) if query.is_as_signed else None
-        lines.append(Line(key, figures, signed))
+        lines.append(ReportLine(key, figures, signed))
     whole = replace(query, by=())
     if {"kind", "patron"} & set(query.by):  # a round may then count in several lines
         played = play_sums(sql, whole)
     total = sum([*played.values(), *tray_sums(sql, whole).values()], nothing(whole))
     return Report(query, lines, total, sign_offs)
+
+
+def _keep_signed_pace(played: Sums, query: ReportQuery, days: dict[date, SignOff | None]) -> None:
+    """A day's last round lasts until the next one opens, which may be after the day was signed."""
+    for key, now in played.items():
+        where = dict(zip(query.by, map(str, key), strict=True))
+        if sign_off := days.get(date.fromisoformat(where["day"])):
+            signed = sign_off.line(where["table"])
+            if signed.rounds + signed.voids == now.rounds + now.voids:
+                played[key] = replace(now, playing_ms=signed.playing_ms)

@@ -1,5 +1,6 @@
 """Adding up the read rows: what was played, and what happened to the trays."""
 
+from domain.model.ledger import LEDGER, SLIP_FLOWS
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -14,7 +15,6 @@ from domain.views.reports.query import Clause, ReportQuery
 Key = tuple[str | None, ...]  # a value for each dimension in `by`
 Sums = dict[Key, Figures]
 
-COUNTED_WIN = "closer - opener + drop_amount + credits - fills"
 _MOST_GROUPS = 500_000
 _BREAK_MS = 10 * 60 * 1000
 # A round takes until its table's next one opens. Before a break, it takes until it closed.
@@ -35,10 +35,10 @@ _TRAY_ROWS = {
         {"table", "dealer", "patron"},
         {"drop": "SUM(CASE WHEN void_reason IS NULL THEN amount ELSE 0 END)"},
     ),
-    "slips": ({"table"}, {"fills": _SLIPS.format("fill"), "credits": _SLIPS.format("credit")}),
+    "slips": ({"table"}, {LEDGER[flow].figure: _SLIPS.format(flow) for flow in SLIP_FLOWS}),
     "counts": (
         {"table", "dealer"},
-        {"counted_win": _COUNTED.format(COUNTED_WIN), "variance": _COUNTED.format("variance")},
+        {"counted_win": _COUNTED.format("counted_win"), "variance": _COUNTED.format("variance")},
     ),
     "waivers": ({"table"}, {"waived": "SUM(amount)"}),
 }

@@ -1,10 +1,11 @@
 """The buy-ins, slips, counts and waivers behind a report's figures."""
 
+from domain.model.ledger import LEDGER
 from typing import Any
 
 from domain.store.database import Connection
 from domain.views.reports.query import ReportQuery
-from domain.views.reports.sums import COUNTED_WIN, tray_tables
+from domain.views.reports.sums import tray_tables
 
 MOST_ENTRIES = 1000
 # Read table -> its columns, of which the first gives the order within a day.
@@ -13,9 +14,9 @@ _COLUMNS = {
     "slips": ("number", "flow", "status", "amount"),
     "counts": (
         *("at", "period", "purpose", "dealer", "supervisor", "opener", "closer"),
-        *("drop_amount", "fills", "credits", "win", "waived", "more_owed"),
+        *("win", "waived", "more_owed", "counted_win"),
+        *(f'"{movement.figure}"' for movement in LEDGER.values()),
         "CASE WHEN opener IS NOT NULL THEN variance END AS variance",
-        f"{COUNTED_WIN} AS counted_win",
     ),
     "waivers": ("period", "amount"),
 }
@@ -32,6 +33,6 @@ def tray_entries(sql: Connection, query: ReportQuery) -> dict[str, list[dict[str
             f" AND {conditions} ORDER BY 1, 2, table_name LIMIT {MOST_ENTRIES + 1}",
             parameters,
         )
-        names = [column.split()[-1] for column in columns]
+        names = [column.split()[-1].strip('"') for column in columns]
         found[table] = [dict(zip(names, row, strict=True)) for row in rows]
     return found

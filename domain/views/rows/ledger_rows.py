@@ -1,5 +1,6 @@
 """Read rows for trays, slips, buy-ins, patrons and the order of ended shoes."""
 
+from domain.model.ledger import LEDGER, by_figure
 from datetime import date
 
 from domain.clock import utc_text
@@ -50,12 +51,12 @@ SCHEMA = {
     ),
     # A row for each period of a tray that a count has ended.
     "counts": (
-        """CREATE TABLE counts (
+        f"""CREATE TABLE counts (
             table_name TEXT, period INTEGER, gaming_day TEXT NOT NULL, at TEXT NOT NULL,
             purpose TEXT NOT NULL, dealer TEXT NOT NULL, supervisor TEXT NOT NULL,
-            opener BIGINT, closer BIGINT NOT NULL, drop_amount BIGINT NOT NULL,
-            fills BIGINT NOT NULL, credits BIGINT NOT NULL, win BIGINT NOT NULL,
+            opener BIGINT, closer BIGINT NOT NULL, counted_win BIGINT, win BIGINT NOT NULL,
             waived BIGINT NOT NULL, more_owed BIGINT NOT NULL, variance BIGINT NOT NULL,
+            {"".join(f'"{each.figure}" BIGINT NOT NULL, ' for each in LEDGER.values())}
             PRIMARY KEY (table_name, period))""",
         "CREATE INDEX counts_by_day ON counts (gaming_day)",
     ),
@@ -132,8 +133,8 @@ def _project_tray(sql: Connection, tray: Tray) -> None:
             *(tray.table, tray.number, count.gaming_day, utc_text(count.timestamp)),
             *(str(count.purpose), count.dealer, count.by),
             *(None if tray.opener is None else value_of(tray.opener), count.total),
-            *(tray.flows[flow] for flow in (Flow.DROP, Flow.FILL, Flow.CREDIT)),
-            *(tray.win, tray.waived, sum(tray.owed.values()) - tray.owed_at_start, count.variance),
+            *(tray.counted_win, tray.win, tray.waived, tray.more_owed, count.variance),
+            *by_figure(tray.flows).values(),
         )
         _put(sql, "counts", "table_name, period", row, "variance")
 

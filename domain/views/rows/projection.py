@@ -45,7 +45,7 @@ READ_TABLES = tuple(_SCHEMA)
 # Raise it when a table's columns or contents change, and name the table below. Every store then
 # makes its read rows again.
 READ_ROWS_VERSION = 2
-_LAST_CHANGED_IN = {"slip_keys": 2, "owing": 2}
+_LAST_CHANGED_IN = {"slip_keys": 2, "owing": 2, "counts": 2}
 
 
 def tables_unchanged_since(version: int) -> list[str]:

@@ -92,4 +92,4 @@ def test_a_waiting_slip_outlasts_a_shift_count_but_stops_the_closing(pit, desk):
         desk.count("close", 10_000)
     trays.confirm_slip(pit.casino, SUPERVISOR, number)
     assert desk.count("close", 12_000) == 0
-    assert desk.last_count.fills == 2000_00
+    assert desk.last_count.flows["fills"] == 2000_00

@@ -61,7 +61,7 @@ def test_the_closer_becomes_the_next_opener(pit, desk):
     desk.count("close", 9000)
     assert desk.tray.seated == {}
     assert desk.count("open", None) == 0
-    assert (desk.tray.opener, desk.tray.drop) == (9000_00, 0)
+    assert (desk.tray.opener, desk.tray.flows["drop"]) == (9000_00, 0)
 
 
 def test_chips_that_went_while_the_table_was_closed_show_at_the_opening(desk):
@@ -140,7 +140,7 @@ def test_a_retried_buy_in_counts_once_and_its_key_serves_no_other(desk):
     assert desk.buy_in(1, 500, key="k") == desk.buy_in(1, 500, key="k")
     with pytest.raises(WrongMoment, match="different buy-in"):
         desk.buy_in(1, 600, key="k")
-    assert desk.tray.drop == 500_00
+    assert desk.tray.flows["drop"] == 500_00
 
 
 def test_voiding_a_buy_in_takes_two_people_and_ends_with_the_next_count(pit, desk):
