@@ -11,7 +11,7 @@ from domain.files.round_exports import MEDIA_TYPES
 from domain.files.spreadsheets import csv_chunks, xlsx_chunks
 from domain.game.money import Currency
 from domain.views.reports.figures import NAMES, SUMS
-from domain.views.reports.report import ReportLine, Report
+from domain.views.reports.report import Report, ReportLine
 from domain.views.reports.signed import Adjustment
 
 PARTS = ("lines", "adjustments")

@@ -1,7 +1,6 @@
 """A gaming day that is signed off. Its figures never change; it gathers adjustments."""
 
 from datetime import date
-from typing import TypedDict
 from uuid import UUID
 
 from domain.model.base import Aggregate, Created, Event, Moment, id_for

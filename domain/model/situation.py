@@ -138,8 +138,9 @@ class Situation:
         return last if last and self._has_patrons_of(last) else None
 
     def _has_patrons_of(self, round_: Round) -> bool:
-        """Bets are not repeated at a table that everybody who made them has left."""
-        return any(spot.chair in self.table.seated for spot in round_.book.stakes)
+        """Bets are not repeated once every patron who made them has left."""
+        left = round_.patrons.keys() - self.table.seated.keys()
+        return any(spot.chair not in left for spot in round_.book.stakes)
 
     def link(self, now: datetime) -> LinkView:
         table = self.table

@@ -1,12 +1,12 @@
 """A fill or a credit: chips between the cage and a table. Numbered without gaps, never edited."""
 
-from domain.model.ledger import SLIP_FLOWS
 from datetime import date, datetime
 from enum import StrEnum
 from uuid import UUID
 
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
+from domain.model.ledger import SLIP_FLOWS
 from domain.model.tray import Chips, Flow, Stack, chips_of, stacks_of, value_of
 
 

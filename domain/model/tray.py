@@ -1,7 +1,5 @@
 """A table's chip tray, from one count to the next. Each count ends a period and begins another."""
 
-from domain.model.ledger import LEDGER, OUT, net_into_tray
-from domain.model.ledger import Flow as Flow
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
@@ -13,6 +11,8 @@ from domain.errors import BadValue, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
+from domain.model.ledger import LEDGER, OUT, net_into_tray
+from domain.model.ledger import Flow as Flow
 
 MAX_DENOMINATIONS = 20
 Chips = Mapping[int, int]  # denomination, in minor units -> how many
@@ -34,8 +34,6 @@ class Purpose(StrEnum):
     SHIFT = "shift"
     DAY_END = "day_end"
     CLOSE = "close"
-
-
 
 
 def stacks_of(chips: Chips) -> list[Stack]:
@@ -121,7 +119,9 @@ class Tray(Aggregate):
     def expected(self) -> int | None:
         """What a count should find now. Commission that is waived or owed is not in the tray."""
         before_play = self._before_play
-        return None if before_play is None else before_play + self.win - self.waived - self.more_owed
+        return (
+            None if before_play is None else before_play + self.win - self.waived - self.more_owed
+        )
 
     @property
     def counted_win(self) -> int | None:

@@ -8,9 +8,9 @@ from domain.application.access import Permission
 from domain.application.reports import days
 from domain.store.aggregate_cache import AggregateCache
 from domain.views.reports import parameters
+from domain.views.reports import report as reports
 from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
-from domain.views.reports import report as reports
 from domain.views.reports.signed import Adjustment
 from webadmin.api.callers import Call
 from webadmin.api.routes import Routes

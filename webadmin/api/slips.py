@@ -1,10 +1,10 @@
 """Fills and credits."""
 
-from domain.model.ledger import SLIP_FLOWS
 from marshmallow import Schema, fields, validate
 
 from domain.application.access import Permission
 from domain.application.money import slips as slips_
+from domain.model.ledger import SLIP_FLOWS
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow
 from domain.views.money.slips import SlipFilter, SlipView, slip_view, slips

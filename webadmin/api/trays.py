@@ -1,6 +1,5 @@
 """The tray: counts, buy-ins and marked commission."""
 
-from domain.model.ledger import LEDGER
 from marshmallow import Schema, fields
 
 from domain.application.access import Actor, Permission
@@ -8,6 +7,7 @@ from domain.application.money import buy_ins as buy_ins_
 from domain.application.money import commission as commission_
 from domain.application.money import counts as counts_
 from domain.errors import BadValue
+from domain.model.ledger import LEDGER
 from domain.model.table import Table
 from domain.model.tray import Purpose
 from domain.views.directory import get_by_name

@@ -1,7 +1,5 @@
 """Reports, the tray entries behind them, their files, and signing a day off."""
 
-from domain.model.ledger import LEDGER, SLIP_FLOWS
-from domain.views.reports.figures import OTHER_FLOWS
 from collections.abc import Mapping
 from datetime import date, timedelta
 from urllib.parse import urlencode
@@ -16,6 +14,7 @@ from domain.errors import BadValue, NotFound, SabotError
 from domain.files.report_exports import ReportFile
 from domain.files.round_exports import MEDIA_TYPES
 from domain.game.bets import KINDS
+from domain.model.ledger import LEDGER, SLIP_FLOWS
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
@@ -23,7 +22,7 @@ from domain.store.database import Connection
 from domain.views.directory import names
 from domain.views.patrons.identities import identity, labels
 from domain.views.reports.chance import curve_of
-from domain.views.reports.figures import NAMES, SUMS
+from domain.views.reports.figures import NAMES, OTHER_FLOWS, SUMS
 from domain.views.reports.parameters import DIMENSIONS, FILTERS, PARAMETERS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.report import report_of

@@ -8,12 +8,12 @@ An amount is minor units, or the decimal string of a round record. A moment is a
 UTC text of a record. Either may be None.
 """
 
-from domain.model.ledger import LEDGER
 from datetime import datetime
 
 from flask import Flask
 
 from domain.game.bets import KINDS
+from domain.model.ledger import LEDGER
 from domain.store.installation import Installation
 
 Amount = int | str | None

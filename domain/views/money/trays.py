@@ -1,6 +1,5 @@
 """A table's tray: what it should hold now, its buy-ins and its past counts. Minor units."""
 
-from domain.model.ledger import by_figure
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import cast
@@ -10,9 +9,10 @@ from domain.game.rules import Rules
 from domain.model.base import Event
 from domain.model.book import Chair
 from domain.model.buy_in import BuyIn
+from domain.model.ledger import by_figure
 from domain.model.situation import tray_of
 from domain.model.table import Table
-from domain.model.tray import Counted, Flow, Owed, Purpose, Tray, chips_of, value_of
+from domain.model.tray import Counted, Owed, Purpose, Tray, chips_of, value_of
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.recorder import read_log
@@ -94,7 +94,9 @@ def tray_view(cache: AggregateCache, table: Table) -> TrayView:
     seated = {chair: sitting.patron for chair, sitting in sorted(table.seated.items())}
     tray = tray_of(cache, table)
     if tray is None:
-        return TrayView(0, False, False, None, {}, None, by_figure({}), 0, 0, 0, None, {}, [], seated)
+        return TrayView(
+            0, False, False, None, {}, None, by_figure({}), 0, 0, 0, None, {}, [], seated
+        )
     return TrayView(
         period=tray.number,
         is_open=tray.is_open,

@@ -1,12 +1,12 @@
 """The figures of one line of a report."""
 
-from domain.model.ledger import LEDGER, Flow
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from domain.game.money import Currency
+from domain.model.ledger import LEDGER, Flow
 from domain.model.signed_day import SignedFigures
 
 OTHER_FLOWS = tuple(movement.figure for flow, movement in LEDGER.items() if flow is not Flow.DROP)

@@ -1,6 +1,5 @@
 """A report: its lines, their total, and the sign-offs of its days."""
 
-from domain.views.reports.sums import Sums
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -12,7 +11,14 @@ from domain.store.database import Connection
 from domain.views.reports.figures import Figures
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.signed import Adjustment, SignOff, sign_off_of
-from domain.views.reports.sums import combined, days_with_figures, nothing, play_sums, tray_sums
+from domain.views.reports.sums import (
+    Sums,
+    combined,
+    days_with_figures,
+    nothing,
+    play_sums,
+    tray_sums,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,12 @@
 """Adding up the read rows: what was played, and what happened to the trays."""
 
-from domain.model.ledger import LEDGER, SLIP_FLOWS
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from domain.errors import BadValue
+from domain.model.ledger import LEDGER, SLIP_FLOWS
 from domain.store.database import Connection, Row
 from domain.views.money.theo import RuleBook
 from domain.views.reports.figures import Figures

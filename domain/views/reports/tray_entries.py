@@ -1,8 +1,8 @@
 """The buy-ins, slips, counts and waivers behind a report's figures."""
 
-from domain.model.ledger import LEDGER
 from typing import Any
 
+from domain.model.ledger import LEDGER
 from domain.store.database import Connection
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import tray_tables

@@ -1,15 +1,15 @@
 """Read rows for trays, slips, buy-ins, patrons and the order of ended shoes."""
 
-from domain.model.ledger import LEDGER, by_figure
 from datetime import date
 
 from domain.clock import utc_text
 from domain.model.base import Aggregate
 from domain.model.buy_in import BuyIn
+from domain.model.ledger import LEDGER, by_figure
 from domain.model.patron import Patron, Visit
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
-from domain.model.tray import Flow, Tray, value_of
+from domain.model.tray import Tray, value_of
 from domain.store.database import Connection
 
 SCHEMA = {
