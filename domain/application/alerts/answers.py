@@ -1,8 +1,10 @@
 """Answering alerts."""
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Permission
 from domain.application.alerts.raising import open_at, raise_alert
 from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
+from domain.application.use_cases import command
 from domain.errors import WrongMoment
 from domain.model.alert import Alert, AlertKind
 from domain.model.round import Round
@@ -16,22 +18,22 @@ _CLOSED_BY = {
 }
 
 
-def acknowledge(casino: Casino, actor: Actor, alert_id: str) -> bool:
+@command(Permission.SUPERVISE)
+def acknowledge(context: CommandContext, alert_id: str) -> bool:
     """False if it had been acknowledged or closed already."""
-    with casino.command(actor, Permission.SUPERVISE) as context:
-        alert = get_by_id(context.tx, Alert, alert_id)
-        version = alert.version
-        alert.acknowledge(context.moment)
-        return alert.version != version
+    alert = get_by_id(context.tx, Alert, alert_id)
+    version = alert.version
+    alert.acknowledge(context.moment)
+    return alert.version != version
 
 
-def close(casino: Casino, actor: Actor, alert_id: str, note: str) -> None:
-    with casino.command(actor, Permission.SUPERVISE) as context:
-        alert = get_by_id(context.tx, Alert, alert_id)
-        is_open = alert.closing_note is None
-        if is_open and awaits_ruling(context.tx, alert.kind, alert.table, alert.round_id):
-            raise WrongMoment(_CLOSED_BY[alert.kind])
-        alert.close(note, context.moment)
+@command(Permission.SUPERVISE)
+def close(context: CommandContext, alert_id: str, note: str) -> None:
+    alert = get_by_id(context.tx, Alert, alert_id)
+    is_open = alert.closing_note is None
+    if is_open and awaits_ruling(context.tx, alert.kind, alert.table, alert.round_id):
+        raise WrongMoment(_CLOSED_BY[alert.kind])
+    alert.close(note, context.moment)
 
 
 def restore_proposals(casino: Casino) -> None:

@@ -9,6 +9,7 @@ from eventsourcing.persistence import StoredEvent
 from domain.application.access import Actor, Permission
 from domain.application.audit.integrity import report_fault
 from domain.application.casino import Casino
+from domain.application.use_cases import needs
 from domain.audit.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
 from domain.audit.pack_check import frame_in
 from domain.audit.spot_check import broken_link, round_id_in
@@ -35,6 +36,7 @@ class Evidence:
     shoe_id: str | None  # set when the whole shoe is the subject
 
 
+@needs(Permission.AUDIT)
 def round_evidence(casino: Casino, actor: Actor, round_id: str) -> Evidence:
     with casino.query(actor, Permission.AUDIT) as sql:
         cache = AggregateCache(sql)
@@ -44,6 +46,7 @@ def round_evidence(casino: Casino, actor: Actor, round_id: str) -> Evidence:
         return _gather(casino, actor, cache, title, [round_], None)
 
 
+@needs(Permission.AUDIT)
 def shoe_evidence(casino: Casino, actor: Actor, table: str, number: int) -> Evidence:
     with casino.query(actor, Permission.AUDIT) as sql:
         cache = AggregateCache(sql)

@@ -8,6 +8,7 @@ from uuid import UUID
 from domain.application.access import Actor, Permission
 from domain.application.alerts import raising
 from domain.application.casino import Casino
+from domain.application.use_cases import needs
 from domain.audit.checkpoint import Checkpoint, CheckpointFolder
 from domain.audit.keys import Signer
 from domain.audit.results import (
@@ -56,6 +57,7 @@ class Integrity:
         return list(dict.fromkeys(filter(None, every)))
 
 
+@needs(Permission.AUDIT)
 def integrity(casino: Casino, actor: Actor) -> Integrity:
     casino.permit(actor, Permission.AUDIT)
     announce_faults(casino)
@@ -72,6 +74,7 @@ def integrity(casino: Casino, actor: Actor) -> Integrity:
     return Integrity(results, running, checkpoint, key, trouble)
 
 
+@needs(Permission.AUDIT)
 def start_check(casino: Casino, actor: Actor, deep: bool) -> threading.Thread:
     """Returns at once. One runs at a time, across processes; its result is recorded."""
     casino.permit(actor, Permission.AUDIT)
@@ -113,6 +116,7 @@ def _check(casino: Casino, scope: Scope, by: str) -> None:
             raise_alert(casino, finding.faults[0])
 
 
+@needs(Permission.VIEW)
 def check_shown(casino: Casino, actor: Actor, identity: UUID) -> Fault | None:
     """The first fault in the events of a round or a shoe that is about to be shown."""
     with casino.query(actor, Permission.VIEW) as sql:

@@ -2,22 +2,21 @@
 
 from domain.application.access import Actor, Permission, require
 from domain.application.alerts.raising import raise_alert
-from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.money.books import adjust_day, tray_for
 from domain.application.patrons.seats import unseat
 from domain.application.rounds.play import Play
+from domain.application.use_cases import command
 from domain.errors import Forbidden, Overtaken, WrongMoment
 from domain.model.alert import AlertKind
 from domain.model.signed_day import Difference
 from domain.model.table import Table
 from domain.model.tray import Chips, Purpose, Tray
-from domain.views.directory import get_by_name
 
 
+@command(Permission.DEAL)
 def count(
-    casino: Casino,
-    actor: Actor,
+    context: CommandContext,
     table: str,
     purpose: Purpose,
     chips: Chips | None,
@@ -28,33 +27,34 @@ def count(
 
     `period` is the number of the tray's period that the signers saw, 0 if it has none yet.
     """
-    with casino.command(actor, Permission.DEAL) as context:
-        play = Play(context, get_by_name(context.tx, Table, table))
-        dealer, supervisor = _signers(context, play.table, actor, cosigner)
-        if period != play.table.tray:
-            raise Overtaken("The tray has been counted since you looked.")
-        if purpose is Purpose.CLOSE:
-            _check_play_is_over(play)
-            play.end_empty_round("the table was closed", context.moment)
-        tray, signed = (
-            tray_for(context, play.table, context.moment),
-            context.moment.caused_by(supervisor),
+    play = Play.at(context, table)
+    dealer, supervisor = _signers(context, play.table, context.actor, cosigner)
+    if period != play.table.tray:
+        raise Overtaken("The tray has been counted since you looked.")
+    if purpose is Purpose.CLOSE:
+        _check_play_is_over(play)
+        play.end_empty_round("the table was closed", context.moment)
+    tray, signed = (
+        tray_for(context, play.table, context.moment),
+        context.moment.caused_by(supervisor),
+    )
+    # A count at the day's end is never on the stroke, so it goes by the period's middle.
+    middle = tray.created_on + (signed.at - tray.created_on) / 2 if tray.is_open else signed.at
+    day = context.casino.installation.calendar.day_of(middle)
+    variance = tray.take_count(purpose, chips, dealer, day, signed).variance
+    context.tx.add(Tray.begin(tray.table, play.table.begin_tray(signed), tray, signed))
+    if purpose is Purpose.CLOSE:
+        for chair in list(play.table.seated):
+            unseat(play, chair)
+    if tray.counted_win is not None:
+        difference = Difference(counted_win=tray.counted_win, variance=variance)
+        adjust_day(context, day, tray.table, "The tray was counted", difference)
+    if abs(variance) > context.casino.installation.variance_threshold:
+        how = (
+            f"{context.casino.currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
         )
-        # A count at the day's end is never on the stroke, so it goes by the period's middle.
-        middle = tray.created_on + (signed.at - tray.created_on) / 2 if tray.is_open else signed.at
-        day = casino.installation.calendar.day_of(middle)
-        variance = tray.take_count(purpose, chips, dealer, day, signed).variance
-        context.tx.add(Tray.begin(tray.table, play.table.begin_tray(signed), tray, signed))
-        if purpose is Purpose.CLOSE:
-            for chair in list(play.table.seated):
-                unseat(play, chair)
-        if tray.counted_win is not None:
-            difference = Difference(counted_win=tray.counted_win, variance=variance)
-            adjust_day(context, day, tray.table, "The tray was counted", difference)
-        if abs(variance) > casino.installation.variance_threshold:
-            how = f"{casino.currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
-            raise_alert(context, AlertKind.VARIANCE, f"The tray was counted {how}.", tray.table)
-        return variance
+        raise_alert(context, AlertKind.VARIANCE, f"The tray was counted {how}.", tray.table)
+    return variance
 
 
 def _signers(context: CommandContext, table: Table, one: Actor, other: Actor) -> tuple[str, str]:

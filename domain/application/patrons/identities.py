@@ -8,6 +8,7 @@ from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.edits import check_unchanged
 from domain.application.patrons.cash import member_behind, watch_cash
+from domain.application.use_cases import command, needs
 from domain.errors import BadValue, Forbidden, Unconfirmed
 from domain.model.base import clean_text
 from domain.model.patron import Patron
@@ -19,9 +20,9 @@ from domain.views.rounds.search import ids_of_person
 from domain.views.rows.ledger_rows import cash_by_day
 
 
+@command(Permission.DEAL)
 def identify(
-    casino: Casino,
-    actor: Actor,
+    context: CommandContext,
     patron_id: str,
     member_number: str,
     name: str,
@@ -33,43 +34,42 @@ def identify(
     With a `confirmation`, even an empty one, such a merge is refused as `Unconfirmed` until it is
     the one that the refusal gives. `seen` is the fingerprint of the details that were edited.
     """
-    with casino.command(actor, Permission.DEAL) as context:
-        context.tx.store_read_rows()
-        number, name = clean_details(member_number, name)
-        if not (number or name):
-            raise BadValue("Give a member number or a name.", "member_number")
-        given = str(get_by_id(context.tx, Patron, patron_id).id)
-        patron = context.tx.get(Patron, UUID(member_behind(context, given)))
-        check_unchanged(seen, "this patron's details", identity(context.tx.sql, given))
-        own = patron_details.details_of(context.tx.sql, str(patron.id))
-        known = patron_details.member(context.tx.sql, number) if number else None
-        if known and known.id != str(patron.id):
-            if patron.is_member and (
-                confirmation is None or not context.may(actor, Permission.SUPERVISE)
-            ):
-                text = "That number belongs to another member. A supervisor can join the two."
-                raise BadValue(text, "member_number")
-            _check_confirmed(context, patron, known, confirmation)
-            _recognise(context, patron, known.id)
-            return known.id
-        was = own or Details(str(patron.id), None, "")
-        details = Details(was.id, number or was.member_number, name or was.name)
-        if details != own:
-            if was.member_number and was.name and not context.may(actor, Permission.SUPERVISE):
-                raise Forbidden("Only a supervisor may change a member's details.")
-            patron.note_details(details.member_number is not None, context.moment)
-            patron_details.save_details(context.tx.sql, details)
-        return details.id
+    context.tx.store_read_rows()
+    number, name = clean_details(member_number, name)
+    if not (number or name):
+        raise BadValue("Give a member number or a name.", "member_number")
+    given = str(get_by_id(context.tx, Patron, patron_id).id)
+    patron = context.tx.get(Patron, UUID(member_behind(context, given)))
+    check_unchanged(seen, "this patron's details", identity(context.tx.sql, given))
+    own = patron_details.details_of(context.tx.sql, str(patron.id))
+    known = patron_details.member(context.tx.sql, number) if number else None
+    if known and known.id != str(patron.id):
+        if patron.is_member and (
+            confirmation is None or not context.may(context.actor, Permission.SUPERVISE)
+        ):
+            text = "That number belongs to another member. A supervisor can join the two."
+            raise BadValue(text, "member_number")
+        _check_confirmed(context, patron, known, confirmation)
+        _recognise(context, patron, known.id)
+        return known.id
+    was = own or Details(str(patron.id), None, "")
+    details = Details(was.id, number or was.member_number, name or was.name)
+    if details != own:
+        if was.member_number and was.name and not context.may(context.actor, Permission.SUPERVISE):
+            raise Forbidden("Only a supervisor may change a member's details.")
+        patron.note_details(details.member_number is not None, context.moment)
+        patron_details.save_details(context.tx.sql, details)
+    return details.id
 
 
-def separate(casino: Casino, actor: Actor, patron_id: str) -> bool:
+@command(Permission.SUPERVISE)
+def separate(context: CommandContext, patron_id: str) -> bool:
     """Undo a merge: this patron's play and cash are their own again. False if they already were."""
-    with casino.command(actor, Permission.SUPERVISE) as context:
-        patron = get_by_id(context.tx, Patron, patron_id)
-        if patron.known_as is None:
-            return False
-        patron.separate(context.moment)
-        return True
+    patron = get_by_id(context.tx, Patron, patron_id)
+    if patron.known_as is None:
+        return False
+    patron.separate(context.moment)
+    return True
 
 
 def _check_confirmed(
@@ -86,6 +86,7 @@ def _check_confirmed(
     )
 
 
+@needs(Permission.MANAGE)
 def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
     """Forget who a patron is. Their play stays in the log, under an id that means nothing."""
     with casino.command(actor, Permission.MANAGE) as context:
@@ -97,6 +98,7 @@ def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
     casino.store.database.scrub()
 
 
+@needs(Permission.VIEW)
 def names_for(casino: Casino, actor: Actor, ids: Iterable[str | None]) -> dict[str, str]:
     """What to call these patrons. Somebody who may not know is told nothing."""
     with casino.read(actor, Permission.VIEW) as cache:

@@ -8,6 +8,7 @@ from domain.application.contexts import CommandContext
 from domain.application.patrons.cash import member_behind
 from domain.application.patrons.identities import clean_details
 from domain.application.rounds.play import Play
+from domain.application.use_cases import command, needs
 from domain.errors import Unconfirmed, WrongMoment
 from domain.game.stored_rules import stored_rules
 from domain.model.book import Chair, check_chair
@@ -20,9 +21,9 @@ from domain.views.directory import get_by_id, get_by_name
 from domain.views.patrons.identities import Identity, identity
 
 
+@command(Permission.DEAL)
 def seat(
-    casino: Casino,
-    actor: Actor,
+    context: CommandContext,
     table: str,
     chair: Chair,
     member_number: str = "",
@@ -33,26 +34,22 @@ def seat(
 
     With a `confirmation`, a known number is confirmed by its holder's name, as in `identify`.
     """
-    with casino.command(actor, Permission.DEAL) as context:
-        play = Play(context, get_by_name(context.tx, Table, table))
-        play.check_dealer(or_supervisor=actor)
-        number, name = clean_details(member_number, name)
-        known = patron_details.member(context.tx.sql, number) if number else None
-        if sitting := play.table.seated.get(chair):
-            if number and not (known and known.id == member_behind(context, sitting.patron)):
-                raise WrongMoment(
-                    f"Somebody is in seat {chair.seat}. Name them, or let them leave."
-                )
-            return sitting.patron
-        patron = context.tx.get(Patron, UUID(known.id)) if known else _newcomer(context)
-        _check_free(play, chair)
-        if known and confirmation not in (None, known.id):
-            raise Unconfirmed(_introduction(play, known), known.id)
-        play.sit(chair, str(patron.id))
-        if not known and (number or name):
-            patron.note_details(number is not None, context.moment)
-            patron_details.save_details(context.tx.sql, Details(str(patron.id), number, name))
-        return str(patron.id)
+    play = Play.as_party(context, table)
+    number, name = clean_details(member_number, name)
+    known = patron_details.member(context.tx.sql, number) if number else None
+    if sitting := play.table.seated.get(chair):
+        if number and not (known and known.id == member_behind(context, sitting.patron)):
+            raise WrongMoment(f"Somebody is in seat {chair.seat}. Name them, or let them leave.")
+        return sitting.patron
+    patron = context.tx.get(Patron, UUID(known.id)) if known else _newcomer(context)
+    _check_free(play, chair)
+    if known and confirmation not in (None, known.id):
+        raise Unconfirmed(_introduction(play, known), known.id)
+    play.sit(chair, str(patron.id))
+    if not known and (number or name):
+        patron.note_details(number is not None, context.moment)
+        patron_details.save_details(context.tx.sql, Details(str(patron.id), number, name))
+    return str(patron.id)
 
 
 def _introduction(play: Play, member: Details) -> str:
@@ -65,29 +62,22 @@ def _introduction(play: Play, member: Details) -> str:
     return f"{member.member_number} is {member.name or 'a member with no name'}{where}."
 
 
-def leave(casino: Casino, actor: Actor, table: str, chair: Chair) -> None:
-    with casino.command(actor, Permission.DEAL) as context:
-        play = Play(context, get_by_name(context.tx, Table, table))
-        play.check_dealer(or_supervisor=actor)
-        for round_ in (
-            play.round,
-            *(get_by_id(context.tx, Round, held) for held in play.table.held),
-        ):
-            if (
-                round_
-                and not round_.is_closed
-                and any(s.chair == chair for s in round_.book.stakes)
-            ):
-                which = (
-                    "this round"
-                    if round_ is play.round
-                    else f"round {round_.number}, which is held"
-                )
-                raise WrongMoment(f"Seat {chair.seat} has a bet on {which}.")
-        if play.tray and chair in play.tray.owed:
-            owed = casino.currency.shown(play.tray.owed[chair])
-            raise WrongMoment(f"Seat {chair.seat} owes {owed} in commission. Collect it first.")
-        unseat(play, chair)
+@command(Permission.DEAL)
+def leave(context: CommandContext, table: str, chair: Chair) -> None:
+    play = Play.as_party(context, table)
+    for round_ in (
+        play.round,
+        *(get_by_id(context.tx, Round, held) for held in play.table.held),
+    ):
+        if round_ and not round_.is_closed and any(s.chair == chair for s in round_.book.stakes):
+            which = (
+                "this round" if round_ is play.round else f"round {round_.number}, which is held"
+            )
+            raise WrongMoment(f"Seat {chair.seat} has a bet on {which}.")
+    if play.tray and chair in play.tray.owed:
+        owed = context.casino.currency.shown(play.tray.owed[chair])
+        raise WrongMoment(f"Seat {chair.seat} owes {owed} in commission. Collect it first.")
+    unseat(play, chair)
 
 
 def occupant(play: Play, chair: Chair) -> str:
@@ -117,6 +107,7 @@ def _check_free(play: Play, chair: Chair) -> None:
         )
 
 
+@needs(Permission.VIEW)
 def sitters(casino: Casino, actor: Actor, name: str) -> dict[Chair, Identity]:
     """To anybody else, they are all anonymous."""
     with casino.read(actor, Permission.VIEW) as cache:

@@ -20,9 +20,7 @@ from domain.model.doubts import Doubt, result_text
 from domain.model.readings import Reading
 from domain.model.round_state import Flag, Status
 from domain.model.situation import Heartbeat
-from domain.model.table import Table
 from domain.store.feeds import Cursor
-from domain.views.directory import get_by_name
 
 
 class Arrival(NamedTuple):
@@ -54,7 +52,7 @@ def take_readings(casino: Casino, deliveries: Sequence[Delivery]) -> None:
         for table, arrivals, gives_places, start, end in deliveries:
             if stored[table].position != start.position:
                 raise WrongMoment(f"These readings of {table} have been stored already.")
-            play = Play(context, get_by_name(context.tx, Table, table))
+            play = Play.at(context, table)
             for arrival in arrivals:
                 _take(play, arrival, gives_places, _moment_of(context, arrival))
             context.tx.feeds.move(table, end)

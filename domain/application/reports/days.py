@@ -7,6 +7,7 @@ from datetime import date
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.application.edits import fingerprint
+from domain.application.use_cases import needs
 from domain.errors import BadValue, Overtaken, WrongMoment
 from domain.model.signed_day import SignedDay
 from domain.store.aggregate_cache import AggregateCache
@@ -30,6 +31,7 @@ def reporting(
         yield sql, parse_query(sql, given, casino.currency, casino.installation.timezone)
 
 
+@needs(Permission.AUDIT)
 def report(casino: Casino, actor: Actor, given: Mapping[str, str | None]) -> Report:
     with reporting(casino, actor, given) as (sql, query):
         return report_of(sql, query)
@@ -46,6 +48,7 @@ def unfinished(casino: Casino, cache: AggregateCache, day: date) -> list[Unfinis
     return unfinished_in(cache, casino.currency, casino.installation.calendar, day)
 
 
+@needs(Permission.SUPERVISE)
 def sign_off(
     casino: Casino, actor: Actor, day: date, seen: str | None = None, accepted: str | None = None
 ) -> None:

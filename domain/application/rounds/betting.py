@@ -7,14 +7,14 @@ from domain.application.access import Actor, Permission, require
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.rounds.play import Play
+from domain.application.use_cases import needs
 from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
 from domain.game.bets import KINDS
 from domain.model.base import clean_text
 from domain.model.book import Spot, Stakes, check_spots
 from domain.model.round import Round
 from domain.model.situation import Situation
-from domain.model.table import Table
-from domain.views.directory import get_by_id, get_by_name
+from domain.views.directory import get_by_id
 
 
 class Ticket(NamedTuple):
@@ -32,6 +32,7 @@ class Ticket(NamedTuple):
 _Wish = Callable[[Round, Situation], tuple[Stakes, str | None]]
 
 
+@needs(Permission.DEAL)
 def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
     """Add chips to a spot."""
     if amount <= 0:
@@ -43,12 +44,14 @@ def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
     _bet(casino, ticket, f"{casino.currency.shown(amount)} on {_named(spot)}", wish, {spot: amount})
 
 
+@needs(Permission.DEAL)
 def change(casino: Casino, ticket: Ticket, spot: Spot, stake: int) -> None:
     """Set a spot's stake. A stake of 0 removes the bet."""
     request = f"make {_named(spot)} {casino.currency.shown(stake)}"
     _bet(casino, ticket, request, lambda *_: ({spot: stake}, None), {spot: stake})
 
 
+@needs(Permission.DEAL)
 def undo(casino: Casino, ticket: Ticket) -> None:
     """Take back the actor's own latest request."""
 
@@ -59,6 +62,7 @@ def undo(casino: Casino, ticket: Ticket) -> None:
     _bet(casino, ticket, "undo", wish, {})
 
 
+@needs(Permission.DEAL)
 def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
     """Lay the last round's bets again, for one seat or all. A spot with a bet is left alone."""
 
@@ -89,9 +93,9 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
         check_spots(named_spots, round_.rules)
         if round_.book.has_served(key, request):
             return
-        play = Play(context, get_by_name(context.tx, Table, round_.table))
+        play = Play.at(context, round_.table)
         if ticket.own_table_only:
-            play.check_dealer()
+            play.check_dealer(ticket.actor)
         if lateness := _lateness(context, round_, play, key):
             round_.note_late_bet(key, request, context.moment)
             refusal: WrongMoment = LateBet(lateness)

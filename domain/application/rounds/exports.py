@@ -4,12 +4,14 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
+from domain.application.use_cases import needs
 from domain.files.round_exports import Export
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.search import every_round, ids_of_person
 
 
+@needs(Permission.AUDIT)
 def export_chunks(
     casino: Casino,
     actor: Actor,

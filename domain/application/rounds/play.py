@@ -33,22 +33,26 @@ class Play(Situation):
         self.context = context
 
     @staticmethod
+    def at(context: CommandContext, table: str) -> "Play":
+        return Play(context, get_by_name(context.tx, Table, table))
+
+    @staticmethod
     def as_dealer(context: CommandContext, table: str) -> "Play":
-        play = Play(context, get_by_name(context.tx, Table, table))
-        play.check_dealer()
+        play = Play.at(context, table)
+        play.check_dealer(context.actor)
         return play
 
     @staticmethod
-    def as_party(context: CommandContext, actor: Actor, table: str) -> "Play":
-        play = Play(context, get_by_name(context.tx, Table, table))
-        play.check_dealer(or_supervisor=actor)
+    def as_party(context: CommandContext, table: str, actor: Actor | None = None) -> "Play":
+        """For the table's dealer or a supervisor. `actor` is the caller, unless it is given."""
+        play, actor = Play.at(context, table), actor or context.actor
+        if not context.may(actor, Permission.SUPERVISE):
+            play.check_dealer(actor)
         return play
 
-    def check_dealer(self, or_supervisor: Actor | None = None) -> None:
-        if self.table.dealer.now == self.context.moment.by:
-            return
-        if not (or_supervisor and self.context.may(or_supervisor, Permission.SUPERVISE)):
-            raise Forbidden(f"{self.context.moment.by} is not signed in at {self.table.name}.")
+    def check_dealer(self, actor: Actor) -> None:
+        if self.table.dealer.now != actor.name:
+            raise Forbidden(f"{actor.name} is not signed in at {self.table.name}.")
 
     def start_shoe(self, moment: Moment, recorded: bool, batch: str | None = None) -> Shoe:
         if self.shoe:

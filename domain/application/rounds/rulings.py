@@ -9,6 +9,7 @@ from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.money.books import Standing, dues_after_ruling
 from domain.application.rounds.play import Play
+from domain.application.use_cases import command, needs
 from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import Card
 from domain.game.drawing import Layout, Place
@@ -23,7 +24,6 @@ from domain.model.round_state import Status, marks_for, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
-from domain.model.table import Table
 from domain.model.verdict import Verdict, dealt_by_the_rules, verdict_on
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.rounds.round_view import Adjustment, adjustments
@@ -44,6 +44,7 @@ class Preview:
     warning: str | None
 
 
+@needs(Permission.VIEW)
 def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Preview:
     """The hand and each seat's money as this ruling would leave them."""
     with casino.read(actor, Permission.VIEW) as cache:
@@ -81,6 +82,7 @@ def _against_the_shoe(round_: Round, verdict: Verdict) -> str | None:
     return f"The shoe says {result_text(said)}, but these cards differ. Check them."
 
 
+@needs(Permission.DEAL)
 def submit(
     casino: Casino,
     actor: Actor,
@@ -112,6 +114,7 @@ def submit(
         return False
 
 
+@needs(Permission.DEAL)
 def agree(casino: Casino, actor: Actor, round_id: str, revision: int) -> None:
     """Be the second person to a proposal. One of the two must be a supervisor who may approve."""
     _doubt_unheard_bets(casino, actor, round_id)
@@ -131,44 +134,44 @@ def agree(casino: Casino, actor: Actor, round_id: str, revision: int) -> None:
             raise Forbidden("This needs a supervisor who neither dealt the round nor bet on it.")
 
 
-def decline(casino: Casino, actor: Actor, round_id: str, revision: int, reason: str) -> None:
-    with casino.command(actor, Permission.DEAL) as context:
-        _, round_ = _as_party(context, actor, round_id)
-        round_.check_revision(revision)
-        own = round_.proposal is not None and round_.proposal["by"] == actor.name
-        round_.decline(reason, context.moment)
-        answer = f"{'Withdrawn' if own else 'Declined'}: {reason}"
-        close_answered(context, round_.table, round_.id, [AlertKind.PROPOSAL], answer)
-        # A dealer reads it on the console. A supervisor may have walked on.
-        if (declined := round_.declined) and get_by_name(
-            context.tx, Staff, declined.author
-        ).role is Role.SUPERVISOR:
-            text = (
-                f"{actor.name} declined {declined.author}'s proposal for round {round_.number}: "
-                f"{declined.reason}"
-            )
-            raise_alert(context, AlertKind.DECLINED, text, round_.table, round_.id)
+@command(Permission.DEAL)
+def decline(context: CommandContext, round_id: str, revision: int, reason: str) -> None:
+    _, round_ = _as_party(context, context.actor, round_id)
+    round_.check_revision(revision)
+    own = round_.proposal is not None and round_.proposal["by"] == context.actor.name
+    round_.decline(reason, context.moment)
+    answer = f"{'Withdrawn' if own else 'Declined'}: {reason}"
+    close_answered(context, round_.table, round_.id, [AlertKind.PROPOSAL], answer)
+    # A dealer reads it on the console. A supervisor may have walked on.
+    if (declined := round_.declined) and get_by_name(
+        context.tx, Staff, declined.author
+    ).role is Role.SUPERVISOR:
+        text = (
+            f"{context.actor.name} declined {declined.author}'s proposal for round {round_.number}: "
+            f"{declined.reason}"
+        )
+        raise_alert(context, AlertKind.DECLINED, text, round_.table, round_.id)
 
 
-def set_manual_entry(casino: Casino, actor: Actor, table: str, allowed: bool, reason: str) -> None:
+@command(Permission.SUPERVISE)
+def set_manual_entry(context: CommandContext, table: str, allowed: bool, reason: str) -> None:
     """While it is on, the reader's cards are recorded but not counted. So it ends between hands."""
-    with casino.command(actor, Permission.SUPERVISE) as context:
-        play = Play(context, get_by_name(context.tx, Table, table))
-        if allowed == bool(play.table.manual_entry.now):
-            return
-        if allowed and play.table.dealer.now == actor.name:
-            raise Forbidden("A supervisor who is dealing cannot allow their own manual entry.")
-        round_ = play.unfinished
-        if not allowed and round_ and (round_.betting_closed or not round_.is_blank):
-            raise WrongMoment("Finish this hand first, so that no card is counted twice.")
-        if context.has_backlog(play.table):
-            raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
-        if allowed and round_:
-            play.doubt_unheard_bets(round_, context.moment)
-            play.conclude(round_, context.moment)
-        play.table.set_manual_entry(allowed, reason, context.moment)
-        if round_ and round_.deal.awaits_shoe_result:
-            play.leave_behind(round_, "the table went over to manual entry", context.moment)
+    play = Play.at(context, table)
+    if allowed == bool(play.table.manual_entry.now):
+        return
+    if allowed and play.table.dealer.now == context.actor.name:
+        raise Forbidden("A supervisor who is dealing cannot allow their own manual entry.")
+    round_ = play.unfinished
+    if not allowed and round_ and (round_.betting_closed or not round_.is_blank):
+        raise WrongMoment("Finish this hand first, so that no card is counted twice.")
+    if context.has_backlog(play.table):
+        raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+    if allowed and round_:
+        play.doubt_unheard_bets(round_, context.moment)
+        play.conclude(round_, context.moment)
+    play.table.set_manual_entry(allowed, reason, context.moment)
+    if round_ and round_.deal.awaits_shoe_result:
+        play.leave_behind(round_, "the table went over to manual entry", context.moment)
 
 
 def _doubt_unheard_bets(casino: Casino, actor: Actor, round_id: str) -> None:
@@ -181,7 +184,7 @@ def _doubt_unheard_bets(casino: Casino, actor: Actor, round_id: str) -> None:
 
 def _as_party(context: CommandContext, actor: Actor, round_id: str) -> tuple[Play, Round]:
     round_ = get_by_id(context.tx, Round, round_id)
-    play = Play(context, get_by_name(context.tx, Table, round_.table))
+    play = Play.at(context, round_.table)
     if actor.name not in (play.table.dealer.now, *round_.involved):
         require(context.tx, actor, Permission.SUPERVISE)
     return play, round_

@@ -4,10 +4,12 @@ from werkzeug.security import generate_password_hash
 
 from domain.application.access import SYSTEM_PREFIX, Actor, Permission
 from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
 from domain.application.edits import check_unchanged
 from domain.application.rounds.dealing import vacate
 from domain.application.rounds.play import Play
 from domain.application.staff.tokens import end_sessions, tell_pit
+from domain.application.use_cases import command, needs
 from domain.errors import BadValue, Forbidden
 from domain.model.base import clean_name
 from domain.model.staff import Role, Staff
@@ -18,6 +20,7 @@ from domain.views.directory import everyone, get_by_name
 MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH = 8, 200
 
 
+@needs(Permission.MANAGE)
 def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str | None) -> str:
     """Without a password, the user can act only through a token. Returns the name as stored."""
     casino.permit(actor, Permission.MANAGE)
@@ -35,9 +38,9 @@ def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str 
         return name
 
 
+@command(Permission.MANAGE)
 def change_user(
-    casino: Casino,
-    actor: Actor,
+    context: CommandContext,
     name: str,
     role: Role | None,
     enabled: bool | None,
@@ -47,26 +50,26 @@ def change_user(
 
     `seen` is the fingerprint of the role and the switch that were edited.
     """
-    with casino.command(actor, Permission.MANAGE) as context:
-        staff = get_by_name(context.tx, Staff, name)
-        check_unchanged(seen, f"the account of {staff.name}", staff.role, staff.enabled)
-        role, enabled = role or staff.role, staff.enabled if enabled is None else enabled
-        if (role, enabled) == (staff.role, staff.enabled):
-            return False
-        if staff.name == actor.name:
-            raise Forbidden("Another admin has to change your role or disable you.")
-        staff.change_role(role, context.moment)
-        staff.set_enabled(enabled, context.moment)
-        if enabled:
-            tell_pit(context, staff, "granted the supervisor role to")
-        if not (enabled and Actor(staff.name, role).may(Permission.DEAL)):
-            for table in everyone(context.tx, Table):
-                if table.dealer.now == staff.name:
-                    vacate(Play(context, table))
-        end_sessions(context, staff.name)
-        return True
+    staff = get_by_name(context.tx, Staff, name)
+    check_unchanged(seen, f"the account of {staff.name}", staff.role, staff.enabled)
+    role, enabled = role or staff.role, staff.enabled if enabled is None else enabled
+    if (role, enabled) == (staff.role, staff.enabled):
+        return False
+    if staff.name == context.actor.name:
+        raise Forbidden("Another admin has to change your role or disable you.")
+    staff.change_role(role, context.moment)
+    staff.set_enabled(enabled, context.moment)
+    if enabled:
+        tell_pit(context, staff, "granted the supervisor role to")
+    if not (enabled and Actor(staff.name, role).may(Permission.DEAL)):
+        for table in everyone(context.tx, Table):
+            if table.dealer.now == staff.name:
+                vacate(Play(context, table))
+    end_sessions(context, staff.name)
+    return True
 
 
+@needs(Permission.MANAGE)
 def reset_password(casino: Casino, actor: Actor, name: str, password: str) -> None:
     """Also lifts a lock-out, and ends the user's sessions."""
     casino.permit(actor, Permission.MANAGE)

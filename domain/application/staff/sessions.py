@@ -9,8 +9,10 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
+from domain.application.contexts import CommandContext
 from domain.application.staff.accounts import MAX_PASSWORD_LENGTH, hash_password
 from domain.application.staff.tokens import MAX_GRANTS, end_sessions, new_grant
+from domain.application.use_cases import command, needs
 from domain.errors import NotSignedIn, StoreUnavailable
 from domain.model.note import Access
 from domain.model.staff import Staff
@@ -63,13 +65,13 @@ def is_locked_out(casino: Casino, sql: Connection, name: str) -> bool:
     return credentials.failures(sql, name, casino.clock() - _LOCK) >= FAILURES_TO_LOCK
 
 
-def open_session(casino: Casino, actor: Actor, origin: str) -> str:
+@command(Permission.VIEW)
+def open_session(context: CommandContext, origin: str) -> str:
     """Returns the session's secret. `origin` says where the request came from."""
-    with casino.command(actor, Permission.VIEW) as context:
-        sessions = credentials.grants_of(context.tx.sql, GrantKind.SESSION, actor.name)
-        credentials.delete_grants(context.tx.sql, sessions[: -MAX_GRANTS + 1])
-        context.log_access(Access.SIGNED_IN, f"{actor.name} signed in from {origin}.")
-        return new_grant(context, GrantKind.SESSION, actor.name)[1]
+    sessions = credentials.grants_of(context.tx.sql, GrantKind.SESSION, context.actor.name)
+    credentials.delete_grants(context.tx.sql, sessions[: -MAX_GRANTS + 1])
+    context.log_access(Access.SIGNED_IN, f"{context.actor.name} signed in from {origin}.")
+    return new_grant(context, GrantKind.SESSION, context.actor.name)[1]
 
 
 def close_session(casino: Casino, secret: str) -> None:
@@ -81,6 +83,7 @@ def close_session(casino: Casino, secret: str) -> None:
             credentials.delete_grants(context.tx.sql, [grant])
 
 
+@needs(Permission.VIEW)
 def change_own_password(casino: Casino, actor: Actor, old: str, new: str) -> None:
     """Ends all of the user's sessions."""
     authenticate(casino, actor.name, old)

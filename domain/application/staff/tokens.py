@@ -6,6 +6,7 @@ from domain.application.access import Actor, Permission
 from domain.application.alerts.raising import raise_alert
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
+from domain.application.use_cases import command, needs
 from domain.errors import NotFound, WrongMoment
 from domain.model.alert import AlertKind
 from domain.model.base import clean_text
@@ -26,40 +27,39 @@ _NOUNS = {
 }
 
 
-def add_token(casino: Casino, actor: Actor, name: str, label: str = "") -> str:
+@command(Permission.MANAGE)
+def add_token(context: CommandContext, name: str, label: str = "") -> str:
     """Returns the secret, which is never shown again."""
-    with casino.command(actor, Permission.MANAGE) as context:
-        staff = get_by_name(context.tx, Staff, name)
-        if not staff.enabled:
-            raise WrongMoment(f"{staff.name} is disabled.")
-        tell_pit(context, staff, "made an API token for supervisor")
-        return _grant_and_log(context, GrantKind.TOKEN, staff.name, label)
+    staff = get_by_name(context.tx, Staff, name)
+    if not staff.enabled:
+        raise WrongMoment(f"{staff.name} is disabled.")
+    tell_pit(context, staff, "made an API token for supervisor")
+    return _grant_and_log(context, GrantKind.TOKEN, staff.name, label)
 
 
-def add_display_link(casino: Casino, actor: Actor, table: str, label: str = "") -> str:
+@command(Permission.MANAGE)
+def add_display_link(context: CommandContext, table: str, label: str = "") -> str:
     """Returns the secret, which is never shown again."""
-    with casino.command(actor, Permission.MANAGE) as context:
-        return _grant_and_log(
-            context, GrantKind.DISPLAY, get_by_name(context.tx, Table, table).name, label
-        )
+    return _grant_and_log(
+        context, GrantKind.DISPLAY, get_by_name(context.tx, Table, table).name, label
+    )
 
 
+@needs(Permission.AUDIT)
 def grants(casino: Casino, actor: Actor, kind: GrantKind, subject: str) -> list[Grant]:
     with casino.query(actor, Permission.AUDIT) as sql:
         return credentials.grants_of(sql, kind, subject)
 
 
-def revoke(casino: Casino, actor: Actor, kind: GrantKind, subject: str, grant_id: str) -> None:
-    with casino.command(actor, Permission.MANAGE) as context:
-        owner = get_by_name(context.tx, Table, subject) if kind is GrantKind.DISPLAY else None
-        subject = (owner or get_by_name(context.tx, Staff, subject)).name
-        found = [
-            g for g in credentials.grants_of(context.tx.sql, kind, subject) if g.id == grant_id
-        ]
-        if not found:
-            raise NotFound(f"{subject} has no such {_NOUNS[kind]}.")
-        context.log_access(Access.REVOKED, f"Revoked {_described(found[0])}.")
-        credentials.delete_grants(context.tx.sql, found)
+@command(Permission.MANAGE)
+def revoke(context: CommandContext, kind: GrantKind, subject: str, grant_id: str) -> None:
+    owner = get_by_name(context.tx, Table, subject) if kind is GrantKind.DISPLAY else None
+    subject = (owner or get_by_name(context.tx, Staff, subject)).name
+    found = [g for g in credentials.grants_of(context.tx.sql, kind, subject) if g.id == grant_id]
+    if not found:
+        raise NotFound(f"{subject} has no such {_NOUNS[kind]}.")
+    context.log_access(Access.REVOKED, f"Revoked {_described(found[0])}.")
+    credentials.delete_grants(context.tx.sql, found)
 
 
 def new_grant(

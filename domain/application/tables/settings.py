@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Permission
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.edits import check_unchanged
 from domain.application.rounds.dealing import vacate
 from domain.application.rounds.play import Play
+from domain.application.use_cases import command
 from domain.errors import BadValue, WrongMoment
 from domain.game.rules import Rules
 from domain.game.rules_file import BUILT_IN, load_rules, parse_rules, rules_text
@@ -24,28 +25,27 @@ from domain.views.directory import everyone, get_by_name, names
 PortIdentity = Callable[[str], str]
 
 
+@command(Permission.MANAGE)
 def add_table(
-    casino: Casino,
-    actor: Actor,
+    context: CommandContext,
     name: str,
     settings: Settings,
     port_identity: PortIdentity,
     own_rules: Rules | None = None,
 ) -> str:
     """Returns the name as stored. `own_rules` becomes the profile that `settings` names."""
-    with casino.command(actor, Permission.MANAGE) as context:
-        name = clean_name(name)
-        if context.tx.find(Table, Table.id_of(name)):
-            raise BadValue(f"There is already a table named {name!r}.", "name")
-        if own_rules:
-            _adopt(context, own_rules)
-        settings, rules = _checked(context, name, settings, port_identity)
-        return context.tx.add(Table.add(name, settings, rules, context.moment)).name
+    name = clean_name(name)
+    if context.tx.find(Table, Table.id_of(name)):
+        raise BadValue(f"There is already a table named {name!r}.", "name")
+    if own_rules:
+        _adopt(context, own_rules)
+    settings, rules = _checked(context, name, settings, port_identity)
+    return context.tx.add(Table.add(name, settings, rules, context.moment)).name
 
 
+@command(Permission.MANAGE)
 def change_table(
-    casino: Casino,
-    actor: Actor,
+    context: CommandContext,
     name: str,
     settings: Settings,
     port_identity: PortIdentity,
@@ -53,47 +53,44 @@ def change_table(
     seen: str | None = None,
 ) -> bool:
     """False if nothing changed. `seen` is the fingerprint of the settings that were edited."""
-    with casino.command(actor, Permission.MANAGE) as context:
-        play = Play(context, get_by_name(context.tx, Table, name))
-        table, version = play.table, play.table.version
-        check_unchanged(seen, f"the settings of {table.name}", table.settings)
-        if own_rules:
-            _adopt(context, own_rules)
-        settings, rules = _checked(context, table.name, settings, port_identity)
-        line_changes = replace(settings, profile="") != replace(table.settings, profile="")
-        if line_changes and context.has_backlog(table):
-            raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
-        if table.settings.in_use and not settings.in_use:
-            _check_can_retire(play)
-        _check_strands_nobody(play, rules)
-        table.change_settings(settings, context.moment)
-        table.change_rules(rules, context.moment)
-        if not settings.in_use:
-            play.end_empty_round("the table went out of use", context.moment)
-            vacate(play)
-        return table.version != version
+    play = Play.at(context, name)
+    table, version = play.table, play.table.version
+    check_unchanged(seen, f"the settings of {table.name}", table.settings)
+    if own_rules:
+        _adopt(context, own_rules)
+    settings, rules = _checked(context, table.name, settings, port_identity)
+    line_changes = replace(settings, profile="") != replace(table.settings, profile="")
+    if line_changes and context.has_backlog(table):
+        raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+    if table.settings.in_use and not settings.in_use:
+        _check_can_retire(play)
+    _check_strands_nobody(play, rules)
+    table.change_settings(settings, context.moment)
+    table.change_rules(rules, context.moment)
+    if not settings.in_use:
+        play.end_empty_round("the table went out of use", context.moment)
+        vacate(play)
+    return table.version != version
 
 
-def save_profile(
-    casino: Casino, actor: Actor, name: str, toml: str, seen: str | None = None
-) -> str:
+@command(Permission.MANAGE)
+def save_profile(context: CommandContext, name: str, toml: str, seen: str | None = None) -> str:
     """Add a profile or change it. Its tables follow from their next round. Returns its name.
 
     `seen` is the fingerprint of the text that was edited.
     """
-    with casino.command(actor, Permission.MANAGE) as context:
-        name = clean_name(name)
-        profile = context.tx.find(Profile, Profile.id_of(name))
-        check_unchanged(seen, f"the rules of {name}", profile.rules if profile else None)
-        text = _text_of(context, toml, profile.name if profile else name)
-        if profile is None:
-            return context.tx.add(Profile.add(name, text, context.moment)).name
-        profile.change(text, context.moment)
-        for table in everyone(context.tx, Table):
-            if table.settings.profile == profile.name:
-                _check_strands_nobody(Play(context, table), text)
-                table.change_rules(text, context.moment)
-        return profile.name
+    name = clean_name(name)
+    profile = context.tx.find(Profile, Profile.id_of(name))
+    check_unchanged(seen, f"the rules of {name}", profile.rules if profile else None)
+    text = _text_of(context, toml, profile.name if profile else name)
+    if profile is None:
+        return context.tx.add(Profile.add(name, text, context.moment)).name
+    profile.change(text, context.moment)
+    for table in everyone(context.tx, Table):
+        if table.settings.profile == profile.name:
+            _check_strands_nobody(Play(context, table), text)
+            table.change_rules(text, context.moment)
+    return profile.name
 
 
 def profile_names(sql: Connection) -> list[str]:
