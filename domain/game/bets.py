@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from domain.game.drawing import Side
 from domain.game.outcome import Outcome, Score, Winner
+from domain.language import _
 
 # A kind's judge answers with one of these, or with the name of one of its other winning lines.
 WIN, PUSH, LOSE = "win", "push", "lose"
@@ -58,64 +59,65 @@ def _wins_if(label: str, said: str, happened: Callable[[Outcome], bool]) -> Kind
     return Kind(label, lambda outcome: WIN if happened(outcome) else LOSE, {WIN: said})
 
 
-def _lucky_lines(side: str, total: int) -> dict[str, str]:
-    return {f"{n}_cards": f"{side} wins on a {n}-card {total}" for n in ("two", "three")}
+def _lucky_lines(side: Side, total: int) -> dict[str, str]:
+    return {
+        "two_cards": _("{side} wins on a two-card {total}", side=side.label, total=total),
+        "three_cards": _("{side} wins on a three-card {total}", side=side.label, total=total),
+    }
 
 
-def _dragon_lines(side: str) -> dict[str, str]:
-    margins = {f"by_{margin}": f"{side} wins by {margin}" for margin in range(9, 3, -1)}
-    return {"natural": f"{side} wins with a natural", **margins}
+def _wins_with(label: str, side: Side, total: int, cards: int) -> Kind:
+    def happened(outcome: Outcome) -> bool:
+        return _wins_on(*outcome.seen_from(side), total, cards)
+
+    said = _lucky_lines(side, total)["two_cards" if cards == 2 else "three_cards"]
+    return _wins_if(label, said, happened)
+
+
+def _lucky_kind(label: str, side: Side, total: int) -> Kind:
+    return Kind(label, lambda o: _lucky(*o.seen_from(side), total), _lucky_lines(side, total))
+
+
+def _dragon_kind(label: str, side: Side) -> Kind:
+    lines = {"natural": _("{side} wins with a natural", side=side.label)}
+    for margin in range(9, 3, -1):
+        lines[f"by_{margin}"] = _("{side} wins by {margin}", side=side.label, margin=margin)
+    return Kind(label, lambda o: _dragon_bonus(*o.seen_from(side)), lines)
 
 
 KINDS: Mapping[str, Kind] = {
-    "player": Kind("Player", _player, {WIN: "Player wins"}, Side.PLAYER),
-    "banker": Kind("Banker", _banker, {WIN: "Banker wins"}, Side.BANKER, commissioned=True),
+    "player": Kind(_("Player"), _player, {WIN: _("Player wins")}, Side.PLAYER),
+    "banker": Kind(_("Banker"), _banker, {WIN: _("Banker wins")}, Side.BANKER, commissioned=True),
     "banker_no_commission": Kind(
-        "Banker no commission",
+        _("Banker no commission"),
         _banker_no_commission,
-        {WIN: "Banker wins", "six": "Banker wins on 6"},
+        {WIN: _("Banker wins"), "six": _("Banker wins on 6")},
         Side.BANKER,
     ),
-    "tie": _wins_if("Tie", "The hands tie", lambda o: o.winner is Winner.TIE),
-    "player_pair": _wins_if("Player pair", "Player has a pair", lambda o: o.player.pair),
-    "banker_pair": _wins_if("Banker pair", "Banker has a pair", lambda o: o.banker.pair),
-    "lucky_six": Kind(
-        "Lucky Six", lambda o: _lucky(o.banker, o.player, 6), _lucky_lines("Banker", 6)
-    ),
-    "banker_ez": Kind("Banker EZ", _banker_ez, {WIN: "Banker wins"}, Side.BANKER),
-    "dragon_seven": _wins_if(
-        "Dragon 7", "Banker wins on a three-card 7", lambda o: _wins_on(o.banker, o.player, 7, 3)
-    ),
-    "panda_eight": _wins_if(
-        "Panda 8", "Player wins on a three-card 8", lambda o: _wins_on(o.player, o.banker, 8, 3)
-    ),
-    "small_six": _wins_if(
-        "Small Six", "Banker wins on a two-card 6", lambda o: _wins_on(o.banker, o.player, 6, 2)
-    ),
-    "big_six": _wins_if(
-        "Big Six", "Banker wins on a three-card 6", lambda o: _wins_on(o.banker, o.player, 6, 3)
-    ),
-    "lucky_seven": Kind(
-        "Lucky Seven", lambda o: _lucky(o.player, o.banker, 7), _lucky_lines("Player", 7)
-    ),
+    "tie": _wins_if(_("Tie"), _("The hands tie"), lambda o: o.winner is Winner.TIE),
+    "player_pair": _wins_if(_("Player pair"), _("Player has a pair"), lambda o: o.player.pair),
+    "banker_pair": _wins_if(_("Banker pair"), _("Banker has a pair"), lambda o: o.banker.pair),
+    "lucky_six": _lucky_kind(_("Lucky Six"), Side.BANKER, total=6),
+    "banker_ez": Kind(_("Banker EZ"), _banker_ez, {WIN: _("Banker wins")}, Side.BANKER),
+    "dragon_seven": _wins_with(_("Dragon 7"), Side.BANKER, total=7, cards=3),
+    "panda_eight": _wins_with(_("Panda 8"), Side.PLAYER, total=8, cards=3),
+    "small_six": _wins_with(_("Small Six"), Side.BANKER, total=6, cards=2),
+    "big_six": _wins_with(_("Big Six"), Side.BANKER, total=6, cards=3),
+    "lucky_seven": _lucky_kind(_("Lucky Seven"), Side.PLAYER, total=7),
     "either_pair": _wins_if(
-        "Either pair", "A hand has a pair", lambda o: o.player.pair or o.banker.pair
+        _("Either pair"), _("A hand has a pair"), lambda o: o.player.pair or o.banker.pair
     ),
     "perfect_pair": _wins_if(
-        "Perfect pair",
-        "A hand has a pair of one suit",
+        _("Perfect pair"),
+        _("A hand has a pair of one suit"),
         lambda o: o.player.perfect_pair or o.banker.perfect_pair,
     ),
     "big": _wins_if(
-        "Big", "Five or six cards are dealt", lambda o: o.player.cards + o.banker.cards > 4
+        _("Big"), _("Five or six cards are dealt"), lambda o: o.player.cards + o.banker.cards > 4
     ),
     "small": _wins_if(
-        "Small", "Four cards are dealt", lambda o: o.player.cards + o.banker.cards == 4
+        _("Small"), _("Four cards are dealt"), lambda o: o.player.cards + o.banker.cards == 4
     ),
-    "dragon_bonus_player": Kind(
-        "Dragon Bonus Player", lambda o: _dragon_bonus(o.player, o.banker), _dragon_lines("Player")
-    ),
-    "dragon_bonus_banker": Kind(
-        "Dragon Bonus Banker", lambda o: _dragon_bonus(o.banker, o.player), _dragon_lines("Banker")
-    ),
+    "dragon_bonus_player": _dragon_kind(_("Dragon Bonus Player"), Side.PLAYER),
+    "dragon_bonus_banker": _dragon_kind(_("Dragon Bonus Banker"), Side.BANKER),
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from domain.errors import BadValue
+from domain.language import _
 
 RANKS = "A23456789TJQK"
 SUITS = "SHDC"
@@ -20,7 +21,12 @@ class Card(NamedTuple):
         """The card of a two-letter code such as `TH`."""
         if code not in _BY_CODE:
             raise BadValue(
-                f"{code[:20]!r} is not a card: give a rank ({RANKS}) and a suit ({SUITS})."
+                _(
+                    "{code} is not a card: give a rank ({ranks}) and a suit ({suits}).",
+                    code=repr(code[:20]),
+                    ranks=RANKS,
+                    suits=SUITS,
+                )
             )
         return _BY_CODE[code]
 

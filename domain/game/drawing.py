@@ -6,11 +6,16 @@ from enum import StrEnum
 from functools import cache, cached_property
 
 from domain.game.cards import Card
+from domain.language import _
 
 
 class Side(StrEnum):
     PLAYER = "player"
     BANKER = "banker"
+
+    @cached_property
+    def label(self) -> str:
+        return _("Player") if self is Side.PLAYER else _("Banker")
 
 
 class Place(StrEnum):
@@ -31,9 +36,13 @@ class Place(StrEnum):
     def number(self) -> int:
         return int(self[1])
 
-    @property
+    @cached_property
     def label(self) -> str:
-        return f"{self.side.title()}'s {('first', 'second', 'third')[self.number - 1]} card"
+        return {
+            1: _("{side}'s first card", side=self.side.label),
+            2: _("{side}'s second card", side=self.side.label),
+            3: _("{side}'s third card", side=self.side.label),
+        }[self.number]
 
 
 PLACES = tuple(Place)
@@ -82,13 +91,19 @@ class Decision:
     draws: bool
     reason: str
 
+    @property
+    def text(self) -> str:
+        if self.draws:
+            return _("{reason}: {side} draws", reason=self.reason, side=self.place.side.label)
+        return _("{reason}: {side} stands", reason=self.reason, side=self.place.side.label)
+
     def __str__(self) -> str:
-        return f"{self.reason}: {self.place.side.title()} {'draws' if self.draws else 'stands'}"
+        return str(self.text)
 
 
 def decisions(layout: Layout) -> tuple[Decision, ...]:
     """Player's decision and then Banker's, as far as the known faces tell them."""
-    p1, b1, p2, b2, p3, _ = map(layout.get, PLACES)
+    p1, b1, p2, b2, p3 = map(layout.get, PLACES[:5])
     if not (p1 and b1 and p2 and b2):
         return ()
     return _decisions((p1.points + p2.points) % 10, (b1.points + b2.points) % 10, p3)
@@ -97,26 +112,32 @@ def decisions(layout: Layout) -> tuple[Decision, ...]:
 @cache  # there are only 5,300 cases, and every card asks several times
 def _decisions(player: int, banker: int, player_third: Card | None) -> tuple[Decision, ...]:
     if is_natural(player) or is_natural(banker):
-        reason = " and ".join(
-            f"{name} has a natural {two_cards}"
-            for name, two_cards in (("Player", player), ("Banker", banker))
-            if is_natural(two_cards)
-        )
+        reason = _naturals(player, banker)
         return Decision(Place.P3, False, reason), Decision(Place.B3, False, reason)
-    first = Decision(Place.P3, player_draws(player, banker), f"Player has {player}")
+    first = Decision(Place.P3, player_draws(player, banker), _("Player has {total}", total=player))
     if not first.draws:
-        points, what_player_did = None, "stood"
+        points, reason = None, _("Banker has {total}, Player stood", total=banker)
     elif player_third:
-        points, what_player_did = player_third.points, f"drew {_spoken(player_third)}"
+        points, card = player_third.points, _spoken(player_third.printed_rank)
+        reason = _("Banker has {total}, Player drew {card}", total=banker, card=card)
     else:
         return (first,)
-    reason = f"Banker has {banker}, Player {what_player_did}"
     return first, Decision(Place.B3, banker_draws(player, banker, points), reason)
 
 
-def _spoken(card: Card) -> str:
-    names = {"A": "an ace", "8": "an 8", "T": "a 10", "J": "a jack", "Q": "a queen", "K": "a king"}
-    return names.get(card.rank, f"a {card.rank}")
+def _naturals(player: int, banker: int) -> str:
+    if not is_natural(banker):
+        return _("Player has a natural {total}", total=player)
+    if not is_natural(player):
+        return _("Banker has a natural {total}", total=banker)
+    return _(
+        "Player has a natural {one} and Banker has a natural {other}", one=player, other=banker
+    )
+
+
+def _spoken(rank: str) -> str:
+    names = {"A": _("an ace"), "J": _("a jack"), "Q": _("a queen"), "K": _("a king")}
+    return names.get(rank, _("an 8") if rank == "8" else _("a {rank}", rank=rank))
 
 
 def next_place(layout: Layout) -> Place | None:
@@ -141,14 +162,18 @@ def fault(layout: Layout) -> str | None:
     """Why these cards are not a complete and legal hand, or None if they are one."""
     for place in PLACES:
         if place in layout and layout[place] is None:
-            return f"{place.label} is unread."
+            return _("{place} is unread.", place=place.label)
     if undue := undue_card(layout):
-        return f"{undue}, but was given a card."
+        side = undue.place.side.label
+        return _("{reason}: {side} stands, but was given a card.", reason=undue.reason, side=side)
     if due := next_place(layout):
-        reasons = [f" {decision}." for decision in decisions(layout) if decision.place is due]
-        return f"{due.label} is missing." + "".join(reasons)
+        for decision in decisions(layout):
+            if decision.place is due:
+                return _("{place} is missing. {why}.", place=due.label, why=decision.text)
+        return _("{place} is missing.", place=due.label)
     return None
 
 
 def is_complete(layout: Layout) -> bool:
-    return len(layout) >= 4 and fault(layout) is None
+    """The same as having no `fault`, but quicker, since no sentence is made."""
+    return None not in layout.values() and not next_place(layout) and not undue_card(layout)

@@ -7,6 +7,7 @@ from functools import cache
 
 from domain.errors import BadValue
 from domain.game.currencies import DECIMAL_PLACES, signs_of
+from domain.language import _
 
 # Keeps the largest payout, and the sum of very many, inside a 64-bit database integer.
 MAX_MINOR_UNITS = 10**13
@@ -25,7 +26,10 @@ class Currency:
         """A currency in use today. An installation's own comes from its store instead."""
         if code.upper() not in DECIMAL_PLACES:
             raise BadValue(
-                f"{code[:40]!r} is not a currency in use: give an ISO 4217 code such as USD."
+                _(
+                    "{code} is not a currency in use: give an ISO 4217 code such as USD.",
+                    code=repr(code[:40]),
+                )
             )
         return Currency(code.upper(), DECIMAL_PLACES[code.upper()])
 
@@ -33,27 +37,33 @@ class Currency:
         """An amount in minor units. One that is finer than the currency is refused."""
         scaled = amount.scaleb(self.digits)
         if scaled != scaled.to_integral_value():
-            raise BadValue(f"{amount} is too precise: {self._places}.")
+            raise self._too_precise(amount)
         if scaled > MAX_MINOR_UNITS:
-            raise BadValue(f"{amount} is too large: the most is {self.shown(MAX_MINOR_UNITS)}.")
+            most = self.shown(MAX_MINOR_UNITS)
+            raise BadValue(_("{sum} is too large: the most is {most}.", sum=amount, most=most))
         return int(scaled)
 
     def parse(self, typed: str) -> int:
         """An amount as people type it: `1,000`, ` 25 `, `25.5`, `$25`."""
         text = typed.translate(_FULL_WIDTH).strip()
         if len(text) > 30:
-            raise BadValue("That amount is too long.")
+            raise BadValue(_("That amount is too long."))
         if not _TYPED.fullmatch(text):
             text = _signs_around(self.code).sub("", " ".join(text.split()))
         if text.startswith("-"):
-            raise BadValue("An amount cannot be negative.")
+            raise BadValue(_("An amount cannot be negative."))
         match = _TYPED.fullmatch(text)
         if not text or not match:
-            raise BadValue(f"{typed!r} is not an amount: type it like {self.shown(125000)}.")
+            like = self.shown(125000)
+            raise BadValue(
+                _("{text} is not an amount: type it like {like}.", text=repr(typed), like=like)
+            )
         if len(match["fraction"] or "") > self.digits:
-            raise BadValue(f"{text} is too precise: {self._places}.")
+            raise self._too_precise(text)
         if self.digits == 3 and text.count(",") == 1 and "." not in text:
-            raise BadValue(f"{text} is ambiguous in {self.code}: leave out the comma.")
+            raise BadValue(
+                _("{sum} is ambiguous in {code}: leave out the comma.", sum=text, code=self.code)
+            )
         return self.minor(Decimal(text.replace(",", "")))
 
     def plain(self, minor: int) -> str:
@@ -72,9 +82,13 @@ class Currency:
         """For a glance: `1,250`, but `12.50`."""
         return self.shown(minor).removesuffix("." + "0" * self.digits)
 
-    @property
-    def _places(self) -> str:
-        return f"{self.code} has {self.digits or 'no'} decimal places"
+    def _too_precise(self, amount: Decimal | str) -> BadValue:
+        values = {"sum": amount, "code": self.code, "digits": self.digits}
+        if self.digits:  # no currency has just one
+            return BadValue(
+                _("{sum} is too precise: {code} has {digits} decimal places.", **values)
+            )
+        return BadValue(_("{sum} is too precise: {code} has no decimal places.", **values))
 
 
 @cache

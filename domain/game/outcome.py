@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 from domain.game.cards import total
 from domain.game.drawing import PLACES_OF, Layout, Side, is_natural
+from domain.language import _
 
 
 class Winner(StrEnum):
     PLAYER = "player"
     BANKER = "banker"
     TIE = "tie"
+
+    @property
+    def label(self) -> str:
+        return _("Tie") if self is Winner.TIE else Side(self).label
 
 
 class Score(NamedTuple):
@@ -41,11 +46,25 @@ class Outcome(NamedTuple):
             return Winner.TIE
         return Winner.PLAYER if self.player.total > self.banker.total else Winner.BANKER
 
+    def seen_from(self, side: Side) -> tuple[Score, Score]:
+        """This side's hand, and then the other's."""
+        return (self.player, self.banker) if side is Side.PLAYER else (self.banker, self.player)
+
+    @property
+    def text(self) -> str:
+        return result_text(self.player.total, self.banker.total)
+
     def __str__(self) -> str:
-        low, high = sorted((self.player.total, self.banker.total))
-        if self.winner is Winner.TIE:
-            return f"Tie on {high}"
-        return f"{self.winner.title()} wins {high} to {low}"
+        return str(self.text)
+
+
+def result_text(player: int, banker: int) -> str:
+    """Who wins on these totals, such as "Banker wins 7 to 5"."""
+    if player == banker:
+        return _("Tie on {total}", total=player)
+    if player > banker:
+        return _("Player wins {high} to {low}", high=player, low=banker)
+    return _("Banker wins {high} to {low}", high=banker, low=player)
 
 
 def _score(layout: Layout, side: Side) -> Score:

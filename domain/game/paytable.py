@@ -8,6 +8,7 @@ from domain.game.bets import KINDS, LOSE, PUSH
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.rules import Rules
+from domain.language import _, joined
 
 
 class Payout(NamedTuple):
@@ -51,12 +52,16 @@ def working(
 ) -> str:
     """How a recorded payout was reached, in words."""
     if payout.line in (PUSH, LOSE):
-        return "A push: the stake is returned" if payout.line == PUSH else "The stake is lost"
+        return _("A push: the stake is returned") if payout.line == PUSH else _("The stake is lost")
     odds = rules.bets[kind].odds[payout.line]
-    text = f"{KINDS[kind].lines[payout.line]}: {currency.shown(stake)} at {odds:f} to 1"
+    steps = [_("{stake} at {odds} to 1", stake=currency.shown(stake), odds=f"{odds:f}")]
     if KINDS[kind].commissioned:
-        commission = currency.shown(payout.commission) + ", marked" * marked
-        text += f", less {rules.commission_percent:f}% commission ({commission})"
+        rate, taken = f"{rules.commission_percent:f}%", currency.shown(payout.commission)
+        if marked:
+            steps.append(_("less {rate} commission ({amount}, marked)", rate=rate, amount=taken))
+        else:
+            steps.append(_("less {rate} commission ({amount})", rate=rate, amount=taken))
     if stake * net_per_unit(rules, kind, payout.line) != payout.net:
-        text += f", rounded {rules.rounding}"
-    return f"{text} = {currency.shown(payout.net)}"
+        steps.append(_("rounded up") if rules.rounding == "up" else _("rounded down"))
+    win, net = KINDS[kind].lines[payout.line], currency.shown(payout.net)
+    return _("{win}: {steps} = {net}", win=win, steps=joined(steps, ", "), net=net)
