@@ -1,7 +1,7 @@
 """An open port of each kind. pyserial opens them; these classes keep it from losing bytes.
 
 Left alone, its `open` throws away waiting input, its `read` forgets what it had gathered when the
-line drops, and its `select` fails on a descriptor above 1023. Mending that takes a few of its
+link drops, and its `select` fails on a descriptor above 1023. Mending that takes a few of its
 private attributes, which the link's tests exercise.
 """
 
@@ -20,7 +20,7 @@ from serial import rfc2217
 from serial.urlhandler import protocol_socket
 
 from domain.model.reader import Reader
-from shoe_driver.ports import LineSettings, checked_port
+from shoe_driver.ports import SerialSettings, checked_port
 
 CHUNK_BYTES = 4096
 WAIT_SECONDS = 0.1  # bytes end it at once. An idle port is seen silent this often.
@@ -38,7 +38,7 @@ class Connection(ABC):
     def pump(self, deliver: Deliver) -> None:
         """Deliver what comes, or else wait for all of `WAIT_SECONDS`.
 
-        Raises, after delivering, if the line is lost.
+        Raises, after delivering, if the link is lost.
         """
 
     @abstractmethod
@@ -50,12 +50,12 @@ class Connection(ABC):
 
 
 def connect(reader: Reader) -> Connection:
-    port, line = checked_port(reader.port, must_exist=False), LineSettings.parse(reader.line)
+    port, given = checked_port(reader.port, must_exist=False), SerialSettings.parse(reader.line)
     settings: dict[str, Any] = {
-        "baudrate": line.baud,
-        "bytesize": line.data_bits,
-        "parity": line.parity,
-        "stopbits": line.stop_bits,
+        "baudrate": given.baud,
+        "bytesize": given.data_bits,
+        "parity": given.parity,
+        "stopbits": given.stop_bits,
         "timeout": WAIT_SECONDS,
     }
     if port.startswith("socket://"):

@@ -1,4 +1,4 @@
-"""For the installer: what a reading says in words, and why a line might make no sense."""
+"""For the installer: what a reading says in words, and why a port's bytes might make no sense."""
 
 from dataclasses import fields
 

@@ -18,9 +18,9 @@ from domain.store.database import Claim, LocalClaim, StatementRefused
 from domain.store.feeds import read_cursors
 from domain.store.floors import CommitTimes, FloorFigures, save_figures
 from shoe_driver.feed import Feed
+from shoe_driver.floor_tables import FloorTables
 from shoe_driver.last_known import LastKnown
-from shoe_driver.line import Line
-from shoe_driver.lineup import Lineup
+from shoe_driver.receiver import Receiver
 
 _CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
@@ -44,8 +44,8 @@ class Floor:
         self._name = name
         self._claim = claim or LocalClaim()
         self._claimed = last_knew is None  # while that is in doubt, the floor only journals
-        self._lineup = Lineup(casino, name, self._wake)
-        self._waiting: set[Line] = set()
+        self._tables = FloorTables(casino, name, self._wake)
+        self._waiting: set[Receiver] = set()
         self._news = threading.Condition()
         self._commits = CommitTimes()
         self._outage = _Outage()
@@ -61,7 +61,7 @@ class Floor:
         }
         try:
             if self._last_knew:
-                self._lineup.resume(self._last_knew)
+                self._tables.resume(self._last_knew)
             with ThreadPoolExecutor(len(chores), "floor") as pool:
                 running = [pool.submit(self._repeat, *chore, stop) for chore in chores.items()]
                 try:
@@ -84,9 +84,9 @@ class Floor:
             else:
                 stop.wait(pause)
 
-    def _wake(self, line: Line) -> None:
+    def _wake(self, receiver: Receiver) -> None:
         with self._news:
-            self._waiting.add(line)
+            self._waiting.add(receiver)
             self._news.notify()
 
     def _store_waiting(self) -> None:
@@ -95,54 +95,55 @@ class Floor:
             return
         with self._news:
             self._news.wait_for(lambda: self._waiting, _RETRY_SECONDS)
-            lines, self._waiting = self._waiting, set()
+            receivers, self._waiting = self._waiting, set()
         try:
-            with self._lineup.feeding:
-                sound = [line for line in lines if self._is_sound(line)]
-                sound.sort(key=lambda line: line.backlog_bytes)  # live tables go before backlogs
-                if not self._store(sound):
-                    for line in sound:
-                        self._store([line])
+            with self._tables.feeding:
+                working = [each for each in receivers if self._is_working(each)]
+                working.sort(key=lambda each: each.backlog_bytes)  # live tables go before backlogs
+                if not self._store(working):
+                    for receiver in working:
+                        self._store([receiver])
         finally:
-            for line in lines:
-                line.note_if_up_to_date()
-                if line.backlog_bytes and self._is_sound(line):
-                    self._wake(line)
-        if any(line.backlog_bytes > _LONG_BACKLOG_BYTES for line in lines):
+            for receiver in receivers:
+                receiver.note_if_up_to_date()
+                if receiver.backlog_bytes and self._is_working(receiver):
+                    self._wake(receiver)
+        if any(receiver.backlog_bytes > _LONG_BACKLOG_BYTES for receiver in receivers):
             time.sleep(_GIVE_WAY_SECONDS)
 
-    def _is_sound(self, line: Line) -> bool:
-        return self._lineup.has(line) and not line.trouble
+    def _is_working(self, receiver: Receiver) -> bool:
+        return self._tables.has(receiver) and not receiver.trouble
 
-    def _store(self, lines: list[Line]) -> bool:
+    def _store(self, receivers: list[Receiver]) -> bool:
         """One table's trouble must not stop the others. Its readings stay in its journal."""
-        began, stored = time.perf_counter(), [line.feed.stored_position for line in lines]
+        feeds = [receiver.feed for receiver in receivers]
+        began, stored = time.perf_counter(), [feed.stored_position for feed in feeds]
         try:
-            Feed.store_next([line.feed for line in lines])
+            Feed.store_next(feeds)
         except Exception as error:
             if isinstance(error, StoreUnavailable) and not isinstance(error, StatementRefused):
                 raise
-            if len(lines) == 1:
+            if len(receivers) == 1:
                 trouble = f"a reading cannot be stored ({error})"
-                if trouble != lines[0].trouble:
-                    log.exception("%s: %s", lines[0].table, trouble)
-                lines[0].trouble = trouble
+                if trouble != receivers[0].trouble:
+                    log.exception("%s: %s", receivers[0].table, trouble)
+                receivers[0].trouble = trouble
             return False
-        if stored != [line.feed.stored_position for line in lines]:
+        if stored != [feed.stored_position for feed in feeds]:
             self._commits.add(time.perf_counter() - began)
-        for line in lines:
-            line.trouble = None
+        for receiver in receivers:
+            receiver.trouble = None
         return True
 
     def _send_heartbeats(self) -> None:
         if not self._claimed:
             return
         with self._casino.store.write() as tx:
-            lines = self._lineup.lines
-            linked = filter(self._lineup.is_linked, lines)
-            record_heartbeats(self._casino, {line.table: line.heartbeat() for line in linked})
-            backlog = {line.table: line.backlog_bytes for line in lines}
-            bad_frames = {line.table: line.feed.bad_frames for line in lines}
+            receivers = self._tables.receivers
+            linked = filter(self._tables.is_linked, receivers)
+            record_heartbeats(self._casino, {each.table: each.heartbeat() for each in linked})
+            backlog = {receiver.table: receiver.backlog_bytes for receiver in receivers}
+            bad_frames = {receiver.table: receiver.feed.bad_frames for receiver in receivers}
             now = self._casino.clock()
             save_figures(tx.sql, FloorFigures(self._name, now, backlog, bad_frames, self._commits))
         self._outage.end()
@@ -156,42 +157,42 @@ class Floor:
         self._claimed = True
 
     def _tend_journals(self) -> None:
-        for line in self._lineup.lines:
-            line.tend_journal()
+        for receiver in self._tables.receivers:
+            receiver.tend_journal()
 
     def _upkeep(self) -> None:
         if not self._claimed:
             return
-        self._lineup.follow_settings()
+        self._tables.follow_settings()
         self._mend_cursors()
-        for line in self._lineup.lines:
-            if line.trouble:
-                with self._lineup.feeding:
-                    self._store([line])
-            if line.backlog_bytes:
-                self._wake(line)
+        for receiver in self._tables.receivers:
+            if receiver.trouble:
+                with self._tables.feeding:
+                    self._store([receiver])
+            if receiver.backlog_bytes:
+                self._wake(receiver)
 
     def _mend_cursors(self) -> None:
         """The site takes a cursor that is lost or set back for a backlog, and refuses every bet."""
-        expected = {line: line.feed.stored_position for line in self._lineup.lines}
+        expected = {receiver: receiver.feed.stored_position for receiver in self._tables.receivers}
         with self._casino.store.query() as sql:
-            stored = read_cursors(sql, [line.table for line in expected])
-        for line, position in expected.items():
-            if stored[line.table].position < position and not line.trouble:
-                with self._lineup.feeding:
-                    line.feed.find_place()
+            stored = read_cursors(sql, [receiver.table for receiver in expected])
+        for receiver, position in expected.items():
+            if stored[receiver.table].position < position and not receiver.trouble:
+                with self._tables.feeding:
+                    receiver.feed.find_place()
 
     def _shut_down(self) -> None:
-        self._lineup.unlink_all()
-        feeds = [line.feed for line in self._lineup.lines if self._is_sound(line)]
+        self._tables.unlink_all()
+        feeds = [receiver.feed for receiver in self._tables.receivers if self._is_working(receiver)]
         try:
             while self._claimed and Feed.store_next(feeds):
                 pass
         except (StoreUnavailable, OSError) as error:
             log.warning("Readings stay in the journal until the next start: %s", error)
         finally:
-            for line in self._lineup.lines:
-                line.close()
+            for receiver in self._tables.receivers:
+                receiver.close()
 
 
 class _Outage:

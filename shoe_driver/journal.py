@@ -1,4 +1,4 @@
-"""The journal: all that came down a table's line, written before anything else is done with it.
+"""The journal: all that came from a table's port, written before anything else is done with it.
 
 A shoe never resends, so this is what the feed resumes from after a crash or a database outage.
 It is a folder of append-only segments. A position counts bytes from the start of the first ever.
@@ -76,7 +76,7 @@ class JournalWriter:
         skew: timedelta = NO_SKEW,
         blind_since: datetime | None = None,
     ) -> None:
-        """A failure sets `failing` instead of raising: the line must go on being read."""
+        """A failure sets `failing` instead of raising: the port must go on being read."""
         fields = data, cause, skew, blind_since
         lines = record_lines(kind, at, *fields)
         if not self._owed_gap:
@@ -118,7 +118,7 @@ class JournalWriter:
                     return
                 descriptor, self._unsynced = os.dup(self._file.fileno()), False
             try:
-                os.fsync(descriptor)  # outside the lock: a slow disk must not delay the line
+                os.fsync(descriptor)  # outside the lock: a slow disk must not delay a card
             finally:
                 os.close(descriptor)
         except OSError as error:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from domain.model.reader import Reader
 from domain.model.readings import LinkDown, LinkUp
-from shoe_driver.link import Link
+from shoe_driver.port_link import PortLink
 from shoe_driver.protocols import Decoded, protocol_named
 
 _SAMPLE_BYTES = 16 * 1024
@@ -24,7 +24,7 @@ class Listener:
 
     def batches(self, seconds: float | None) -> Generator[list[Decoded]]:
         """What was heard, several times a second, even if that is nothing."""
-        link = Link(
+        link = PortLink(
             self._reader,
             on_up=lambda: self._put(LinkUp()),
             on_data=self._put,

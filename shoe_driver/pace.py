@@ -1,4 +1,4 @@
-"""What only the times of a line's readings can show: a record sent twice, and a flood of junk."""
+"""What only the times of a table's readings can show: a record sent twice, and a flood of junk."""
 
 import json
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Pace:
         return self.flooded and steady.timestamp() - self.junk_at >= FLOOD_ENDS_AFTER_SECONDS
 
     def arrivals(self, record: Record, decoded: list[Decoded]) -> list[Arrival]:
-        """A flooded line counts as a link that is down, and its readings stay in the journal."""
+        """A flooded port counts as a link that is down, and its readings stay in the journal."""
         arrivals = [self._arrival(record, one) for one in decoded]
         if record.kind in ("up", "down"):
             kept = arrivals[-1:] if self.flooded else arrivals

@@ -21,29 +21,29 @@ _URL = re.compile(r"(socket|rfc2217)://([^/?]*)/?(\?.*)?", re.IGNORECASE)
 _ADDRESS = re.compile(
     r"(?:\[([0-9A-Fa-f:.]+)\]|((?:[\w-]{1,63}\.)*[\w-]{1,63}\.?)):(\d{1,5})", re.A
 )
-_LINE = re.compile(r"(\d{2,7})(?:[ ,/-]+([5-8])[ ,-]?([NEOMS])[ ,-]?(1\.5|1|2))?", re.A)
+_SETTINGS = re.compile(r"(\d{2,7})(?:[ ,/-]+([5-8])[ ,-]?([NEOMS])[ ,-]?(1\.5|1|2))?", re.A)
 # Some serial servers never answer pyserial's flow-control request. Other options are refused.
 _RFC2217_OPTION = "?ign_set_control"
 
 
 @dataclass(frozen=True, slots=True)
-class LineSettings:
+class SerialSettings:
     baud: int
     data_bits: int
     parity: str
     stop_bits: float
 
     @staticmethod
-    def parse(text: str) -> "LineSettings":
+    def parse(text: str) -> "SerialSettings":
         """From `9600,8N1`. A speed alone means 8N1."""
-        parts = _LINE.fullmatch(text.strip().upper())
+        parts = _SETTINGS.fullmatch(text.strip().upper())
         if not parts or not 50 <= int(parts[1]) <= 4_000_000:
             raise BadValue(
                 f"{text[:40]!r} is not a line setting: give the speed, data bits, parity and "
                 "stop bits, such as 9600,8N1.",
                 "line",
             )
-        return LineSettings(
+        return SerialSettings(
             int(parts[1]), int(parts[2] or 8), parts[3] or "N", float(parts[4] or 1)
         )
 
@@ -60,7 +60,7 @@ def make_reader(
 ) -> Reader:
     """Checked settings. Give `must_exist=False` for a device on another host."""
     spoken = protocol_named(protocol)
-    settings = LineSettings.parse(line or spoken.line)
+    settings = SerialSettings.parse(line or spoken.line)
     if codes and not spoken.takes_codes:
         raise BadValue(f"The {protocol} protocol takes no code table.", "codes")
     check_codes(codes or {})

@@ -15,9 +15,9 @@ from domain.model.reader import Reader
 from domain.model.table import Settings, Table
 from domain.views.directory import names
 from shoe_driver.journal import Record, is_journal, read_file
-from shoe_driver.line import Line
 from shoe_driver.ports import port_identity
 from shoe_driver.protocols import likely_protocol, protocol_named
+from shoe_driver.receiver import Receiver
 
 _CHUNK_BYTES = 16
 _CHUNK_TIME = timedelta(milliseconds=33)  # what it takes on the wire at 4800 baud
@@ -56,16 +56,16 @@ def replay(casino: Casino, path: Path, reader: Reader, rules: str) -> str:
     )
     with path.open("rb") as file:
         timed = is_journal(file.read(256))
-    with closing(Line(casino, name, reader, timed=timed)) as line:
+    with closing(Receiver(casino, name, reader, timed=timed)) as receiver:
         for number, record in enumerate(_records(path, casino.clock()), start=1):
-            line.journal.append(
+            receiver.journal.append(
                 record.kind, record.at, record.data, record.cause, record.skew, record.blind_since
             )
-            if line.journal.failing:
-                raise BadValue(f"The journal cannot be written: {line.journal.failing}.")
+            if receiver.journal.failing:
+                raise BadValue(f"The journal cannot be written: {receiver.journal.failing}.")
             if number % _RECORDS_BETWEEN_COMMITS == 0:
-                line.catch_up()
-        line.catch_up()
+                receiver.catch_up()
+        receiver.catch_up()
     return name
 
 

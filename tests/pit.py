@@ -29,9 +29,9 @@ from domain.views.rounds.round_view import round_view
 from domain.views.rounds.search import every_round
 from domain.views.tables.table_view import table_view
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
 from shoe_driver.ports import port_identity
 from shoe_driver.protocols import protocol_named
+from shoe_driver.receiver import Receiver
 
 PASSWORD = "a test password"
 DEALER = Actor("dealer", Role.DEALER)
@@ -59,7 +59,7 @@ def hand(text):
 class Pit:
     """Time stands still but for a few milliseconds a step. `rules` is TOML, or a profile's name.
 
-    A `watched` line sees its port silent only while the pit waits, and so is blind otherwise.
+    A `watched` receiver sees its port silent only while the pit waits, and so is blind otherwise.
     """
 
     def __init__(
@@ -82,14 +82,14 @@ class Pit:
                 with self.casino.unchecked("system:test") as context:
                     context.tx.add(Staff.add(actor.name, actor.role, context.moment))
             tables.add_table(self.casino, ADMIN, self.table, settings, port_identity, own)
-        self.line = Line(self.casino, self.table, self.reader, watched=watched)
-        self.line.up()
+        self.receiver = Receiver(self.casino, self.table, self.reader, watched=watched)
+        self.receiver.up()
         self.send(b"")
         if dealer:
             dealing.sign_in(self.casino, DEALER, self.table)
 
     def close(self):
-        self.line.close()
+        self.receiver.close()
         self.casino.close()
 
     def give_password(self, *actors):
@@ -101,8 +101,8 @@ class Pit:
         """Time passes, with the floor alive."""
         self.clock.advance(seconds)
         if self._watched:
-            self.line.saw_silence(self.line.now())
-        record_heartbeats(self.casino, {self.table: self.line.heartbeat()})
+            self.receiver.saw_silence(self.receiver.now())
+        record_heartbeats(self.casino, {self.table: self.receiver.heartbeat()})
 
     # The shoe
 
@@ -110,9 +110,9 @@ class Pit:
         """With `store=False` the bytes wait in the journal."""
         self.clock.advance(0.01)
         if data:
-            self.line.receive(data)
+            self.receiver.receive(data)
         if store:
-            self.line.catch_up()
+            self.receiver.catch_up()
             self.wait()
 
     def say(self, *said, store=True):
@@ -141,8 +141,8 @@ class Pit:
         self.say(result, store=store)
 
     def reconnect(self):
-        self.line.down("the cable was pulled")
-        self.line.up()
+        self.receiver.down("the cable was pulled")
+        self.receiver.up()
         self.send(b"")
 
     # The people

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 
 
 class Cable(Protocol):
@@ -20,22 +20,22 @@ class Cable(Protocol):
 class DirectCable:
     """Stands for the link and the floor's threads, so that a simulated clock can run flat out."""
 
-    def __init__(self, casino: Casino, line: Line) -> None:
+    def __init__(self, casino: Casino, receiver: Receiver) -> None:
         self._casino = casino
-        self.line = line
+        self.receiver = receiver
 
     def send(self, data: bytes) -> None:
         if data:
-            self.line.receive(data)
-            self.line.catch_up()
+            self.receiver.receive(data)
+            self.receiver.catch_up()
 
     def unplug(self) -> None:
-        self.line.down("the device was unplugged")
-        self.line.catch_up()
+        self.receiver.down("the device was unplugged")
+        self.receiver.catch_up()
 
     def plug(self) -> None:
-        self.line.up()
-        self.line.catch_up()
+        self.receiver.up()
+        self.receiver.catch_up()
 
     def heartbeat(self) -> None:
-        record_heartbeats(self._casino, {self.line.table: self.line.heartbeat()})
+        record_heartbeats(self._casino, {self.receiver.table: self.receiver.heartbeat()})

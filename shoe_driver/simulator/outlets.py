@@ -20,7 +20,7 @@ _POLL_SECONDS = 0.005
 
 
 class Outlet(ABC):
-    """Like a real line it never waits: what nobody is there to take, or has room for, is lost."""
+    """Like a real wire it never waits: what nobody is there to take, or has room for, is lost."""
 
     url: str  # what a reader opens; it stays the same across unplugging
 

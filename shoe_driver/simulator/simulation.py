@@ -21,9 +21,9 @@ from domain.store.chain import read_head
 from domain.store.installation import Installation
 from domain.store.recorder import events_after
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
 from shoe_driver.ports import port_identity
 from shoe_driver.protocols import PROTOCOLS
+from shoe_driver.receiver import Receiver
 from shoe_driver.simulator.cable import Cable, DirectCable
 from shoe_driver.simulator.dealer import Crew, Script, SimulatedDealer
 from shoe_driver.simulator.shoe import EmulatedShoe
@@ -59,13 +59,13 @@ def simulate(
         casino.random_bytes = Random(f"{plan.seed} ids {stored}").randbytes
         began, played = clock(), _Counter(progress)
         shifts = []
-        lines: dict[str, Line] = {}
+        receivers: dict[str, Receiver] = {}
         # This process writes the journals itself, so a bet need not look for them on disk.
-        casino.backlog = lambda table, cursor: lines[table.name].has_backlog(cursor)
+        casino.backlog = lambda table, cursor: receivers[table.name].has_backlog(cursor)
         for number in range(1, plan.tables + 1):
             name, rules, reader = simulated_table(casino, plan, number)
-            line = lines[name] = stack.enter_context(closing(Line(casino, name, reader)))
-            cable = DirectCable(casino, line)
+            receivers[name] = stack.enter_context(closing(Receiver(casino, name, reader)))
+            cable = DirectCable(casino, receivers[name])
             dealer = dealer_at(casino, name, rules, reader, cable, plan.seed, plan.fault_rate)
             share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)
             shifts.append((cable, _shift(dealer, share, played)))

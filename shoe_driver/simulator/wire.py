@@ -1,4 +1,4 @@
-"""The line between the emulated shoe and its listener, with the damage that it can do."""
+"""The wire between the emulated shoe and its listener, with the damage that it can do."""
 
 from random import Random
 

@@ -6,7 +6,7 @@ from statistics import median
 
 from domain.clock import SimulatedClock, system_clock
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.simulation import Plan, dealer_at, simulated_table
 from tests.benchmarks.engines import on_postgres, on_sqlite
@@ -29,8 +29,8 @@ def _measure(run, engine, label, target):
     clock, turns = SimulatedClock(system_clock()), run.size(25, 5)
     with engine(run) as (installation, raw), open_casino(installation, clock) as casino:
         name, rules, reader = simulated_table(casino, Plan(0, protocol="angel"), 1)
-        with closing(Line(casino, name, reader)) as line:
-            cable = _TimedCable(casino, line)
+        with closing(Receiver(casino, name, reader)) as receiver:
+            cable = _TimedCable(casino, receiver)
             dealer = dealer_at(casino, name, rules, reader, cable, seed=1)
             from_bytes = []
 
@@ -58,8 +58,8 @@ def _measure(run, engine, label, target):
 class _TimedCable(DirectCable):
     """Times each draw as a whole, and the part from its decoded readings to their commit."""
 
-    def __init__(self, casino, line):
-        super().__init__(casino, line)
+    def __init__(self, casino, receiver):
+        super().__init__(casino, receiver)
         self.cards = self.seconds = self.storing_seconds = 0
         self._store = casino.store
 

@@ -9,8 +9,8 @@ from domain.model.table import Settings
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import round_page
 from shoe_driver.feed import READINGS_AT_ONCE, Feed, open_casino
-from shoe_driver.line import Line
 from shoe_driver.ports import port_identity
+from shoe_driver.receiver import Receiver
 from tests.pit import ADMIN, DEALER
 
 
@@ -24,10 +24,12 @@ def test_readings_that_another_process_has_stored_are_not_stored_again(make_pit)
     pit.draw("2S")
     pit.draw("3S", store=False)
     with open_casino(pit.casino.installation, pit.clock) as other:
-        Feed(other, pit.table, pit.reader, pit.line.journal.read).catch_up(pit.line.journal.end)
+        Feed(other, pit.table, pit.reader, pit.receiver.journal.read).catch_up(
+            pit.receiver.journal.end
+        )
 
     with pytest.raises(WrongMoment, match="stored already"):
-        pit.line.catch_up()
+        pit.receiver.catch_up()
     pit.draw("4S")
     (record,) = listed(pit)
     assert (record["player"], record["banker"]) == (["2S", "4S"], ["3S"])
@@ -50,11 +52,11 @@ def test_a_commit_that_is_full_leaves_the_next_table_for_the_next(make_pit):
     pit.send(
         b"1090\r\n2090\r\n" * (READINGS_AT_ONCE // 2), store=False
     )  # nines: every four are a tie
-    with closing(Line(pit.casino, "T2", pit.reader)) as second:
+    with closing(Receiver(pit.casino, "T2", pit.reader)) as second:
         second.receive(b"1080\r\n")
-        feeds = [pit.line.feed, second.feed]
+        feeds = [pit.receiver.feed, second.feed]
         assert Feed.store_next(feeds)
-        assert (pit.line.backlog_bytes, listed(pit, table="T2")) == (0, [])
+        assert (pit.receiver.backlog_bytes, listed(pit, table="T2")) == (0, [])
         assert Feed.store_next(feeds)
         assert [record["player"] for record in listed(pit, table="T2")] == [["8S"]]
         assert not Feed.store_next(feeds)

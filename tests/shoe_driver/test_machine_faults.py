@@ -11,7 +11,7 @@ from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import StoreUnavailable, WrongMoment
 from domain.store.chain import read_head
 from shoe_driver import feed
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 from tests.desk import BANKER_WINS, PLAYER_WINS, Desk
 from tests.pit import SUPERVISOR
 
@@ -51,7 +51,7 @@ def test_a_flood_raises_one_alert_stores_little_and_ends_by_itself(make_pit, pro
     assert pit.view.link.state == "down"
 
     pit.clock.advance(3)
-    pit.line.tend_journal()
+    pit.receiver.tend_journal()
     pit.send(b"")
     assert pit.view.link.state == "live"
     if pit.view.round.extras:
@@ -88,7 +88,7 @@ def test_a_lost_cursor_is_found_again_in_the_log(make_pit, database_url, protoco
     pit.close()
     with closing(pit.casino.installation.database.connect()) as sql:
         sql.execute(damage)
-    pit.line = Line(pit.casino, pit.table, pit.reader)
+    pit.receiver = Receiver(pit.casino, pit.table, pit.reader)
     pit.send(b"")
     assert [(r["winner"], r["flags"]) for r in pit.records] == [("player", []), ("banker", [])]
     assert (pit.view.shoe.cards_left, deep_faults(pit)) == (408, [])
@@ -102,7 +102,7 @@ def test_the_deep_check_finds_a_journal_that_was_stored_twice(make_pit, protocol
     with closing(pit.casino.installation.database.connect()) as sql:
         sql.execute("DELETE FROM feeds")
     monkeypatch.setattr(feed, "last_stored_position", lambda *_: None)
-    pit.line = Line(pit.casino, pit.table, pit.reader)
+    pit.receiver = Receiver(pit.casino, pit.table, pit.reader)
     pit.send(b"")
     assert "had been stored already" in deep_faults(pit)[0]
 
@@ -113,7 +113,7 @@ def test_stray_bytes_at_the_end_of_an_idle_journal_are_a_gap_and_then_play_goes_
     (segment,) = pit.casino.installation.journal_folder(pit.table).iterdir()
     with segment.open("ab") as file:
         file.write(stray)
-    pit.line.tend_journal()
+    pit.receiver.tend_journal()
     pit.send(b"")
     assert "damaged" in pit.events("Shoe.GapNoticed")[0]["cause"]
     assert pit.play(BANKER_WINS, (1, "banker", 100)).status == "settled"
@@ -123,19 +123,22 @@ def test_a_change_of_link_that_a_full_disk_lost_is_told_when_there_is_room(pit, 
     def disk_full(*_):
         raise OSError(28, "No space left on device")
 
-    for change, state in ((lambda: pit.line.down("unplugged"), "down"), (pit.line.up, "live")):
+    for change, state in (
+        (lambda: pit.receiver.down("unplugged"), "down"),
+        (pit.receiver.up, "live"),
+    ):
         with monkeypatch.context() as failing:
             failing.setattr("shoe_driver.journal.os.write", disk_full)
             change()
-        pit.line.tend_journal()
+        pit.receiver.tend_journal()
         pit.send(b"")
         assert pit.view.link.state == state
 
 
 def test_a_line_that_was_just_closed_can_still_be_tended(pit):
-    pit.line.close()
-    pit.line.tend_journal()
-    assert pit.line.journal.failing is None
+    pit.receiver.close()
+    pit.receiver.tend_journal()
+    assert pit.receiver.journal.failing is None
 
 
 def test_a_journal_folder_that_cannot_be_read_refuses_bets_with_its_cause(pit, monkeypatch):
@@ -146,7 +149,7 @@ def test_a_journal_folder_that_cannot_be_read_refuses_bets_with_its_cause(pit, m
     monkeypatch.setattr(os, "listdir", denied)  # root, who may run this, can read any folder
     with pytest.raises(StoreUnavailable, match=r"journal of T1 cannot be read \(Permission denied"):
         pit.bet(1, "banker", 100)
-    pit.line.tend_journal()
+    pit.receiver.tend_journal()
     pit.wait()
     assert pit.view.link.text == "Not recording: the journal cannot be read (Permission denied)"
 

@@ -9,7 +9,7 @@ from domain.errors import StoreUnavailable
 from domain.model.table import Table
 from domain.views.directory import get_by_name
 from shoe_driver.feed import Feed, open_casino
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 
 HEARTBEAT_EVERY = timedelta(seconds=2)
 
@@ -50,7 +50,7 @@ class Machine:
         self.cut_off = set()  # tables whose floor is on another host, without the database
         self.rate = 0  # nothing goes wrong while the tables are set up
         self.mishaps = Counter()
-        self.readers, self.lines, self.unplugged = {}, {}, set()
+        self.readers, self.receivers, self.unplugged = {}, {}, set()
         self._installation = replace(
             installation, database=FlakyDatabase(installation.database, self)
         )
@@ -83,9 +83,9 @@ class Machine:
 
     def look(self, table):
         """The link sees its port silent, as it does all the time unless it is stalled."""
-        line = self.lines.get(table)
-        if line and table not in {*self.unread, *self.in_flight, *self.unplugged}:
-            line.saw_silence(line.now())
+        receiver = self.receivers.get(table)
+        if receiver and table not in {*self.unread, *self.in_flight, *self.unplugged}:
+            receiver.saw_silence(receiver.now())
 
     def stall_link(self, table):
         self.look(table)
@@ -93,18 +93,18 @@ class Machine:
 
     def wake_link(self, table):
         if data := self.unread.pop(table, None):
-            self.lines[table].receive(data)
+            self.receivers[table].receive(data)
 
     def stall(self, seconds):
         self._floor_back_at = self.now + timedelta(seconds=seconds)
 
     def kill_floor(self):
-        for name, line in self.lines.items():
+        for name, receiver in self.receivers.items():
             self.look(name)
-            line.close()
+            receiver.close()
         self.unread.clear()
         self.floor.close()
-        self.floor, self.lines = None, {}
+        self.floor, self.receivers = None, {}
         self.stall(self.rng.uniform(0.3, 4))
 
     def tear_last_record(self, table):
@@ -119,15 +119,19 @@ class Machine:
             return
         if self.floor is None:
             self._start_floor()
-        lines = {name: line for name, line in self.lines.items() if name not in self.cut_off}
+        receivers = {
+            name: receiver for name, receiver in self.receivers.items() if name not in self.cut_off
+        }
         try:
-            while behind := [line.feed for line in lines.values() if line.backlog_bytes]:
+            while behind := [
+                receiver.feed for receiver in receivers.values() if receiver.backlog_bytes
+            ]:
                 Feed.store_next(behind)
             if self.now - self._last_heartbeat_at >= HEARTBEAT_EVERY:
-                for name in lines:
+                for name in receivers:
                     self.look(name)
                 record_heartbeats(
-                    self.floor, {name: line.heartbeat() for name, line in lines.items()}
+                    self.floor, {name: receiver.heartbeat() for name, receiver in receivers.items()}
                 )
                 self._last_heartbeat_at = self.now
         except StoreUnavailable:
@@ -150,10 +154,10 @@ class Machine:
         rate, self.rate = self.rate, 0
         self.floor = self._process()
         for name, reader in self.readers.items():
-            line = self.lines[name] = Line(self.floor, name, reader, watched=True)
+            receiver = self.receivers[name] = Receiver(self.floor, name, reader, watched=True)
             with self.floor.store.read() as cache:
-                if get_by_name(cache, Table, name).link_up or line.backlog_bytes:
-                    line.down("the floor was restarted")
+                if get_by_name(cache, Table, name).link_up or receiver.backlog_bytes:
+                    receiver.down("the floor was restarted")
             if name not in self.unplugged:
-                line.up()
+                receiver.up()
         self.rate = rate

@@ -8,7 +8,7 @@ from domain.clock import SimulatedClock
 from domain.views.alerts import open_alerts
 from domain.views.money.trays import counts
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.simulation import Plan, dealer_at, run_flat_out, simulated_table
 from tests.desk import MARKED
@@ -35,8 +35,8 @@ def test_every_count_agrees_until_chips_are_taken_and_then_by_exactly_that_much(
 
     with open_casino(installation, clock) as casino:
         table, rules, reader = simulated_table(casino, plan, 1)
-        with closing(Line(casino, table, reader)) as line:
-            cable = DirectCable(casino, line)
+        with closing(Receiver(casino, table, reader)) as receiver:
+            cable = DirectCable(casino, receiver)
             dealer = dealer_at(casino, table, rules, reader, cable, seed=3, fault_rate=0.25)
             run_flat_out(casino, clock, [(cable, shift(dealer))])
         with casino.store.query() as sql:

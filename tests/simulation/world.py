@@ -153,34 +153,34 @@ class _Table:
         if self._in_flight and machine.now > self._in_flight[0] + timedelta(seconds=0.9):
             (_, read, data), self._in_flight = self._in_flight, None
             machine.in_flight.remove(self.name)
-            if line := machine.lines.get(self.name):
-                line.journal.append("data", read.wall, data, skew=read.skew)
+            if receiver := machine.receivers.get(self.name):
+                receiver.journal.append("data", read.wall, data, skew=read.skew)
             else:
                 self._unheard_in_round = True
 
     def send(self, data):
         machine, cards = self._machine, self._cards_just_drawn()
-        line = machine.lines.get(self.name)
-        if line and data and self._is_plain_hand():
+        receiver = machine.receivers.get(self.name)
+        if receiver and data and self._is_plain_hand():
             data = self._troubled(data)
         if self.name in machine.unread:
             machine.unread[self.name] += data
             self._unread_cards += cards
             return
-        if line and data and self._races_a_bet() and not self._host_trouble:
+        if receiver and data and self._races_a_bet() and not self._host_trouble:
             if machine.happens("bet stored before its card was journalled", 0.5 / machine.rate):
                 machine.look(self.name)
                 machine.in_flight.add(self.name)
-                self._in_flight = machine.now, line.now(), data
+                self._in_flight = machine.now, receiver.now(), data
                 return
             machine.mishaps["bet while its card was in the journal"] += 1
             machine.stall(2)
-        if line and data:
+        if receiver and data:
             machine.look(self.name)
-            line.receive(data)
+            receiver.receive(data)
             if machine.happens("journal record torn", 0.004):
                 machine.tear_last_record(self.name)
-        if self.name not in machine.lines:
+        if self.name not in machine.receivers:
             self.shoes[-1].unheard += cards
             self._unheard_in_round = True
         machine.run_floor()
@@ -210,13 +210,13 @@ class _Table:
     def unplug(self):
         self._machine.look(self.name)
         self._machine.unplugged.add(self.name)
-        if line := self._machine.lines.get(self.name):
-            line.down("the device was unplugged")
+        if receiver := self._machine.receivers.get(self.name):
+            receiver.down("the device was unplugged")
 
     def plug(self):
         self._machine.unplugged.remove(self.name)
-        if line := self._machine.lines.get(self.name):
-            line.up()
+        if receiver := self._machine.receivers.get(self.name):
+            receiver.up()
 
     def _races_a_bet(self):
         played = self.dealer.played

@@ -110,10 +110,10 @@ def test_a_tables_page_counts_a_held_rounds_stakes_and_knows_that_the_link_is_ba
     pit.next_round()
     pit.bet(1, "banker", 250)
     pit.draw("KS 9H")
-    pit.line.down("the cable was pulled")
+    pit.receiver.down("the cable was pulled")
     pit.send(b"")
     assert "The link to the shoe is down" in site(SUPERVISOR).read("/tables/T1")
-    pit.line.up()
+    pit.receiver.up()
     pit.deal(PLAYER_WINS)
     assert pit.view.round.number == 2
     page = site(SUPERVISOR).read("/tables/T1")

@@ -22,8 +22,8 @@ from domain.model.table import Table
 from domain.views.alerts import open_alerts
 from domain.views.directory import get_by_name
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
 from shoe_driver.ports import make_reader, port_identity
+from shoe_driver.receiver import Receiver
 from shoe_driver.simulator import simulation
 from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.dealer import Script, SimulatedDealer
@@ -140,11 +140,11 @@ class DemoCasino:
 def _deal_into_the_shoes(casino: Casino, clock: SimulatedClock, seed: int) -> list[SimulatedDealer]:
     """The last half hour, flat out, so that every table has roads to show at once."""
     dealers, shifts = [], []
-    with ExitStack() as lines:
+    with ExitStack() as kept:
         for number, profile in enumerate(_RULES_OF_TABLES, start=1):
             plan = simulation.Plan(_ROUNDS_INTO_THE_SHOE, rules=profile)
             name, rules, reader = simulation.simulated_table(casino, plan, number)
-            cable = DirectCable(casino, lines.enter_context(closing(Line(casino, name, reader))))
+            cable = DirectCable(casino, kept.enter_context(closing(Receiver(casino, name, reader))))
             dealers.append(simulation.dealer_at(casino, name, rules, reader, cable, seed))
             shifts.append((cable, _first_rounds(dealers[-1])))
         simulation.run_flat_out(casino, clock, shifts)

@@ -202,7 +202,7 @@ def test_betting_needs_a_dealer_a_link_and_a_floor_that_is_up_to_date(pit):
     pit.clock.advance(5)
     with pytest.raises(WrongMoment, match="No bets for now"):
         pit.bet(1, "tie", 5)
-    pit.line.down("the cable was pulled")
+    pit.receiver.down("the cable was pulled")
     pit.send(b"")
     with pytest.raises(WrongMoment, match="Link down: the cable was pulled"):
         pit.bet(1, "tie", 5)

@@ -356,11 +356,11 @@ def test_keyed_cards_are_flagged_and_a_returning_reader_doubles_none(make_pit, p
     round_id = pit.next_round()
     with pytest.raises(WrongMoment, match="Manual entry is off"):
         dealing.key_card(pit.casino, DEALER, round_id, Place.P1, faces("K")[0])
-    pit.line.down("the cable was pulled")
+    pit.receiver.down("the cable was pulled")
     pit.send(b"")
     rulings.set_manual_entry(pit.casino, SUPERVISOR, pit.table, True, "The reader is dead")
     pit.bet(1, "banker", 100)
-    pit.line.up()
+    pit.receiver.up()
     pit.draw(BANKER_9_TO_7)
     for place, face in hand(BANKER_9_TO_7).items():
         if place is Place.B2:

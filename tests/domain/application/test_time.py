@@ -14,8 +14,8 @@ from domain.model import readings
 from domain.model.book import Spot
 from domain.model.table import Settings
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
 from shoe_driver.ports import port_identity
+from shoe_driver.receiver import Receiver
 from tests.desk import BANKER_WINS, PLAYER_WINS
 from tests.pit import ADMIN, DEALER, MANAGER, SUPERVISOR, faces, hand
 
@@ -45,10 +45,10 @@ def with_an_honest_bet(pit):
 
 
 def restart_floor(pit):
-    pit.line.close()
-    pit.line = Line(pit.casino, pit.table, pit.reader, watched=True)
-    pit.line.down("the floor was restarted")
-    pit.line.up()
+    pit.receiver.close()
+    pit.receiver = Receiver(pit.casino, pit.table, pit.reader, watched=True)
+    pit.receiver.down("the floor was restarted")
+    pit.receiver.up()
     pit.send(b"")
 
 
@@ -142,9 +142,9 @@ def test_a_bet_made_while_the_journal_could_not_be_written_is_in_doubt(make_pit,
         failing.setattr("shoe_driver.journal.os.write", disk_full)
         pit.deal(BANKER_WINS, store=False)
         pit.clock.advance(1)
-        pit.line.saw_silence(pit.line.now())
+        pit.receiver.saw_silence(pit.receiver.now())
         pit.bet(3, "banker", 10_000)
-    pit.line.tend_journal()
+    pit.receiver.tend_journal()
     pit.send(b"")
     assert [bet.number for bet in pit.view.round.bets_in_doubt] == [2]
 

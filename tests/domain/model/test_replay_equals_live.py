@@ -96,7 +96,7 @@ def test_a_replayed_aggregate_equals_the_live_one(protocol, rules, steps):
             elif step in AT_ANY_TIME or pit.view.round:
                 with suppress(WrongMoment, BadValue, Forbidden):
                     step(pit)
-            assert pit.line.backlog_bytes == 0
+            assert pit.receiver.backlog_bytes == 0
         assert_replay_equals_live(pit)
 
 

@@ -26,7 +26,7 @@ from domain.store.archive import read_archive
 from domain.store.copying import fill, fingerprint
 from domain.store.sqlite import SqliteDatabase
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 from tests.pit import DEALER
 from webadmin.app import create_app
 
@@ -85,8 +85,8 @@ def test_it_upgrades_gives_the_same_figures_and_plays_on(sabot, released):
     assert contents(released)["stored_events"] == log
 
     with open_casino(open_installation(released)) as casino:
-        with closing(Line(casino, "T1", Reader("", "angel", "4800,8N1"))) as line:
-            line.catch_up()
+        with closing(Receiver(casino, "T1", Reader("", "angel", "4800,8N1"))) as receiver:
+            receiver.catch_up()
         token = (IN_PLAY / "token.txt").read_text().strip()
         client = create_app(casino).test_client()
         reply = client.get("/api/v1/rounds", headers={"Authorization": f"Bearer {token}"})

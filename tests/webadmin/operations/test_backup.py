@@ -12,7 +12,7 @@ from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
 from domain.store.postgres import postgres_at, session
 from shoe_driver.feed import open_casino
-from shoe_driver.line import Line
+from shoe_driver.receiver import Receiver
 from tests.pit import DEALER
 from tests.postgres import PASSWORD
 from tests.waiting import eventually
@@ -86,8 +86,8 @@ def test_every_table_and_key_comes_back_on_either_engine(pit, database_url):
 def test_cards_that_were_only_in_the_journal_are_stored_after_a_restore(pit):
     pit.deal("K 8 9 T", store=False)
     with open_casino(restored(saved(pit)), pit.clock) as casino:
-        with closing(Line(casino, pit.table, pit.reader)) as line:
-            line.catch_up()
+        with closing(Receiver(casino, pit.table, pit.reader)) as receiver:
+            receiver.catch_up()
         with casino.store.query() as sql:
             assert sql.execute("SELECT status, winner FROM rounds") == [("settled", "player")]
 

@@ -1,4 +1,4 @@
-"""One table's way from the wire to the store: its journal and its feed."""
+"""A table's receiver: it writes the shoe's bytes to the journal, and has the feed store them."""
 
 import threading
 from collections.abc import Callable
@@ -16,11 +16,11 @@ from shoe_driver.journal import JournalWriter, Kind, Record, read_records
 from shoe_driver.silence import SilenceFile
 
 
-class Line:
+class Receiver:
     """Whatever stands for the link calls `up`, `receive` and `down`, from any thread.
 
-    One that can stall says that the line is `watched`, and reports each silence that it sees.
-    Otherwise bytes are taken to be received as they are sent. An `offline` line is made without
+    A caller that can stall makes the receiver `watched`, and reports each silence that it sees.
+    Otherwise bytes are taken to be received as they are sent. An `offline` receiver is made without
     the database, and only journals until that is back.
     """
 
@@ -29,7 +29,7 @@ class Line:
         casino: Casino,
         table: str,
         reader: Reader,
-        on_journalled: Callable[["Line"], None] = lambda _: None,
+        on_journalled: Callable[["Receiver"], None] = lambda _: None,
         *,
         watched: bool = False,
         offline: bool = False,
@@ -88,7 +88,7 @@ class Line:
         self._append("data", now, data=data, blind_since=self._silent_at if was_blind else None)
 
     def down(self, cause: str, unnoticed_seconds: float = 0) -> None:
-        """A line that died without a sign only seemed silent for `unnoticed_seconds`."""
+        """A link that died without a sign only seemed silent for `unnoticed_seconds`."""
         with self._changing:
             self._is_up, now = False, self.now()
             self._silent_at -= timedelta(seconds=unnoticed_seconds)
@@ -126,7 +126,7 @@ class Line:
         with self._changing:
             if self._untold and not self.journal.failing:
                 self._untold()
-            # A line that has gone quiet gives no record by which the feed could tell.
+            # A port that has gone quiet gives no record by which the feed could tell.
             if self._is_up and not self.backlog_bytes and self.feed.pace.flood_is_over(now.steady):
                 self.up()
         self.journal.sync()

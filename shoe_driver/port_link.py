@@ -53,7 +53,7 @@ class _ServerComplains(OSError):
     pass
 
 
-class Link:
+class PortLink:
     """The callbacks run on the link's thread, in the order in which things happened.
 
     `on_down` is called once per outage, and again only if its cause changes. `stop` is no outage.

@@ -11,7 +11,7 @@ from serial import rfc2217
 
 from domain.errors import BadValue
 from shoe_driver.connections import connect
-from shoe_driver.link import Link
+from shoe_driver.port_link import PortLink
 from shoe_driver.ports import make_reader
 from shoe_driver.simulator.outlets import MAX_BACKLOG_BYTES, PtyOutlet, TcpOutlet
 from tests.waiting import eventually
@@ -22,7 +22,7 @@ EVERY_BYTE = bytes(range(256))
 class Heard:
     def __init__(self, url, line=None):
         self.events, self.chunks = [], []
-        self.link = Link(
+        self.link = PortLink(
             make_reader(url, "angel", line, must_exist=False),
             on_up=lambda: self.events.append("up"),
             on_data=self.chunks.append,
@@ -179,7 +179,7 @@ def test_bytes_that_could_not_be_handed_on_are_an_outage(outlet, caplog):
         raise RuntimeError("no room")
 
     events = []
-    link = Link(
+    link = PortLink(
         make_reader(outlet.url, "angel"), lambda: events.append("up"), refuse, events.append
     )
     link.start()
