@@ -1,6 +1,5 @@
 """A deck's own barcodes, from a file of `code,card` lines as people and spreadsheets save them."""
 
-import codecs
 import csv
 import re
 import unicodedata
@@ -9,6 +8,8 @@ from pathlib import Path
 
 from domain.errors import BadValue
 from domain.game.cards import SUIT_SIGNS, Card
+from domain.language import _
+from domain.saved_text import decode
 
 MAX_TABLE_BYTES = 256 * 1024
 MAX_CODES = 2000
@@ -30,40 +31,44 @@ def load_codes(path: str | Path) -> dict[str, str]:
         raise BadValue(f"Cannot read the code table {path}: {error.strerror}.", "codes") from error
     if len(data) > MAX_TABLE_BYTES:
         raise BadValue(f"The code table {path} is over {MAX_TABLE_BYTES // 1024} KB.", "codes")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return parse_codes(data.decode("utf-16" if is_utf16 else "utf-8", errors="replace"))
+    return parse_codes(decode(data, errors="replace"))
 
 
 def parse_codes(text: str) -> dict[str, str]:
     """Code -> card, such as `{"0417": "TH"}`. A code is text, so its leading zeros count."""
     if len(text) > MAX_TABLE_BYTES:
-        raise BadValue(f"The code table is over {MAX_TABLE_BYTES // 1024} KB.", "codes")
+        raise BadValue(_("The code table is over {kb} KB.", kb=MAX_TABLE_BYTES // 1024), "codes")
     codes: dict[str, str] = {}
     for number, code, written in _entries(text.lstrip("\ufeff").rstrip("\x1a").splitlines()):
         card = _card_code(written)
         if card is None:
-            raise _bad_line(number, f"{written[:20]!r} is not a card such as TH or 10H")
+            raise _bad_line(
+                number, _("{text} is not a card such as TH or 10H", text=repr(written[:20]))
+            )
         if not _CODE.fullmatch(code):
-            raise _bad_line(number, f"a code is 1 to {MAX_CODE_LENGTH} ASCII characters")
+            raise _bad_line(
+                number, _("a code is 1 to {most} ASCII characters", most=MAX_CODE_LENGTH)
+            )
         if _SPREADSHEET_NUMBER.fullmatch(code):
-            raise _bad_line(number, f"{code!r} was saved as a number; format the column as text")
+            problem = _("{code} was saved as a number; format the column as text", code=repr(code))
+            raise _bad_line(number, problem)
         if codes.setdefault(code, card) != card:
-            raise _bad_line(number, f"code {code!r} is both {codes[code]} and {card}")
+            problem = _("code {code} is both {a} and {b}", code=repr(code), a=codes[code], b=card)
+            raise _bad_line(number, problem)
     if not codes:
-        raise BadValue("The code table has no lines of the form code,card.", "codes")
+        raise BadValue(_("The code table has no lines of the form code,card."), "codes")
     check_codes(codes)
     return codes
 
 
 def check_codes(codes: Mapping[str, str]) -> None:
     if len(codes) > MAX_CODES:
-        raise BadValue(f"The code table has more than {MAX_CODES:,} codes.", "codes")
+        raise BadValue(_("The code table has more than {n} codes.", n=f"{MAX_CODES:,}"), "codes")
     for code, card in codes.items():
         if not _CODE.fullmatch(code):
-            raise BadValue(
-                f"{code[:20]!r} is not a code: give 1 to {MAX_CODE_LENGTH} ASCII characters.",
-                "codes",
-            )
+            values = {"code": repr(code[:20]), "most": MAX_CODE_LENGTH}
+            problem = _("{code} is not a code: give 1 to {most} ASCII characters.", **values)
+            raise BadValue(problem, "codes")
         Card.parse(card)
 
 
@@ -78,7 +83,7 @@ def _entries(lines: list[str]) -> Iterator[tuple[int, str, str]]:
             cells = [cell for cell in cells if cell]
         code_column, card_column = columns or (0, 1)
         if len(cells) <= max(code_column, card_column) or (columns is None and len(cells) > 2):
-            raise _bad_line(number, "give a code and a card, such as 1010,AS")
+            raise _bad_line(number, _("give a code and a card, such as 1010,AS"))
         yield number, cells[code_column], cells[card_column]
 
 
@@ -100,7 +105,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != " "), [])
     except csv.Error as error:
-        raise BadValue(f"The code table is not a CSV file: {error}.", "codes") from error
+        raise BadValue(_("The code table is not a CSV file: {why}.", why=error), "codes") from error
     return [unicodedata.normalize("NFKC", cell).strip() for cell in cells]
 
 
@@ -110,4 +115,4 @@ def _card_code(written: str) -> str | None:
 
 
 def _bad_line(number: int, problem: str) -> BadValue:
-    return BadValue(f"Line {number} of the code table: {problem}.", "codes")
+    return BadValue(_("Line {line} of the code table: {why}.", line=number, why=problem), "codes")

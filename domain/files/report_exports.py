@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from domain.clock import utc_text
-from domain.errors import BadValue
-from domain.files.round_exports import MEDIA_TYPES
+from domain.files.round_exports import MEDIA_TYPES, require_one_of
 from domain.files.spreadsheets import csv_chunks, xlsx_chunks
 from domain.game.money import Currency
 from domain.views.reports.figures import NAMES, SUMS
@@ -56,9 +55,8 @@ class ReportFile:
     of: str = "lines"
 
     def __post_init__(self) -> None:
-        for field, given, choices in ("format", self.format, MEDIA_TYPES), ("of", self.of, PARTS):
-            if given not in choices:
-                raise BadValue(f"Give {field} as one of {', '.join(choices)}.", field)
+        require_one_of(MEDIA_TYPES, self.format, "format")
+        require_one_of(PARTS, self.of, "of")
 
     def chunks(self, report: Report, currency: Currency) -> Iterator[bytes]:
         if self.of == "lines":

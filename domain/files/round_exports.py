@@ -9,6 +9,7 @@ from typing import Any
 from domain.errors import BadValue
 from domain.files.spreadsheets import CSV_TYPE, XLSX_TYPE, Cell, csv_chunks, xlsx_chunks
 from domain.game.money import Currency
+from domain.language import _
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
 
@@ -25,15 +26,20 @@ COLUMNS = {
 }
 
 
+def require_one_of(choices: Collection[str], given: str, field: str) -> None:
+    if given not in choices:
+        problem = _("Give {field} as one of {choices}.", field=field, choices=", ".join(choices))
+        raise BadValue(problem, field)
+
+
 @dataclass(frozen=True, slots=True)
 class Export:
     format: str
     of: str = "rounds"
 
     def __post_init__(self) -> None:
-        for field, given, choices in ("format", self.format, MEDIA_TYPES), ("of", self.of, COLUMNS):
-            if given not in choices:
-                raise BadValue(f"Give {field} as one of {', '.join(choices)}.", field)
+        require_one_of(MEDIA_TYPES, self.format, "format")
+        require_one_of(COLUMNS, self.of, "of")
 
     @property
     def media_type(self) -> str:

@@ -8,6 +8,8 @@ from typing import Literal
 from domain.game.cards import Card
 from domain.game.money import Currency
 
+BUILT_IN = ("standard", "no-commission", "ez", "all")
+LONGEST_NAME = 40
 PATRONS_PER_SEAT = 3
 
 

@@ -1,28 +1,24 @@
 """Rules profiles as TOML: the built-in ones, a house's own, and the text that a round keeps."""
 
-import codecs
 import re
-import tomllib
-from collections.abc import Collection
+from dataclasses import fields
 from decimal import Decimal, InvalidOperation
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 import tomli_w
 
 from domain.errors import BadValue
 from domain.game.bets import KINDS
-from domain.game.rules import Offer, Rules
+from domain.game.rules import BUILT_IN as BUILT_IN
+from domain.game.rules import LONGEST_NAME, Offer, Rules
 from domain.game.stored_rules import stored_rules
+from domain.language import _
+from domain.saved_text import decode, parse_toml
 
-BUILT_IN = ("standard", "no-commission", "ez", "all")
 MAX_RULES_BYTES = 32_768
-_SETTING_TYPES = get_type_hints(Rules)
-_CHOICES = ("rounding", "commission_taken", "cut_card", "extra_card", "reveal")
-_LARGEST_AMOUNT = 10**13
-_LONGEST_NAME = 40
 
 
 def load_rules(name_or_path: str) -> Rules:
@@ -35,10 +31,7 @@ def load_rules(name_or_path: str) -> Rules:
             raw = file.read(MAX_RULES_BYTES + 1)
         if len(raw) > MAX_RULES_BYTES:
             raise BadValue(f"it is larger than {MAX_RULES_BYTES:,} bytes.")
-        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return parse_rules(
-            raw.decode("utf-16" if is_utf16 else "utf-8-sig"), path.stem[:_LONGEST_NAME]
-        )
+        return parse_rules(decode(raw), path.stem[:LONGEST_NAME])
     except FileNotFoundError:
         problem = f"there is no such file, and the built-in profiles are {', '.join(BUILT_IN)}."
     except OSError as error:
@@ -46,52 +39,34 @@ def load_rules(name_or_path: str) -> Rules:
     except UnicodeDecodeError:
         problem = "it is not UTF-8 text."
     except BadValue as error:
-        problem = str(error)
+        problem = error.message
     raise BadValue(f"Cannot use the rules {name_or_path}: {problem}")
 
 
 @lru_cache(maxsize=256)
 def parse_rules(text: str, name: str = "house") -> Rules:
     """Rules from TOML. What it leaves out comes from the built-in profile that it `extends`."""
-    given = _toml(text)
-    _only(given, [*_SETTING_TYPES, "extends", "offer"], "setting")
-    base = _choice(given.get("extends", "standard"), BUILT_IN, "extends")
-    defaults = _toml(_built_in_text("all"))
-    settings = defaults | _toml(_built_in_text(base)) | {"name": name} | given
-    changed = _table(given.get("bets", {}), "bets")
-    _only(changed, KINDS, "kind of bet")
-    offered = _list(settings["offer"], "offer", most=len(KINDS))
-    _only(offered, KINDS, "kind of bet")
+    given, defaults = _settings(text, name=name), _built_in("all")
+    settings: dict[str, Any] = {"payout_unit": None, "max_gap": None, **defaults}
+    settings |= _built_in(given.pop("extends", "standard")) | given
+    changed, offered = given.get("bets", {}), settings.pop("offer")
     if "offer" not in given:
         offered = [*offered, *changed]
-    if idle := [kind for kind in changed if kind not in offered]:
-        raise BadValue(f"bets.{idle[0]} has terms, but is not in offer: add it, or remove them.")
-    unit, gap = settings.get("payout_unit"), settings.get("max_gap")
-    chips = _list(settings["chips"], "chips", most=8)
-    choices: dict[str, Any] = {
-        key: _choice(settings[key], get_args(_SETTING_TYPES[key]), key) for key in _CHOICES
+    if idle := [f"bets.{kind}" for kind in changed if kind not in offered]:
+        raise BadValue(
+            _("{key} has terms, but is not in offer: add it, or remove them.", key=idle[0])
+        )
+    settings["bets"] = {
+        kind: _offer(kind, defaults["bets"][kind] | changed.get(kind, {}))
+        for kind in KINDS
+        if kind in offered
     }
-    return Rules(
-        name=_label(settings["name"], "name", longest=_LONGEST_NAME),
-        decks=_whole(settings["decks"], "decks", 1, 10),
-        seats=_seats(settings["seats"]),
-        chips=tuple(sorted({_number(chip, "chips") for chip in chips})),
-        payout_unit=None if unit is None else _number(unit, "payout_unit"),
-        commission_percent=_number(settings["commission_percent"], "commission_percent", 100, True),
-        burn=_burn(settings["burn"]),
-        max_gap=None if gap is None else _number(gap, "max_gap"),
-        bets={
-            kind: _offer(kind, defaults["bets"][kind], changed.get(kind, {}))
-            for kind in KINDS
-            if kind in offered
-        },
-        **choices,
-    )
+    return Rules(**settings)
 
 
 def rules_text(rules: Rules) -> str:
     """Every setting spelt out, so that the text means the same whatever the defaults become."""
-    settings = {key: getattr(rules, key) for key in _SETTING_TYPES if key != "bets"}
+    settings = {key.name: getattr(rules, key.name) for key in fields(rules) if key.name != "bets"}
     head = {key: _written(value) for key, value in settings.items() if value is not None}
     lines = [_inline(key, value) for key, value in (head | {"offer": list(rules.bets)}).items()]
     lines += ["", "[bets]"]
@@ -126,88 +101,27 @@ def _built_in_text(name: str) -> str:
     return files("domain.game").joinpath(f"profiles/{name}.toml").read_text(encoding="utf-8")
 
 
-def _toml(text: str) -> dict[str, Any]:
+@cache
+def _built_in(name: str) -> dict[str, Any]:
+    return _settings(_built_in_text(name))
+
+
+def _settings(text: str, **unless_given: str) -> dict[str, Any]:
+    # marshmallow is slow to import, and most commands read only stored rules.
+    from domain.game.rules_schema import checked
+
     if len(text) > MAX_RULES_BYTES:
-        raise BadValue(f"it is longer than {MAX_RULES_BYTES:,} characters.")
+        raise BadValue(_("it is longer than {most} characters.", most=f"{MAX_RULES_BYTES:,}"))
     try:
-        settings = tomllib.loads(re.sub("\r\n?", "\n", text), parse_float=Decimal)
+        settings = parse_toml(text)
     except (ValueError, RecursionError, InvalidOperation) as error:
-        raise BadValue(f"it is not valid TOML: {error}.") from error
+        raise BadValue(_("it is not valid TOML: {error}.", error=error)) from error
     if not settings:
-        raise BadValue("it is empty.")
-    return settings
+        raise BadValue(_("it is empty."))
+    return checked(unless_given | settings)
 
 
-def _offer(kind: str, defaults: dict[str, Any], changed: object) -> Offer:
-    where = f"bets.{kind}"
-    lines = KINDS[kind].lines
-    terms = defaults | _table(changed, where)
-    _only(terms, [*lines, "min", "max"], f"setting of {where}")
-    odds = {line: _number(terms[line], f"{where}.{line}", most=10_000) for line in lines}
-    offer = Offer(odds, *(_number(terms[key], f"{where}.{key}") for key in ("min", "max")))
-    if offer.minimum > offer.maximum:
-        raise BadValue(f"{where}: min {offer.minimum} is above max {offer.maximum}.")
-    return offer
-
-
-def _only(names: Collection[object], known: Collection[str], what: str) -> None:
-    for name in names:
-        if not isinstance(name, str) or name not in known:
-            raise BadValue(f"{name!r} is not a {what}. Choose from {', '.join(known)}.")
-
-
-def _table(value: object, key: str) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise BadValue(f"{key} must be a table of settings.")
-    return value
-
-
-def _list(value: object, key: str, most: int) -> list[Any]:
-    if not isinstance(value, list) or not 1 <= len(value) <= most:
-        raise BadValue(f"{key} must be a list of 1 to {most} entries.")
-    return value
-
-
-def _choice(value: object, choices: Collection[str], key: str) -> str:
-    if not isinstance(value, str) or value.lower() not in choices:
-        raise BadValue(f"{key} must be one of {', '.join(choices)}, not {value!r}.")
-    return value.lower()
-
-
-def _whole(value: object, key: str, least: int, most: int) -> int:
-    if type(value) is not int or not least <= value <= most:
-        given = repr(value) if isinstance(value, str) else value
-        raise BadValue(f"{key} must be a whole number from {least} to {most}, not {given}.")
-    return value
-
-
-def _number(value: object, key: str, most: int = _LARGEST_AMOUNT, or_zero: bool = False) -> Decimal:
-    if not re.fullmatch(r"\d{1,14}(\.\d{1,6})?", str(value), re.ASCII):
-        raise BadValue(f"{key} must be a positive number such as 8 or 0.5, not {value}.")
-    number = Decimal(str(value))
-    if number > most or not (number or or_zero):
-        least = "at least" if or_zero else "above"
-        raise BadValue(f"{key} must be {least} 0 and at most {most:,}, not {value}.")
-    return number
-
-
-def _label(value: object, key: str, longest: int) -> str:
-    text = " ".join(str(value).split()) if type(value) in (str, int) else ""
-    if not 1 <= len(text) <= longest or not text.isprintable():
-        raise BadValue(f"{key} must be 1 to {longest} printable characters, not {value!r}.")
-    return text
-
-
-def _seats(value: object) -> tuple[str, ...]:
-    seats = tuple(_label(seat, "a seat", longest=4) for seat in _list(value, "seats", most=14))
-    if len(set(seats)) < len(seats):
-        raise BadValue("seats names a seat twice.")
-    return seats
-
-
-def _burn(value: object) -> Any:
-    if (word := str(value).lower()) in ("turned_card", "none"):
-        return 0 if word == "none" else word
-    if isinstance(value, str):
-        raise BadValue(f"burn must be turned_card, none or a number without quotes, not {value!r}.")
-    return _whole(value, "burn", 0, 20)
+def _offer(kind: str, terms: dict[str, Decimal]) -> Offer:
+    if terms["min"] > terms["max"]:
+        raise BadValue(_("bets.{kind}: min {min} is above max {max}.", kind=kind, **terms))
+    return Offer({line: terms[line] for line in KINDS[kind].lines}, terms["min"], terms["max"])

@@ -1,6 +1,5 @@
 """Files that are written whole or not at all, and read within a bound."""
 
-import codecs
 import os
 import secrets
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from domain.errors import BadValue
+from domain.saved_text import decode
 
 _LARGEST_TEXT = 64 * 1024
 
@@ -45,11 +45,4 @@ def read_bounded(path: Path, what: str, largest: int) -> bytes:
 
 def read_short_text(path: Path, what: str) -> str:
     """As any shell or editor may have saved it. What matters in these files is ASCII."""
-    content = read_bounded(path, what, _LARGEST_TEXT)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    return content.decode(encoding, errors="replace").replace("\xa0", " ")
+    return decode(read_bounded(path, what, _LARGEST_TEXT), errors="replace").replace("\xa0", " ")

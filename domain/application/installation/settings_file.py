@@ -1,32 +1,41 @@
 """`sabot.toml`. It may hold the database's password, so only its owner can read it."""
 
-import re
-import tomllib
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tomli_w
+from marshmallow import Schema, ValidationError, fields
+from marshmallow.validate import Range, Regexp
 
 from domain.errors import BadValue
+from domain.saved_text import decode, parse_toml
 from domain.store.files import write_whole
 
 SETTINGS_FILE = "sabot.toml"
-DEFAULTS: dict[str, Any] = {
-    "currency": "USD",
-    "day_starts": "06:00",
-    "database": "",  # a PostgreSQL URL, or nothing for SQLite
-    "idle_minutes": 30,
-    "behind_tls_proxy": False,
-    "checkpoint_minutes": 15,
-    "checkpoint_folder": "checkpoints",
+_MINUTES = Range(1, 1440, error="must be from {min} to {max}.")
+_AMOUNT = Range(0, error="cannot be negative.")
+_TIME = Regexp(r"([01][0-9]|2[0-3]):[0-5][0-9]\Z", error='must be a time of day such as "06:00".')
+
+
+class _Settings(Schema):
+    currency = fields.String(load_default="USD", post_load=[str.strip, str.upper])
+    day_starts = fields.String(load_default="06:00", pre_load=[str, str.strip], validate=_TIME)
+    database = fields.String(load_default="")  # a PostgreSQL URL, or nothing for SQLite
+    # Numbers are read through text, so that "30" is thirty and 30.5 is not.
+    idle_minutes = fields.Integer(load_default=30, pre_load=str, validate=_MINUTES)
+    behind_tls_proxy = fields.Boolean(load_default=False)
+    checkpoint_minutes = fields.Integer(load_default=15, pre_load=str, validate=_MINUTES)
+    checkpoint_folder = fields.String(load_default="checkpoints")
     # Alerts, in whole units of the currency.
-    "large_payout": 25_000,
-    "cash_threshold": 10_000,
-    "variance_threshold": 100,
+    large_payout = fields.Integer(load_default=25_000, pre_load=str, validate=_AMOUNT)
+    cash_threshold = fields.Integer(load_default=10_000, pre_load=str, validate=_AMOUNT)
+    variance_threshold = fields.Integer(load_default=100, pre_load=str, validate=_AMOUNT)
     # It is required, quoted and last, so a file that is cut short anywhere is refused.
-    "timezone": "UTC",
-}
+    timezone = fields.String(load_default="UTC", post_load=str.strip)
+
+
+DEFAULTS: dict[str, Any] = _Settings().load({})
 # The first release let any setting be left out, so the others keep their defaults.
 _REQUIRED = ("currency", "timezone")
 
@@ -40,30 +49,28 @@ def read_settings(folder: Path) -> dict[str, Any]:
     if not path.is_file():
         raise BadValue(f"{folder} is not a Sabot installation: it has no {SETTINGS_FILE}.")
     try:
-        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        given = parse_toml(decode(path.read_bytes()))
+        settings: dict[str, Any] = _Settings().load(given)
     except ValueError as error:
         raise BadValue(f"{path} is not valid TOML: {error}.") from error
-    for name, value in given.items():
-        if name not in DEFAULTS:
-            raise BadValue(f"{path}: {name!r} is not a setting. There are {', '.join(DEFAULTS)}.")
-        if type(value) is not type(DEFAULTS[name]):
-            example = tomli_w.dumps({name: DEFAULTS[name]}).strip()
-            raise BadValue(f"{path}: {name} has the wrong type. Write it like {example}.")
+    except ValidationError as error:
+        name, (problem, *_) = next(iter(error.messages_dict.items()))
+        raise BadValue(f"{path}: {_refusal(name, problem)}") from error
     if missing := [name for name in _REQUIRED if name not in given]:
         raise BadValue(
             f"{path} lacks {', '.join(missing)}. It may have been cut short: "
             "put back what is missing, from a backup or another host."
         )
-    settings = DEFAULTS | given
-    for name in ("idle_minutes", "checkpoint_minutes"):
-        if not 1 <= settings[name] <= 1440:
-            raise BadValue(f"{path}: {name} must be from 1 to 1440.")
-    for name in ("large_payout", "cash_threshold", "variance_threshold"):
-        if settings[name] < 0:
-            raise BadValue(f"{path}: {name} cannot be negative.")
-    if not re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", settings["day_starts"]):
-        raise BadValue(f'{path}: day_starts must be a time of day such as "06:00".')
     return settings
+
+
+def _refusal(name: str, problem: str) -> str:
+    if name not in DEFAULTS:
+        return f"{name!r} is not a setting. There are {', '.join(DEFAULTS)}."
+    if problem == _Settings().fields[name].error_messages["invalid"]:
+        example = tomli_w.dumps({name: DEFAULTS[name]}).strip()
+        return f"{name} has the wrong type. Write it like {example}."
+    return f"{name} {problem}"
 
 
 def zone_named(name: str) -> ZoneInfo:

@@ -23,6 +23,7 @@ from domain.files.histories.spellings import (
     read_winner,
     unplayed_status,
 )
+from domain.language import _, joined
 
 HANDS = ("player", "banker")
 DEAL = ("cards",)
@@ -59,13 +60,14 @@ def parse_choices(choices: Iterable[str]) -> dict[str, str]:
         field, equals, name = choice.partition("=")
         field = field.strip().lower()
         if not equals or field not in FIELDS:
-            raise BadValue(
-                f"{choice[:60]!r} is not FIELD=HEADER. The fields are cards, player, banker,"
+            problem = _(
+                "{choice} is not FIELD=HEADER. The fields are cards, player, banker,"
                 " player_total, banker_total, winner, status, player1 to banker3, card1 to card6.",
-                "column",
+                choice=repr(choice[:60]),
             )
+            raise BadValue(problem, "column")
         if field in chosen:
-            raise BadValue(f"The column for {field} is given twice.", "column")
+            raise BadValue(_("The column for {field} is given twice.", field=field), "column")
         chosen[field] = name.strip()
     return chosen
 
@@ -96,7 +98,7 @@ class _Search:
         self.chosen = chosen
         self.at = {field: self._called(name, field) for field, name in chosen.items() if name}
         if len(set(self.at.values())) < len(self.at):
-            raise BadValue("One column is given for two fields.", "column")
+            raise BadValue(_("One column is given for two fields."), "column")
         self.named = self._suggested_fields()
 
     def layout(self) -> tuple[str, ...]:
@@ -110,12 +112,9 @@ class _Search:
                         # A third card's column must not be lost because its content is odd.
                         self._take(field, columns or self._by_name(field))
                     return layout
-        listed = ", ".join(_label(self.names, n) for n in range(min(len(self.names), 20)))
-        raise NoCards(
-            f"Cannot tell which columns hold the cards. The columns are {listed}."
-            " If one of them holds the whole deal, name it as cards.",
-            *HANDS,
-        )
+        problem = _("Cannot tell which columns hold the cards.")
+        advice = _("If one of them holds the whole deal, name it as cards.")
+        raise NoCards(joined([problem, self._listing(), advice]), *HANDS)
 
     def claim(self, field: str) -> None:
         if field not in self.chosen:
@@ -124,9 +123,9 @@ class _Search:
 
     def _take(self, field: str, columns: Sequence[int]) -> None:
         if len({tuple(self.values[n]) for n in columns}) > 1:
-            choices = " or ".join(_label(self.names, n) for n in columns[:20])
-            asked = HANDS if field == "player" else (field,)
-            raise NeedsAnswer(f"Cannot tell whether {field} is in {choices}.", *asked)
+            choices = joined((_label(self.names, n) for n in columns[:20]), _(" or "))
+            problem = _("Cannot tell whether {field} is in {either}.", field=field, either=choices)
+            raise NeedsAnswer(problem, *(HANDS if field == "player" else [field]))
         if columns:
             self.at[field] = columns[0]
 
@@ -190,13 +189,16 @@ class _Search:
             found = [n for n in range(len(self.names)) if n + 1 == int(name.lstrip("#"))]
         if len(found) == 1:
             return found[0]
-        if found:
-            problem = (
-                f"Several columns are called {name[:60]!r}. Give a number, as #{found[0] + 1}."
-            )
-            raise BadValue(problem, "column")
-        listed = ", ".join(_label(self.names, n) for n in range(min(len(self.names), 20)))
-        raise NoCards(f"No column is called {name[:60]!r}. The columns are {listed}.", field)
+        name = repr(name[:60])
+        if not found:
+            problem = _("No column is called {name}.", name=name)
+            raise NoCards(joined([problem, self._listing()]), field)
+        problem = _("Several columns are called {name}.", name=name)
+        raise BadValue(joined([problem, _("Give a number, as #{n}.", n=found[0] + 1)]), "column")
+
+    def _listing(self) -> str:
+        labels = [_label(self.names, n) for n in range(min(len(self.names), 20))]
+        return _("The columns are {columns}.", columns=", ".join(labels))
 
 
 def _test_for(field: str) -> Callable[[str], bool]:

@@ -14,20 +14,16 @@ from domain.files.histories.delimited import SEPARATORS, Row, split_rows
 from domain.files.histories.header import SAMPLE_ROWS, find_header
 from domain.files.histories.limits import MEGABYTE, MOST_LINES, Limits, too_many_lines
 from domain.files.histories.questions import NeedsAnswer
+from domain.language import _, joined
+from domain.saved_text import decode
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _OTHER_KINDS = {
-    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or a workbook with a password",
-    b"%PDF": "a PDF",
-    b"\x1f\x8b": "compressed with gzip",
-    b'{"': "JSON",
+    b"\xd0\xcf\x11\xe0": _("The file is an old Excel file (.xls), or a workbook with a password."),
+    b"%PDF": _("The file is a PDF."),
+    b"\x1f\x8b": _("The file is compressed with gzip."),
+    b'{"': _("The file is JSON."),
 }
+_SAVE_AS = _("Save it as CSV, TSV or XLSX.")
 _NOT_FOR_FILES = {"idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape"}
 _CUT_CHARACTER = ("unexpected end of data", "truncated data", "incomplete multibyte sequence")
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?', re.IGNORECASE)
@@ -50,10 +46,10 @@ def read_sheets(
         return _workbook_sheets(data, limits)
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):
-            raise BadValue(f"The file is {kind}. Save it as CSV, TSV or XLSX.", "file")
-    text = _decoded(data, encoding).rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+            raise BadValue(joined([kind, _SAVE_AS]), "file")
+    text = re.sub("\r\n?", "\n", _decoded(data, encoding or "utf-8").rstrip("\x1a\0"))
     if text[:1000].count("\0") > 3:
-        raise BadValue("The file is not text. Save it as CSV, TSV or XLSX.", "file")
+        raise BadValue(joined([_("The file is not text."), _SAVE_AS]), "file")
     if text.count("\n") > MOST_LINES:
         raise too_many_lines()
     lines = text.split("\n")
@@ -64,35 +60,26 @@ def read_sheets(
     return [Sheet(None, partial(split_rows, lines, separator))]
 
 
-def _decoded(data: bytes, named: str | None) -> str:
-    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    encoding = marked or named or _unmarked_encoding(data)
+def _decoded(data: bytes, encoding: str) -> str:
     try:
         if codecs.lookup(encoding).name in _NOT_FOR_FILES:
             raise LookupError(encoding)
-        return data.decode(encoding)
+        return decode(data, encoding)
     except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(encoding, "replace")
+        text = decode(data, encoding, errors="replace")
         if error.reason in _CUT_CHARACTER:
-            return before
-        line = before.count("\n") + 1
-        raise NeedsAnswer(
-            f"Line {line} is not {encoding.removesuffix('-sig').upper()} text. The file has"
-            " another encoding, such as gb18030, big5 or cp1252.",
-            "encoding",
-        ) from error
+            return text.rstrip("\ufffd")
+        problem = _(
+            "Line {line} is not {encoding} text. The file has another encoding, such as gb18030,"
+            " big5 or cp1252.",
+            line=text.partition("\ufffd")[0].count("\n") + 1,
+            encoding=(error.encoding if error.encoding.startswith("utf") else encoding).upper(),
+        )
+        raise NeedsAnswer(problem, "encoding") from error
     except (LookupError, ValueError) as error:
-        raise BadValue(
-            f"{encoding[:40]!r} is not a text encoding. Try gb18030, big5 or cp1252.", "encoding"
-        ) from error
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    """In UTF-16, every other byte of a digit or a separator is zero."""
-    even, odd = data[0:1000:2], data[1:1000:2]
-    if max(even.count(0), odd.count(0)) * 4 <= len(even):
-        return "utf-8"
-    return "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
+        name = repr(encoding[:40])
+        problem = _("{name} is not a text encoding. Try gb18030, big5 or cp1252.", name=name)
+        raise BadValue(problem, "encoding") from error
 
 
 def _fit(lines: Sequence[str], separator: str, headers: Sequence[str]) -> tuple[int, int]:

@@ -15,12 +15,13 @@ from domain.files.histories.header import SAMPLE_ROWS, find_header
 from domain.files.histories.limits import MOST_LINES, Limits, too_many_lines
 from domain.files.histories.referee import Verdict, judge
 from domain.files.histories.spellings import is_cut_short, plain, read_cards
+from domain.language import _, joined
 
 UPLOAD_LIMITS = Limits(file_mb=5, unpacked_mb=30)
 MOST_LISTED = 500
 
 _SAMPLE_CHARACTERS = 2_000_000
-_CUT_OFF = "The last line is cut off."
+_CUT_OFF = _("The last line is cut off.")
 _SUM_LABEL = re.compile("(?:grand |sub ?)?(?:totals?|sum|[合总總小][计計]):?")
 _FEWEST_CARDS = {"player": 2, "banker": 2, "cards": 4}
 
@@ -30,7 +31,14 @@ class Finding:
     row: int  # from 1 below the header, blank rows not counted, running on across sheets
     verdict: Verdict
     problem: str | None
-    where: str  # as an editor or a spreadsheet counts
+    sheet: str | None  # named only if the file has several
+    line: int  # as an editor or a spreadsheet counts
+
+    @property
+    def where(self) -> str:
+        if self.sheet is None:
+            return _("line {line}", line=self.line)
+        return _("Sheet {sheet}, line {line}", sheet=self.sheet, line=self.line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +68,13 @@ class History:
         encoding: str | None = None,
     ) -> None:
         self.notes: list[str] = []  # how the file was understood
-        self._parts: list[tuple[str, Columns, Sheet, int]] = []  # with the header's rows
+        self._parts: list[tuple[str | None, Columns, Sheet, int]] = []  # with the header's rows
         chosen = parse_choices(choices)
         names = [name for name in chosen.values() if name]
         sheets = read_sheets(file, limits, encoding, names)
         refusal, refused_rows = None, 0
         for sheet in sheets:
-            title = f"Sheet {sheet.name!r}, " if len(sheets) > 1 else ""
+            title = repr(sheet.name) if len(sheets) > 1 else None
             if not (top := list(_sample(sheet))):
                 continue
             header = find_header(top, names)
@@ -75,16 +83,17 @@ class History:
             except NoCards as problem:
                 if len(top) > refused_rows:  # the longest sheet is likeliest to be the one meant
                     refusal, refused_rows = problem, len(top)
-                self.notes.append(f"{title}not checked: no cards were found in it.")
+                note = _("Sheet {sheet}, not checked: no cards were found in it.", sheet=title)
             else:
-                self.notes.append(
-                    f"{title}columns: {columns}." if title else f"Columns: {columns}."
-                )
+                note = _("Columns: {columns}.", columns=columns)
+                if title:
+                    note = _("Sheet {sheet}, columns: {columns}.", sheet=title, columns=columns)
                 self._parts.append((title, columns, sheet, header.rows))
+            self.notes.append(note)
         if refusal and not self._parts:
             raise refusal
         if not self._parts:
-            raise BadValue("The file is empty.", "file")
+            raise BadValue(_("The file is empty."), "file")
 
     def findings(self) -> Iterator[Finding]:
         number = 0
@@ -93,7 +102,7 @@ class History:
                 if (number := number + 1) > MOST_LINES:
                     raise too_many_lines()
                 verdict, problem = _verdict(row, columns)
-                yield Finding(number, verdict, problem, f"{title}line {row.line}")
+                yield Finding(number, verdict, problem, title, row.line)
 
     def summary(self) -> Summary:
         counts, listed = Counter[Verdict](), list[Finding]()
@@ -128,20 +137,21 @@ def _verdict(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
     if verdict is not Verdict.FAULT:
         return verdict, problem
     if _same(row.cells, columns.names):
-        return Verdict.SKIPPED, "The row repeats the header."
+        return Verdict.SKIPPED, _("The row repeats the header.")
     if 0 in columns.at.values() and row.cells[0].startswith("#"):
-        return Verdict.SKIPPED, "The row is a comment."
+        return Verdict.SKIPPED, _("The row is a comment.")
     if _SUM_LABEL.fullmatch(plain(next(filter(None, row.cells)))):
-        return Verdict.SKIPPED, "The row holds the file's totals."
+        return Verdict.SKIPPED, _("The row holds the file's totals.")
+    hint = None
     if row.open_quote:
-        problem = f"{problem} The line has a quotation mark that is not closed."
+        hint = _("The line has a quotation mark that is not closed.")
     elif columns.names and any(row.cells[len(columns.names) :]):
-        problem = f"{problem} The row has more cells than the header: are quotes missing?"
+        hint = _("The row has more cells than the header: are quotes missing?")
     elif row.unended and len(row.cells) <= min(
         _last_card_column(columns) + 1, len(columns.names) - 1
     ):
-        problem = f"{problem} The file ends early in this row, and may have been cut off."
-    return verdict, problem
+        hint = _("The file ends early in this row, and may have been cut off.")
+    return verdict, joined([problem, hint])
 
 
 def _is_cut_off(row: Row, columns: Columns) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from domain.errors import BadValue
+from domain.language import _
 
 MEGABYTE = 1_000_000
 MOST_LINES = 1_048_576
@@ -14,10 +15,10 @@ class Limits:
     unpacked_mb: int = 200
 
     def too_large(self) -> BadValue:
-        return BadValue(
-            f"The file is larger than the limit of {self.file_mb} MB. Split it.", "file"
-        )
+        problem = _("The file is larger than the limit of {mb} MB. Split it.", mb=self.file_mb)
+        return BadValue(problem, "file")
 
 
 def too_many_lines() -> BadValue:
-    return BadValue(f"The file has more than the limit of {MOST_LINES:,} lines. Split it.", "file")
+    problem = _("The file has more than the limit of {n} lines. Split it.", n=f"{MOST_LINES:,}")
+    return BadValue(problem, "file")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
+from domain.errors import BadValue
 from domain.files.histories.columns import DEAL, HANDS, PER_PLACE, Columns
 from domain.files.histories.delimited import Row
 from domain.files.histories.spellings import (
@@ -15,8 +16,9 @@ from domain.files.histories.spellings import (
     read_winner,
     unplayed_status,
 )
-from domain.game.drawing import banker_draws, is_natural, player_draws
-from domain.game.outcome import Winner
+from domain.game.drawing import PLACES_OF, Side, banker_draws, is_natural, player_draws
+from domain.game.outcome import Winner, result_text
+from domain.language import _, joined, ngettext
 
 Hand = Sequence[int]  # the points of each card
 
@@ -27,7 +29,7 @@ class Verdict(StrEnum):
     SKIPPED = "skipped"
 
 
-class _Unreadable(Exception):
+class _Unreadable(BadValue):
     """The row's cards cannot be laid on the table."""
 
 
@@ -35,44 +37,65 @@ def judge(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
     cells = {field: row.cell(column) for field, column in columns.at.items()}
     for field in ("status", "winner"):
         if status := unplayed_status(cells.get(field, "")):
-            return Verdict.SKIPPED, f"The round is {status}."
+            return Verdict.SKIPPED, _("The round is {status}.", status=status)
     try:
         player, banker = _hands(cells, columns)
     except _Unreadable as problem:
-        return Verdict.FAULT, str(problem)
+        return Verdict.FAULT, problem.message
     if not player and not banker:
         return _without_cards(cells)
     if UNKNOWN in player or UNKNOWN in banker:
-        return Verdict.SKIPPED, "A card's face is unknown."
+        return Verdict.SKIPPED, _("A card's face is unknown.")
     if wrong_draw := drawing_problem(player, banker):
         return Verdict.FAULT, wrong_draw
-    if problems := " ".join(_false_claims(cells, _total(player), _total(banker))):
-        return Verdict.FAULT, problems
+    if problems := list(_false_claims(cells, _total(player), _total(banker))):
+        return Verdict.FAULT, joined(problems)
     return Verdict.OK, None
 
 
 def drawing_problem(player: Hand, banker: Hand) -> str | None:
-    for name, hand in ("Player", player), ("Banker", banker):
+    for side, hand in zip(Side, (player, banker), strict=True):
         if len(hand) not in (2, 3):
-            count = {0: "no cards", 1: "only one card"}.get(len(hand), f"{len(hand)} cards")
-            return f"{name} has {count}; a hand has two or three."
+            return _wrong_count(side.label, len(hand))
     player_had, banker_had = _total(player[:2]), _total(banker[:2])
     player_drew, banker_drew = len(player) == 3, len(banker) == 3
-    for name, had in ("Player", player_had), ("Banker", banker_had):
+    for side, had in zip(Side, (player_had, banker_had), strict=True):
         if is_natural(had) and (player_drew or banker_drew):
-            drew = "Player" if player_drew else "Banker"
-            return f"{name} had a natural {had} and both must stand, but {drew} drew."
+            return _(
+                "{side} had a natural {total} and both must stand, but {drawer} drew.",
+                side=side.label,
+                total=had,
+                drawer=(Side.PLAYER if player_drew else Side.BANKER).label,
+            )
     if player_draws(player_had, banker_had) != player_drew:
-        return f"Player had {player_had} and must {_instead(player_drew)}."
+        if player_drew:
+            return _("Player had {total} and must stand.", total=player_had)
+        return _("Player had {total} and must draw.", total=player_had)
     third = player[2] if player_drew else None
     if banker_draws(player_had, banker_had, third) != banker_drew:
-        when = "when Player stands" if third is None else f"on Player's {third}"
-        return f"Banker had {banker_had} and must {_instead(banker_drew)} {when}."
+        return _wrong_banker_draw(banker_had, third, banker_drew)
     return None
 
 
-def _instead(drew: bool) -> str:
-    return "stand" if drew else "draw"
+def _wrong_count(side: str, cards: int) -> str:
+    if cards == 0:
+        return _("{side} has no cards; a hand has two or three.", side=side)
+    return ngettext(
+        "{side} has only one card; a hand has two or three.",
+        "{side} has {count} cards; a hand has two or three.",
+        cards,
+        side=side,
+    )
+
+
+def _wrong_banker_draw(total: int, third: int | None, drew: bool) -> str:
+    if third is None and drew:
+        return _("Banker had {total} and must stand when Player stands.", total=total)
+    if third is None:
+        return _("Banker had {total} and must draw when Player stands.", total=total)
+    if drew:
+        return _("Banker had {total} and must stand on Player's {third}.", total=total, third=third)
+    return _("Banker had {total} and must draw on Player's {third}.", total=total, third=third)
 
 
 def _total(hand: Hand) -> int:
@@ -81,11 +104,12 @@ def _total(hand: Hand) -> int:
 
 def _hands(cells: dict[str, str], columns: Columns) -> tuple[Hand, Hand]:
     if columns.layout == HANDS:
-        return _hand("Player", _slots(cells["player"])), _hand("Banker", _slots(cells["banker"]))
+        player, banker = (_hand(side, _slots(cells[side])) for side in Side)
+        return player, banker
     if columns.layout == DEAL:
         slots = _slots(cells["cards"])
         if any(card is not None for card in slots[6:]):
-            raise _Unreadable("There are more than six cards.")
+            raise _Unreadable(_("There are more than six cards."))
         by_place = columns.keeps_empty_slots or len(slots) > 5
     else:
         texts = [cells.get(field, "") for field in columns.layout]
@@ -93,7 +117,7 @@ def _hands(cells: dict[str, str], columns: Columns) -> tuple[Hand, Hand]:
             texts[4:] = ["" if plain(text) == "0" else text for text in texts[4:]]
         slots = tuple(map(_one_card, texts))
         by_place = columns.keeps_empty_slots or columns.layout == PER_PLACE or slots[5] is not None
-    player, banker = _hand("Player", slots[0::2]), _hand("Banker", slots[1::2])
+    player, banker = _hand(Side.PLAYER, slots[0::2]), _hand(Side.BANKER, slots[1::2])
     if by_place or (len(player), len(banker)) != (3, 2):
         return player, banker
     if player_draws(_total(player[:2]), _total(banker)):
@@ -104,22 +128,22 @@ def _hands(cells: dict[str, str], columns: Columns) -> tuple[Hand, Hand]:
 def _slots(text: str) -> Slots:
     slots = read_slots(text)
     if slots is None:
-        raise _Unreadable(f"Cannot read {_quoted(text)} as cards.")
+        raise _Unreadable(_("Cannot read {text} as cards.", text=_quoted(text)))
     return slots
 
 
 def _one_card(text: str) -> int | None:
     slots = read_slots(text)
     if slots is None or len(slots) > 1:
-        raise _Unreadable(f"Cannot read {_quoted(text)} as one card.")
+        raise _Unreadable(_("Cannot read {text} as one card.", text=_quoted(text)))
     return slots[0] if slots else None
 
 
-def _hand(name: str, slots: Slots) -> Hand:
+def _hand(side: Side, slots: Slots) -> Hand:
     cards = [card for card in slots if card is not None]
     if None in slots[: len(cards)]:
-        nth = ("first", "second", "third")[min(slots.index(None), 2)]
-        raise _Unreadable(f"{name}'s {nth} card is missing.")
+        place = PLACES_OF[side][min(slots.index(None), 2)]
+        raise _Unreadable(_("{place} is missing.", place=place.label))
     return cards
 
 
@@ -127,30 +151,31 @@ def _without_cards(cells: dict[str, str]) -> tuple[Verdict, str]:
     player, banker = (read_total(cells.get(f"{side}_total", "")) for side in HANDS)
     winner = read_winner(cells.get("winner", ""))
     if not winner:
-        return Verdict.SKIPPED, "The row has no cards."
+        return Verdict.SKIPPED, _("The row has no cards.")
     # Some scoreboards write 0 and 0 for totals that they do not have.
     known = player is not None and banker is not None and (player, banker) != (0, 0)
-    if known and (problems := " ".join(_false_claims(cells, player or 0, banker or 0))):
-        return Verdict.FAULT, problems
-    return Verdict.SKIPPED, "The row gives only a result, with no cards to check it by."
+    if known and (problems := list(_false_claims(cells, player or 0, banker or 0))):
+        return Verdict.FAULT, joined(problems)
+    return Verdict.SKIPPED, _("The row gives only a result, with no cards to check it by.")
 
 
 def _false_claims(cells: dict[str, str], player: int, banker: int) -> Iterator[str]:
-    for side, total in zip(HANDS, (player, banker), strict=True):
+    for side, total in zip(Side, (player, banker), strict=True):
         if not is_blank(text := cells.get(f"{side}_total", "")):
-            if (claimed := read_total(text)) is None:
-                yield f"Cannot read {_quoted(text)} as {side.title()}'s total."
-            elif claimed != total:
-                yield f"{side.title()}'s total is {total}, not {claimed}."
+            name = side.label
+            if (said := read_total(text)) is None:
+                yield _("Cannot read {text} as {side}'s total.", text=_quoted(text), side=name)
+            elif said != total:
+                yield _("{side}'s total is {total}, not {said}.", side=name, total=total, said=said)
     if is_blank(text := cells.get("winner", "")):
         return
     winner = Winner.TIE if player == banker else Winner.PLAYER if player > banker else Winner.BANKER
-    if (said := read_winner(text)) is None:
-        yield f"Cannot read {_quoted(text)} as a winner."
-    elif said is not winner:
-        score = f"{winner.title()} wins {max(player, banker)} to {min(player, banker)}"
-        truth = f"It is a tie on {player}" if winner is Winner.TIE else score
-        yield f"{truth}, but the row says {said.title()}."
+    if (named := read_winner(text)) is None:
+        yield _("Cannot read {text} as a winner.", text=_quoted(text))
+    elif named is not winner:
+        tie = _("It is a tie on {total}", total=player)
+        result = tie if winner is Winner.TIE else result_text(player, banker)
+        yield _("{result}, but the row says {winner}.", result=result, winner=named.label)
 
 
 def _quoted(text: str) -> str:

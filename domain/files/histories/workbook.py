@@ -24,6 +24,7 @@ from domain.files.histories.delimited import MOST_COLUMNS, Row, trimmed
 from domain.files.histories.limits import MEGABYTE, MOST_LINES, Limits, too_many_lines
 from domain.files.histories.spellings import LONGEST_CELL
 from domain.files.histories.xml_stream import Element, elements
+from domain.language import _
 
 MOST_SHEETS = 200
 _MOST_PARTS = 10_000
@@ -114,7 +115,7 @@ class Workbook:
                     raise ValueError("A sheet is listed twice.")
                 sheets[name] = part
             if len(sheets) > MOST_SHEETS:
-                problem = f"The workbook has more than the limit of {MOST_SHEETS} sheets."
+                problem = _("The workbook has more than the limit of {n} sheets.", n=MOST_SHEETS)
                 raise BadValue(problem, "file")
         return sheets
 
@@ -127,7 +128,7 @@ class Workbook:
                 strings.append(_tidied(text))
                 text, room_bytes = "", room_bytes - sys.getsizeof(strings[-1]) - 16
                 if room_bytes < 0:
-                    problem = "The workbook holds too much text. Split it, or save it as CSV."
+                    problem = _("The workbook holds too much text. Split it, or save it as CSV.")
                     raise BadValue(problem, "file")
         return strings
 
@@ -153,11 +154,11 @@ def _opened(data: bytes, limits: Limits) -> ZipFile:
     if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in archive.infolist()):
         raise ValueError("ZipFile unpacks the other methods without a limit.")
     if sum(part.file_size for part in archive.infolist()) > limits.unpacked_mb * MEGABYTE:
-        raise BadValue(
-            f"The workbook unpacks to more than the limit of {limits.unpacked_mb} MB."
-            " Split it, or save it as CSV.",
-            "file",
+        problem = _(
+            "The workbook unpacks to more than the limit of {mb} MB. Split it, or save it as CSV.",
+            mb=limits.unpacked_mb,
         )
+        raise BadValue(problem, "file")
     return archive
 
 
@@ -166,7 +167,7 @@ def _damage_refused() -> Iterator[None]:
     try:
         yield
     except (*_DAMAGE, LookupError, ValueError) as error:
-        problem = "The file is a damaged workbook, or a ZIP archive that is not XLSX."
+        problem = _("The file is a damaged workbook, or a ZIP archive that is not XLSX.")
         raise BadValue(problem, "file") from error
 
 

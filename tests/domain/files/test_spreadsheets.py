@@ -1,7 +1,11 @@
 import csv
 import io
+import subprocess
+import sys
+import tempfile
 from decimal import Decimal
 from itertools import count, islice
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import load_workbook
@@ -57,10 +61,40 @@ def test_a_full_sheet_goes_on_in_the_next(rows, sheets):
     assert {sheet.title: [cell.value for cell in sheet["A"]] for sheet in made} == sheets
 
 
-@pytest.mark.parametrize("write", [csv_chunks, lambda *table: xlsx_chunks("Bets", *table)])
-def test_bytes_go_out_long_before_the_last_row_is_read(write):
+def test_xlsx_holds_an_amounts_own_digits():
+    data = b"".join(xlsx_chunks("Bets", ["net"], [[Decimal("9.95")]]))
+    assert b"<v>9.95</v>" in ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
+
+
+def test_csv_goes_out_long_before_the_last_row_is_read():
     numbers = count()
-    chunks = write(["n"], ([n] for n in numbers))
+    chunks = csv_chunks(["n"], ([n] for n in numbers))
     assert all(islice(chunks, 3))
     chunks.close()
     assert next(numbers) < 50_000
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    return tmp_path
+
+
+def test_an_endless_workbook_can_be_abandoned_and_leaves_no_file(temporary):
+    chunks = xlsx_chunks("Bets", ["n"], ([n] for n in count()), sheet_rows=600)
+    list(islice(chunks, 1000))
+    assert len(list(temporary.glob("openpyxl.*"))) == 2
+    chunks.close()
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_workbook_that_is_finished_or_fails_leaves_no_file(temporary):
+    book(["n"], [[1]])
+    with pytest.raises(ZeroDivisionError):
+        book(["n"], ([1 // (600 - n)] for n in count()))
+    assert list(temporary.iterdir()) == []
+
+
+def test_openpyxl_is_not_imported_for_other_formats():
+    code = "import sys, domain.files.report_exports; sys.exit('openpyxl' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -94,6 +94,15 @@ def test_capitals_in_a_choice_and_pasted_spaces_in_a_name_mean_the_same():
     assert typed == parse_rules('name = "High limit"\nextends = "ez"\nburn = 0')
 
 
+def test_a_quoted_number_means_the_same():
+    typed = parse_rules('decks = "6"\nburn = "3"\nchips = ["0.50"]\nbets.tie.win = "9"')
+    assert typed == parse_rules("decks = 6\nburn = 3\nchips = [0.50]\nbets.tie.win = 9")
+
+
+def test_no_break_spaces_mean_the_same():
+    assert parse_rules(EXAMPLE.replace(" ", "\xa0")) == parse_rules(EXAMPLE)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -105,11 +114,16 @@ def test_capitals_in_a_choice_and_pasted_spaces_in_a_name_mean_the_same():
         ('extends = "macau"', "extends must be one of standard"),
         ("decks = 11", "decks must be a whole number from 1 to 10"),
         ("decks = true", "decks must be a whole number"),
-        ('decks = "8"', "decks must be a whole number.*not '8'"),
+        ("decks = 6.5", "decks must be a whole number.*not 6.5"),
+        ('decks = "six"', "decks must be a whole number.*not 'six'"),
+        ('bets.tie.max = "1,000"', "bets.tie.max must be a positive number.*not '1,000'"),
+        ("chips = [5, 0]", "chips must be above 0"),
+        ("payout_unit = 0.0000001", "payout_unit must be a positive number"),
+        ('seats = ["1", "Front"]', "seats must be 1 to 4 printable characters, not 'Front'"),
         ('rounding = "nearest"', "rounding must be one of up, down"),
         ("commission_percent = 101", "commission_percent must be .* at most 100"),
         ("payout_unit = 0", "payout_unit must be above 0"),
-        ("burn = -1", "burn must be a whole number"),
+        ("burn = -1", "burn must be turned_card, none or a number up to 20, not -1"),
         ('burn = "three"', "burn must be turned_card, none or a number"),
         ("seats = [1, 1]", "a seat twice"),
         ("chips = []", "chips must be a list"),

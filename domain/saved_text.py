@@ -1,0 +1,24 @@
+"""Files as people and their editors save them. Their bytes become text here, and nowhere else."""
+
+import json
+import re
+import tomllib
+from decimal import Decimal
+from typing import Any
+
+_STRING_OR_FIXED_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*"?|'[^'\n]*'?)|[\xa0\u2007\u202f]""")
+
+
+def decode(data: bytes, eight_bit: str = "utf-8", errors: str = "strict") -> str:
+    """UTF-16, UTF-32 and a byte-order mark show in the first bytes. Other text is `eight_bit`.
+
+    The standard library tells them apart for JSON, but the rule holds for any text.
+    """
+    encoding = json.detect_encoding(data)
+    return data.decode(eight_bit if encoding == "utf-8" else encoding, errors)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Outside quotes, a no-break space is a space: it comes with text pasted from a document."""
+    text = _STRING_OR_FIXED_SPACE.sub(lambda found: found[1] or " ", re.sub("\r\n?", "\n", text))
+    return tomllib.loads(text, parse_float=Decimal)
