@@ -11,6 +11,7 @@ from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.transaction import Transaction
+from domain.views.directory import get_by_name
 
 if TYPE_CHECKING:
     from domain.application.casino import Casino
@@ -23,8 +24,15 @@ class QueryContext:
     cache: AggregateCache
     sql: Connection
 
+    @property
+    def today(self) -> date:
+        return self.casino.installation.calendar.day_of(self.casino.clock())
+
     def may(self, permission: Permission) -> bool:
         return as_now(self.cache, self.actor).may(permission)
+
+    def table(self, name: str) -> Table:
+        return get_by_name(self.cache, Table, name)
 
 
 @dataclass(slots=True)

@@ -11,6 +11,15 @@ _NOTHING_STORED = " Nothing was stored."
 log = logging.getLogger(__name__)
 
 
+def start_request() -> None:
+    """A thread serves one request after another, and each begins with nothing stored."""
+    STORED_EVENTS.set(False)
+
+
+def has_stored_events() -> bool:
+    return STORED_EVENTS.get()
+
+
 def damage_behind(error: Exception, database: Database) -> SabotError | None:
     """The damaged read row that may have caused this error, if there is one."""
     if not may_come_from_rows(error):

@@ -14,6 +14,7 @@ from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext, QueryContext
 from domain.store.aggregate_cache import AggregateCache
+from domain.store.database import Connection
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -31,6 +32,15 @@ _permissions: dict[Callable[..., object], Permission] = {}
 def permission_for(use_case: Callable[..., object]) -> Permission:
     """So that a route can refuse before it reads the request, and the API can list the roles."""
     return _permissions[use_case]
+
+
+def may_use(actor: Actor, use_case: Callable[..., object]) -> bool:
+    """By the role that the actor signed in with. The use case itself looks at the present one."""
+    return actor.may(permission_for(use_case))
+
+
+def check_may_use(casino: Casino, actor: Actor, use_case: Callable[..., object]) -> None:
+    casino.permit(actor, permission_for(use_case))
 
 
 def needs(permission: Permission) -> Callable[[UseCase], UseCase]:
@@ -66,6 +76,15 @@ def query(
                 yield QueryContext(casino, actor, AggregateCache(sql), sql)
 
     return _run_inside(reading, permission)
+
+
+def rows_query(permission: Permission, view: Body[Connection, P, R]) -> Declared[P, R]:
+    """A view of the read rows that needs nothing more than a permission."""
+
+    def body(context: QueryContext, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return view(context.sql, *args, **kwargs)
+
+    return query(permission)(body)
 
 
 def _run_inside(

@@ -6,7 +6,7 @@ from datetime import datetime
 from domain.model.situation import HEARTBEAT_LIFE, LinkState, Situation
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.floors import FloorFigures, read_figures
+from domain.store.floors import COMMIT_BOUNDS_SECONDS, FloorFigures, read_figures
 from domain.views.alerts import count_open
 from domain.views.directory import everyone
 
@@ -24,6 +24,7 @@ class Vitals:
     open_alerts: int
     tables: list[TableVitals]
     floors: dict[str, FloorFigures | None]  # None for one that has tables and is not running
+    commit_bounds_seconds = COMMIT_BOUNDS_SECONDS  # of the floors' histograms
 
 
 def vitals(cache: AggregateCache, now: datetime) -> Vitals:

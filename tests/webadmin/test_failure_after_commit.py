@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.application.staff.accounts import add_token
+from domain.application.staff import add_token
 from domain.store.sqlite import SqliteConnection
 from tests.desk import Desk
 from tests.pit import ADMIN, DEALER, PASSWORD, SUPERVISOR

@@ -7,7 +7,7 @@ from html import unescape
 
 import pytest
 
-from domain.application.staff.accounts import add_token
+from domain.application.staff import add_token
 from tests.pit import ADMIN, AUDITOR, DEALER
 from tests.webadmin.visitor import text_of
 

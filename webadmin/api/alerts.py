@@ -1,39 +1,23 @@
 """Alerts."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from domain.application import alerts
-from domain.application.access import Permission
+from domain.application.alerts import queries
 from domain.model.alert import AlertKind
-from domain.model.table import Table
-from domain.views.alerts import as_they_stand, closed_alerts, open_alerts
-from domain.views.directory import get_by_name
-from webadmin.api.callers import Call
+from webadmin.api.replies import Reply, Time, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import Reply, Text, Time, about, choice, listing, page_size, position
+from webadmin.schemas.alerts import ClosedAlertQuery, Closing, OpenAlertQuery
+from webadmin.schemas.fields import Choice, Values, about
+from webadmin.site.context import run
 
 routes = Routes("alerts", "What needs a person.")
-
-
-class OpenAlertQuery(Schema):
-    table = Text(40, load_default=None)
-    before = position(load_default=None, metadata=about("The last `position` of the page before."))
-    limit = page_size(200)
-
-
-class ClosedAlertQuery(Schema):
-    before = position(load_default=None, metadata=about("The last `position` of the page before."))
-    limit = page_size()
-
-
-class Closing(Schema):
-    note = Text(400, required=True)
 
 
 class Alert(Reply):
     id = fields.String()
     position = fields.Integer(metadata=about("Its place in the log."))
-    kind = choice(AlertKind)
+    kind = Choice(AlertKind)
     table = fields.String(allow_none=True)
     round_id = fields.String(allow_none=True)
     raised_at = Time()
@@ -48,29 +32,25 @@ class Alert(Reply):
 AlertList = listing("alerts", Alert)
 
 
-@routes.get("/alerts", Permission.AUDIT, AlertList, OpenAlertQuery)
-def list_open_alerts(call: Call) -> dict[str, object]:
+@routes.get("/alerts", queries.still_open, AlertList, OpenAlertQuery)
+def list_open_alerts(given: Values) -> dict[str, object]:
     """The open alerts, newest first."""
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        table = get_by_name(cache, Table, call["table"]).name if call["table"] else None
-        found = open_alerts(cache.sql, table, call["limit"], call["before"])
-        return {"alerts": as_they_stand(cache, found)}
+    return {"alerts": run(queries.still_open, **given).alerts}
 
 
-@routes.get("/alerts/closed", Permission.AUDIT, AlertList, ClosedAlertQuery)
-def list_closed_alerts(call: Call) -> dict[str, object]:
+@routes.get("/alerts/closed", queries.closed, AlertList, ClosedAlertQuery)
+def list_closed_alerts(given: Values) -> dict[str, object]:
     """The closed alerts, newest first."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        return {"alerts": closed_alerts(sql, call["before"], call["limit"])}
+    return {"alerts": run(queries.closed, **given)}
 
 
-@routes.post("/alerts/<alert_id>/acknowledge", Permission.SUPERVISE)
-def acknowledge_alert(call: Call, alert_id: str) -> None:
+@routes.post("/alerts/<alert_id>/acknowledge", alerts.acknowledge)
+def acknowledge_alert(alert_id: str) -> None:
     """Say that somebody is seeing to it."""
-    alerts.acknowledge(call.casino, call.actor, alert_id)
+    run(alerts.acknowledge, alert_id)
 
 
-@routes.post("/alerts/<alert_id>/close", Permission.SUPERVISE, takes=Closing)
-def close_alert(call: Call, alert_id: str) -> None:
+@routes.post("/alerts/<alert_id>/close", alerts.close, takes=Closing)
+def close_alert(given: Values, alert_id: str) -> None:
     """Close an alert with a note. That of a held round or a waiting proposal cannot be."""
-    alerts.close(call.casino, call.actor, alert_id, call["note"])
+    run(alerts.close, alert_id, given["note"])

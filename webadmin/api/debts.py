@@ -1,30 +1,19 @@
 """Settling up after a ruling."""
 
-from marshmallow import Schema, fields, validate
+from marshmallow import fields
 
-from domain.application.access import Permission
-from domain.application.money import debts
-from domain.errors import BadValue
-from domain.model.table import Table
-from domain.views.directory import get_by_name
-from domain.views.money.debts import owing_at
+from domain.application.money import debts, queries
+from domain.application.rounds.queries import round_state
 from domain.views.rounds.round_view import RoundView
-from webadmin.api.callers import Approvable, Call
-from webadmin.api.round_state import Debt, RoundState, round_state
+from webadmin.api.replies import Reply, listing
+from webadmin.api.round_state import Debt, RoundState
 from webadmin.api.routes import Routes
-from webadmin.api.values import Reply, Text, listing, many, whole
+from webadmin.schemas.fields import Values, many
+from webadmin.schemas.money import Settling, WriteOff
+from webadmin.site.approvers import second_person
+from webadmin.site.context import run
 
 routes = Routes("debts", "What a correction leaves to pay or collect is owed until it is cleared.")
-_MOST_DEBTS = 10_000
-
-
-class Settling(Schema):
-    numbers = fields.List(whole(1, _MOST_DEBTS), required=True, validate=validate.Length(1, 1000))
-
-
-class WriteOff(Approvable):
-    number = whole(1, _MOST_DEBTS, required=True)
-    reason = Text(300, required=True)
 
 
 class Owing(Reply):
@@ -34,24 +23,21 @@ class Owing(Reply):
     debts = many(Debt)
 
 
-@routes.get("/tables/<name>/debts", Permission.VIEW, listing("owing", Owing))
-def list_debts(call: Call, name: str) -> dict[str, object]:
+@routes.get("/tables/<name>/debts", queries.owing, listing("owing", Owing))
+def list_debts(name: str) -> dict[str, object]:
     """The oldest hundred rounds at a table that are not settled up."""
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return {"owing": owing_at(cache, get_by_name(cache, Table, name).name)}
+    return {"owing": run(queries.owing, name)}
 
 
-@routes.post("/rounds/<round_id>/debts/settle", Permission.DEAL, RoundState, Settling)
-def settle_debts(call: Call, round_id: str) -> RoundView:
+@routes.post("/rounds/<round_id>/debts/settle", debts.settle, RoundState, Settling)
+def settle_debts(given: Values, round_id: str) -> RoundView:
     """Say that these chips have moved. Refused if somebody else has cleared one of them."""
-    debts.settle(call.casino, call.actor, round_id, call["numbers"])
-    return round_state(call, round_id)
+    run(debts.settle, round_id, given["numbers"])
+    return run(round_state, round_id)
 
 
-@routes.post("/rounds/<round_id>/debts/write-off", Permission.DEAL, RoundState, WriteOff)
-def write_off_debt(call: Call, round_id: str) -> RoundView:
-    """Say that they never will. The `approver` is a supervisor."""
-    if (approver := call.approver()) is None:
-        raise BadValue("approver: Writing off takes a second person, a supervisor.", "approver")
-    debts.write_off(call.casino, call.actor, round_id, call["number"], call["reason"], approver)
-    return round_state(call, round_id)
+@routes.post("/rounds/<round_id>/debts/write-off", debts.write_off, RoundState, WriteOff)
+def write_off_debt(given: Values, round_id: str) -> RoundView:
+    """Say that they never will. Either the caller or the `approver` is a supervisor."""
+    run(debts.write_off, round_id, given["number"], given["reason"], second_person(given))
+    return run(round_state, round_id)

@@ -8,7 +8,9 @@ from marshmallow import fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from domain.errors import BadValue, OutsideLimits, SabotError, Unconfirmed
-from webadmin.api.values import Reply
+from domain.language import _
+from webadmin.api.callers import is_from_browser
+from webadmin.api.replies import Reply
 from webadmin.site.error_pages import explained, status_of
 
 _HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
@@ -42,7 +44,7 @@ def failure(error: Exception) -> Response:
 
 def refusal(error: SabotError) -> Response:
     status = 422 if isinstance(error, BadValue) else status_of(error)
-    response = _reply(status, error.code, str(error), error.field, **_to_send_back(error))
+    response = _reply(status, error.code, error.message, error.field, **_to_send_back(error))
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if status == 503:
@@ -66,7 +68,7 @@ def refuse_unrouted() -> Response | None:
         return None
     if isinstance(error, MethodNotAllowed):
         return http_refusal(error)
-    return _reply(404, "not_found", "There is no such URL. /api/v1/openapi.json lists them all.")
+    return _reply(404, "not_found", _("There is no such URL. /api/v1/openapi.json lists them all."))
 
 
 def _to_send_back(error: SabotError) -> dict[str, str]:
@@ -76,6 +78,8 @@ def _to_send_back(error: SabotError) -> dict[str, str]:
 
 
 def _reply(status: int, code: str, message: str, field: str | None = None, **more: str) -> Response:
+    # A screen shows the message to a person. JSON holds a text's English unless it is made a `str`.
+    message = str(message) if is_from_browser() else message
     response = jsonify(error={"code": code, "message": message, "field": field, **more})
     response.status_code = status
     return response

@@ -1,32 +1,17 @@
 """The log, for programs that follow it."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
-from domain.application.access import Permission
-from domain.views.log.entries import entries_after, round_history
-from domain.views.log.significant import LogFilter, LogPage, significant_page
+from domain.application.audit import queries
+from domain.views.log.significant import LogPage
 from domain.views.rows.significant_rows import Significance
-from webadmin.api.callers import Call
+from webadmin.api.replies import Hex, Reply, Time, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import (
-    Hex,
-    Reply,
-    Text,
-    Time,
-    about,
-    choice,
-    listing,
-    many,
-    page_size,
-    position,
-)
+from webadmin.schemas.audit import EventQuery, SignificantQuery, log_filter
+from webadmin.schemas.fields import Choice, Values, about, many
+from webadmin.site.context import run
 
 routes = Routes("events", "The log, with whatever is still concealed withheld.")
-
-
-class EventQuery(Schema):
-    after = position(load_default=0, metadata=about("The last position that the caller has."))
-    limit = page_size(100)
 
 
 class Event(Reply):
@@ -50,17 +35,8 @@ class EventPage(Reply):
     head = fields.Integer(metadata=about("The log's last position."))
 
 
-class SignificantQuery(Schema):
-    kind = choice(Significance, load_default=None)
-    table = Text(40, load_default=None)
-    dealer = Text(40, load_default=None)
-    approver = Text(40, load_default=None)
-    before = position(load_default=None, metadata=about("The `next` of the page before."))
-    limit = page_size()
-
-
 class SignificantEvent(Reply):
-    kind = choice(Significance)
+    kind = Choice(Significance)
     event = fields.Nested(Event, attribute="entry")
     subject = fields.String(allow_none=True, metadata=about("The user or profile that changed."))
     table = fields.String(allow_none=True)
@@ -75,29 +51,25 @@ class SignificantPage(Reply):
     next = fields.Integer(allow_none=True, metadata=about("Pass it as `before`. Null at the end."))
 
 
-@routes.get("/events", Permission.AUDIT, EventPage, EventQuery)
-def follow_events(call: Call) -> dict[str, object]:
+@routes.get("/events", queries.events_after, EventPage, EventQuery)
+def follow_events(given: Values) -> dict[str, object]:
     """The log after a position, oldest first.
 
     An event that could tell of a concealed card is a placeholder, so that other tables' events are
     not kept waiting behind it. Ask for its position again once its round has closed.
     """
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        events = entries_after(cache, call.casino.currency, call["after"], call["limit"])
-        last = events[-1].position if events else call["after"]
-        return {"events": events, "next": last, "head": cache.position}
+    events, head = run(queries.events_after, given["after"], given["limit"])
+    last = events[-1].position if events else given["after"]
+    return {"events": events, "next": last, "head": head}
 
 
-@routes.get("/rounds/<round_id>/events", Permission.VIEW, listing("events", Event))
-def list_round_events(call: Call, round_id: str) -> dict[str, object]:
+@routes.get("/rounds/<round_id>/events", queries.round_events, listing("events", Event))
+def list_round_events(round_id: str) -> dict[str, object]:
     """A round's events, oldest first. A run of concealed ones stands as one placeholder."""
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return {"events": round_history(cache, round_id)}
+    return {"events": run(queries.round_events, round_id)}
 
 
-@routes.get("/significant-events", Permission.AUDIT, SignificantPage, SignificantQuery)
-def list_significant_events(call: Call) -> LogPage:
+@routes.get("/significant-events", queries.significant_events, SignificantPage, SignificantQuery)
+def list_significant_events(given: Values) -> LogPage:
     """Voids, corrections, late bets, link losses, sign-ins and the like, newest first."""
-    wanted = LogFilter(call["kind"], call["table"], call["dealer"], call["approver"])
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        return significant_page(sql, call.casino.currency, wanted, call["before"], call["limit"])
+    return run(queries.significant_events, log_filter(given), given["before"], given["limit"])

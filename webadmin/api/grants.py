@@ -1,23 +1,16 @@
 """Users' API tokens, and the links that open table displays."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from domain.application import staff
-from domain.application.access import Permission
-from domain.errors import WrongMoment
-from domain.model.staff import Staff
-from domain.model.table import Table
-from domain.store.credentials import Grant, GrantKind, grant_for
-from domain.views.directory import get_by_name
-from webadmin.api.callers import Call
+from domain.application.staff import Grant, GrantKind, queries
+from webadmin.api.replies import Reply, Time, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import Reply, Text, Time, about, listing
+from webadmin.schemas.fields import Values, about
+from webadmin.schemas.staff import Label
+from webadmin.site.context import run
 
 routes = Routes("grants", "Tokens and display links. A secret is shown once, when it is made.")
-
-
-class Label(Schema):
-    label = Text(60, load_default="", metadata=about("What or where it is for."))
 
 
 class Token(Reply):
@@ -43,51 +36,39 @@ class NewDisplayLink(Reply):
     path = fields.String(metadata=about("Opens the display on this server, with no sign-in."))
 
 
-@routes.get("/users/<name>/tokens", Permission.AUDIT, listing("tokens", Token))
-def list_tokens(call: Call, name: str) -> dict[str, list[Grant]]:
+@routes.get("/users/<name>/tokens", queries.tokens, listing("tokens", Token))
+def list_tokens(name: str) -> dict[str, list[Grant]]:
     """A user's tokens, without their secrets."""
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        name = get_by_name(cache, Staff, name).name
-    return {"tokens": staff.grants(call.casino, call.actor, GrantKind.TOKEN, name)}
+    return {"tokens": run(queries.tokens, name)}
 
 
-@routes.post("/users/<name>/tokens", Permission.MANAGE, NewToken, Label, status=201)
-def add_token(call: Call, name: str) -> dict[str, str]:
+@routes.post("/users/<name>/tokens", staff.add_token, NewToken, Label, status=201)
+def add_token(given: Values, name: str) -> dict[str, str]:
     """Make a bearer token that acts as this user."""
-    secret = staff.add_token(call.casino, call.actor, name, call["label"])
-    return {"id": _id_of(call, GrantKind.TOKEN, secret), "token": secret}
+    secret = run(staff.add_token, name, given["label"])
+    return {"id": run(queries.grant_id, GrantKind.TOKEN, secret), "token": secret}
 
 
-@routes.delete("/users/<name>/tokens/<token_id>", Permission.MANAGE)
-def revoke_token(call: Call, name: str, token_id: str) -> None:
+@routes.delete("/users/<name>/tokens/<token_id>", staff.revoke)
+def revoke_token(name: str, token_id: str) -> None:
     """Revoke a token."""
-    staff.revoke(call.casino, call.actor, GrantKind.TOKEN, name, token_id)
+    run(staff.revoke, GrantKind.TOKEN, name, token_id)
 
 
-@routes.get("/tables/<name>/displays", Permission.AUDIT, listing("displays", DisplayLink))
-def list_display_links(call: Call, name: str) -> dict[str, list[Grant]]:
+@routes.get("/tables/<name>/displays", queries.display_links, listing("displays", DisplayLink))
+def list_display_links(name: str) -> dict[str, list[Grant]]:
     """A table's display links, without their secrets."""
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        name = get_by_name(cache, Table, name).name
-    return {"displays": staff.grants(call.casino, call.actor, GrantKind.DISPLAY, name)}
+    return {"displays": run(queries.display_links, name)}
 
 
-@routes.post("/tables/<name>/displays", Permission.MANAGE, NewDisplayLink, Label, status=201)
-def add_display_link(call: Call, name: str) -> dict[str, str]:
+@routes.post("/tables/<name>/displays", staff.add_display_link, NewDisplayLink, Label, status=201)
+def add_display_link(given: Values, name: str) -> dict[str, str]:
     """Make a read-only link to a table's display."""
-    secret = staff.add_display_link(call.casino, call.actor, name, call["label"])
-    return {"id": _id_of(call, GrantKind.DISPLAY, secret), "path": f"/display/{secret}"}
+    secret = run(staff.add_display_link, name, given["label"])
+    return {"id": run(queries.grant_id, GrantKind.DISPLAY, secret), "path": f"/display/{secret}"}
 
 
-@routes.delete("/tables/<name>/displays/<link_id>", Permission.MANAGE)
-def revoke_display_link(call: Call, name: str, link_id: str) -> None:
+@routes.delete("/tables/<name>/displays/<link_id>", staff.revoke)
+def revoke_display_link(name: str, link_id: str) -> None:
     """Revoke a display link. A display that is open through it goes dark."""
-    staff.revoke(call.casino, call.actor, GrantKind.DISPLAY, name, link_id)
-
-
-def _id_of(call: Call, kind: GrantKind, secret: str) -> str:
-    with call.casino.query(call.actor, Permission.MANAGE) as sql:
-        grant = grant_for(sql, kind, secret)
-    if grant is None:
-        raise WrongMoment("Somebody revoked it as soon as it was made.")
-    return grant.id
+    run(staff.revoke, GrantKind.DISPLAY, name, link_id)

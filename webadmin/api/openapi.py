@@ -8,8 +8,8 @@ from flask import Flask
 from marshmallow import fields
 
 from webadmin.api.errors import Error
+from webadmin.api.replies import JSON_SCHEMAS
 from webadmin.api.routes import Routes
-from webadmin.api.values import JSON_SCHEMAS
 
 _INTRODUCTION = (
     "Whatever a screen of Sabot can do. Money is a decimal string, times are UTC, and a card is"

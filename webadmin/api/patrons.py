@@ -1,55 +1,20 @@
 """Patrons."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from domain.application import patrons
-from domain.application.access import Permission
+from domain.application.patrons import queries
 from domain.application.patrons import seats as seating
 from domain.model.round_state import Status
-from domain.views.patrons.identities import find_patrons, identity
-from domain.views.patrons.play import PatronAccount, bet_page, patron_account, visit_page
-from webadmin.api.callers import Call
-from webadmin.api.chips import ChairName, chair
+from domain.views.patrons.play import PatronAccount
+from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import Money, Reply, Text, Time, about, choice, listing, many, page_size
+from webadmin.schemas.fields import Choice, Values, about, many
+from webadmin.schemas.money import ChairName, chair
+from webadmin.schemas.patrons import Naming, PatronPageQuery, Search, Seating
+from webadmin.site.context import run
 
 routes = Routes("patrons", "Play while anonymous counts as the member's once they are recognised.")
-
-
-class Details(Schema):
-    member_number = Text(40, load_default="")
-    name = Text(80, load_default="")
-
-
-class Naming(Details):
-    confirmation = Text(
-        80,
-        load_default=None,
-        metadata=about(
-            "Give an empty one to be asked before a merge with a member, and then the one that "
-            "the refusal holds. A supervisor who does so can also merge one member into another."
-        ),
-    )
-
-
-class Seating(ChairName, Details):
-    confirmation = Text(
-        80,
-        load_default=None,
-        metadata=about(
-            "Give an empty one to be told whose number it is before a member is seated, and then "
-            "the one that the refusal holds."
-        ),
-    )
-
-
-class Search(Schema):
-    search = Text(80, load_default="", metadata=about("Part of a member number or a name."))
-
-
-class PatronPageQuery(Schema):
-    after = Text(80, load_default=None, metadata=about("The `next` of the page before."))
-    limit = page_size()
 
 
 class PatronId(Reply):
@@ -104,7 +69,7 @@ class PatronBet(Reply):
     shoe = fields.Integer()
     number = fields.Integer()
     opened_at = Time()
-    status = choice(Status)
+    status = Choice(Status)
     seat = fields.String()
     slot = fields.Integer()
     kind = fields.String()
@@ -117,72 +82,65 @@ VisitList = listing("visits", Visit, next=fields.String(allow_none=True))
 BetList = listing("bets", PatronBet, next=fields.String(allow_none=True))
 
 
-@routes.get("/tables/<name>/patrons", Permission.VIEW, SitterList)
-def list_seated_patrons(call: Call, name: str) -> dict[str, object]:
+@routes.get("/tables/<name>/patrons", seating.sitters, SitterList)
+def list_seated_patrons(name: str) -> dict[str, object]:
     """Who sits at a table. A dealer is told names and numbers only at their own."""
-    seated = seating.sitters(call.casino, call.actor, name)
+    seated = run(seating.sitters, name)
     return {"seats": [{**place._asdict(), "patron": who} for place, who in seated.items()]}
 
 
-@routes.post("/tables/<name>/patrons", Permission.DEAL, PatronId, Seating)
-def seat_patron(call: Call, name: str) -> dict[str, str]:
+@routes.post("/tables/<name>/patrons", patrons.seat, PatronId, Seating)
+def seat_patron(given: Values, name: str) -> dict[str, str]:
     """Seat a member, or somebody anonymous. A number that is new enrols its holder."""
-    details = call["member_number"], call["name"], call["confirmation"]
-    return {"id": patrons.seat(call.casino, call.actor, name, chair(call), *details)}
+    details = given["member_number"], given["name"], given["confirmation"]
+    return {"id": run(patrons.seat, name, chair(given), *details)}
 
 
-@routes.post("/tables/<name>/patrons/leave", Permission.DEAL, takes=ChairName)
-def free_seat(call: Call, name: str) -> None:
+@routes.post("/tables/<name>/patrons/leave", patrons.leave, takes=ChairName)
+def free_seat(given: Values, name: str) -> None:
     """End a visit. Commission that is owed comes first."""
-    patrons.leave(call.casino, call.actor, name, chair(call))
+    run(patrons.leave, name, chair(given))
 
 
-@routes.post("/patrons/<patron_id>/name", Permission.DEAL, PatronId, Naming)
-def name_patron(call: Call, patron_id: str) -> dict[str, str]:
+@routes.post("/patrons/<patron_id>/name", patrons.identify, PatronId, Naming)
+def name_patron(given: Values, patron_id: str) -> dict[str, str]:
     """Name a patron. If the number is a member's, the reply has that member's id."""
-    details = call["member_number"], call["name"]
-    return {
-        "id": patrons.identify(call.casino, call.actor, patron_id, *details, call["confirmation"])
-    }
+    return {"id": run(patrons.identify, patron_id, **given)}
 
 
-@routes.post("/patrons/<patron_id>/separate", Permission.SUPERVISE)
-def separate_patron(call: Call, patron_id: str) -> None:
+@routes.post("/patrons/<patron_id>/separate", patrons.separate)
+def separate_patron(patron_id: str) -> None:
     """Undo a merge. The id is the one that the patron had before it."""
-    patrons.separate(call.casino, call.actor, patron_id)
+    run(patrons.separate, patron_id)
 
 
-@routes.post("/patrons/<patron_id>/erase", Permission.MANAGE)
-def erase_patron(call: Call, patron_id: str) -> None:
+@routes.post("/patrons/<patron_id>/erase", patrons.erase)
+def erase_patron(patron_id: str) -> None:
     """Forget a patron's name and number for good. Their play stays."""
-    patrons.erase(call.casino, call.actor, patron_id)
+    run(patrons.erase, patron_id)
 
 
-@routes.get("/patrons", Permission.AUDIT, listing("patrons", FoundPatron), Search)
-def list_patrons(call: Call) -> dict[str, object]:
+@routes.get("/patrons", queries.search, listing("patrons", FoundPatron), Search)
+def list_patrons(given: Values) -> dict[str, object]:
     """The first hundred who match or, with no search, who came last."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        return {"patrons": find_patrons(sql, call["search"])}
+    return {"patrons": run(queries.search, given["search"])}
 
 
-@routes.get("/patrons/<patron_id>", Permission.AUDIT, Account)
-def get_patron(call: Call, patron_id: str) -> PatronAccount:
+@routes.get("/patrons/<patron_id>", queries.account, Account)
+def get_patron(patron_id: str) -> PatronAccount:
     """A patron and their totals."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        return patron_account(sql, patron_id, call.casino.clock())
+    return run(queries.account, patron_id)
 
 
-@routes.get("/patrons/<patron_id>/visits", Permission.AUDIT, VisitList, PatronPageQuery)
-def list_visits(call: Call, patron_id: str) -> dict[str, object]:
+@routes.get("/patrons/<patron_id>/visits", queries.visits, VisitList, PatronPageQuery)
+def list_visits(given: Values, patron_id: str) -> dict[str, object]:
     """Newest first."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        visits, following = visit_page(sql, identity(sql, patron_id), call["after"], call["limit"])
+    visits, following = run(queries.visits, patron_id, given["after"], given["limit"])
     return {"visits": visits, "next": following}
 
 
-@routes.get("/patrons/<patron_id>/bets", Permission.AUDIT, BetList, PatronPageQuery)
-def list_patron_bets(call: Call, patron_id: str) -> dict[str, object]:
+@routes.get("/patrons/<patron_id>/bets", queries.bets, BetList, PatronPageQuery)
+def list_patron_bets(given: Values, patron_id: str) -> dict[str, object]:
     """Newest first. `limit` counts rounds."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        bets, following = bet_page(sql, identity(sql, patron_id), call["after"], call["limit"])
+    bets, following = run(queries.bets, patron_id, given["after"], given["limit"])
     return {"bets": bets, "next": following}

@@ -1,19 +1,17 @@
 """Rules profiles."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
-from domain.application.access import Permission
+from domain.application.tables import profiles
 from domain.application.tables import settings as tables
 from domain.game.rules_file import BUILT_IN, parse_rules
-from webadmin.api.callers import Call
+from webadmin.api.replies import Reply, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import Reply, Text, about, listing
+from webadmin.schemas.fields import Values, about
+from webadmin.schemas.tables import ProfileText
+from webadmin.site.context import run
 
 routes = Routes("profiles", "The rules profiles that tables follow.")
-
-
-class ProfileText(Schema):
-    rules = Text(64 * 1024, required=True, metadata=about("TOML. What it leaves out is standard."))
 
 
 class ProfileSummary(Reply):
@@ -25,25 +23,23 @@ class Profile(ProfileSummary):
     rules = fields.String(metadata=about("TOML, with every setting written out."))
 
 
-@routes.get("/profiles", Permission.AUDIT, listing("profiles", ProfileSummary))
-def list_profiles(call: Call) -> dict[str, object]:
+@routes.get("/profiles", profiles.names, listing("profiles", ProfileSummary))
+def list_profiles() -> dict[str, object]:
     """Every profile's name."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        return {"profiles": [_summary(name) for name in tables.profile_names(sql)]}
+    return {"profiles": [_summary(name) for name in run(profiles.names)]}
 
 
-@routes.get("/profiles/<name>", Permission.AUDIT, Profile)
-def get_profile(call: Call, name: str) -> dict[str, object]:
+@routes.get("/profiles/<name>", profiles.text, Profile)
+def get_profile(name: str) -> dict[str, object]:
     """A profile as it is now."""
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        text = tables.profile_text(cache, name)
+    text = run(profiles.text, name)
     return {**_summary(parse_rules(text).name), "rules": text}
 
 
-@routes.put("/profiles/<name>", Permission.MANAGE, Profile, ProfileText)
-def save_profile(call: Call, name: str) -> dict[str, object]:
+@routes.put("/profiles/<name>", tables.save_profile, Profile, ProfileText)
+def save_profile(given: Values, name: str) -> dict[str, object]:
     """Add a profile or change it. Its tables follow from their next round."""
-    return get_profile(call, tables.save_profile(call.casino, call.actor, name, call["rules"]))
+    return get_profile(run(tables.save_profile, name, given["rules"]))
 
 
 def _summary(name: str) -> dict[str, object]:

@@ -1,15 +1,16 @@
 """The log's integrity, and evidence packs."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
-from domain.application.access import Permission
 from domain.application.audit import integrity
 from domain.application.audit.evidence import Evidence, round_evidence, shoe_evidence
 from domain.audit import checkpoint
-from webadmin.api.callers import Call
+from webadmin.api.replies import Reply
 from webadmin.api.routes import Routes
-from webadmin.api.values import Reply, Switch, about, many
 from webadmin.drawing.evidence_pack import file_name, pack_of
+from webadmin.schemas.audit import CheckRequest
+from webadmin.schemas.fields import Values, about, many
+from webadmin.site.context import casino, run
 
 routes = Routes("proof", "Checks of the log, signed checkpoints and evidence packs.")
 
@@ -43,40 +44,36 @@ class Integrity(Reply):
     public_key = fields.String(allow_none=True)
 
 
-class CheckRequest(Schema):
-    deep = Switch(load_default=False, metadata=about("Also referee rounds and compare read rows."))
-
-
 class EvidencePack(Reply):
     file_name = fields.String()
     content = fields.String(metadata=about("The file. Save it as UTF-8, line ends untouched."))
 
 
-@routes.get("/integrity", Permission.AUDIT, Integrity)
-def integrity_state(call: Call) -> integrity.Integrity:
+@routes.get("/integrity", integrity.integrity, Integrity)
+def integrity_state() -> integrity.Integrity:
     """The latest checks, the latest checkpoint and the public key."""
-    return integrity.integrity(call.casino, call.actor)
+    return run(integrity.integrity)
 
 
-@routes.post("/integrity/check", Permission.AUDIT, Integrity, CheckRequest, status=202)
-def start_check(call: Call) -> integrity.Integrity:
+@routes.post("/integrity/check", integrity.start_check, Integrity, CheckRequest, status=202)
+def start_check(given: Values) -> integrity.Integrity:
     """Start a check of the whole log. Its result is there once `running` is false."""
-    integrity.start_check(call.casino, call.actor, call["deep"])
-    return integrity.integrity(call.casino, call.actor)
+    run(integrity.start_check, given["deep"])
+    return run(integrity.integrity)
 
 
-@routes.get("/rounds/<round_id>/evidence", Permission.AUDIT, EvidencePack)
-def round_pack(call: Call, round_id: str) -> dict[str, str]:
+@routes.get("/rounds/<round_id>/evidence", round_evidence, EvidencePack)
+def round_pack(round_id: str) -> dict[str, str]:
     """A signed evidence pack for a round. Refused while any of it is concealed."""
-    return _pack(call, round_evidence(call.casino, call.actor, round_id))
+    return _pack(run(round_evidence, round_id))
 
 
-@routes.get("/tables/<name>/shoes/<int:number>/evidence", Permission.AUDIT, EvidencePack)
-def shoe_pack(call: Call, name: str, number: int) -> dict[str, str]:
+@routes.get("/tables/<name>/shoes/<int:number>/evidence", shoe_evidence, EvidencePack)
+def shoe_pack(name: str, number: int) -> dict[str, str]:
     """A signed evidence pack for a shoe and all of its rounds."""
-    return _pack(call, shoe_evidence(call.casino, call.actor, name, number))
+    return _pack(run(shoe_evidence, name, number))
 
 
-def _pack(call: Call, evidence: Evidence) -> dict[str, str]:
-    content = pack_of(evidence, call.casino.installation).decode()
+def _pack(evidence: Evidence) -> dict[str, str]:
+    content = pack_of(evidence, casino().installation).decode()
     return {"file_name": file_name(evidence), "content": content}

@@ -2,25 +2,20 @@
 
 from typing import Any
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
-from domain.application.access import Permission
-from domain.application.reports import days
-from domain.store.aggregate_cache import AggregateCache
+from domain.application.reports import days, queries
 from domain.views.reports import parameters
 from domain.views.reports import report as reports
-from domain.views.reports.chance import curve_of
 from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
 from domain.views.reports.signed import Adjustment
-from webadmin.api.callers import Call
+from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import Money, Reply, Text, Time, about, listing, many
+from webadmin.schemas.fields import Values, about, many
+from webadmin.schemas.reports import ChanceQuery, ReportParameters, Signing
+from webadmin.site.context import casino, run
 
 routes = Routes("reports", "The figures of gaming days: the same as in `sabot report`.")
-
-PARAMETERS = {name: Text(80, metadata=about(text)) for name, text in parameters.PARAMETERS.items()}
-ReportQuery = Schema.from_dict(dict(PARAMETERS))
-ChanceQuery = Schema.from_dict({name: PARAMETERS[name] for name in parameters.FILTERS})
 
 
 def _figure_fields(names: tuple[str, ...]) -> dict[str, fields.Field[Any]]:
@@ -81,10 +76,6 @@ class Report(Reply):
     fingerprint = fields.String(allow_none=True, metadata=about("Only on one whole day's report."))
 
 
-class Signing(Schema):
-    fingerprint = Text(64, metadata=about("The report's. If its figures have changed, 409."))
-
-
 class ChancePoint(Reply):
     rounds = fields.Integer(metadata=about("Settled rounds with bets, so far."))
     at = Time()
@@ -94,12 +85,12 @@ class ChancePoint(Reply):
     outside = fields.Boolean()
 
 
-@routes.get("/reports", Permission.AUDIT, Report, ReportQuery)
-def get_report(call: Call) -> dict[str, object]:
+@routes.get("/reports", days.report, Report, ReportParameters)
+def get_report(given: Values) -> dict[str, object]:
     """A line per table and gaming day, or as `by` says. A figure that does not apply is null."""
-    report = days.report(call.casino, call.actor, call.values)
+    report = run(days.report, given)
     return {
-        "currency": call.casino.currency.code,
+        "currency": casino().currency.code,
         "by": report.query.by,
         "lines": map(_line, report.lines),
         "total": report.total,
@@ -111,26 +102,22 @@ def get_report(call: Call) -> dict[str, object]:
     }
 
 
-@routes.get("/reports/chance", Permission.AUDIT, listing("points", ChancePoint), ChanceQuery)
-def get_win_against_theo(call: Call) -> dict[str, object]:
+@routes.get("/reports/chance", queries.curve, listing("points", ChancePoint), ChanceQuery)
+def get_win_against_theo(given: Values) -> dict[str, object]:
     """Cumulative win and theo with the band that chance explains, at up to 400 points."""
-    with days.reporting(call.casino, call.actor, call.values) as (sql, query):
-        return {"points": curve_of(sql, query)}
+    return {"points": run(queries.curve, given)}
 
 
-@routes.get("/reports/<day>/unfinished", Permission.AUDIT, listing("unfinished", Unfinished))
-def list_unfinished(call: Call, day: str) -> dict[str, object]:
+@routes.get("/reports/<day>/unfinished", queries.unfinished, listing("unfinished", Unfinished))
+def list_unfinished(day: str) -> dict[str, object]:
     """What is still undecided in a gaming day. It does not keep the day from being signed."""
-    with call.casino.query(call.actor, Permission.AUDIT) as sql:
-        chosen = days.day_named(call.casino, day)
-        return {"unfinished": days.unfinished(call.casino, AggregateCache(sql), chosen)}
+    return {"unfinished": run(queries.unfinished, day)}
 
 
-@routes.post("/reports/<day>/sign-off", Permission.SUPERVISE, None, Signing)
-def sign_day_off(call: Call, day: str) -> None:
+@routes.post("/reports/<day>/sign-off", days.sign_off, None, Signing)
+def sign_day_off(given: Values, day: str) -> None:
     """Sign a gaming day that is over. It can be signed once."""
-    seen = call.values.get("fingerprint")
-    days.sign_off(call.casino, call.actor, days.day_named(call.casino, day), seen)
+    run(days.sign_off, days.day_named(casino(), day), given.get("fingerprint"))
 
 
 def _line(line: reports.ReportLine) -> dict[str, object]:

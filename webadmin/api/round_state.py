@@ -2,17 +2,13 @@
 
 from marshmallow import fields
 
-from domain.application.access import Permission
 from domain.game.drawing import Place, Side
 from domain.game.outcome import Winner
 from domain.model.deal import Fate
-from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.ruling import Action
-from domain.views.directory import get_by_id
-from domain.views.rounds.round_view import RoundView, round_view
-from webadmin.api.callers import Call
-from webadmin.api.values import Face, Money, Reply, Time, about, choice, many
+from webadmin.api.replies import Money, Reply, Time
+from webadmin.schemas.fields import Choice, Face, about, many
 
 
 class CardState(Reply):
@@ -23,8 +19,8 @@ class CardState(Reply):
 
 class ExtraCard(Reply):
     face = Face(allow_none=True, metadata=about("Null unless it was burned."))
-    ruled = choice(Fate, allow_none=True)
-    fate = choice(Fate, allow_none=True)
+    ruled = Choice(Fate, allow_none=True)
+    fate = Choice(Fate, allow_none=True)
 
 
 class Score(Reply):
@@ -35,7 +31,7 @@ class Score(Reply):
 
 
 class Outcome(Reply):
-    winner = choice(Winner)
+    winner = Choice(Winner)
     player = fields.Nested(Score)
     banker = fields.Nested(Score)
 
@@ -96,9 +92,9 @@ class Stakes(fields.List[object]):
 
 
 class Proposal(Reply):
-    action = choice(Action)
+    action = Choice(Action)
     reason = fields.String()
-    cards = fields.Dict(choice(Place), Face())
+    cards = fields.Dict(Choice(Place), Face())
     stakes = Stakes()
     queued = fields.Integer(allow_none=True)
     burn_rest = fields.Boolean()
@@ -140,21 +136,21 @@ class RoundState(Reply):
     table = fields.String()
     shoe = fields.Integer()
     number = fields.Integer()
-    status = choice(Status)
+    status = Choice(Status)
     opened_at = Time()
     closed_at = Time(allow_none=True)
     dealer = fields.String(allow_none=True)
     currency = fields.String(attribute="currency.code")
     takes_bets = fields.Boolean()
     cards = fields.Dict(
-        choice(Place), fields.Nested(CardState), metadata=about("By place: P1, B1, P2, B2, P3, B3.")
+        Choice(Place), fields.Nested(CardState), metadata=about("By place: P1, B1, P2, B2, P3, B3.")
     )
-    totals = fields.Dict(choice(Side), fields.Integer(allow_none=True), metadata=about("By side."))
+    totals = fields.Dict(Choice(Side), fields.Integer(allow_none=True), metadata=about("By side."))
     decisions = fields.List(fields.String(), metadata=about("Who draws, and why."))
     outcome = fields.Nested(Outcome, allow_none=True)
     unplaced = many(CardState, metadata=about("Cards that wait for a supervisor to place them."))
     extras = many(ExtraCard)
-    flags = fields.List(choice(Flag))
+    flags = fields.List(Choice(Flag))
     holds = fields.List(fields.String(), metadata=about("Why it is held."))
     bets = many(BetState)
     bets_in_doubt = many(BetInDoubt, metadata=about("They may have come after the first card."))
@@ -162,7 +158,7 @@ class RoundState(Reply):
     seats = many(SeatMoney, metadata=about("Empty until it is settled."))
     adjustments = many(Adjustment, metadata=about("What the latest correction changed."))
     revision = fields.Integer(metadata=about("A ruling names the revision that its author saw."))
-    actions = fields.List(choice(Action), metadata=about("The rulings that fit."))
+    actions = fields.List(Choice(Action), metadata=about("The rulings that fit."))
     proposed_by = fields.String(allow_none=True)
     proposal = fields.Nested(Proposal, allow_none=True)
     notes = many(Note)
@@ -171,8 +167,3 @@ class RoundState(Reply):
     declined = fields.Nested(Declined, allow_none=True, metadata=about("The latest proposal."))
     debts = many(Debt, metadata=about("What its rulings left to pay or collect."))
     can_reopen_betting = fields.Boolean()
-
-
-def round_state(call: Call, round_id: str) -> RoundView:
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return round_view(get_by_id(cache, Round, round_id))

@@ -1,32 +1,20 @@
 """Finding rounds, and what reviewers add to them."""
 
-from marshmallow import Schema, fields, validate
+from marshmallow import fields
 
-from domain.application.access import Permission
-from domain.application.rounds import review
-from domain.game.bets import KINDS
+from domain.application.rounds import queries, review
+from domain.application.rounds.queries import round_state
 from domain.game.outcome import Winner
-from domain.model.round import Round
 from domain.model.round_state import Flag, Status
-from domain.views.directory import get_by_id
 from domain.views.rounds import record
-from domain.views.rounds.round_filter import PARAMETERS, parse_filter
 from domain.views.rounds.round_view import RoundView
-from domain.views.rounds.search import RoundPage, round_page
-from webadmin.api.callers import Call
-from webadmin.api.round_state import RoundState, round_state
+from domain.views.rounds.search import RoundPage
+from webadmin.api.replies import JSON_SCHEMAS, Money, Reply, Time
+from webadmin.api.round_state import RoundState
 from webadmin.api.routes import Routes
-from webadmin.api.values import (
-    JSON_SCHEMAS,
-    Face,
-    Money,
-    Reply,
-    Text,
-    Time,
-    about,
-    many,
-    page_size,
-)
+from webadmin.schemas.fields import Choice, Face, Values, about, many
+from webadmin.schemas.rounds import NewNote, RoundQuery
+from webadmin.site.context import run
 
 routes = Routes("rounds", "Round records: the same as in `sabot replay` and `sabot export`.")
 
@@ -51,7 +39,7 @@ class RoundRecord(Reply):
     table = fields.String()
     shoe = fields.Integer()
     number = fields.Integer()
-    status = fields.String(validate=validate.OneOf([status.value for status in Status]))
+    status = Choice(Status)
     opened_at = _written(Time)
     closed_at = _written(Time, nullable=True)
     dealer = fields.String(allow_none=True)
@@ -59,10 +47,10 @@ class RoundRecord(Reply):
     banker = fields.List(_written(Face, nullable=True))
     player_total = fields.Integer(allow_none=True)
     banker_total = fields.Integer(allow_none=True)
-    winner = fields.String(allow_none=True, validate=validate.OneOf([w.value for w in Winner]))
+    winner = Choice(Winner, allow_none=True)
     player_pair = fields.Boolean(allow_none=True)
     banker_pair = fields.Boolean(allow_none=True)
-    flags = fields.List(fields.String(validate=validate.OneOf([flag.value for flag in Flag])))
+    flags = fields.List(Choice(Flag))
     currency = fields.String()
     bets = many(BetRecord)
 
@@ -72,66 +60,33 @@ class RoundList(Reply):
     next = fields.String(allow_none=True, metadata=about("Pass it as `after`. Null at the end."))
 
 
-# For the document. It is `parse_filter` that judges them.
-_FILTER_FORMS: dict[str, dict[str, object]] = {
-    **{name: {"format": "date"} for name in ("day", "from_day", "to_day")},
-    **{name: {"pattern": "^[0-9]{1,9}$"} for name in ("shoe", "number")},
-    "winner": {"enum": [winner.value for winner in Winner]},
-    "status": {"enum": [status.value for status in Status]},
-    "flag": {"enum": [flag.value for flag in Flag]},
-    "kind": {"enum": list(KINDS)},
-}
-FILTERS = {
-    name: Text(80, metadata={**about(meaning), **_FILTER_FORMS.get(name, {})})
-    for name, meaning in PARAMETERS.items()
-}
-RoundQuery = Schema.from_dict(
-    {
-        **FILTERS,
-        "order": fields.String(
-            load_default="newest", validate=validate.OneOf(["newest", "oldest"])
-        ),
-        "after": Text(80, load_default=None, metadata=about("The `next` of the page before.")),
-        "limit": page_size(),
-    },
-    name="RoundQuery",
-)
-
-
-class NewNote(Schema):
-    note = Text(1000, required=True)
-
-
-@routes.get("/rounds", Permission.VIEW, RoundList, RoundQuery)
-def list_rounds(call: Call) -> RoundPage:
+@routes.get("/rounds", queries.search, RoundList, RoundQuery)
+def list_rounds(given: Values) -> RoundPage:
     """A page of the rounds that match every filter. One with no card and no bet is not listed."""
-    wanted = parse_filter(call.values, call.casino.currency, call.casino.installation.timezone)
-    with call.casino.query(call.actor, Permission.VIEW) as sql:
-        return round_page(sql, wanted, call["after"], call["limit"], call["order"] == "newest")
+    return run(queries.search, given, given["after"], given["limit"], given["order"] == "newest")
 
 
-@routes.get("/rounds/<round_id>", Permission.VIEW, RoundRecord)
-def get_round(call: Call, round_id: str) -> record.RoundRecord:
+@routes.get("/rounds/<round_id>", queries.record, RoundRecord)
+def get_round(round_id: str) -> record.RoundRecord:
     """The round record."""
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return record.round_record(get_by_id(cache, Round, round_id))
+    return run(queries.record, round_id)
 
 
-@routes.get("/rounds/<round_id>/state", Permission.VIEW, RoundState)
-def get_round_state(call: Call, round_id: str) -> RoundView:
+@routes.get("/rounds/<round_id>/state", round_state, RoundState)
+def get_round_state(round_id: str) -> RoundView:
     """A round as a screen shows it: why it is held, what to take and pay, and its notes."""
-    return round_state(call, round_id)
+    return run(round_state, round_id)
 
 
-@routes.post("/rounds/<round_id>/notes", Permission.ANNOTATE, RoundState, NewNote)
-def add_note(call: Call, round_id: str) -> RoundView:
+@routes.post("/rounds/<round_id>/notes", review.add_note, RoundState, NewNote)
+def add_note(given: Values, round_id: str) -> RoundView:
     """Add a note to a round."""
-    review.add_note(call.casino, call.actor, round_id, call["note"])
-    return round_state(call, round_id)
+    run(review.add_note, round_id, given["note"])
+    return run(round_state, round_id)
 
 
-@routes.post("/rounds/<round_id>/review", Permission.ANNOTATE, RoundState)
-def mark_reviewed(call: Call, round_id: str) -> RoundView:
+@routes.post("/rounds/<round_id>/review", review.mark_reviewed, RoundState)
+def mark_reviewed(round_id: str) -> RoundView:
     """Mark a round as reviewed. A later ruling takes the mark away."""
-    review.mark_reviewed(call.casino, call.actor, round_id)
-    return round_state(call, round_id)
+    run(review.mark_reviewed, round_id)
+    return run(round_state, round_id)

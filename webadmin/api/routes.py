@@ -14,12 +14,14 @@ import flask_smorest
 from marshmallow import RAISE, Schema
 from werkzeug.exceptions import HTTPException
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Actor
+from domain.application.use_cases import may_use
+from domain.language import ENGLISH, showing_in
 from domain.model.staff import Role
-from webadmin.api.callers import Call, identify
+from webadmin.api.callers import identify
 from webadmin.api.errors import failure, http_refusal
-from webadmin.api.parsing import Parser
-from webadmin.site import context
+from webadmin.schemas.api_requests import Parser
+from webadmin.site.context import permit
 
 PREFIX = "/api/v1"
 View = TypeVar("View", bound=Callable[..., object])
@@ -41,7 +43,7 @@ class NoValues(Schema):
 
 
 class Routes:
-    """The endpoints of one subject: `@routes.post(path, permission, reply, takes)`."""
+    """The endpoints of one subject: `@routes.post(path, use_case, reply, takes)`."""
 
     def __init__(self, subject: str, description: str) -> None:
         self.subject = subject
@@ -64,18 +66,19 @@ class _Method:
     def __call__(
         self,
         path: str,
-        permission: Permission,
+        use_case: Callable[..., object],
         reply: type[Schema] | None = None,
         takes: type[Schema] = NoValues,
         status: int = 200,
     ) -> Callable[[View], View]:
-        """A view is given a `Call` and the URL's parts, and returns what `reply` dumps.
+        """A view is given the values, if it `takes` any, and the URL's parts.
 
-        `takes` checks the query of a GET, and the body of the rest. With no `reply` the status is
-        204. The view's docstring describes it in the OpenAPI document.
+        Its roles are those of the `use_case`. `takes` checks the query of a GET, and the body of
+        the rest. It returns what `reply` dumps, and with no `reply` the status is 204. Its
+        docstring describes it in the OpenAPI document.
         """
         blueprint, reads = self.routes.blueprint, self.name == "GET"
-        roles = [role.value for role in Role if Actor("", role).may(permission)]
+        roles = roles_for(use_case)
         # Not by `alt_response`, which copies all that is documented so far, each time.
         refusals = {
             code: {"description": meaning, "content": {"application/json": {"schema": "Error"}}}
@@ -84,7 +87,8 @@ class _Method:
         }
 
         def declare(view: View) -> View:
-            handler = blueprint.response(status if reply else 204, reply)(_given_a_call(view))
+            handler = _without_values(view) if takes is NoValues else view
+            handler = blueprint.response(status if reply else 204, reply)(handler)
             handler = blueprint.arguments(
                 takes,
                 location="query" if reads else "json",
@@ -92,31 +96,33 @@ class _Method:
                 unknown=RAISE,
             )(handler)
             facts = {"operationId": view.__name__, "x-roles": roles, "responses": refusals}
-            handler = guarded(blueprint.doc(**facts)(handler), permission)
+            handler = guarded(blueprint.doc(**facts)(handler), use_case)
             blueprint.route(path, methods=[self.name], tags=[self.routes.subject])(handler)
             return view
 
         return declare
 
 
-def _given_a_call(view: Callable[..., object]) -> Callable[..., object]:
-    @wraps(view)
-    def call(actor: Actor, values: dict[str, Any], **url_parts: object) -> object:
-        return view(Call(context.casino(), actor, values), **url_parts)
-
-    return call
+def _without_values(view: Callable[..., object]) -> Callable[..., object]:
+    return wraps(view)(lambda _values, **url_parts: view(**url_parts))
 
 
-def guarded(handler: Callable[..., flask.Response], permission: Permission) -> Callable[..., Any]:
-    """Calls `handler(actor, **url_parts)`, and gives any refusal the API's shape."""
+def roles_for(use_case: Callable[..., object]) -> list[str]:
+    return [role.value for role in Role if may_use(Actor("", role), use_case)]
+
+
+def guarded(
+    handler: Callable[..., flask.Response], use_case: Callable[..., object]
+) -> Callable[..., Any]:
+    """Judges the caller first, and gives any refusal the API's shape."""
 
     @wraps(handler)
     def guard(**url_parts: object) -> flask.Response:
         try:
-            actor = identify()
-            if not actor.may(permission):  # the use case judges too; this logs the refusal
-                context.casino().permit(actor, permission)
-            return handler(actor, **url_parts)
+            if not may_use(identify(), use_case):  # the use case judges too; this logs the refusal
+                permit(use_case)
+            with showing_in(ENGLISH):  # a reply is the same in every language
+                return handler(**url_parts)
         except HTTPException as error:
             return http_refusal(error)
         except Exception as error:  # noqa: BLE001 - what is no refusal is raised again

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from marshmallow import fields
 
-from domain.application.access import Permission
+from domain.application.tables import queries
 from domain.game import roads
 from domain.game.outcome import Winner
 from domain.views.tables import shoe_account
-from webadmin.api.callers import Call
 from webadmin.api.events import Event
+from webadmin.api.replies import Reply, Time
 from webadmin.api.routes import Routes
-from webadmin.api.table_state import Result, table_state
-from webadmin.api.values import Face, Reply, Time, about, many
+from webadmin.api.table_state import Result
+from webadmin.schemas.fields import Face, about, many
+from webadmin.site.context import run
 
 routes = Routes("shoes", "A shoe's roads, and where its cards went.")
 _SHOE = "/tables/<name>/shoes/<int(min=1, max=999999999):number>"
@@ -61,23 +62,22 @@ class ShoeAccount(Reply):
     events = many(Event, attribute="history")
 
 
-@routes.get(_SHOE, Permission.VIEW, ShoeAccount)
-def get_shoe(call: Call, name: str, number: int) -> shoe_account.ShoeAccount:
+@routes.get(_SHOE, queries.shoe, ShoeAccount)
+def get_shoe(name: str, number: int) -> shoe_account.ShoeAccount:
     """Every card of a shoe. A face that was not read, or is still concealed, is null."""
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return shoe_account.shoe_account(cache, call.casino.currency, name, number)
+    return run(queries.shoe, name, number)
 
 
-@routes.get(f"{_SHOE}/roads", Permission.VIEW, Roads)
-def get_shoe_roads(call: Call, name: str, number: int) -> dict[str, object]:
+@routes.get(f"{_SHOE}/roads", queries.shoe, Roads)
+def get_shoe_roads(name: str, number: int) -> dict[str, object]:
     """The five roads of any shoe."""
-    return _roads(get_shoe(call, name, number).results)
+    return _roads(get_shoe(name, number).results)
 
 
-@routes.get("/tables/<name>/roads", Permission.VIEW, Roads)
-def get_roads(call: Call, name: str) -> dict[str, object]:
+@routes.get("/tables/<name>/roads", queries.table_state, Roads)
+def get_roads(name: str) -> dict[str, object]:
     """The five roads of the present shoe, and the ask road."""
-    shoe = table_state(call, name).shoe
+    shoe = run(queries.table_state, name).shoe
     return _roads(shoe.results if shoe else [])
 
 

@@ -1,56 +1,46 @@
 """Fills and credits."""
 
-from marshmallow import Schema, fields, validate
+from typing import Any
 
-from domain.application.access import Permission
-from domain.application.money import slips as slips_
+from marshmallow import fields
+
+from domain.application.money import queries, slips
+from domain.application.two_people import by_approver
 from domain.model.ledger import SLIP_FLOWS
 from domain.model.slip import SlipStatus
-from domain.model.tray import Flow
-from domain.views.money.slips import SlipFilter, SlipView, slip_view, slips
-from webadmin.api.callers import Approvable, Call
-from webadmin.api.chips import GivenChips, Stacks, given_chips
+from domain.model.tray import stacks_of
+from domain.views.money.slips import SlipFilter, SlipView
+from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import (
-    Money,
-    Reply,
-    Text,
-    Time,
-    about,
-    choice,
-    listing,
-    page_size,
-    position,
-)
+from webadmin.schemas.fields import Choice, Values, about
+from webadmin.schemas.money import SlipQuery, SlipRequest, Voiding
+from webadmin.schemas.staff import Approvable
+from webadmin.site.approvers import approver
+from webadmin.site.context import run
 
 routes = Routes("slips", "Chips from the cage (a fill) and to it (a credit), numbered gaplessly.")
-_KINDS = [flow.value for flow in SLIP_FLOWS]
 
 
-class SlipRequest(GivenChips):
-    key = Text(80, required=True, metadata=about("New for each request, the same for its retries."))
-    kind = fields.String(required=True, validate=validate.OneOf(_KINDS))
+class Stack(Reply):
+    denomination = Money(metadata=about("Small change is counted in single minor units."))
+    count = fields.Integer()
 
 
-class Voiding(Approvable):
-    reason = Text(300, required=True)
+class Stacks(fields.List[Any]):
+    def __init__(self) -> None:
+        super().__init__(fields.Nested(Stack))
 
-
-class SlipQuery(Schema):
-    table = Text(40, load_default=None)
-    day = fields.Date(load_default=None, metadata=about("The gaming day on which the chips moved."))
-    status = choice(SlipStatus, load_default=None)
-    before = position(load_default=None, metadata=about("The last `number` of the page before."))
-    limit = page_size()
+    def _serialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any] | None:
+        return super()._serialize(stacks_of(value), *args, **kwargs)
 
 
 class Slip(Reply):
     number = fields.Integer()
     table = fields.String()
-    kind = fields.String(validate=validate.OneOf(_KINDS))
+    kind = Choice(SLIP_FLOWS)
     chips = Stacks()
     amount = Money()
-    status = choice(SlipStatus)
+    status = Choice(SlipStatus)
     requested_by = fields.String()
     requested_at = Time()
     confirmed_by = fields.String(allow_none=True)
@@ -61,37 +51,35 @@ class Slip(Reply):
     void_reason = fields.String(allow_none=True)
 
 
-@routes.get("/slips", Permission.VIEW, listing("slips", Slip), SlipQuery)
-def list_slips(call: Call) -> dict[str, object]:
+@routes.get("/slips", queries.slips, listing("slips", Slip), SlipQuery)
+def list_slips(given: Values) -> dict[str, object]:
     """Newest first."""
-    wanted = SlipFilter(call["table"], call["day"], call["status"])
-    with call.casino.query(call.actor, Permission.VIEW) as sql:
-        return {"slips": slips(sql, wanted, call["before"], call["limit"])}
+    wanted = SlipFilter(given["table"], given["day"], given["status"])
+    return {"slips": run(queries.slips, wanted, given["before"], given["limit"])}
 
 
-@routes.get("/slips/<int:number>", Permission.VIEW, Slip)
-def get_slip(call: Call, number: int) -> SlipView:
+@routes.get("/slips/<int:number>", queries.slip, Slip)
+def get_slip(number: int) -> SlipView:
     """One slip."""
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return slip_view(cache, number)
+    return run(queries.slip, number)[0]
 
 
-@routes.post("/tables/<name>/slips", Permission.DEAL, Slip, SlipRequest)
-def request_slip(call: Call, name: str) -> SlipView:
+@routes.post("/tables/<name>/slips", slips.request_slip, Slip, SlipRequest)
+def request_slip(given: Values, name: str) -> SlipView:
     """Request a fill or a credit. The tray changes only when somebody else confirms it."""
-    slip = Flow(call["kind"]), given_chips(call) or {}, call["key"]
-    return get_slip(call, slips_.request_slip(call.casino, call.actor, name, *slip))
+    chips = given["chips"] or {}
+    return get_slip(run(slips.request_slip, name, given["kind"], chips, given["key"]))
 
 
-@routes.post("/slips/<int:number>/confirm", Permission.DEAL, Slip, Approvable)
-def confirm_slip(call: Call, number: int) -> SlipView:
+@routes.post("/slips/<int:number>/confirm", by_approver, Slip, Approvable)
+def confirm_slip(given: Values, number: int) -> SlipView:
     """Say that the chips have moved. With an `approver`, it is they who confirm."""
-    slips_.confirm_slip(call.casino, call.approver() or call.actor, number)
-    return get_slip(call, number)
+    run(by_approver, approver(given), slips.confirm_slip, number)
+    return get_slip(number)
 
 
-@routes.post("/slips/<int:number>/void", Permission.DEAL, Slip, Voiding)
-def void_slip(call: Call, number: int) -> SlipView:
+@routes.post("/slips/<int:number>/void", slips.void_slip, Slip, Voiding)
+def void_slip(given: Values, number: int) -> SlipView:
     """A supervisor voids a slip. Once it is confirmed, that takes a caller and an `approver`."""
-    slips_.void_slip(call.casino, call.actor, number, call["reason"], call.approver())
-    return get_slip(call, number)
+    run(slips.void_slip, number, given["reason"], approver(given))
+    return get_slip(number)

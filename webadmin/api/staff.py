@@ -1,119 +1,84 @@
 """Staff, and the caller's own account."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
-from domain.application.access import Permission
 from domain.application.staff import accounts as staff
-from domain.application.staff import sessions
+from domain.application.staff import queries, sessions
 from domain.errors import NotSignedIn
 from domain.model.staff import Role, Staff
-from domain.store.aggregate_cache import AggregateCache
-from domain.views.directory import everyone, get_by_name
-from webadmin.api.callers import Call, WrongPassword
+from webadmin.api.replies import Reply, listing
 from webadmin.api.routes import Routes
-from webadmin.api.values import Reply, Switch, Text, about, choice, listing
+from webadmin.schemas.fields import Choice, Values, about
+from webadmin.schemas.staff import NewPassword, NewUser, OwnPassword, UserChange
+from webadmin.site.approvers import WrongPassword
+from webadmin.site.context import casino, run
 
 routes = Routes("staff", "The people, and the devices that act like them.")
 
 
-class NewUser(Schema):
-    name = Text(40, required=True)
-    role = choice(Role, required=True)
-    password = Text(
-        staff.MAX_PASSWORD_LENGTH,
-        staff.MIN_PASSWORD_LENGTH,
-        load_default=None,
-        metadata=about("Without one, the user can act only through a token."),
-    )
-
-
-class UserChange(Schema):
-    role = choice(Role)
-    enabled = Switch()
-
-
-class NewPassword(Schema):
-    password = Text(staff.MAX_PASSWORD_LENGTH, staff.MIN_PASSWORD_LENGTH, required=True)
-
-
-class OwnPassword(NewPassword):
-    old_password = Text(staff.MAX_PASSWORD_LENGTH, required=True)
-
-
 class User(Reply):
     name = fields.String()
-    role = choice(Role)
+    role = Choice(Role)
     enabled = fields.Boolean()
     locked_out = fields.Boolean(metadata=about("For now, after too many wrong passwords."))
 
 
 class Caller(Reply):
     name = fields.String()
-    role = choice(Role)
+    role = Choice(Role)
     currency = fields.String()
     simulated = fields.Boolean(metadata=about("Whether this installation's rounds are not real."))
 
 
-@routes.get("/me", Permission.VIEW, Caller)
-def get_caller(call: Call) -> dict[str, object]:
+@routes.get("/me", queries.caller, Caller)
+def get_caller() -> dict[str, object]:
     """Whom this token or session acts as, and in what kind of installation."""
-    return {
-        "name": call.actor.name,
-        "role": call.actor.role,
-        "currency": call.casino.currency.code,
-        "simulated": call.casino.installation.simulated,
-    }
+    who, installation = run(queries.caller), casino().installation
+    facts = {"currency": installation.currency.code, "simulated": installation.simulated}
+    return {"name": who.name, "role": who.role, **facts}
 
 
-@routes.put("/me/password", Permission.VIEW, takes=OwnPassword)
-def change_own_password(call: Call) -> None:
+@routes.put("/me/password", sessions.change_own_password, takes=OwnPassword)
+def change_own_password(given: Values) -> None:
     """Change the caller's password, which ends their sessions."""
-    old, new = call["old_password"], call["password"]
     try:
-        sessions.change_own_password(call.casino, call.actor, old, new)
+        run(sessions.change_own_password, given["old_password"], given["password"])
     except NotSignedIn as refusal:
-        raise WrongPassword(str(refusal), "old_password") from refusal
+        raise WrongPassword(refusal.message, "old_password") from refusal
 
 
-@routes.get("/users", Permission.AUDIT, listing("users", User))
-def list_users(call: Call) -> dict[str, object]:
+@routes.get("/users", queries.users, listing("users", User))
+def list_users() -> dict[str, object]:
     """Every user, disabled ones too."""
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        return {"users": [_user(call, cache, member) for member in everyone(cache, Staff)]}
+    users, locked = run(queries.users)
+    return {"users": [_user(member, member.name in locked) for member in users]}
 
 
-@routes.post("/users", Permission.MANAGE, User, NewUser, status=201)
-def add_user(call: Call) -> dict[str, object]:
+@routes.post("/users", staff.add_user, User, NewUser, status=201)
+def add_user(given: Values) -> dict[str, object]:
     """Add a user. A new supervisor raises an alert."""
-    name = staff.add_user(call.casino, call.actor, call["name"], call["role"], call["password"])
-    return get_user(call, name)
+    return get_user(run(staff.add_user, **given))
 
 
-@routes.get("/users/<name>", Permission.AUDIT, User)
-def get_user(call: Call, name: str) -> dict[str, object]:
+@routes.get("/users/<name>", queries.user, User)
+def get_user(name: str) -> dict[str, object]:
     """One user."""
-    with call.casino.read(call.actor, Permission.AUDIT) as cache:
-        return _user(call, cache, get_by_name(cache, Staff, name))
+    return _user(*run(queries.user, name))
 
 
-@routes.patch("/users/<name>", Permission.MANAGE, User, UserChange)
-def change_user(call: Call, name: str) -> dict[str, object]:
+@routes.patch("/users/<name>", staff.change_user, User, UserChange)
+def change_user(given: Values, name: str) -> dict[str, object]:
     """Change a user's role, or disable or enable them."""
-    role, enabled = call.values.get("role"), call.values.get("enabled")
-    staff.change_user(call.casino, call.actor, name, role, enabled)
-    return get_user(call, name)
+    run(staff.change_user, name, given.get("role"), given.get("enabled"))
+    return get_user(name)
 
 
-@routes.put("/users/<name>/password", Permission.MANAGE, takes=NewPassword)
-def reset_password(call: Call, name: str) -> None:
+@routes.put("/users/<name>/password", staff.reset_password, takes=NewPassword)
+def reset_password(given: Values, name: str) -> None:
     """Give a user a new password. This lifts a lock-out, and ends their sessions."""
-    staff.reset_password(call.casino, call.actor, name, call["password"])
+    run(staff.reset_password, name, given["password"])
 
 
-def _user(call: Call, cache: AggregateCache, member: Staff) -> dict[str, object]:
-    return {
-        "name": member.name,
-        "role": member.role,
-        "enabled": member.enabled,
-        "locked_out": sessions.is_locked_out(call.casino, cache.sql, member.name),
-    }
+def _user(member: Staff, locked_out: bool) -> dict[str, object]:
+    account = {"name": member.name, "role": member.role, "enabled": member.enabled}
+    return {**account, "locked_out": locked_out}

@@ -4,15 +4,13 @@ from typing import Any
 
 from marshmallow import fields
 
-from domain.application.access import Permission
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.model.situation import LinkState
 from domain.views.tables.prompt import Step
-from domain.views.tables.table_view import TableView, table_view
-from webadmin.api.callers import Call
+from webadmin.api.replies import Money, Reply
 from webadmin.api.round_state import RoundState
-from webadmin.api.values import Face, Money, Reply, about, choice, many
+from webadmin.schemas.fields import Choice, Face, about, many
 from webadmin.site.context import casino
 
 
@@ -45,7 +43,7 @@ class Rules(Reply):
 
 
 class Result(Reply):
-    winner = choice(Winner)
+    winner = Choice(Winner)
     player_pair = fields.Boolean()
     banker_pair = fields.Boolean()
 
@@ -66,15 +64,15 @@ class ShoeState(Reply):
 
 
 class Link(Reply):
-    state = choice(LinkState)
+    state = Choice(LinkState)
     text = fields.String()
 
 
 class Prompt(Reply):
-    step = choice(Step)
+    step = Choice(Step)
     text = fields.String()
     reason = fields.String()
-    place = choice(Place, allow_none=True, metadata=about("Where the next card goes."))
+    place = Choice(Place, allow_none=True, metadata=about("Where the next card goes."))
 
 
 class TableSummary(Reply):
@@ -98,8 +96,3 @@ class TableState(TableSummary):
     can_move_on = fields.Boolean(metadata=about("To the next round, or to a new shoe."))
     can_repeat = fields.Boolean()
     awaiting_ruling = many(RoundState)
-
-
-def table_state(call: Call, name: str) -> TableView:
-    with call.casino.read(call.actor, Permission.VIEW) as cache:
-        return table_view(cache, name, call.casino.clock())

@@ -11,16 +11,16 @@ from pathlib import Path
 
 from domain.application import alerts, staff, tables
 from domain.application.access import Actor
+from domain.application.alerts.queries import still_open
 from domain.application.casino import Casino
 from domain.application.installation import create_installation
 from domain.application.reports import days
+from domain.application.tables.queries import settings_of
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import SabotError, WrongMoment
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Role
-from domain.model.table import Table
-from domain.views.alerts import open_alerts
-from domain.views.directory import get_by_name
 from shoe_driver.feed import open_casino
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.receiver import Receiver
@@ -71,8 +71,7 @@ class DemoCasino:
 
     def _attach(self, dealer: SimulatedDealer) -> Outlet:
         dealer.cable = outlet = self._stack.enter_context(closing(TcpOutlet()))
-        with self.casino.store.read() as cache:
-            settings = get_by_name(cache, Table, dealer.table).settings
+        settings = settings_of(self.casino, Actor.system(), dealer.table)[1]
         settings = replace(settings, reader=make_reader(outlet.url, settings.reader.protocol))
         tables.change_table(self.casino, Actor.system(), dealer.table, settings, port_identity)
         return outlet
@@ -107,7 +106,7 @@ class DemoCasino:
         outlet = self._outlets[self.table]
         with self._turn:
             if not outlet.connected:
-                raise WrongMoment("The link is coming back. Draw again in a moment.")
+                raise WrongMoment(_("The link is coming back. Draw again in a moment."))
             data = self._shoe.draw()
             if self._shoe.unplugged:
                 outlet.drain(1)
@@ -148,16 +147,14 @@ def _deal_into_the_shoes(casino: Casino, clock: SimulatedClock, seed: int) -> li
             dealers.append(simulation.dealer_at(casino, name, rules, reader, cable, seed))
             shifts.append((cable, _first_rounds(dealers[-1])))
         simulation.run_flat_out(casino, clock, shifts)
-        for cable, _ in shifts:
+        for cable, _script in shifts:
             cable.unplug()
     return dealers
 
 
 def _close_link_alerts(casino: Casino, supervisor: Actor) -> None:
     """Moving the shoes to the real floor is no trouble, so the demo does not open all amber."""
-    with casino.store.read() as cache:
-        raised = open_alerts(cache.sql)
-    for alert in raised:
+    for alert in still_open(casino, supervisor, table=None, before=None, limit=200).alerts:
         if alert.kind is AlertKind.LINK_DOWN:
             alerts.close(casino, supervisor, alert.id, "The shoe was moved to another port")
 
@@ -165,5 +162,5 @@ def _close_link_alerts(casino: Casino, supervisor: Actor) -> None:
 def _first_rounds(dealer: SimulatedDealer) -> Script[None]:
     dealer.cable.plug()
     yield from dealer.sign_in()
-    for _ in range(_ROUNDS_INTO_THE_SHOE):
+    for _round in range(_ROUNDS_INTO_THE_SHOE):
         yield from dealer.play_round()

@@ -7,10 +7,10 @@ from flask import Flask, Response, send_file
 from jinja2 import Environment
 
 from domain.application.audit.evidence import Evidence
+from domain.application.installation import Installation
 from domain.audit.keys import Signer
 from domain.audit.pack import seal
 from domain.game.drawing import PLACES_OF
-from domain.store.installation import Installation
 from webadmin.site import formats
 
 

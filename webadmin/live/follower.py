@@ -9,9 +9,8 @@ import threading
 import time
 
 from domain.application.casino import Casino
+from domain.application.tables.shared_views import SharedViews
 from domain.errors import SabotError
-from domain.views.tables.changes import Changes
-from domain.views.tables.table_view import TableView, table_view
 
 _POLL_SECONDS = 0.004
 _HEARTBEAT_POLL_SECONDS = 0.25
@@ -22,10 +21,7 @@ log = logging.getLogger(__name__)
 class Follower:
     def __init__(self, casino: Casino) -> None:
         self.closed = False
-        self._casino = casino
-        self._changes = Changes()
-        self._views: dict[str, TableView] = {}
-        self._viewing = threading.Lock()  # over the two above
+        self.views = SharedViews(casino)
         self._bells: dict[threading.Event, str | None] = {}
         self._thread: threading.Thread | None = None
         self._watching = threading.Lock()  # over the two above
@@ -50,27 +46,8 @@ class Follower:
         with self._watching:
             self._bells.pop(bell, None)
 
-    def view(self, table: str) -> TableView:
-        """Computed once for each change, however many screens show it."""
-        key = table.casefold()
-        with self._viewing:
-            if key not in self._views:
-                with self._casino.store.read() as cache:
-                    self._views[key] = table_view(cache, table, self._casino.clock())
-            return self._views[key]
-
     def catch_up(self, heartbeats: bool = True) -> None:
-        with self._viewing, self._casino.store.query() as sql:
-            # Heartbeats first: if the log then fails, the caller's error rings every bell.
-            stirred = (
-                self._changes.in_heartbeats(sql, self._casino.clock()) if heartbeats else set()
-            )
-            for table in stirred:
-                self._views.pop(table, None)
-            changed = self._changes.in_log(sql)
-            for table in list(self._views) if changed is None else changed:
-                self._views.pop(table, None)
-        self._ring(None if changed is None else changed | stirred)
+        self._ring(self.views.catch_up(heartbeats))
 
     def close(self) -> None:
         with self._watching:
@@ -103,7 +80,6 @@ class Follower:
             except (SabotError, ValueError) as error:
                 # No screen may go on looking live: each now draws afresh, or fails and says so.
                 log.warning("Cannot follow the log: %s", error)
-                with self._viewing:
-                    self._views.clear()
+                self.views.forget()
                 self._ring(None)
                 time.sleep(_RETRY_SECONDS)

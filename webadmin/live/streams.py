@@ -2,7 +2,7 @@
 
 @blueprint.get("/tables/<name>/stream")
 def stream(name: str) -> Response:
-    allowed = while_signed_in(Permission.VIEW)
+    allowed = while_signed_in(queries.activity)
     return live.stream(lambda: render_template("x.html", table=live.table(name)), name, allowed)
 """
 
@@ -19,6 +19,7 @@ from flask import Flask, Response, current_app, g, request, stream_with_context
 from werkzeug.exceptions import ServiceUnavailable
 
 from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
+from domain.language import _
 from domain.views.tables.table_view import TableView
 from webadmin.live.follower import Follower
 
@@ -27,7 +28,7 @@ T = TypeVar("T")
 MAX_STREAMS = 240  # each holds a thread of the server, which must have some left for commands
 BEAT_SECONDS = 2.0
 _GIVE_WAY_SECONDS, _SLOW_RETURN_SECONDS, _STAND_BACK_SECONDS = 0.0001, 0.001, 0.01
-SIGNED_OUT = "You have been signed out."
+SIGNED_OUT = _("You have been signed out.")
 # Hundreds of threads that all want the interpreter's lock spend the processor on asking for it,
 # and never catch up. So streams take turns, and those that wait for one are asleep.
 _turns = threading.BoundedSemaphore(4)
@@ -43,7 +44,7 @@ def tables(names: Iterable[str]) -> list[TableView]:
     follower = _follower(current_app)
     if not g.get("streaming"):  # a page must show the command that came just before it
         follower.catch_up()
-    return [follower.view(name) for name in names]
+    return [follower.views.view(name) for name in names]
 
 
 def stream(
@@ -61,9 +62,8 @@ def stream(
     follower, drawings = _follower(current_app), _Drawings(render)
     bell = follower.watch(table, MAX_STREAMS)
     if bell is None:
-        raise ServiceUnavailable(
-            f"This server already feeds {MAX_STREAMS} live screens. Close one.", retry_after=5
-        )
+        text = _("This server already feeds {most} live screens. Close one.", most=MAX_STREAMS)
+        raise ServiceUnavailable(text, retry_after=5)
     try:
         with _turns:
             follower.catch_up()
@@ -163,7 +163,7 @@ def _updates(
 
 
 def _event(name: str, text: str) -> bytes:
-    data = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
+    data = str(text).replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
     return f"event: {name}\ndata: {data}\n\n".encode()
 
 

@@ -5,11 +5,14 @@ import re
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from domain.application.audit.queries import log_length
 from domain.application.staff import sessions
+from domain.application.staff.queries import has_staff
 from domain.errors import BadValue, NotSignedIn
-from domain.model.staff import Staff
-from domain.views.directory import names
-from webadmin.site.context import actor, casino, sign_in, sign_out, signed_in
+from domain.language import _
+from webadmin.schemas.page_requests import from_form
+from webadmin.schemas.staff import Credentials, OwnPasswordForm
+from webadmin.site.context import actor, casino, run, sign_in, sign_out, signed_in
 
 blueprint = Blueprint("account", __name__)
 # Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
@@ -20,17 +23,14 @@ _OWN_PATH = re.compile(r"/(?!/)[^\\\x00-\x1f\x7f]{0,2000}")
 def login() -> ResponseReturnValue:
     problem = None
     if request.method == "POST":
-        name, password = request.form.get("name", ""), request.form.get("password", "")
         try:
-            sign_in(sessions.authenticate(casino(), name, password))
+            sign_in(sessions.authenticate(casino(), **from_form(Credentials)))
         except NotSignedIn as refusal:
-            problem = str(refusal)
+            problem = refusal.message
         else:
             wanted = request.args.get("next", "")
             return redirect(wanted if _OWN_PATH.fullmatch(wanted) else "/", 303)
-    with casino().store.query() as sql:
-        has_staff = bool(names(sql, Staff))
-    page = render_template("account/login.html", problem=problem, has_staff=has_staff)
+    page = render_template("account/login.html", problem=problem, has_staff=has_staff(casino()))
     return page, 401 if problem else 200
 
 
@@ -49,19 +49,20 @@ def session() -> ResponseReturnValue:
 
 @blueprint.route("/password", methods=["GET", "POST"])
 def password() -> ResponseReturnValue:
-    who, form, problem = actor(), request.form, None
+    who, problem = actor(), None
     if request.method == "POST":
+        given = from_form(OwnPasswordForm)
         try:
-            if form.get("password") != form.get("again"):
-                raise BadValue("The two new passwords differ.", "again")
-            sessions.change_own_password(casino(), who, form["old"], form["password"])
+            if given["password"] != given["again"]:
+                raise BadValue(_("The two new passwords differ."), "again")
+            run(sessions.change_own_password, given["old"], given["password"])
         except BadValue as refusal:
             problem = refusal
         except NotSignedIn as refusal:
-            problem = BadValue(str(refusal), "old")
+            problem = BadValue(refusal.message, "old")
         else:
             sign_in(who)
-            flash("Your password is changed, and your other screens are signed out.")
+            flash(str(_("Your password is changed, and your other screens are signed out.")))
             return redirect("/", 303)
     return render_template("account/password.html", problem=problem), 400 if problem else 200
 
@@ -69,6 +70,5 @@ def password() -> ResponseReturnValue:
 @blueprint.get("/healthz")
 def health() -> ResponseReturnValue:
     """Open to all. Answers 503 if the database cannot be read."""
-    with casino().store.query() as sql:
-        sql.execute("SELECT 1 FROM facts LIMIT 1")
+    log_length(casino())
     return {"status": "ok"}

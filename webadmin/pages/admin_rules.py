@@ -1,33 +1,31 @@
 """Rules profiles."""
 
 from flask import Blueprint, render_template, request, url_for
-from flask.typing import ResponseReturnValue
 
-from domain.application.access import Permission
+from domain.application.audit.queries import significant_events
 from domain.application.edits import fingerprint
-from domain.application.tables import settings as tables
-from domain.errors import BadValue, SabotError
+from domain.application.tables import profiles
+from domain.errors import SabotError
 from domain.game.rules_file import BUILT_IN, parse_rules
+from domain.language import _
 from domain.model.profile import Profile
-from domain.model.table import Table
-from domain.store.aggregate_cache import AggregateCache
-from domain.views.directory import everyone, get_by_name
-from domain.views.log.significant import LogFilter, significant_page
-from webadmin.site.context import actor, casino
-from webadmin.site.forms import Caution, query_number, saved, submit, typed
+from domain.views.log.significant import LogFilter
+from webadmin.schemas.fields import Values
+from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.schemas.tables import NewProfile, ProfileEdit
+from webadmin.site.context import run
+from webadmin.site.forms import Notice, form
 
 blueprint = Blueprint("admin_rules", __name__, url_prefix="/admin/rules")
 
 
 @blueprint.get("")
 def every_profile(problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.AUDIT) as cache:
-        texts = {name: tables.profile_text(cache, name) for name in tables.profile_names(cache.sql)}
-        followers = _followers(cache)
+    texts = {name: run(profiles.text, name) for name in run(profiles.names)}
     return render_template(
         "admin/profiles.html",
         profiles={name: parse_rules(text) for name, text in texts.items()},
-        followers=followers,
+        followers=run(profiles.followers),
         built_in=BUILT_IN,
         draft=texts.get(request.args.get("copy", ""), 'extends = "standard"\n'),
         problem=problem,
@@ -35,61 +33,30 @@ def every_profile(problem: SabotError | None = None) -> str:
 
 
 @blueprint.post("")
-def add() -> ResponseReturnValue:
-    def command() -> str:
-        name = " ".join(typed("name").split())
-        with casino().read(actor(), Permission.MANAGE) as cache:
-            if name.isprintable() and cache.find(Profile, Profile.id_of(name)):
-                raise BadValue(f"There is already a profile named {name!r}.", "name")
-        stored = tables.save_profile(casino(), actor(), name, typed("rules"), fingerprint(None))
-        return url_for(".profile", name=stored)
-
-    return submit(
-        command,
-        "The profile is added. Choose it in a table's settings.",
-        every_profile,
-        Permission.MANAGE,
-    )
+@form(profiles.add, NewProfile, every_profile)
+def add(given: Values) -> Notice:
+    page = url_for(".profile", name=run(profiles.add, given["name"], given["rules"]))
+    return Notice(_("The profile is added. Choose it in a table's settings."), to=page)
 
 
 @blueprint.get("/<name>")
 def profile(name: str, problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.AUDIT) as cache:
-        text, followers = tables.profile_text(cache, name), _followers(cache)
-        wanted = LogFilter(aggregate=Profile.id_of(name))
-        history = significant_page(cache.sql, casino().currency, wanted, query_number("before"))
-    rules = parse_rules(text)
+    text = run(profiles.text, name)
+    rules, changes = parse_rules(text), LogFilter(aggregate=Profile.id_of(name))
     return render_template(
         "admin/profile.html",
         rules=rules,
         text=text,
         seen=fingerprint(text),
         is_built_in=name in BUILT_IN,
-        followers=followers.get(rules.name, []),
-        history=history,
+        followers=run(profiles.followers).get(rules.name, []),
+        history=run(significant_events, changes, from_address(PageQuery)["before"]),
         problem=problem,
     )
 
 
 @blueprint.post("/<name>")
-def change(name: str) -> ResponseReturnValue:
-    def present() -> tuple[str, str]:
-        with casino().read(actor(), Permission.MANAGE) as cache:
-            stored = get_by_name(cache, Profile, name)
-            return stored.name, stored.rules
-
-    def command() -> str | Caution:
-        stored, before = present()
-        tables.save_profile(casino(), actor(), stored, typed("rules"), request.form.get("seen"))
-        return saved(present()[1] != before, url_for(".profile", name=stored))
-
-    done = "The rules are saved. Tables follow them from their next round."
-    return submit(command, done, lambda problem: profile(name, problem), Permission.MANAGE)
-
-
-def _followers(cache: AggregateCache) -> dict[str, list[str]]:
-    """Profile -> the tables that follow it."""
-    followers: dict[str, list[str]] = {}
-    for table in everyone(cache, Table):
-        followers.setdefault(table.settings.profile, []).append(table.name)
-    return followers
+@form(profiles.change, ProfileEdit, profile)
+def change(given: Values, name: str) -> Notice:
+    run(profiles.change, name, given["rules"], given["seen"])
+    return Notice(_("The rules are saved. Tables follow them from their next round."))

@@ -5,18 +5,17 @@ from typing import Any
 
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
-from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from domain.application.access import Permission
-from domain.application.alerts import answers
+from domain.application.alerts import answers, queries
 from domain.errors import SabotError
-from domain.model.table import Table
-from domain.views.alerts import as_they_stand, closed_alerts, count_open, open_alerts
-from domain.views.directory import get_by_name
+from domain.language import _
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino, while_signed_in
-from webadmin.site.forms import Caution, query_number, submit, typed
+from webadmin.schemas.alerts import ClosedAlertQuery, Closing
+from webadmin.schemas.fields import Request, Values
+from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.site.context import run, while_signed_in
+from webadmin.site.forms import Notice, form
 
 blueprint = Blueprint("alerts", __name__, url_prefix="/alerts")
 _CLOSED_PER_PAGE = 25
@@ -35,11 +34,11 @@ def restore_proposals(setup: BlueprintSetupState) -> None:
 
 @blueprint.get("")
 def alerts(problem: SabotError | None = None) -> str:
-    with casino().query(actor(), Permission.AUDIT) as sql:
-        closed = closed_alerts(sql, query_number("before"), _CLOSED_PER_PAGE + 1)
+    open_list = Markup(_open_list())
+    closed = run(queries.closed, from_address(ClosedAlertQuery)["before"], _CLOSED_PER_PAGE + 1)
     return render_template(
         "alerts/alerts.html",
-        open_list=Markup(_open_list()),
+        open_list=open_list,
         here=_here(),
         closed=closed[:_CLOSED_PER_PAGE],
         has_more=len(closed) > _CLOSED_PER_PAGE,
@@ -49,28 +48,23 @@ def alerts(problem: SabotError | None = None) -> str:
 
 @blueprint.get("/stream")
 def stream() -> Response:
-    allowed = while_signed_in(Permission.AUDIT)
+    allowed = while_signed_in(queries.still_open)
     return live.stream(_open_list, None, allowed, rest_seconds=_REST_SECONDS)
 
 
 @blueprint.post("/<alert_id>/acknowledge")
-def acknowledge(alert_id: str) -> ResponseReturnValue:
-    def command() -> str | Caution:
-        page = url_for(".alerts", **_here())
-        if answers.acknowledge(casino(), actor(), alert_id):
-            return page
-        return Caution(page, "That alert had already been acknowledged or closed.")
-
-    return submit(command, "The alert is acknowledged.", alerts, Permission.SUPERVISE)
+@form(answers.acknowledge, Request, alerts)
+def acknowledge(given: Values, alert_id: str) -> Notice:
+    run(answers.acknowledge, alert_id)
+    already = _("That alert had already been acknowledged or closed.")
+    return Notice(_("The alert is acknowledged."), already, url_for(".alerts", **_here()))
 
 
 @blueprint.post("/<alert_id>/close")
-def close(alert_id: str) -> ResponseReturnValue:
-    def command() -> str:
-        answers.close(casino(), actor(), alert_id, typed("note"))
-        return url_for(".alerts", **_here())
-
-    return submit(command, "The alert is closed.", alerts, Permission.SUPERVISE)
+@form(answers.close, Closing, alerts)
+def close(given: Values, alert_id: str) -> Notice:
+    run(answers.close, alert_id, given["note"])
+    return Notice(_("The alert is closed."), to=url_for(".alerts", **_here()))
 
 
 def _here() -> dict[str, Any]:
@@ -79,16 +73,13 @@ def _here() -> dict[str, Any]:
 
 
 def _open_list() -> str:
-    here = _here()
-    with casino().read(actor(), Permission.AUDIT) as cache:
-        table = get_by_name(cache, Table, here["table"]).name if "table" in here else None
-        found = open_alerts(cache.sql, table, _OPEN_PER_PAGE + 1, query_number("open_before"))
-        shown, count = as_they_stand(cache, found[:_OPEN_PER_PAGE]), count_open(cache.sql)
+    here, before = _here(), from_address(PageQuery)["open_before"]
+    found = run(queries.still_open, here.get("table"), before, _OPEN_PER_PAGE + 1)
     return render_template(
         "alerts/open.html",
-        alerts=shown,
-        has_more=len(found) > _OPEN_PER_PAGE,
-        count=count,
-        table=table,
+        alerts=found.alerts[:_OPEN_PER_PAGE],
+        has_more=len(found.alerts) > _OPEN_PER_PAGE,
+        count=found.in_all,
+        table=found.table,
         here=here,
     )

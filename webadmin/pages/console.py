@@ -2,22 +2,23 @@
 
 from datetime import timedelta
 
-from flask import Blueprint, Response, g, jsonify, render_template, request
+from flask import Blueprint, Response, g, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Actor
 from domain.application.patrons import seats as seating
-from domain.application.rounds import dealing
-from domain.application.staff import sessions
-from domain.errors import NotSignedIn, SabotError
-from domain.views.rounds.recent_rounds import recent_rounds
+from domain.application.rounds import betting, dealing, queries
+from domain.errors import SabotError
 from shoe_driver.protocols import protocol_named
-from webadmin.api.callers import WrongPassword
 from webadmin.api.errors import refusal
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino, sign_in, while_signed_in
+from webadmin.schemas.money import TypedAmount
+from webadmin.schemas.page_requests import from_form
+from webadmin.schemas.staff import Credentials
+from webadmin.site.approvers import holder_of
+from webadmin.site.context import actor, casino, permit, run, sign_in, while_signed_in
 
 blueprint = Blueprint("console", __name__, url_prefix="/tables/<name>/console")
 _LONGEST_LULL = timedelta(minutes=5)
@@ -25,7 +26,7 @@ _LONGEST_LULL = timedelta(minutes=5)
 
 @blueprint.get("")
 def page(name: str) -> str:
-    content = _render(name, actor())
+    content = _render(name)
     return render_template(
         "console/page.html", table=live.table(name), content=content, currency=casino().currency
     )
@@ -34,8 +35,8 @@ def page(name: str) -> str:
 @blueprint.get("/stream")
 def stream(name: str) -> Response:
     viewer = actor()
-    allowed = while_signed_in(Permission.DEAL, active=lambda: is_dealing(viewer, name))
-    return live.stream(lambda: _render(name, viewer), name, allowed)
+    allowed = while_signed_in(queries.recent, active=lambda: is_dealing(viewer, name))
+    return live.stream(lambda: _render(name), name, allowed)
 
 
 @blueprint.post("/amount")
@@ -43,8 +44,8 @@ def read_amount(name: str) -> ResponseReturnValue:
     """Reads a typed stake as a bet would, so that a slip is refused before any spot is tapped."""
     currency = casino().currency
     try:
-        casino().permit(actor(), Permission.DEAL)
-        stake = currency.parse(request.form["amount"])
+        permit(betting.place)
+        stake = from_form(TypedAmount)["amount"]
     except SabotError as error:
         return refusal(error)
     return jsonify(stake=currency.plain(stake), shown=currency.brief(stake))
@@ -54,8 +55,8 @@ def read_amount(name: str) -> ResponseReturnValue:
 def hand_over(name: str) -> ResponseReturnValue:
     """The relief takes the table, and this browser with it."""
     try:
-        casino().permit(actor(), Permission.DEAL)
-        relief = _relief()
+        permit(dealing.sign_in)
+        relief = holder_of(from_form(Credentials), "password")
         dealing.sign_in(casino(), relief, name)
         sign_in(relief)
     except SabotError as error:
@@ -72,25 +73,17 @@ def is_dealing(viewer: Actor, name: str) -> bool:
     return casino().clock() - last_played < _LONGEST_LULL
 
 
-def _relief() -> Actor:
-    try:
-        return sessions.authenticate(casino(), request.form["name"], request.form["password"])
-    except NotSignedIn as error:
-        raise WrongPassword(str(error), "password") from error
-
-
-def _render(name: str, viewer: Actor) -> str:
-    with casino().read(viewer, Permission.DEAL) as cache:
-        g.recent = recent_rounds(cache, name, g.get("recent", ()))  # `g` lasts as long as a stream
+def _render(name: str) -> str:
+    g.recent = run(queries.recent, name, g.get("recent", ()))  # `g` lasts as long as a stream
     table = live.table(name)
     reader = protocol_named(table.settings.reader.protocol)
     return render_template(
         "console/live.html",
         table=table,
-        viewer=viewer.name,
+        viewer=actor().name,
         recent=g.recent,
         lately=casino().clock() - _LONGEST_LULL,
-        sitters=seating.sitters(casino(), viewer, name) if table.tray.seated else {},
+        sitters=run(seating.sitters, name) if table.tray.seated else {},
         currency=casino().currency,
         boxes=felt.boxes(table.rules),
         roads=Roads(table.shoe.results if table.shoe else []),

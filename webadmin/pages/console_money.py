@@ -2,13 +2,13 @@
 
 from flask import Blueprint, render_template
 
-from domain.application.access import Permission
+from domain.application.money.queries import voidable_buy_ins
 from domain.application.patrons import seats as seating
 from domain.game.rules import PATRONS_PER_SEAT
-from domain.views.money.trays import buy_ins, denominations
+from domain.views.money.trays import denominations
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino
-from webadmin.site.forms import query_number
+from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.site.context import actor, casino, run
 
 blueprint = Blueprint("console_money", __name__)
 # The usual buy-ins, in tenths of the table's largest chip.
@@ -18,18 +18,15 @@ _VOIDABLE_SHOWN = 4
 
 @blueprint.get("/tables/<name>/console/money")
 def dialogs(name: str) -> str:
-    casino().permit(actor(), Permission.DEAL)
-    table, currency = live.table(name), casino().currency
-    with casino().query(actor(), Permission.DEAL) as sql:
-        cash = [c for c in buy_ins(sql, table.name, table.tray.period) if not c.void_reason]
+    cash, table, currency = run(voidable_buy_ins, name), live.table(name), casino().currency
     chips = denominations(table.rules, currency)
     return render_template(
         "console/money.html",
         table=table,
         viewer=actor().name,
         currency=currency,
-        sitters=seating.sitters(casino(), actor(), name),
-        slot=query_number("slot") or 1,
+        sitters=run(seating.sitters, name),
+        slot=from_address(PageQuery)["slot"] or 1,
         slots=range(1, PATRONS_PER_SEAT + 1),
         amounts=sorted({chips[0] * tenths // 10 for tenths in _USUAL_TENTHS} - {0}),
         denominations=chips,

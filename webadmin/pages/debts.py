@@ -1,43 +1,38 @@
 """What a table's rulings have left to pay or collect."""
 
-from flask import Blueprint, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, render_template
 
-from domain.application.access import Permission
-from domain.application.money import debts
+from domain.application.money import debts, queries
 from domain.application.patrons.identities import names_for
 from domain.errors import SabotError
+from domain.language import _
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino
-from webadmin.site.forms import submit, typed
-from webadmin.site.money_forms import asker_and_supervisor, whole_number
+from webadmin.schemas.fields import Values
+from webadmin.schemas.money import DebtForm, WriteOffForm
+from webadmin.site.approvers import second_person
+from webadmin.site.context import run
+from webadmin.site.forms import Notice, form
 
 blueprint = Blueprint("debts", __name__, url_prefix="/tables/<name>/debts")
 
 
 @blueprint.get("")
 def listing(name: str, problem: SabotError | None = None) -> str:
-    casino().permit(actor(), Permission.VIEW)
-    table = live.table(name)
-    patrons = names_for(casino(), actor(), (d.patron for each in table.owing for d in each.debts))
-    return render_template("money/debts.html", table=table, patrons=patrons, problem=problem)
+    debtors = [debt.patron for each in run(queries.owing, name) for debt in each.debts]
+    return render_template(
+        "money/debts.html", table=live.table(name), patrons=run(names_for, debtors), problem=problem
+    )
 
 
 @blueprint.post("/settle")
-def settle(name: str) -> ResponseReturnValue:
-    def command() -> str:
-        debts.settle(casino(), actor(), typed("round"), [whole_number("number")])
-        return url_for(".listing", name=name)
-
-    return submit(command, "That is settled.", lambda p: listing(name, p), Permission.DEAL)
+@form(debts.settle, DebtForm, listing)
+def settle(given: Values, name: str) -> Notice:
+    run(debts.settle, given["round"], [given["number"]])
+    return Notice(_("That is settled."))
 
 
 @blueprint.post("/write-off")
-def write_off(name: str) -> ResponseReturnValue:
-    def command() -> str:
-        asker, supervisor = asker_and_supervisor()
-        debt = typed("round"), whole_number("number")
-        debts.write_off(casino(), asker, *debt, typed("reason"), supervisor)
-        return url_for(".listing", name=name)
-
-    return submit(command, "That is written off.", lambda p: listing(name, p), Permission.DEAL)
+@form(debts.write_off, WriteOffForm, listing)
+def write_off(given: Values, name: str) -> Notice:
+    run(debts.write_off, given["round"], given["number"], given["reason"], second_person(given))
+    return Notice(_("That is written off."))

@@ -5,13 +5,15 @@ from typing import cast
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Actor
 from domain.application.rounds import dealing
+from domain.application.tables.queries import table_state
 from domain.errors import BadValue, SabotError
+from domain.language import _
 from domain.model.staff import Role
 from webadmin.api.errors import refusal
 from webadmin.demo.controls import Demo
-from webadmin.site.context import actor, casino, sign_in
+from webadmin.site.context import casino, permit, sign_in
 
 blueprint = Blueprint("demo", __name__, url_prefix="/demo")
 
@@ -32,7 +34,7 @@ def enter() -> ResponseReturnValue:
     demo = _demo()
     role = next((role for role in demo.users if role == request.form.get("role")), None)
     if role is None:
-        raise BadValue(f"Enter as one of: {', '.join(demo.users)}.", "role")
+        raise BadValue(_("Enter as one of: {roles}.", roles=", ".join(demo.users)), "role")
     visitor = Actor(demo.users[role], role)
     sign_in(visitor)
     if role is not Role.DEALER:
@@ -43,7 +45,7 @@ def enter() -> ResponseReturnValue:
 
 @blueprint.get("/display/<table>")
 def display(table: str) -> ResponseReturnValue:
-    casino().permit(actor(), Permission.VIEW)
+    permit(table_state)
     secret = _demo().display_secret(table)
     return redirect(url_for("display.page", secret=secret, lang=request.args.get("lang")))
 
@@ -52,7 +54,7 @@ def display(table: str) -> ResponseReturnValue:
 def work_shoe(deed: str) -> ResponseReturnValue:
     demo = _demo()
     try:
-        casino().permit(actor(), Permission.DEAL)
+        permit(dealing.key_card)
         if deed == "fault":
             _inject(demo, request.form.get("fault"))
         elif deed == "shuffle":
@@ -67,7 +69,7 @@ def work_shoe(deed: str) -> ResponseReturnValue:
 def _inject(demo: Demo, name: str | None) -> None:
     fault = next((fault for fault in demo.faults() if fault == name), None)
     if fault is None:
-        raise BadValue("This shoe cannot have that fault.", "fault")
+        raise BadValue(_("This shoe cannot have that fault."), "fault")
     demo.inject(fault)
 
 

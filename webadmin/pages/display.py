@@ -4,13 +4,14 @@ from flask import Blueprint, Response, render_template, request
 
 from domain.application.staff.sessions import display_table
 from domain.errors import NotFound
+from domain.language import _
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
 from webadmin.site.context import casino
 
 blueprint = Blueprint("display", __name__, url_prefix="/display/<secret>")
-_DEAD_LINK = "This display link is not valid, or has been revoked."
+_DEAD_LINK = _("This display link is not valid, or has been revoked.")
 
 
 @blueprint.get("")

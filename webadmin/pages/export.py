@@ -4,26 +4,26 @@ from collections.abc import Mapping
 
 from flask import Blueprint, Response, request
 
-from domain.application.access import Actor
 from domain.application.rounds.exports import export_chunks
 from domain.files.round_exports import Export
 from domain.files.spool import spooled
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino
+from webadmin.site.context import permit, run
 
 blueprint = Blueprint("export", __name__)
 
 
 @blueprint.get("/export")
 def download() -> Response:
-    who, given = actor(), request.args
-    return streamed(who, Export(given.get("format") or "csv", given.get("of") or "rounds"), given)
+    permit(export_chunks)
+    given = request.args
+    return streamed(Export(given.get("format") or "csv", given.get("of") or "rounds"), given)
 
 
-def streamed(who: Actor, export: Export, filters: Mapping[str, str | None]) -> Response:
+def streamed(export: Export, filters: Mapping[str, str | None]) -> Response:
     """Spooled, since a snapshot that a paused download held would keep erased details on disk."""
     return Response(
-        spooled(export_chunks(casino(), who, export, filters, live.giving_way)),
+        spooled(run(export_chunks, export, filters, live.giving_way)),
         content_type=export.media_type,
         headers={"Content-Disposition": f'attachment; filename="{export.file_name}"'},
     )

@@ -7,19 +7,16 @@ from flask import Blueprint, Response, current_app, redirect, render_template
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from domain.application.access import Permission
+from domain.application.tables import queries
+from domain.language import _, ngettext
 from domain.model.round_state import Status
 from domain.model.situation import LinkState
-from domain.model.table import Table
-from domain.views.alerts import count_open
-from domain.views.directory import names
-from domain.views.tables.day_totals import DayTotal, day_totals
+from domain.views.tables.day_totals import DayTotal
 from domain.views.tables.table_view import TableView
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino, may, signed_in, while_signed_in
-from webadmin.site.formats import counted
-from webadmin.site.forms import query_number
+from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.site.context import may, run, signed_in, while_signed_in
 
 blueprint = Blueprint("floor", __name__)
 TILES_PER_PAGE = 24  # the others are a name each, so that a large floor stays light on a phone
@@ -35,13 +32,13 @@ class Need:
 def needs(table: TableView) -> list[Need]:
     """Why this table needs a person, the most urgent first."""
     wanted = {
-        "Round held": table.held_count,
-        "Supervisor called": table.supervisor_called,
-        "Ruling awaited": table.awaiting_ruling and not table.held_count,
-        "Not settled up": table.owing,
-        "Link down": table.link.state is LinkState.DOWN,
-        "Not recording": table.link.state is LinkState.BEHIND,
-        counted(table.open_alerts, "alert"): table.open_alerts,
+        _("Round held"): table.held_count,
+        _("Supervisor called"): table.supervisor_called,
+        _("Ruling awaited"): table.awaiting_ruling and not table.held_count,
+        _("Not settled up"): table.owing,
+        _("Link down"): table.link.state is LinkState.DOWN,
+        _("Not recording"): table.link.state is LinkState.BEHIND,
+        ngettext("{count} alert", "{count} alerts", table.open_alerts): table.open_alerts,
     }
     return [Need(rank, text) for rank, (text, so) in enumerate(wanted.items()) if so]
 
@@ -57,28 +54,26 @@ def at_stake(table: TableView) -> int:
 def floor() -> ResponseReturnValue:
     if current_app.extensions["demo"] and not signed_in():
         return redirect("/demo/")
-    casino().permit(actor(), Permission.VIEW)
-    return render_template("floor/floor.html", board=Markup(_board()), page=query_number("page"))
+    board = Markup(_board())
+    return render_template("floor/floor.html", board=board, page=from_address(PageQuery)["page"])
 
 
 @blueprint.get("/stream")
 def stream() -> Response:
-    return live.stream(_board, None, while_signed_in(Permission.VIEW), rest_seconds=_REST_SECONDS)
+    return live.stream(_board, None, while_signed_in(queries.floor), rest_seconds=_REST_SECONDS)
 
 
 def _board() -> str:
-    day = casino().installation.calendar.day_of(casino().clock())
-    with casino().query(actor(), Permission.VIEW) as sql:
-        table_names, totals, alerts = names(sql, Table), day_totals(sql, day), count_open(sql)
+    table_names, day, totals, alerts = run(queries.floor)
     tables = [(table, needs(table)) for table in live.tables(table_names)]
     tables.sort(key=lambda t: (not t[1], t[1] and t[1][0].rank, not t[0].settings.in_use))
     pages = max(1, -(-len(tables) // TILES_PER_PAGE))
-    page = min(query_number("page") or 1, pages)
+    page = min(from_address(PageQuery)["page"] or 1, pages)
     shown = tables[(page - 1) * TILES_PER_PAGE : page * TILES_PER_PAGE]
     needy = {table.name for table, its_needs in tables if its_needs}
     return render_template(
         "floor/board.html",
-        tiles=[_tile(table, totals.get(table.name, DayTotal())) for table, _ in shown],
+        tiles=[_tile(table, totals.get(table.name, DayTotal())) for table, _needs in shown],
         names=table_names,
         needy=needy,
         day=day,

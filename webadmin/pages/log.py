@@ -1,29 +1,27 @@
 """The log of significant events."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 
-from domain.application.access import Permission
-from domain.errors import BadValue
-from domain.model.staff import Staff
-from domain.model.table import Table
-from domain.views.directory import names
-from domain.views.log.significant import LogFilter, significant_page
+from domain.application.audit.queries import significant_events
+from domain.application.tables.queries import tables_and_staff
 from domain.views.rows.significant_rows import Significance
-from webadmin.site.context import actor, casino
-from webadmin.site.forms import choice, query_number
+from webadmin.schemas.audit import SignificantQuery, log_filter
+from webadmin.schemas.page_requests import filters_in_address, from_address
+from webadmin.site.context import permit, run
 
 blueprint = Blueprint("log", __name__)
-_FILTERS = ("kind", "table", "dealer", "approver")
 
 
 @blueprint.get("/log")
 def log() -> str:
-    with casino().query(actor(), Permission.AUDIT) as sql:
-        given = {name: text for name in _FILTERS if (text := request.args.get(name, "").strip())}
-        if not all(text.isprintable() for text in given.values()):
-            raise BadValue("A filter has a character that cannot be printed.")
-        kind = choice(Significance, "kind", given["kind"]) if "kind" in given else None
-        wanted = LogFilter(kind, given.get("table"), given.get("dealer"), given.get("approver"))
-        page = significant_page(sql, casino().currency, wanted, query_number("before"))
-        choices = {"tables": names(sql, Table), "staff": names(sql, Staff)}
-    return render_template("log.html", page=page, given=given, kinds=list(Significance), **choices)
+    permit(significant_events)
+    wanted = from_address(SignificantQuery)
+    tables, staff = run(tables_and_staff)
+    return render_template(
+        "log.html",
+        page=run(significant_events, log_filter(wanted), wanted["before"]),
+        given=filters_in_address(SignificantQuery),
+        kinds=list(Significance),
+        tables=tables,
+        staff=staff,
+    )

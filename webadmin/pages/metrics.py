@@ -12,23 +12,21 @@ from prometheus_client.core import HistogramMetricFamily as Histogram
 from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 
-from domain.application.access import Permission
+from domain.application.audit.queries import present_vitals
 from domain.errors import NotSignedIn
 from domain.model.situation import LinkState
-from domain.store.floors import COMMIT_BOUNDS_SECONDS
-from domain.views.vitals import Vitals, vitals
+from domain.views.vitals import Vitals
 from webadmin.api.callers import identify
 from webadmin.live import streams as live
-from webadmin.site.context import casino
+from webadmin.site.context import run
 
 blueprint = Blueprint("metrics", __name__)
 
 
 @blueprint.get("/metrics")
 def metrics() -> Response:
-    with casino().read(identify(), Permission.AUDIT) as cache:
-        now = vitals(cache, casino().clock())
-    scrape = _Scrape(now, current_app.extensions["follower"].watchers)
+    identify()
+    scrape = _Scrape(run(present_vitals), current_app.extensions["follower"].watchers)
     return Response(generate_latest(scrape), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
@@ -66,7 +64,7 @@ class _Scrape(Collector):
         backlog = Gauge("sabot_journal_backlog_bytes", "Journalled, not yet stored.", labels=each)
         bad = Counter("sabot_bad_frames", "Noise, and frames damaged or missed.", labels=each)
         commits = Histogram("sabot_commit_seconds", "From journal to commit.", labels=["floor"])
-        bounds = [*map(str, COMMIT_BOUNDS_SECONDS), "+Inf"]
+        bounds = [*map(str, self.vitals.commit_bounds_seconds), "+Inf"]
         for name, floor in self.vitals.floors.items():
             up.add_metric([name], int(floor is not None))
             if floor is None:

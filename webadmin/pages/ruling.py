@@ -6,24 +6,21 @@ from uuid import UUID
 
 from flask import Blueprint, Response, render_template, request
 
-from domain.application.access import Actor, Permission
 from domain.application.audit.integrity import check_shown
 from domain.application.rounds import rulings
+from domain.application.rounds.queries import to_rule_on
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
 from domain.game.drawing import PLACES, Place, next_place
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
-from domain.model.round import Round
-from domain.model.staff import Role, Staff
-from domain.views.directory import get_by_id, get_by_name
-from domain.views.rounds.round_view import Adjustment, RoundView, round_view
-from webadmin.api.callers import Call
-from webadmin.api.parsing import Parser
-from webadmin.api.rulings import Draft, ruling_of
+from domain.model.ruling import Ruling
+from domain.views.rounds.round_view import Adjustment, RoundView
 from webadmin.drawing import felt
 from webadmin.live import streams as live
-from webadmin.site.context import actor, casino, while_signed_in
+from webadmin.schemas.api_requests import BadField, Parser
+from webadmin.schemas.rulings import Draft, ruling_of
+from webadmin.site.context import actor, run, while_signed_in
 
 blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling")
 
@@ -37,39 +34,31 @@ def _for_templates() -> dict[str, Any]:
 
 @blueprint.get("")
 def page(round_id: str) -> str:
-    viewer = actor()
-    round_ = _round(round_id, viewer)
-    fault = check_shown(casino(), viewer, UUID(round_.id))
-    content = _render(round_, viewer)
+    round_, has_approver = run(to_rule_on, round_id)
+    fault, content = run(check_shown, UUID(round_.id)), _render(round_, has_approver)
     return render_template("ruling/page.html", round=round_, content=content, fault=fault)
 
 
 @blueprint.get("/stream")
 def stream(round_id: str) -> Response:
-    viewer = actor()
-    allowed = while_signed_in(Permission.DEAL)
-    table = _round(round_id, viewer).table
-    return live.stream(lambda: _render(_round(round_id, viewer), viewer), table, allowed)
+    allowed, table = while_signed_in(to_rule_on), run(to_rule_on, round_id)[0].table
+    return live.stream(lambda: _render(*run(to_rule_on, round_id)), table, allowed)
 
 
 @blueprint.get("/dialog")
 def dialog(round_id: str) -> str:
-    viewer = actor()
-    round_ = _round(round_id, viewer)
-    return _render(round_, viewer, on_console=True, settling_up="settle-up" in request.args)
+    settling_up = "settle-up" in request.args
+    return _render(*run(to_rule_on, round_id), on_console=True, settling_up=settling_up)
 
 
 @blueprint.post("/preview")
 def preview(round_id: str) -> str:
     """Takes what the API's preview takes. A draft that cannot stand yet is no error here."""
-    viewer = actor()
-    round_ = _round(round_id, viewer)
-    shown: dict[str, Any]
+    round_ = run(to_rule_on, round_id)[0]
     try:
-        draft = ruling_of(Call(casino(), viewer, Parser().parse(Draft(), request, location="json")))
-        shown = {"draft": draft, "preview": rulings.preview(casino(), viewer, round_id, draft)}
-    except (BadValue, WrongMoment) as error:
-        shown = {"problem": str(error).removeprefix(f"{error.field}: ")}
+        shown = _previewed(round_, ruling_of(Parser().parse(Draft(), location="json")))
+    except BadField as error:
+        shown = {"problem": error.problem}
     return render_template("ruling/preview.html", round=round_, **shown)
 
 
@@ -84,38 +73,27 @@ def _touched(round_: RoundView, preview: rulings.Preview) -> list[Adjustment]:
     return [patron for patron in preview.seats if patron.due or (patron.seat, patron.slot) in moved]
 
 
-def _round(round_id: str, viewer: Actor) -> RoundView:
-    with casino().read(viewer, Permission.DEAL) as cache:
-        return round_view(get_by_id(cache, Round, round_id))
+def _previewed(round_: RoundView, draft: Ruling) -> dict[str, Any]:
+    try:
+        return {"draft": draft, "preview": run(rulings.preview, round_.id, draft)}
+    except (BadValue, WrongMoment) as error:
+        return {"problem": error.message}
 
 
-def _render(round_: RoundView, viewer: Actor, **setting: bool) -> str:
+def _render(round_: RoundView, has_approver: bool, **setting: bool) -> str:
+    viewer, about_proposal = actor().name, {}
+    if round_.proposal:
+        about_proposal = _previewed(round_, round_.proposal) | {
+            "draft": round_.proposal,
+            "may_agree": has_approver and viewer != round_.proposed_by,
+            "needs_supervisor": not has_approver,
+            "proposal_mark": zlib.crc32(ascii((round_.proposed_by, round_.proposal)).encode()),
+        }
     return render_template(
         "ruling/live.html",
         round=round_,
-        viewer=viewer.name,
+        viewer=viewer,
         boxes=felt.boxes(round_.rules),
-        **_about_proposal(round_, viewer),
+        **about_proposal,
         **setting,
     )
-
-
-def _about_proposal(round_: RoundView, viewer: Actor) -> dict[str, Any]:
-    """Only to choose what to offer. The application decides who may agree."""
-    if round_.proposal is None or round_.proposed_by is None:
-        return {}
-    with casino().read(viewer, Permission.DEAL) as cache:
-        roles = {
-            name: get_by_name(cache, Staff, name).role for name in (round_.proposed_by, viewer.name)
-        }
-    approvers = {name for name, role in roles.items() if role is Role.SUPERVISOR} - round_.involved
-    facts: dict[str, Any] = {
-        "draft": round_.proposal,
-        "may_agree": bool(approvers) and viewer.name != round_.proposed_by,
-        "needs_supervisor": not approvers,
-        "proposal_mark": zlib.crc32(ascii((round_.proposed_by, round_.proposal)).encode()),
-    }
-    try:
-        return facts | {"preview": rulings.preview(casino(), viewer, round_.id, round_.proposal)}
-    except (BadValue, WrongMoment) as error:
-        return facts | {"problem": str(error)}

@@ -1,19 +1,20 @@
 """Fill and credit slips: the list, and each as it is printed."""
 
-from flask import Blueprint, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, render_template
 
-from domain.application.access import Permission
+from domain.application.money import queries
 from domain.application.money.slips import confirm_slip, void_slip
+from domain.application.tables.queries import tables_and_staff
 from domain.errors import SabotError
+from domain.language import _
 from domain.model.slip import SlipStatus
-from domain.model.table import Table
-from domain.views.directory import get_by_name, names
-from domain.views.money.slips import SlipFilter, slip_view, slips
-from domain.views.rounds.round_filter import parse_filter
-from webadmin.site.context import actor, casino
-from webadmin.site.forms import Caution, choice, query_number, submit, typed
-from webadmin.site.money_forms import asker_and_supervisor
+from domain.views.money.slips import SlipFilter
+from webadmin.schemas.fields import Request, Values
+from webadmin.schemas.money import SlipQuery, Voiding
+from webadmin.schemas.page_requests import filters_in_address, from_address
+from webadmin.site.approvers import approver
+from webadmin.site.context import run
+from webadmin.site.forms import Notice, form
 
 blueprint = Blueprint("slips", __name__, url_prefix="/slips")
 _PER_PAGE = 50
@@ -21,20 +22,14 @@ _PER_PAGE = 50
 
 @blueprint.get("")
 def listing() -> str:
-    given = {name: text for name in ("table", "day", "status") if (text := request.args.get(name))}
-    with casino().query(actor(), Permission.VIEW) as sql:
-        where = parse_filter(
-            given | {"status": ""}, casino().currency, casino().installation.timezone
-        )
-        status = choice(SlipStatus, "status", given["status"]) if "status" in given else None
-        wanted = SlipFilter(where.table, where.from_day, status)
-        found = slips(sql, wanted, query_number("before"), _PER_PAGE + 1)
-        tables = names(sql, Table)
+    tables, asked = run(tables_and_staff)[0], from_address(SlipQuery)
+    wanted = SlipFilter(asked["table"], asked["day"], asked["status"])
+    found = run(queries.slips, wanted, asked["before"], _PER_PAGE + 1)
     return render_template(
         "money/slips.html",
         slips=found[:_PER_PAGE],
         has_more=len(found) > _PER_PAGE,
-        given=given,
+        given=filters_in_address(SlipQuery),
         tables=tables,
         statuses=list(SlipStatus),
     )
@@ -42,41 +37,20 @@ def listing() -> str:
 
 @blueprint.get("/<int:number>")
 def slip(number: int, problem: SabotError | None = None) -> str:
-    with casino().read(actor(), Permission.VIEW) as cache:
-        view = slip_view(cache, number)
-        period = get_by_name(cache, Table, view.table).tray
-    can_void = view.status is not SlipStatus.VOID and view.period in (None, period)
+    view, can_void = run(queries.slip, number)
     return render_template("money/slip.html", slip=view, can_void=can_void, problem=problem)
 
 
 @blueprint.post("/<int:number>/confirm")
-def confirm(number: int) -> ResponseReturnValue:
-    def command() -> str | Caution:
-        outcome = _unless_already(number, SlipStatus.CONFIRMED)
-        confirm_slip(casino(), actor(), number)
-        return outcome
-
-    return submit(
-        command, "The slip is confirmed.", lambda problem: slip(number, problem), Permission.DEAL
-    )
+@form(confirm_slip, Request, slip)
+def confirm(given: Values, number: int) -> Notice:
+    run(confirm_slip, number)
+    already = _("Slip {number} was already confirmed.", number=number)
+    return Notice(_("The slip is confirmed."), already)
 
 
 @blueprint.post("/<int:number>/void")
-def void(number: int) -> ResponseReturnValue:
-    def command() -> str | Caution:
-        outcome = _unless_already(number, SlipStatus.VOID)
-        asker, supervisor = asker_and_supervisor() if typed("signer") else (actor(), None)
-        void_slip(casino(), asker, number, typed("reason"), supervisor)
-        return outcome
-
-    return submit(
-        command, "The slip is void.", lambda problem: slip(number, problem), Permission.DEAL
-    )
-
-
-def _unless_already(number: int, status: SlipStatus) -> str | Caution:
-    """A repeated request is harmless, but must not read as chips moving a second time."""
-    with casino().read(actor(), Permission.VIEW) as cache:
-        already = slip_view(cache, number).status is status
-    page = url_for(".slip", number=number)
-    return Caution(page, f"Slip {number} was already {status}.") if already else page
+@form(void_slip, Voiding, slip)
+def void(given: Values, number: int) -> Notice:
+    run(void_slip, number, given["reason"], approver(given))
+    return Notice(_("The slip is void."), _("Slip {number} was already void.", number=number))

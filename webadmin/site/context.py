@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, cast
 
-from flask import Flask, current_app, request, session
+from flask import Flask, current_app, g, request, session
 from flask_login import LoginManager, current_user, login_user
 
 from domain.application.access import Actor, Permission
+from domain.application.alerts.queries import open_count
 from domain.application.casino import Casino
-from domain.application.staff import sessions
+from domain.application.staff import GrantKind, sessions
+from domain.application.use_cases import Declared, P, R, check_may_use, may_use
 from domain.errors import NotSignedIn
-from domain.store.credentials import GrantKind
-from domain.views.alerts import count_open
+from domain.language import _
 from webadmin.live import streams as live
 
 
@@ -50,10 +51,20 @@ def signed_in() -> Actor | None:
 
 def actor() -> Actor:
     """Who is asking. If nobody is signed in, a page goes to /login."""
-    who = signed_in()
+    who: Actor | None = g.get("caller") or signed_in()  # the API knows callers by token too
     if who is None:
-        raise NotSignedIn("Sign in first.")
+        raise NotSignedIn(_("Sign in first."))
     return who
+
+
+def run(use_case: Declared[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    """A command or a query, as whoever is asking."""
+    return use_case(casino(), actor(), *args, **kwargs)
+
+
+def permit(use_case: Callable[..., object]) -> None:
+    """Refuses now whoever this use case would refuse for their role."""
+    check_may_use(casino(), actor(), use_case)
 
 
 def may(permission: str) -> bool:
@@ -63,8 +74,7 @@ def may(permission: str) -> bool:
 
 
 def open_alert_count() -> int:
-    with casino().query(actor(), Permission.AUDIT) as sql:
-        return count_open(sql)
+    return run(open_count)
 
 
 def sign_in(who: Actor) -> None:
@@ -81,20 +91,19 @@ def sign_out() -> None:
 
 
 def while_signed_in(
-    permission: Permission, active: bool | Callable[[], bool] = False
+    query: Callable[..., object], active: bool | Callable[[], bool] = False
 ) -> Callable[[], bool]:
-    """Checks the permission now, and gives a stream its `still_allowed`.
+    """Checks the query's permission now, and gives a stream its `still_allowed`.
 
     Watching puts off the idle sign-out only while `active` says so.
     """
-    house = casino()
-    house.permit(actor(), permission)
-    secret = current_user.secret
+    permit(query)
+    house, secret = casino(), current_user.secret
 
     def still_allowed() -> bool:
         working = active() if callable(active) else active
         who = sessions.actor_for(house, GrantKind.SESSION, secret, active=working)
-        return who is not None and who.may(permission)
+        return who is not None and may_use(who, query)
 
     return still_allowed
 

@@ -9,9 +9,9 @@ from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, Re
 from werkzeug.http import HTTP_STATUS_CODES
 
 from domain import errors
-from domain.application.failures import as_reported, damage_behind
+from domain.application.failures import as_reported, damage_behind, start_request
 from domain.errors import SabotError
-from domain.store.database import STORED_EVENTS
+from domain.language import _
 from webadmin.live import streams as live
 from webadmin.site.context import casino
 
@@ -24,26 +24,22 @@ _STATUSES: dict[type[SabotError], int] = {
     errors.DamagedLog: 503,
 }
 _TITLES = {
-    400: "That cannot be used",
-    403: "Not allowed",
-    404: "Not found",
-    409: "Not possible now",
-    413: "Too large",
-    500: "Something went wrong",
-    503: "Not available",
+    400: _("That cannot be used"),
+    403: _("Not allowed"),
+    404: _("Not found"),
+    405: _("Method Not Allowed"),
+    409: _("Not possible now"),
+    413: _("Too large"),
+    500: _("Something went wrong"),
+    503: _("Not available"),
 }
 log = logging.getLogger(__name__)
 
 
 def register(app: Flask) -> None:
-    # First, since a thread serves one request after another.
-    app.before_request_funcs.setdefault(None, []).insert(0, _start_request)
+    app.before_request_funcs.setdefault(None, []).insert(0, start_request)
     app.register_error_handler(Exception, _failure_page)
     app.register_error_handler(HTTPException, http_error_page)
-
-
-def _start_request() -> None:
-    STORED_EVENTS.set(False)
 
 
 def explained(error: Exception) -> SabotError:
@@ -66,28 +62,27 @@ def status_of(error: SabotError) -> int:
 
 def refusal_page(error: SabotError) -> ResponseReturnValue:
     if live.is_wanted() and status_of(error) in (401, 403, 404):
-        return live.refusal(live.SIGNED_OUT if status_of(error) == 401 else str(error))
+        return live.refusal(live.SIGNED_OUT if status_of(error) == 401 else error.message)
     if isinstance(error, errors.NotSignedIn):
         here = request.full_path.removesuffix("?") if request.method == "GET" else None
         return redirect(url_for("account.login", next=None if here == "/" else here))
-    return _page(status_of(error), str(error))
+    return _page(status_of(error), error.message)
 
 
 def http_error_page(error: HTTPException) -> ResponseReturnValue:
     message = error.description or ""
     if isinstance(error, CSRFError):
-        message = "This form is out of date, or came from another site. Reload its page."
+        message = _("This form is out of date, or came from another site. Reload its page.")
     elif isinstance(error, NotFound) and request.url_rule is None:
-        message = "There is no page at this address."
+        message = _("There is no page at this address.")
     elif isinstance(error, InternalServerError):
-        message = (
+        message = _(
             "Sabot failed, and its log has the details. Look at the result before you repeat a"
             " change. If this goes on, `sabot verify --deep` tells whether `sabot rebuild` is due."
         )
     elif isinstance(error, RequestEntityTooLarge):
-        message = (
-            f"The most that this page takes is {(request.max_content_length or 0) >> 10:,} KB."
-        )
+        size = f"{(request.max_content_length or 0) >> 10:,}"
+        message = _("The most that this page takes is {size} KB.", size=size)
     headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
     return *_page(error.code or 500, message), headers
 

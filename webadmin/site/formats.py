@@ -12,9 +12,9 @@ from datetime import datetime
 
 from flask import Flask
 
+from domain.application.installation import Installation
 from domain.game.bets import KINDS
 from domain.model.ledger import LEDGER
-from domain.store.installation import Installation
 
 Amount = int | str | None
 Time = datetime | str | None

@@ -1,68 +1,69 @@
-"""Reading a form or a query, and answering a form."""
+"""Answering a form."""
 
-import re
+import inspect
 from collections.abc import Callable
-from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from functools import wraps
+from typing import Any, NamedTuple
+from urllib.parse import urldefrag
 
-from flask import flash, redirect, request
+from flask import flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
-from domain.application.access import Permission
+from domain.application.failures import has_stored_events
 from domain.errors import BadValue, NotSignedIn, SabotError
-from webadmin.site.context import actor, casino
+from domain.language import _
+from webadmin.schemas.fields import Request
+from webadmin.schemas.page_requests import from_form
+from webadmin.site.context import permit
 from webadmin.site.error_pages import status_of
 
-Choice = TypeVar("Choice", bound=StrEnum)
+View = Callable[..., ResponseReturnValue]
 
 
-class Caution(NamedTuple):
-    """An outcome that earns no tick: nothing changed, or what was stored needs a person."""
+class Notice(NamedTuple):
+    """What a form did. It earns a tick only if something was stored, and needs nobody."""
 
-    destination: str
-    message: str
+    text: str
+    unchanged: str = _("Nothing was changed.")  # said instead, if no event was stored
+    to: str | None = None  # by default, back to the form's page
+    needs_attention: bool = False
 
 
-def submit(
-    command: Callable[[], str | Caution],
-    done: str,
-    redraw: Callable[[SabotError], str],
-    needs: Permission = Permission.VIEW,
-) -> ResponseReturnValue:
-    """`command` returns where to go next. If it is refused, the form comes back as it was typed.
+def form(
+    use_case: Callable[..., object], takes: type[Request], page: Callable[..., str]
+) -> Callable[[Callable[..., Notice | str]], View]:
+    """The view is given the form's values and the URL's parts. It returns a notice or a page.
 
-    Somebody without the permission that it `needs` never had the form, and gets the plain refusal.
+    If it is refused, `page` is drawn with the `problem`, and shows what was typed. Somebody whose
+    role may not use the `use_case` never had the form, and gets the plain refusal.
     """
-    casino().permit(actor(), needs)
-    try:
-        outcome = command()
-    except NotSignedIn:
-        raise
-    except SabotError as problem:
-        return redraw(problem), status_of(problem)
-    if isinstance(outcome, Caution):
-        flash(outcome.message, "attention")
-        return redirect(outcome.destination, 303)
-    flash(done)
-    return redirect(outcome, 303)
+    of_the_page = inspect.signature(page).parameters
+
+    def declare(view: Callable[..., Notice | str]) -> View:
+        @wraps(view)
+        def answer(**url_parts: Any) -> ResponseReturnValue:
+            permit(use_case)
+            here = {name: part for name, part in url_parts.items() if name in of_the_page}
+            try:
+                outcome = view(from_form(takes), **url_parts)
+            except NotSignedIn:
+                raise
+            except SabotError as problem:
+                if problem.field == "approver":  # a form has their name and password apart
+                    problem = BadValue(problem.message, "password")
+                return page(**here, problem=problem), status_of(problem)
+            if isinstance(outcome, str):
+                return outcome
+            return _tell(outcome, outcome.to or url_for(f".{page.__name__}", **here))
+
+        return answer
+
+    return declare
 
 
-def saved(changed: bool, destination: str) -> str | Caution:
-    return destination if changed else Caution(destination, "Nothing was changed.")
-
-
-def typed(name: str) -> str:
-    return request.form.get(name, "")
-
-
-def choice(kind: type[Choice], name: str, text: str) -> Choice:
-    if text not in list(kind):
-        raise BadValue(f"The {name} must be one of {', '.join(kind)}.", name)
-    return kind(text)
-
-
-def query_number(name: str) -> int | None:
-    text = request.args.get(name, "")
-    if text and not re.fullmatch("[0-9]{1,15}", text):
-        raise BadValue(f"In the address, {name} must be a whole number.", name)
-    return int(text) if text else None
+def _tell(notice: Notice, destination: str) -> ResponseReturnValue:
+    if not has_stored_events():
+        flash(str(notice.unchanged), "attention")
+        return redirect(urldefrag(destination).url, 303)  # the top, where that is said
+    flash(str(notice.text), "attention" if notice.needs_attention else "message")
+    return redirect(destination, 303)

@@ -7,7 +7,7 @@ from flask import Flask, Response, current_app, request
 from flask_wtf.csrf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from domain.store.installation import Installation
+from domain.application.installation import Installation
 
 MAX_REQUEST_BYTES = 256 * 1024
 _POLICIES = {

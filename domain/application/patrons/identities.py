@@ -10,6 +10,7 @@ from domain.application.edits import check_unchanged
 from domain.application.patrons.cash import member_behind, watch_cash
 from domain.application.use_cases import command, needs
 from domain.errors import BadValue, Forbidden, Unconfirmed
+from domain.language import _
 from domain.model.base import clean_text
 from domain.model.patron import Patron
 from domain.store import patron_details
@@ -63,6 +64,26 @@ def identify(
 
 
 @command(Permission.SUPERVISE)
+def edit_details(
+    context: CommandContext,
+    patron_id: str,
+    member_number: str | None,
+    name: str | None,
+    confirmation: str,
+    seen: str | None,
+) -> str:
+    """`identify`, from a form that showed the details. There, a blank one has been emptied."""
+    was = identity(context.tx.sql, patron_id)
+    if was.member_number and member_number is not None and not member_number.strip():
+        text = _("A member number cannot be emptied. An admin can erase the details.")
+        raise BadValue(text, "member_number")
+    if was.name and name is not None and not name.strip():
+        raise BadValue(_("A name cannot be emptied. An admin can erase the details."), "name")
+    casino, actor = context.casino, context.actor
+    return identify(casino, actor, patron_id, member_number or "", name or "", confirmation, seen)
+
+
+@command(Permission.SUPERVISE)
 def separate(context: CommandContext, patron_id: str) -> bool:
     """Undo a merge: this patron's play and cash are their own again. False if they already were."""
     patron = get_by_id(context.tx, Patron, patron_id)
@@ -87,11 +108,13 @@ def _check_confirmed(
 
 
 @needs(Permission.MANAGE)
-def erase(casino: Casino, actor: Actor, patron_id: str) -> None:
+def erase(casino: Casino, actor: Actor, patron_id: str, seen: str | None = None) -> None:
     """Forget who a patron is. Their play stays in the log, under an id that means nothing."""
     with casino.command(actor, Permission.MANAGE) as context:
         given = str(get_by_id(context.tx, Patron, patron_id).id)
         patron = context.tx.get(Patron, UUID(member_behind(context, given)))
+        # The page may have been of a named guest who has been recognised as a member since.
+        check_unchanged(seen, "this patron's details", identity(context.tx.sql, given))
         if patron_details.details_of(context.tx.sql, str(patron.id)):
             patron.erase(context.moment)
             patron_details.erase_details(context.tx.sql, str(patron.id))

@@ -1,0 +1,66 @@
+"""Finding rounds, and looking at one."""
+
+from collections.abc import Iterable, Mapping
+
+from domain.application.access import Permission
+from domain.application.contexts import QueryContext
+from domain.application.use_cases import query
+from domain.model.round import Round
+from domain.model.staff import Role, Staff
+from domain.views.directory import get_by_id, get_by_name
+from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
+from domain.views.rounds.record import RoundRecord, round_record
+from domain.views.rounds.round_filter import parse_filter
+from domain.views.rounds.round_story import RoundStory, round_story
+from domain.views.rounds.round_view import RoundView, round_view
+from domain.views.rounds.search import RoundPage, round_page
+
+
+@query(Permission.VIEW)
+def search(
+    context: QueryContext,
+    filters: Mapping[str, str | None],
+    after: str | None,
+    limit: int = 50,
+    newest_first: bool = True,
+) -> RoundPage:
+    wanted = parse_filter(filters, context.casino.currency, context.casino.installation.timezone)
+    return round_page(context.sql, wanted, after, limit, newest_first)
+
+
+@query(Permission.VIEW, brief=True)
+def record(context: QueryContext, round_id: str) -> RoundRecord:
+    return round_record(get_by_id(context.cache, Round, round_id))
+
+
+@query(Permission.VIEW, brief=True)
+def round_state(context: QueryContext, round_id: str) -> RoundView:
+    return round_view(get_by_id(context.cache, Round, round_id))
+
+
+@query(Permission.VIEW)
+def story(
+    context: QueryContext, round_id: str, step: int | None
+) -> tuple[RoundStory, str | None, str | None]:
+    """With the ids of the rounds before and after it in its shoe."""
+    told = round_story(context.cache, round_id, step)
+
+    def neighbour(offset: int) -> str | None:
+        wanted = Round.id_of(told.now.table, told.now.shoe, told.now.number + offset)
+        return str(wanted) if context.cache.find(Round, wanted) else None
+
+    return told, neighbour(-1), neighbour(1)
+
+
+@query(Permission.DEAL, brief=True)
+def to_rule_on(context: QueryContext, round_id: str) -> tuple[RoundView, bool]:
+    """With whether its proposal's author or the actor could approve that. `agree` decides."""
+    view = round_view(get_by_id(context.cache, Round, round_id))
+    present = {view.proposed_by, context.actor.name} if view.proposed_by else set()
+    roles = [get_by_name(context.cache, Staff, name).role for name in present - view.involved]
+    return view, Role.SUPERVISOR in roles
+
+
+@query(Permission.DEAL, brief=True)
+def recent(context: QueryContext, table: str, earlier: Iterable[RecentRound]) -> list[RecentRound]:
+    return recent_rounds(context.cache, table, earlier)

@@ -1,0 +1,1 @@
+"""What a request may hold, by subject. Pages and the API parse with the same schemas."""

@@ -1,0 +1,64 @@
+"""Users, their passwords and their tokens."""
+
+from collections.abc import Mapping
+
+from marshmallow import fields
+
+from domain.application.staff import accounts as staff
+from domain.model.staff import Role
+from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about
+from webadmin.schemas.page_requests import Edit
+
+
+class Credentials(Request):
+    name = Text(80, required=True)
+    password = Text(1000, required=True, metadata={"format": "password"})
+
+
+class Approvable(Request):
+    approver = fields.Nested(
+        Credentials,
+        load_default=None,
+        metadata=about("A supervisor who gives their own credentials at the caller's screen."),
+    )
+
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        signature = {"name": form.get("signer"), "password": form.get("password", "")}
+        return super().read_form(form) | {"approver": signature if signature["name"] else None}
+
+
+class NewUser(Request):
+    name = Text(40, required=True)
+    role = Choice(Role, required=True)
+    password = Text(
+        staff.MAX_PASSWORD_LENGTH,
+        staff.MIN_PASSWORD_LENGTH,
+        load_default=None,
+        metadata=about("Without one, the user can act only through a token."),
+    )
+
+
+class UserChange(Request):
+    role = Choice(Role)
+    enabled = Switch()
+
+
+class UserEdit(UserChange, Edit):
+    role = Choice(Role, required=True)
+
+
+class NewPassword(Request):
+    password = Text(staff.MAX_PASSWORD_LENGTH, staff.MIN_PASSWORD_LENGTH, required=True)
+
+
+class OwnPassword(NewPassword):
+    old_password = Text(staff.MAX_PASSWORD_LENGTH, required=True)
+
+
+class OwnPasswordForm(NewPassword):
+    old = Text(staff.MAX_PASSWORD_LENGTH, required=True)
+    again = Text(staff.MAX_PASSWORD_LENGTH, required=True)
+
+
+class Label(Request):
+    label = Text(60, load_default="", metadata=about("What or where it is for."))

@@ -1,0 +1,85 @@
+"""Tables' settings, and rules profiles."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from marshmallow import fields
+
+from domain.model.base import clean_name
+from domain.model.reader import Reader
+from domain.model.table import DEFAULT_FLOOR, Settings
+from shoe_driver.code_table import check_codes, parse_codes
+from shoe_driver.ports import make_reader
+from shoe_driver.protocols import PROTOCOLS
+from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, judged_by
+from webadmin.schemas.page_requests import Edit
+
+_READER_FIELDS = ("port", "protocol", "line", "codes")
+_NO_SETTINGS = Settings(Reader("", "", ""), "standard")
+_PORT = "A device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT."
+
+
+class TableChange(Request):
+    port = Text(255, 1, metadata=about(_PORT))
+    protocol = Choice(PROTOCOLS)
+    line = Text(40, metadata=about("Such as 9600,8N1. By default, the protocol's own."))
+    codes = fields.Dict(
+        Text(80),
+        Text(10),
+        validate=judged_by(check_codes),
+        metadata=about("A deck's own codes, and their cards."),
+    )
+    rules = Text(
+        40, 1, validate=judged_by(clean_name), metadata=about("The name of a rules profile.")
+    )
+    floor = Text(40, 1, validate=judged_by(clean_name))
+    in_use = Switch()
+
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        """A form has the codes as the lines of a file. A blank field asks for the default."""
+        codes = form.get("codes", "")
+        return {
+            "codes": parse_codes(codes) if codes.strip() else {},
+            "line": form.get("line", "").strip(),
+            "floor": form.get("floor", "").strip() or DEFAULT_FLOOR,
+        }
+
+
+class TableEdit(TableChange, Edit):
+    pass
+
+
+class NewTable(TableChange):
+    name = Text(40, required=True)
+    port = Text(255, required=True, metadata=about(_PORT))
+    protocol = Choice(PROTOCOLS, required=True)
+
+
+class DayQuery(Request):
+    day = fields.Date(load_default=None, metadata=about("Without it, the present gaming day."))
+
+
+class ProfileText(Request):
+    rules = Text(64 * 1024, required=True, metadata=about("TOML. What it leaves out is standard."))
+
+
+class NewProfile(ProfileText):
+    name = Text(40, required=True)
+
+
+class ProfileEdit(ProfileText, Edit):
+    pass
+
+
+def settings_from(given: Values, present: Settings = _NO_SETTINGS) -> Settings:
+    """What is not given stays. A new protocol brings its own `line` and no `codes`."""
+    reader, floor = present.reader, given.get("floor", present.floor)
+    if given.get("protocol", reader.protocol) != reader.protocol:
+        reader = replace(reader, line="", codes={})
+    reader = replace(reader, **{name: given[name] for name in _READER_FIELDS if name in given})
+    if reader != present.reader:
+        # Another floor's devices are on another host, and this table's may be unplugged.
+        must_exist = floor == DEFAULT_FLOOR and reader.port != present.reader.port
+        reader = make_reader(reader.port, reader.protocol, reader.line, reader.codes, must_exist)
+    profile = given.get("rules", present.profile)
+    return Settings(reader, profile, floor, given.get("in_use", present.in_use))
