@@ -1,12 +1,23 @@
 """Every route, with every role and with none. A new page fails here until its guard is stated."""
 
+import io
 import re
 from fnmatch import fnmatchcase
 
 import pytest
 
+from domain.application import staff, tables
+from domain.application.audit.checkpoints import Keeper
+from domain.application.money import slips
 from domain.application.rounds import dealing
-from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, RELIEF
+from domain.application.staff import GrantKind
+from domain.model.ledger import Flow
+from shoe_driver.protocols import PROTOCOLS
+from tests.desk import BANKER_WINS, MARKED, Desk
+from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR
+from tests.webadmin.api.clients import PREFIX, credentials, operations
+from tests.webadmin.visitor import text_of
+from webadmin.api import document
 
 OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
@@ -49,26 +60,146 @@ GUARDS = {
     "* proof.*": BACK_OFFICE,
     "GET metrics.*": BACK_OFFICE,
 }
+# These end a session, a tray's period or the dealer's turn, which the others need.
+LAST = ("tray.count", "account.password", "console.hand_over", "api_staff.change_own_password")
+LINE = {"line": PROTOCOLS["angel"].line}
+# What the API's schemas leave optional, and the use case needs.
+WANTED = {
+    **dict.fromkeys(("count_tray", "void_buy_in", "void_slip", "write_off_debt"), ("approver",)),
+    **dict.fromkeys(("set_manual_entry", "waive_commission"), ("approver",)),
+    "request_slip": ("chips",),
+    "name_patron": ("member_number",),
+}
+USERS = pytest.mark.parametrize("user", [DEALER, MANAGER, AUDITOR, ADMIN], ids=lambda u: u.role)
 
 
 @pytest.fixture
-def routes(pit, site):
-    """Each route's method, endpoint and an address that names real things."""
-    played = pit.play("9H KS QD 5C", (1, "banker", 100))
+def pit(make_pit):
+    return make_pit(rules=MARKED)
+
+
+@pytest.fixture
+def things(pit):
+    """One of all that an address can name, by the name of its part."""
+    desk = Desk(pit).open()
+    desk.count("shift", 10_000)
+    patron, cash = desk.seat(1, "88001", "Ada Wong"), desk.buy_in(1, 500)
+    slips.request_slip(pit.casino, SUPERVISOR, pit.table, Flow.FILL, desk.chips(500), "a slip")
+    played = pit.play(BANKER_WINS, (1, "banker", 100), (2, "player", 100))
+    pit.rule("void")  # which leaves two debts
+    pit.play(BANKER_WINS, (3, "banker", 100))  # and this, commission
     dealing.call_supervisor(pit.casino, DEALER, pit.table)
-    known = {"round_id": played.id, "alert_id": pit.alerts[0].id, "deed": "draw"}
+    tables.save_profile(pit.casino, ADMIN, "salon", "decks = 6")
+    staff.add_token(pit.casino, ADMIN, RELIEF.name)
+    staff.add_display_link(pit.casino, ADMIN, pit.table)
+    (token,) = staff.grants(pit.casino, ADMIN, GrantKind.TOKEN, RELIEF.name)
+    (link,) = staff.grants(pit.casino, ADMIN, GrantKind.DISPLAY, pit.table)
+    Keeper(pit.casino).take_turn()
+    return {
+        "round_id": played.id,
+        "alert_id": pit.alerts[0].id,
+        "patron_id": patron,
+        "buy_in_id": cash,
+        "token_id": token.id,
+        "link_id": link.id,
+        "number": "1",
+        "period": "1",
+        "day": "2026-02-28",
+        "deed": "draw",
+        "secret": "none",
+        "table": pit.table,
+    }
+
+
+@pytest.fixture
+def routes(pit, site, things):
+    """Each route's method, endpoint and an address that names real things."""
     found = []
     for rule in site.app.url_map.iter_rules():
+        if rule.endpoint in OPEN:
+            continue
         about_staff = re.search("/(staff|users)/", rule.rule)
         about_rules = re.search("/(rules|profiles)/", rule.rule)
-        known["name"] = "dealer" if about_staff else "standard" if about_rules else pit.table
-        address = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda part: known.get(part[1], "1"), rule.rule)
+        known = things | {
+            "name": RELIEF.name if about_staff else "salon" if about_rules else pit.table,
+            "grant_id": things["token_id" if about_staff else "link_id"],
+        }
+        address = re.sub(r"<(?:[^>]*:)?(\w+)>", r"{\1}", rule.rule).format(**known)
         found += [(method, rule.endpoint, address) for method in rule.methods - {"HEAD", "OPTIONS"}]
-    return [route for route in found if route[1] not in OPEN]
+    turns = {endpoint: turn for turn, endpoint in enumerate(LAST, start=1)}
+    return sorted(found, key=lambda route: (route[0] != "GET", turns.get(route[1], 0)))
 
 
-def answer(visitor, token, method, address):
-    with visitor.open(address, method=method, headers={"X-CSRFToken": token}) as response:
+def second_to(user):
+    return SUPERVISOR if user is DEALER else DEALER
+
+
+def forms_of(user, things):
+    """What each form holds when this user fills it in well."""
+    signature = {"signer": second_to(user).name, "password": PASSWORD}
+    voiding = {"reason": "A slip of the hand", **signature}
+    waiver = {} if user is DEALER else {"reason": "A courtesy"}
+    table = {"port": "socket://127.0.0.1:4001", "protocol": "barcode", "rules": "standard"}
+    return {
+        "account.password": {"old": PASSWORD, "password": PASSWORD, "again": PASSWORD},
+        "admin_rules.add": {"name": "annex", "rules": "decks = 4"},
+        "admin_rules.change": {"rules": "decks = 4"},
+        "admin_staff.add": {"name": "newcomer", "role": "dealer"},
+        "admin_staff.change": {"role": "auditor", "enabled": "yes"},
+        "admin_staff.reset_password": {"password": PASSWORD},
+        "admin_tables.add": {"name": "T2", **table},
+        "admin_tables.change": {"port": "", "protocol": "angel", "in_use": "yes", **LINE},
+        "alerts.close": {"note": "Seen to"},
+        "check.upload": {"file": (io.BytesIO(b"player,banker\nK 9,7 K\n"), "hands.csv")},
+        "console.hand_over": credentials(second_to(user)),
+        "console.read_amount": {"amount": "25"},
+        "debts.settle": {"round": things["round_id"], "number": 1},
+        "debts.write_off": {"round": things["round_id"], "number": 2, **voiding},
+        "patrons.erase": {"sure": "on"},
+        "patrons.name": {"member_number": "88001", "name": "Ada Lee"},
+        "patrons.separate": {"patron": things["patron_id"]},
+        "rounds.add_note": {"note": "Seen on video"},
+        "slips.void": voiding,
+        "tables.manual_entry": {"allowed": "yes", "reason": "The reader is broken"},
+        "tray.clear_commission": {"seat": "3", "slot": 1, "amount": "5", **waiver},
+        "tray.count": {"purpose": "shift", "period": 3, "count-10000": "100", **signature},
+        "tray.request_slip": {"kind": "fill", "key": "another", "slip-10000": "5"},
+        "tray.void_buy_in": voiding,
+    }
+
+
+def body_for(operation, user):
+    """Has what is required, each with a value that its schema takes."""
+    values = {
+        **dict.fromkeys(("reason", "note", "key", "batch"), "Words"),
+        **dict.fromkeys(("password", "old_password"), PASSWORD),
+        **dict.fromkeys(("stake", "amount"), "100"),
+        **dict.fromkeys(("revision", "period", "number"), 2),
+        "name": "newcomer",
+        "seat": "5",
+        "card": "KS",
+        "allowed": False,
+        "numbers": [1],
+        "rules": "decks = 4",
+        "port": "socket://127.0.0.1:4001",
+        "chips": [{"denomination": "100", "count": 5}],
+        "approver": credentials(second_to(user)),
+        "kind": "banker",
+        "member_number": "88001",
+    }
+    content = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    if content is None:
+        return {"data": b"player,banker\nK 9,7 K\n"} if "requestBody" in operation else {}
+    schema = document()["components"]["schemas"][content["schema"]["$ref"].rpartition("/")[2]]
+    wanted = [*schema.get("required", ()), *WANTED.get(operation["operationId"], ())]
+    choices = {name: schema["properties"][name].get("enum") for name in wanted}
+    return {"json": {name: among[0] if among else values[name] for name, among in choices.items()}}
+
+
+def answer(visitor, token, method, address, **body):
+    with visitor.open(address, method=method, headers={"X-CSRFToken": token}, **body) as response:
+        if not response.is_streamed or response.status_code >= 400:
+            response.get_data()  # so that a refusal can still be read once it is closed
         return response
 
 
@@ -91,21 +222,42 @@ def test_nothing_is_shown_or_done_without_signing_in(pit, site, routes):
         assert cache.position == position
 
 
-@pytest.mark.parametrize("user", [RELIEF, MANAGER, AUDITOR, ADMIN], ids=lambda user: user.role)
-def test_each_role_gets_only_its_own_pages(site, routes, user):
-    visitor = site(user)
-    token, wrong = visitor.csrf_token, []
+@USERS
+def test_each_role_can_use_its_own_pages_and_no_others(pit, site, things, routes, user):
+    pit.give_password(user, second_to(user))
+    visitor, forms, wrong = site(user), forms_of(user, things), []
     for method, endpoint, address in routes:
-        status = answer(visitor, token, method, address).status_code
-        assert status < 500, address
-        if is_hidden(endpoint) or address.startswith("/api/"):
-            continue  # tests/webadmin/api walks the API's permissions with valid bodies
+        if is_hidden(endpoint) or address.startswith(PREFIX):
+            continue
         route = f"{method} {endpoint}"
         roles = next((r for pattern, r in GUARDS.items() if fnmatchcase(route, pattern)), None)
         assert roles, f"Say in GUARDS who may use {route}."
-        if (status == 403) == (user.role in roles):
-            wrong.append((route, status))
+        fields = forms.get(endpoint) if method == "POST" else None
+        response = answer(visitor, visitor.csrf_token, method, address, data=fields)
+        succeeded = response.status_code < 400 and "/login" not in (response.location or "")
+        if not (succeeded if user.role in roles else response.status_code == 403):
+            wrong.append((route, response.status_code))
     assert wrong == []
+
+
+@USERS
+def test_each_role_reaches_the_operations_that_list_it_and_no_others(pit, site, routes, user):
+    """One state cannot suit every command, so a 409 or a rule's 403 shows that it was reached."""
+    pit.give_password(user, second_to(user))
+    by_id = {operation["operationId"]: operation for *_, operation in operations()}
+    visitor, wrong = site(user), []
+    for method, endpoint, address in routes:
+        if not address.startswith(PREFIX):
+            continue
+        dealing.sign_in(pit.casino, DEALER, pit.table)
+        operation = by_id[endpoint.partition(".")[2]]
+        response = answer(visitor, visitor.csrf_token, method, address, **body_for(operation, user))
+        status = response.status_code
+        for_the_role = status == 403 and f"({user.role}) may not" in text_of(response)
+        reached = status < 300 or (method != "GET" and status in (403, 409) and not for_the_role)
+        if not (reached if user.role in operation["x-roles"] else for_the_role):
+            wrong.append(f"{endpoint}: {status} {response.json}")
+    assert not wrong, "\n".join(wrong)
 
 
 def test_every_form_needs_its_csrf_token(site, routes):

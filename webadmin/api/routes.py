@@ -16,7 +16,6 @@ from werkzeug.exceptions import HTTPException
 
 from domain.application.access import Actor
 from domain.application.use_cases import may_use
-from domain.language import ENGLISH, showing_in
 from domain.model.staff import Role
 from webadmin.api.callers import identify
 from webadmin.api.errors import failure, http_refusal
@@ -121,8 +120,7 @@ def guarded(
         try:
             if not may_use(identify(), use_case):  # the use case judges too; this logs the refusal
                 permit(use_case)
-            with showing_in(ENGLISH):  # a reply is the same in every language
-                return handler(**url_parts)
+            return handler(**url_parts)
         except HTTPException as error:
             return http_refusal(error)
         except Exception as error:  # noqa: BLE001 - what is no refusal is raised again

@@ -12,7 +12,7 @@ from webadmin.cli.options import casino_in, data_option, json_option, options_fo
 from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
 
 if TYPE_CHECKING:
-    from domain.store.installation import Installation
+    from domain.application.installation import Installation
     from domain.views.reports.figures import Figures
     from domain.views.reports.report import Report
 

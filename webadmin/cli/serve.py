@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     import socket
 
     from domain.application.casino import Casino
+    from domain.application.installation import Installation
     from domain.store.database import Claim
-    from domain.store.installation import Installation
     from shoe_driver.last_known import LastKnown
 
 _host_option = click.option("--host", default="127.0.0.1", show_default=True)

@@ -168,12 +168,9 @@ def add_token(name: str, data: Path, label: str) -> None:
 def rebuild(data: Path) -> None:
     """Make the read rows again from the log. Cards wait in the journal meanwhile."""
     from domain.application.access import Actor
+    from domain.application.audit.queries import log_length
     from domain.application.audit.rebuild import rebuild_read_rows
-    from domain.store.chain import read_head
 
-    with casino_in(data) as casino:
-        with casino.store.query() as sql:
-            total = read_head(sql).position
-        with progress_bar("Rebuilding", total) as progress:
-            events = rebuild_read_rows(casino, Actor.system(), progress)
+    with casino_in(data) as casino, progress_bar("Rebuilding", log_length(casino)) as progress:
+        events = rebuild_read_rows(casino, Actor.system(), progress)
     say(f"Rebuilt the read rows from {events:,} events.")

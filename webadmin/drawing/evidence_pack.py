@@ -40,6 +40,6 @@ def download(content: bytes, name: str, mimetype: str) -> Response:
 
 
 def _templates(installation: Installation) -> Environment:
-    app = Flask(__name__)
+    app = Flask("webadmin")
     formats.register(app, installation)
     return app.jinja_env

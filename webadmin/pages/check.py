@@ -16,7 +16,6 @@ from webadmin.schemas.audit import CheckQuery
 from webadmin.schemas.fields import Request
 from webadmin.schemas.page_requests import from_form
 from webadmin.site.context import permit, run
-from webadmin.site.formats import words
 from webadmin.site.security import accepts_upload
 
 blueprint = Blueprint("check", __name__)
@@ -57,7 +56,7 @@ def upload() -> ResponseReturnValue:
 
 
 def _label(field: str) -> str:
-    return _COLUMN_LABELS.get(field) or words(field)
+    return _COLUMN_LABELS.get(field, field.capitalize())
 
 
 def _page(asked: tuple[str, ...] = (), **facts: object) -> str:
