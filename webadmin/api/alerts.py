@@ -8,8 +8,7 @@ from domain.model.alert import AlertKind
 from webadmin.api.replies import Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.alerts import ClosedAlertQuery, Closing, OpenAlertQuery
-from webadmin.schemas.fields import Choice, Values, about
-from webadmin.site.context import run
+from webadmin.schemas.fields import Choice, about
 
 routes = Routes("alerts", "What needs a person.")
 
@@ -32,25 +31,16 @@ class Alert(Reply):
 AlertList = listing("alerts", Alert)
 
 
-@routes.get("/alerts", queries.still_open, AlertList, OpenAlertQuery)
-def list_open_alerts(given: Values) -> dict[str, object]:
-    """The open alerts, newest first."""
-    return {"alerts": run(queries.still_open, **given).alerts}
-
-
-@routes.get("/alerts/closed", queries.closed, AlertList, ClosedAlertQuery)
-def list_closed_alerts(given: Values) -> dict[str, object]:
-    """The closed alerts, newest first."""
-    return {"alerts": run(queries.closed, **given)}
-
-
-@routes.post("/alerts/<alert_id>/acknowledge", alerts.acknowledge)
-def acknowledge_alert(alert_id: str) -> None:
-    """Say that somebody is seeing to it."""
-    run(alerts.acknowledge, alert_id)
-
-
-@routes.post("/alerts/<alert_id>/close", alerts.close, takes=Closing)
-def close_alert(given: Values, alert_id: str) -> None:
-    """Close an alert with a note. That of a held round or a waiting proposal cannot be."""
-    run(alerts.close, alert_id, given["note"])
+routes.get("/alerts", queries.still_open, AlertList, OpenAlertQuery).direct(
+    "list_open_alerts", "The open alerts, newest first."
+)
+routes.get("/alerts/closed", queries.closed, AlertList, ClosedAlertQuery).direct(
+    "list_closed_alerts", "The closed alerts, newest first."
+)
+routes.post("/alerts/<alert_id>/acknowledge", alerts.acknowledge).direct(
+    "acknowledge_alert", "Say that somebody is seeing to it."
+)
+routes.post("/alerts/<alert_id>/close", alerts.close, takes=Closing).direct(
+    "close_alert",
+    "Close an alert with a note. That of a held round or a waiting proposal cannot be.",
+)

@@ -23,17 +23,14 @@ class Owing(Reply):
     debts = many(Debt)
 
 
-@routes.get("/tables/<name>/debts", queries.owing, listing("owing", Owing))
-def list_debts(name: str) -> dict[str, object]:
-    """The oldest hundred rounds at a table that are not settled up."""
-    return {"owing": run(queries.owing, name)}
-
-
-@routes.post("/rounds/<round_id>/debts/settle", debts.settle, RoundState, Settling)
-def settle_debts(given: Values, round_id: str) -> RoundView:
-    """Say that these chips have moved. Refused if somebody else has cleared one of them."""
-    run(debts.settle, round_id, given["numbers"])
-    return run(round_state, round_id)
+routes.get("/tables/<name>/debts", queries.owing, listing("owing", Owing)).direct(
+    "list_debts", "The oldest hundred rounds at a table that are not settled up."
+)
+routes.post("/rounds/<round_id>/debts/settle", debts.settle, RoundState, Settling).direct(
+    "settle_debts",
+    "Say that these chips have moved. Refused if somebody else has cleared one of them.",
+    then=round_state,
+)
 
 
 @routes.post("/rounds/<round_id>/debts/write-off", debts.write_off, RoundState, WriteOff)

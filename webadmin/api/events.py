@@ -63,10 +63,10 @@ def follow_events(given: Values) -> dict[str, object]:
     return {"events": events, "next": last, "head": head}
 
 
-@routes.get("/rounds/<round_id>/events", queries.round_events, listing("events", Event))
-def list_round_events(round_id: str) -> dict[str, object]:
-    """A round's events, oldest first. A run of concealed ones stands as one placeholder."""
-    return {"events": run(queries.round_events, round_id)}
+routes.get("/rounds/<round_id>/events", queries.round_events, listing("events", Event)).direct(
+    "list_round_events",
+    "A round's events, oldest first. A run of concealed ones stands as one placeholder.",
+)
 
 
 @routes.get("/significant-events", queries.significant_events, SignificantPage, SignificantQuery)

@@ -3,7 +3,7 @@
 from marshmallow import fields
 
 from domain.application import staff
-from domain.application.staff import Grant, GrantKind, queries
+from domain.application.staff import GrantKind, queries
 from webadmin.api.replies import Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Values, about
@@ -36,10 +36,9 @@ class NewDisplayLink(Reply):
     path = fields.String(metadata=about("Opens the display on this server, with no sign-in."))
 
 
-@routes.get("/users/<name>/tokens", queries.tokens, listing("tokens", Token))
-def list_tokens(name: str) -> dict[str, list[Grant]]:
-    """A user's tokens, without their secrets."""
-    return {"tokens": run(queries.tokens, name)}
+routes.get("/users/<name>/tokens", queries.tokens, listing("tokens", Token)).direct(
+    "list_tokens", "A user's tokens, without their secrets."
+)
 
 
 @routes.post("/users/<name>/tokens", staff.add_token, NewToken, Label, status=201)
@@ -55,10 +54,9 @@ def revoke_token(name: str, token_id: str) -> None:
     run(staff.revoke, GrantKind.TOKEN, name, token_id)
 
 
-@routes.get("/tables/<name>/displays", queries.display_links, listing("displays", DisplayLink))
-def list_display_links(name: str) -> dict[str, list[Grant]]:
-    """A table's display links, without their secrets."""
-    return {"displays": run(queries.display_links, name)}
+routes.get(
+    "/tables/<name>/displays", queries.display_links, listing("displays", DisplayLink)
+).direct("list_display_links", "A table's display links, without their secrets.")
 
 
 @routes.post("/tables/<name>/displays", staff.add_display_link, NewDisplayLink, Label, status=201)

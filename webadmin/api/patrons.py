@@ -6,11 +6,10 @@ from domain.application import patrons
 from domain.application.patrons import queries
 from domain.application.patrons import seats as seating
 from domain.model.round_state import Status
-from domain.views.patrons.play import PatronAccount
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Choice, Values, about, many
-from webadmin.schemas.money import ChairName, chair
+from webadmin.schemas.money import ChairName
 from webadmin.schemas.patrons import Naming, PatronPageQuery, Search, Seating
 from webadmin.site.context import run
 
@@ -92,14 +91,12 @@ def list_seated_patrons(name: str) -> dict[str, object]:
 @routes.post("/tables/<name>/patrons", patrons.seat, PatronId, Seating)
 def seat_patron(given: Values, name: str) -> dict[str, str]:
     """Seat a member, or somebody anonymous. A number that is new enrols its holder."""
-    details = given["member_number"], given["name"], given["confirmation"]
-    return {"id": run(patrons.seat, name, chair(given), *details)}
+    return {"id": run(patrons.seat, name, **given)}
 
 
-@routes.post("/tables/<name>/patrons/leave", patrons.leave, takes=ChairName)
-def free_seat(given: Values, name: str) -> None:
-    """End a visit. Commission that is owed comes first."""
-    run(patrons.leave, name, chair(given))
+routes.post("/tables/<name>/patrons/leave", patrons.leave, takes=ChairName).direct(
+    "free_seat", "End a visit. Commission that is owed comes first."
+)
 
 
 @routes.post("/patrons/<patron_id>/name", patrons.identify, PatronId, Naming)
@@ -108,28 +105,18 @@ def name_patron(given: Values, patron_id: str) -> dict[str, str]:
     return {"id": run(patrons.identify, patron_id, **given)}
 
 
-@routes.post("/patrons/<patron_id>/separate", patrons.separate)
-def separate_patron(patron_id: str) -> None:
-    """Undo a merge. The id is the one that the patron had before it."""
-    run(patrons.separate, patron_id)
-
-
-@routes.post("/patrons/<patron_id>/erase", patrons.erase)
-def erase_patron(patron_id: str) -> None:
-    """Forget a patron's name and number for good. Their play stays."""
-    run(patrons.erase, patron_id)
-
-
-@routes.get("/patrons", queries.search, listing("patrons", FoundPatron), Search)
-def list_patrons(given: Values) -> dict[str, object]:
-    """The first hundred who match or, with no search, who came last."""
-    return {"patrons": run(queries.search, given["search"])}
-
-
-@routes.get("/patrons/<patron_id>", queries.account, Account)
-def get_patron(patron_id: str) -> PatronAccount:
-    """A patron and their totals."""
-    return run(queries.account, patron_id)
+routes.post("/patrons/<patron_id>/separate", patrons.separate).direct(
+    "separate_patron", "Undo a merge. The id is the one that the patron had before it."
+)
+routes.post("/patrons/<patron_id>/erase", patrons.erase).direct(
+    "erase_patron", "Forget a patron's name and number for good. Their play stays."
+)
+routes.get("/patrons", queries.search, listing("patrons", FoundPatron), Search).direct(
+    "list_patrons", "The first hundred who match or, with no search, who came last."
+)
+routes.get("/patrons/<patron_id>", queries.account, Account).direct(
+    "get_patron", "A patron and their totals."
+)
 
 
 @routes.get("/patrons/<patron_id>/visits", queries.visits, VisitList, PatronPageQuery)

@@ -49,10 +49,9 @@ class EvidencePack(Reply):
     content = fields.String(metadata=about("The file. Save it as UTF-8, line ends untouched."))
 
 
-@routes.get("/integrity", integrity.integrity, Integrity)
-def integrity_state() -> integrity.Integrity:
-    """The latest checks, the latest checkpoint and the public key."""
-    return run(integrity.integrity)
+routes.get("/integrity", integrity.integrity, Integrity).direct(
+    "integrity_state", "The latest checks, the latest checkpoint and the public key."
+)
 
 
 @routes.post("/integrity/check", integrity.start_check, Integrity, CheckRequest, status=202)

@@ -23,6 +23,12 @@ class Reply(Schema):
         field_obj.required = True
 
 
+class _Listing(Reply):
+    def get_attribute(self, obj: Any, attr: str, default: Any) -> Any:
+        """A view may return the bare list, if there is nothing more."""
+        return obj if isinstance(obj, list) else super().get_attribute(obj, attr, default)
+
+
 class Money(fields.Field[int]):
     """Minor units inside."""
 
@@ -52,4 +58,4 @@ JSON_SCHEMAS: dict[type, dict[str, Any]] = {
 
 def listing(name: str, schema: type[Schema], **more: fields.Field[Any]) -> type[Schema]:
     """A reply such as `{"tokens": […]}`. Unlike a bare array, it can gain fields."""
-    return Reply.from_dict({name: many(schema), **more}, name=f"{schema.__name__}List")
+    return _Listing.from_dict({name: many(schema), **more}, name=f"{schema.__name__}List")

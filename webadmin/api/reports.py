@@ -7,8 +7,7 @@ from marshmallow import fields
 from domain.application.reports import days, queries
 from domain.views.reports import parameters
 from domain.views.reports import report as reports
-from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, Figures
-from domain.views.reports.signed import Adjustment
+from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Values, about, many
@@ -18,32 +17,35 @@ from webadmin.site.context import casino, run
 routes = Routes("reports", "The figures of gaming days: the same as in `sabot report`.")
 
 
-def _figure_fields(names: tuple[str, ...]) -> dict[str, fields.Field[Any]]:
+def _figure_fields(names: tuple[str, ...], within: str = "") -> dict[str, fields.Field[Any]]:
     def field(name: str) -> fields.Field[Any]:
+        source = within + name
         if name in RATIOS:
-            return fields.String(allow_none=True, metadata=about("A decimal."))
-        return fields.Integer() if name in COUNTS else Money(allow_none=True)
+            return fields.String(attribute=source, allow_none=True, metadata=about("A decimal."))
+        if name in COUNTS:
+            return fields.Integer(attribute=source)
+        return Money(attribute=source, allow_none=True)
 
     return {name: field(name) for name in names}
 
 
 ReportTotal = Reply.from_dict(_figure_fields(NAMES), name="ReportTotal")
 SignedLine = Reply.from_dict(
-    {"by": fields.String(), "at": Time(), **_figure_fields(NAMES)}, name="SignedLine"
+    {"by": fields.String(), "at": Time(), **_figure_fields(NAMES, "figures.")}, name="SignedLine"
 )
 DayAdjustment = Reply.from_dict(
     {
         **{name: fields.String() for name in ("day", "table", "cause")},
         **{name: fields.String(allow_none=True) for name in ("by", "round_id")},
         "at": Time(),
-        **_figure_fields(SUMS),
+        **_figure_fields(SUMS, "change."),
     },
     name="DayAdjustment",
 )
 ReportLine = Reply.from_dict(
     {
         **{name: fields.String(allow_none=True) for name in parameters.DIMENSIONS},
-        **_figure_fields(NAMES),
+        **_figure_fields(NAMES, "figures."),
         "signed": fields.Nested(
             SignedLine, allow_none=True, metadata=about("Only on a whole day of a table.")
         ),
@@ -108,10 +110,12 @@ def get_win_against_theo(given: Values) -> dict[str, object]:
     return {"points": run(queries.curve, given)}
 
 
-@routes.get("/reports/<day>/unfinished", queries.unfinished, listing("unfinished", Unfinished))
-def list_unfinished(day: str) -> dict[str, object]:
-    """What is still undecided in a gaming day. It does not keep the day from being signed."""
-    return {"unfinished": run(queries.unfinished, day)}
+routes.get(
+    "/reports/<day>/unfinished", queries.unfinished, listing("unfinished", Unfinished)
+).direct(
+    "list_unfinished",
+    "What is still undecided in a gaming day. It does not keep the day from being signed.",
+)
 
 
 @routes.post("/reports/<day>/sign-off", days.sign_off, None, Signing)
@@ -123,19 +127,10 @@ def sign_day_off(given: Values, day: str) -> None:
 def _line(line: reports.ReportLine) -> dict[str, object]:
     signed = None
     if line.sign_off and line.signed:
-        signed = {"by": line.sign_off.by, "at": line.sign_off.at, **_values(line.signed)}
+        signed = {"by": line.sign_off.by, "at": line.sign_off.at, "figures": line.signed}
     return {
         **{name: line.key.get(name) for name in parameters.DIMENSIONS},
-        **_values(line.figures),
+        "figures": line.figures,
         "signed": signed,
-        "adjustments": map(_adjustment, line.adjustments),
+        "adjustments": line.adjustments,
     }
-
-
-def _adjustment(made: Adjustment) -> dict[str, object]:
-    facts = ("day", "table", "cause", "by", "round_id", "at")
-    return {name: getattr(made, name) for name in facts} | _values(made.change)
-
-
-def _values(figures: Figures) -> dict[str, object]:
-    return {name: getattr(figures, name) for name in NAMES}

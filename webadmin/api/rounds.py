@@ -6,8 +6,6 @@ from domain.application.rounds import queries, review
 from domain.application.rounds.queries import round_state
 from domain.game.outcome import Winner
 from domain.model.round_state import Flag, Status
-from domain.views.rounds import record
-from domain.views.rounds.round_view import RoundView
 from domain.views.rounds.search import RoundPage
 from webadmin.api.replies import JSON_SCHEMAS, Money, Reply, Time
 from webadmin.api.round_state import RoundState
@@ -66,27 +64,18 @@ def list_rounds(given: Values) -> RoundPage:
     return run(queries.search, given, given["after"], given["limit"], given["order"] == "newest")
 
 
-@routes.get("/rounds/<round_id>", queries.record, RoundRecord)
-def get_round(round_id: str) -> record.RoundRecord:
-    """The round record."""
-    return run(queries.record, round_id)
-
-
-@routes.get("/rounds/<round_id>/state", round_state, RoundState)
-def get_round_state(round_id: str) -> RoundView:
-    """A round as a screen shows it: why it is held, what to take and pay, and its notes."""
-    return run(round_state, round_id)
-
-
-@routes.post("/rounds/<round_id>/notes", review.add_note, RoundState, NewNote)
-def add_note(given: Values, round_id: str) -> RoundView:
-    """Add a note to a round."""
-    run(review.add_note, round_id, given["note"])
-    return run(round_state, round_id)
-
-
-@routes.post("/rounds/<round_id>/review", review.mark_reviewed, RoundState)
-def mark_reviewed(round_id: str) -> RoundView:
-    """Mark a round as reviewed. A later ruling takes the mark away."""
-    run(review.mark_reviewed, round_id)
-    return run(round_state, round_id)
+routes.get("/rounds/<round_id>", queries.record, RoundRecord).direct(
+    "get_round", "The round record."
+)
+routes.get("/rounds/<round_id>/state", round_state, RoundState).direct(
+    "get_round_state",
+    "A round as a screen shows it: why it is held, what to take and pay, and its notes.",
+)
+routes.post("/rounds/<round_id>/notes", review.add_note, RoundState, NewNote).direct(
+    "add_note", "Add a note to a round.", then=round_state
+)
+routes.post("/rounds/<round_id>/review", review.mark_reviewed, RoundState).direct(
+    "mark_reviewed",
+    "Mark a round as reviewed. A later ruling takes the mark away.",
+    then=round_state,
+)

@@ -6,7 +6,7 @@ A request is judged in one order: who calls (401), whether their role may (403),
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import flask
@@ -20,7 +20,8 @@ from domain.model.staff import Role
 from webadmin.api.callers import identify
 from webadmin.api.errors import failure, http_refusal
 from webadmin.schemas.api_requests import Parser
-from webadmin.site.context import permit
+from webadmin.schemas.fields import Values
+from webadmin.site.context import permit, run
 
 PREFIX = "/api/v1"
 View = TypeVar("View", bound=Callable[..., object])
@@ -42,7 +43,7 @@ class NoValues(Schema):
 
 
 class Routes:
-    """The endpoints of one subject: `@routes.post(path, use_case, reply, takes)`."""
+    """The endpoints of one subject: `routes.post(path, use_case, reply, takes)`."""
 
     def __init__(self, subject: str, description: str) -> None:
         self.subject = subject
@@ -50,60 +51,64 @@ class Routes:
             f"api_{subject}", __name__, url_prefix=PREFIX, description=description
         )
         self.blueprint.ARGUMENTS_PARSER = Parser()
-        self.get = _Method(self, "GET")
-        self.post = _Method(self, "POST")
-        self.put = _Method(self, "PUT")
-        self.patch = _Method(self, "PATCH")
-        self.delete = _Method(self, "DELETE")
+        self.get = partial(Endpoint, self, "GET")
+        self.post = partial(Endpoint, self, "POST")
+        self.put = partial(Endpoint, self, "PUT")
+        self.patch = partial(Endpoint, self, "PATCH")
+        self.delete = partial(Endpoint, self, "DELETE")
 
 
 @dataclass(frozen=True, slots=True)
-class _Method:
+class Endpoint:
     routes: Routes
-    name: str
+    method: str
+    path: str
+    use_case: Callable[..., object]  # which says what roles may call it
+    reply: type[Schema] | None = None  # without one, the status is 204
+    takes: type[Schema] = NoValues  # checks the query of a GET, and the body of the rest
+    status: int = 200
 
-    def __call__(
-        self,
-        path: str,
-        use_case: Callable[..., object],
-        reply: type[Schema] | None = None,
-        takes: type[Schema] = NoValues,
-        status: int = 200,
-    ) -> Callable[[View], View]:
-        """A view is given the values, if it `takes` any, and the URL's parts.
+    def direct(self, name: str, summary: str, then: Callable[..., object] | None = None) -> None:
+        """Runs the use case with the URL's parts in order, and the values by name.
 
-        Its roles are those of the `use_case`. `takes` checks the query of a GET, and the body of
-        the rest. It returns what `reply` dumps, and with no `reply` the status is 204. Its
-        docstring describes it in the OpenAPI document.
+        The reply is what it returns, or else what the query `then` gives for the URL's parts.
         """
-        blueprint, reads = self.routes.blueprint, self.name == "GET"
-        roles = roles_for(use_case)
+
+        def view(given: Values, **url_parts: object) -> object:
+            result = run(self.use_case, *url_parts.values(), **given)
+            return run(then, *url_parts.values()) if then else result
+
+        self._serve(view, name, summary)
+
+    def __call__(self, view: View) -> View:
+        """Decorates a view, which is given the values, if it `takes` any, and the URL's parts."""
+
+        def without_values(_given: Values, **url_parts: object) -> object:
+            return view(**url_parts)
+
+        handler = without_values if self.takes is NoValues else view
+        self._serve(handler, view.__name__, view.__doc__)
+        return view
+
+    def _serve(self, view: Callable[..., object], name: str, summary: str | None) -> None:
+        blueprint, reads = self.routes.blueprint, self.method == "GET"
+        view.__name__, view.__doc__ = name, summary  # the OpenAPI document gives both
+        handler = blueprint.response(self.status if self.reply else 204, self.reply)(view)
+        handler = blueprint.arguments(
+            self.takes,
+            location="query" if reads else "json",
+            required=any(field.required for field in self.takes().fields.values()),
+            unknown=RAISE,
+        )(handler)
         # Not by `alt_response`, which copies all that is documented so far, each time.
         refusals = {
             code: {"description": meaning, "content": {"application/json": {"schema": "Error"}}}
             for code, meaning in _REFUSALS.items()
             if not (reads and code in (400, 413))
         }
-
-        def declare(view: View) -> View:
-            handler = _without_values(view) if takes is NoValues else view
-            handler = blueprint.response(status if reply else 204, reply)(handler)
-            handler = blueprint.arguments(
-                takes,
-                location="query" if reads else "json",
-                required=any(field.required for field in takes().fields.values()),
-                unknown=RAISE,
-            )(handler)
-            facts = {"operationId": view.__name__, "x-roles": roles, "responses": refusals}
-            handler = guarded(blueprint.doc(**facts)(handler), use_case)
-            blueprint.route(path, methods=[self.name], tags=[self.routes.subject])(handler)
-            return view
-
-        return declare
-
-
-def _without_values(view: Callable[..., object]) -> Callable[..., object]:
-    return wraps(view)(lambda _values, **url_parts: view(**url_parts))
+        facts = {"operationId": name, "x-roles": roles_for(self.use_case), "responses": refusals}
+        handler = guarded(blueprint.doc(**facts)(handler), self.use_case)
+        blueprint.route(self.path, methods=[self.method], tags=[self.routes.subject])(handler)
 
 
 def roles_for(use_case: Callable[..., object]) -> list[str]:

@@ -58,10 +58,9 @@ class Submitted(Reply):
     round = fields.Nested(RoundState)
 
 
-@routes.get("/rounds/<round_id>/ruling", round_state, RulingOptions)
-def ruling_options(round_id: str) -> RoundView:
-    """The rulings that fit a round, and any that waits for a second person."""
-    return run(round_state, round_id)
+routes.get("/rounds/<round_id>/ruling", round_state, RulingOptions).direct(
+    "ruling_options", "The rulings that fit a round, and any that waits for a second person."
+)
 
 
 @routes.post("/rounds/<round_id>/ruling/preview", rulings.preview, Preview, Draft)

@@ -7,7 +7,6 @@ from marshmallow import fields
 from domain.application.tables import queries
 from domain.game import roads
 from domain.game.outcome import Winner
-from domain.views.tables import shoe_account
 from webadmin.api.events import Event
 from webadmin.api.replies import Reply, Time
 from webadmin.api.routes import Routes
@@ -62,16 +61,15 @@ class ShoeAccount(Reply):
     events = many(Event, attribute="history")
 
 
-@routes.get(_SHOE, queries.shoe, ShoeAccount)
-def get_shoe(name: str, number: int) -> shoe_account.ShoeAccount:
-    """Every card of a shoe. A face that was not read, or is still concealed, is null."""
-    return run(queries.shoe, name, number)
+routes.get(_SHOE, queries.shoe, ShoeAccount).direct(
+    "get_shoe", "Every card of a shoe. A face that was not read, or is still concealed, is null."
+)
 
 
 @routes.get(f"{_SHOE}/roads", queries.shoe, Roads)
 def get_shoe_roads(name: str, number: int) -> dict[str, object]:
     """The five roads of any shoe."""
-    return _roads(get_shoe(name, number).results)
+    return _roads(run(queries.shoe, name, number).results)
 
 
 @routes.get("/tables/<name>/roads", queries.table_state, Roads)

@@ -73,10 +73,9 @@ def change_user(given: Values, name: str) -> dict[str, object]:
     return get_user(name)
 
 
-@routes.put("/users/<name>/password", staff.reset_password, takes=NewPassword)
-def reset_password(given: Values, name: str) -> None:
-    """Give a user a new password. This lifts a lock-out, and ends their sessions."""
-    run(staff.reset_password, name, given["password"])
+routes.put("/users/<name>/password", staff.reset_password, takes=NewPassword).direct(
+    "reset_password", "Give a user a new password. This lifts a lock-out, and ends their sessions."
+)
 
 
 def _user(member: Staff, locked_out: bool) -> dict[str, object]:

@@ -42,13 +42,13 @@ class DayTotals(Reply):
 def list_tables() -> dict[str, list[TableView]]:
     """Every table, in brief."""
     # One brief look for each, so that a large floor does not keep the consoles waiting.
-    return {"tables": [get_table(name) for name in run(queries.floor).tables]}
+    return {"tables": [run(queries.table_state, name) for name in run(queries.floor).tables]}
 
 
-@routes.get("/tables/<name>", queries.table_state, TableState)
-def get_table(name: str) -> TableView:
-    """A table as its console sees it: the link, the shoe, the latest round and the prompt."""
-    return run(queries.table_state, name)
+routes.get("/tables/<name>", queries.table_state, TableState).direct(
+    "get_table",
+    "A table as its console sees it: the link, the shoe, the latest round and the prompt.",
+)
 
 
 @routes.get("/totals", queries.totals, DayTotals, DayQuery)

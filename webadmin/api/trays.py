@@ -12,7 +12,6 @@ from webadmin.api.routes import Routes
 from webadmin.api.slips import Slip, Stacks
 from webadmin.schemas import money as schemas
 from webadmin.schemas.fields import Choice, Values, about, many
-from webadmin.schemas.money import chair
 from webadmin.site.approvers import approver, second_person
 from webadmin.site.context import run
 
@@ -74,16 +73,12 @@ class BuyIn(Reply):
     void_reason = fields.String(allow_none=True)
 
 
-@routes.get("/tables/<name>/tray", queries.tray, Tray)
-def get_tray(name: str) -> TrayView:
-    """What the tray should hold now, and how that is reached."""
-    return run(queries.tray, name)
-
-
-@routes.get("/tables/<name>/counts", queries.counts, listing("counts", Count), schemas.CountQuery)
-def list_counts(given: Values, name: str) -> dict[str, object]:
-    """Newest first."""
-    return {"counts": run(queries.counts, name, **given)}
+routes.get("/tables/<name>/tray", queries.tray, Tray).direct(
+    "get_tray", "What the tray should hold now, and how that is reached."
+)
+routes.get(
+    "/tables/<name>/counts", queries.counts, listing("counts", Count), schemas.CountQuery
+).direct("list_counts", "Newest first.")
 
 
 @routes.post("/tables/<name>/counts", counts.count, Count, schemas.Counting)
@@ -97,19 +92,15 @@ def count_tray(given: Values, name: str) -> CountView:
     return run(queries.count, name, max(1, period))
 
 
-@routes.get(
+routes.get(
     "/tables/<name>/buy-ins", queries.buy_ins, listing("buy_ins", BuyIn), schemas.BuyInQuery
-)
-def list_buy_ins(given: Values, name: str) -> dict[str, object]:
-    """The buy-ins of one period, newest first."""
-    return {"buy_ins": run(queries.buy_ins, name, given["period"])}
+).direct("list_buy_ins", "The buy-ins of one period, newest first.")
 
 
 @routes.post("/tables/<name>/buy-ins", buy_ins.buy_in, BuyIn, schemas.Purchase)
 def take_buy_in(given: Values, name: str) -> BuyInView:
     """Change cash for chips. An empty seat gets an anonymous patron."""
-    taken = run(buy_ins.buy_in, name, chair(given), given["amount"], given["key"])
-    return run(queries.buy_in, taken)
+    return run(queries.buy_in, run(buy_ins.buy_in, name, **given))
 
 
 @routes.post("/buy-ins/<buy_in_id>/void", buy_ins.void_buy_in, BuyIn, schemas.Voiding)
@@ -119,18 +110,14 @@ def void_buy_in(given: Values, buy_in_id: str) -> BuyInView:
     return run(queries.buy_in, buy_in_id)
 
 
-@routes.post(
+routes.post(
     "/tables/<name>/commission/collect", commission.collect_commission, Tray, schemas.Collection
-)
-def collect_commission(given: Values, name: str) -> TrayView:
-    """Collect what one patron owes."""
-    run(commission.collect_commission, name, chair(given), given["amount"])
-    return get_tray(name)
+).direct("collect_commission", "Collect what one patron owes.", then=queries.tray)
 
 
 @routes.post("/tables/<name>/commission/waive", by_approver, Tray, schemas.Waiver)
 def waive_commission(given: Values, name: str) -> TrayView:
     """Waive what one patron owes. The caller, or else the `approver`, is a supervisor."""
-    waiver = chair(given), given["amount"], given["reason"]
+    waiver = given["chair"], given["amount"], given["reason"]
     run(by_approver, approver(given), commission.waive_commission, name, *waiver)
-    return get_tray(name)
+    return run(queries.tray, name)

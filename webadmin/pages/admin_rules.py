@@ -1,6 +1,6 @@
 """Rules profiles."""
 
-from flask import Blueprint, render_template, request, url_for
+from flask import render_template, request, url_for
 
 from domain.application.audit.queries import significant_events
 from domain.application.edits import fingerprint
@@ -14,9 +14,9 @@ from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.schemas.tables import NewProfile, ProfileEdit
 from webadmin.site.context import run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("admin_rules", __name__, url_prefix="/admin/rules")
+blueprint = Pages("admin_rules", __name__, url_prefix="/admin/rules")
 
 
 @blueprint.get("")
@@ -32,8 +32,7 @@ def every_profile(problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("")
-@form(profiles.add, NewProfile, every_profile)
+@blueprint.form("", profiles.add, NewProfile, every_profile)
 def add(given: Values) -> Notice:
     page = url_for(".profile", name=run(profiles.add, given["name"], given["rules"]))
     return Notice(_("The profile is added. Choose it in a table's settings."), to=page)
@@ -55,8 +54,7 @@ def profile(name: str, problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("/<name>")
-@form(profiles.change, ProfileEdit, profile)
+@blueprint.form("/<name>", profiles.change, ProfileEdit, profile)
 def change(given: Values, name: str) -> Notice:
     run(profiles.change, name, given["rules"], given["seen"])
     return Notice(_("The rules are saved. Tables follow them from their next round."))

@@ -1,6 +1,6 @@
 """Staff and their API tokens. Auditors and supervisors may look; an admin may change."""
 
-from flask import Blueprint, render_template, url_for
+from flask import render_template, url_for
 
 from domain.application import staff
 from domain.application.audit.queries import significant_events
@@ -14,9 +14,9 @@ from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.schemas.staff import Label, NewPassword, NewUser, UserEdit
 from webadmin.site.context import run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("admin_staff", __name__, url_prefix="/admin/staff")
+blueprint = Pages("admin_staff", __name__, url_prefix="/admin/staff")
 
 
 @blueprint.get("")
@@ -27,8 +27,7 @@ def everybody(problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("")
-@form(staff.add_user, NewUser, everybody)
+@blueprint.form("", staff.add_user, NewUser, everybody)
 def add(given: Values) -> Notice:
     name = run(staff.add_user, given["name"], given["role"], given["password"] or None)
     return Notice(_("The user is added."), to=url_for(".user", name=name))
@@ -51,29 +50,25 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
     )
 
 
-@blueprint.post("/<name>")
-@form(staff.change_user, UserEdit, user)
+@blueprint.form("/<name>", staff.change_user, UserEdit, user)
 def change(given: Values, name: str) -> Notice:
     run(staff.change_user, name, **given)
     return Notice(_("The account is saved."))
 
 
-@blueprint.post("/<name>/password")
-@form(staff.reset_password, NewPassword, user)
+@blueprint.form("/<name>/password", staff.reset_password, NewPassword, user)
 def reset_password(given: Values, name: str) -> Notice:
     run(staff.reset_password, name, given["password"])
     return Notice(_("The password is set."))
 
 
-@blueprint.post("/<name>/tokens")
-@form(staff.add_token, Label, user)
+@blueprint.form("/<name>/tokens", staff.add_token, Label, user)
 def add_token(given: Values, name: str) -> str:
     """Answered with the page itself: a redirect would have to keep the secret somewhere."""
     return user(name, secret=run(staff.add_token, name, given["label"]))
 
 
-@blueprint.post("/<name>/tokens/<grant_id>/revoke")
-@form(staff.revoke, Request, user)
+@blueprint.form("/<name>/tokens/<grant_id>/revoke", staff.revoke, Request, user)
 def revoke_token(given: Values, name: str, grant_id: str) -> Notice:
     run(staff.revoke, staff.GrantKind.TOKEN, name, grant_id)
     return Notice(_("The token is revoked."))

@@ -1,6 +1,6 @@
 """Tables' settings, and the links that open their displays."""
 
-from flask import Blueprint, render_template, url_for
+from flask import render_template, url_for
 
 from domain.application import staff
 from domain.application.audit.queries import significant_events
@@ -21,9 +21,9 @@ from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.schemas.staff import Label
 from webadmin.schemas.tables import NewTable, TableEdit, settings_from
 from webadmin.site.context import run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("admin_tables", __name__, url_prefix="/admin/tables")
+blueprint = Pages("admin_tables", __name__, url_prefix="/admin/tables")
 
 
 @blueprint.get("")
@@ -38,8 +38,7 @@ def every_table(problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("")
-@form(tables.add_table, NewTable, every_table)
+@blueprint.form("", tables.add_table, NewTable, every_table)
 def add(given: Values) -> Notice:
     settings = settings_from(given | {"in_use": True})  # this form has no box to tick
     page = url_for(".table", name=run(tables.add_table, given["name"], settings, port_identity))
@@ -63,23 +62,20 @@ def table(name: str, problem: SabotError | None = None, secret: str | None = Non
     )
 
 
-@blueprint.post("/<name>")
-@form(tables.change_table, TableEdit, table)
+@blueprint.form("/<name>", tables.change_table, TableEdit, table)
 def change(given: Values, name: str) -> Notice:
     name, present = run(queries.settings_of, name)
     run(tables.change_table, name, settings_from(given, present), port_identity, seen=given["seen"])
     return Notice(_("The settings are saved."))
 
 
-@blueprint.post("/<name>/displays")
-@form(staff.add_display_link, Label, table)
+@blueprint.form("/<name>/displays", staff.add_display_link, Label, table)
 def add_display(given: Values, name: str) -> str:
     """Answered with the page itself: a redirect would have to keep the secret somewhere."""
     return table(name, secret=run(staff.add_display_link, name, given["label"]))
 
 
-@blueprint.post("/<name>/displays/<grant_id>/revoke")
-@form(staff.revoke, Request, table)
+@blueprint.form("/<name>/displays/<grant_id>/revoke", staff.revoke, Request, table)
 def revoke_display(given: Values, name: str, grant_id: str) -> Notice:
     run(staff.revoke, staff.GrantKind.DISPLAY, name, grant_id)
     return Notice(_("The link is revoked."))

@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Response, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from markupsafe import Markup
 
@@ -15,9 +15,9 @@ from webadmin.schemas.alerts import ClosedAlertQuery, Closing
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.site.context import run, while_signed_in
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("alerts", __name__, url_prefix="/alerts")
+blueprint = Pages("alerts", __name__, url_prefix="/alerts")
 _CLOSED_PER_PAGE = 25
 _OPEN_PER_PAGE = 100
 _REST_SECONDS = 0.4
@@ -52,16 +52,14 @@ def stream() -> Response:
     return live.stream(_open_list, None, allowed, rest_seconds=_REST_SECONDS)
 
 
-@blueprint.post("/<alert_id>/acknowledge")
-@form(answers.acknowledge, Request, alerts)
+@blueprint.form("/<alert_id>/acknowledge", answers.acknowledge, Request, alerts)
 def acknowledge(given: Values, alert_id: str) -> Notice:
     run(answers.acknowledge, alert_id)
     already = _("That alert had already been acknowledged or closed.")
     return Notice(_("The alert is acknowledged."), already, url_for(".alerts", **_here()))
 
 
-@blueprint.post("/<alert_id>/close")
-@form(answers.close, Closing, alerts)
+@blueprint.form("/<alert_id>/close", answers.close, Closing, alerts)
 def close(given: Values, alert_id: str) -> Notice:
     run(answers.close, alert_id, given["note"])
     return Notice(_("The alert is closed."), to=url_for(".alerts", **_here()))

@@ -1,6 +1,6 @@
 """What a table's rulings have left to pay or collect."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 
 from domain.application.money import debts, queries
 from domain.application.patrons.identities import names_for
@@ -10,29 +10,27 @@ from webadmin.live import streams as live
 from webadmin.schemas.fields import Values
 from webadmin.schemas.money import DebtForm, WriteOffForm
 from webadmin.site.approvers import second_person
-from webadmin.site.context import run
-from webadmin.site.forms import Notice, form
+from webadmin.site.context import permit, run
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("debts", __name__, url_prefix="/tables/<name>/debts")
+blueprint = Pages("debts", __name__, url_prefix="/tables/<name>/debts")
 
 
 @blueprint.get("")
 def listing(name: str, problem: SabotError | None = None) -> str:
-    debtors = [debt.patron for each in run(queries.owing, name) for debt in each.debts]
-    return render_template(
-        "money/debts.html", table=live.table(name), patrons=run(names_for, debtors), problem=problem
-    )
+    permit(queries.owing)
+    table = live.table(name)
+    patrons = run(names_for, (debt.patron for each in table.owing for debt in each.debts))
+    return render_template("money/debts.html", table=table, patrons=patrons, problem=problem)
 
 
-@blueprint.post("/settle")
-@form(debts.settle, DebtForm, listing)
+@blueprint.form("/settle", debts.settle, DebtForm, listing)
 def settle(given: Values, name: str) -> Notice:
     run(debts.settle, given["round"], [given["number"]])
     return Notice(_("That is settled."))
 
 
-@blueprint.post("/write-off")
-@form(debts.write_off, WriteOffForm, listing)
+@blueprint.form("/write-off", debts.write_off, WriteOffForm, listing)
 def write_off(given: Values, name: str) -> Notice:
     run(debts.write_off, given["round"], given["number"], given["reason"], second_person(given))
     return Notice(_("That is written off."))

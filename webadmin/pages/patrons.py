@@ -1,6 +1,6 @@
 """Finding a patron, and their page."""
 
-from flask import Blueprint, render_template, request, url_for
+from flask import render_template, request, url_for
 
 from domain.application import patrons
 from domain.application.edits import fingerprint
@@ -13,9 +13,9 @@ from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import from_address
 from webadmin.schemas.patrons import DetailsEdit, Erasure, Search, Separation
 from webadmin.site.context import permit, run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("patrons", __name__, url_prefix="/patrons")
+blueprint = Pages("patrons", __name__, url_prefix="/patrons")
 _VISITS_PER_PAGE = 10
 _ROUNDS_PER_PAGE = 40
 
@@ -42,23 +42,20 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("/<patron_id>/name")
-@form(edit_details, DetailsEdit, patron)
+@blueprint.form("/<patron_id>/name", edit_details, DetailsEdit, patron)
 def name(given: Values, patron_id: str) -> Notice:
     member = run(edit_details, patron_id, **given)
     return Notice(_("The details are saved."), to=url_for(".patron", patron_id=member))
 
 
-@blueprint.post("/<patron_id>/separate")
-@form(patrons.separate, Separation, patron)
+@blueprint.form("/<patron_id>/separate", patrons.separate, Separation, patron)
 def separate(given: Values, patron_id: str) -> Notice:
     run(patrons.separate, given["patron"])
     text = _("This patron is anonymous again, with their own play and cash. Name them if you can.")
     return Notice(text, to=url_for(".patron", patron_id=given["patron"]))
 
 
-@blueprint.post("/<patron_id>/erase")
-@form(patrons.erase, Erasure, patron)
+@blueprint.form("/<patron_id>/erase", patrons.erase, Erasure, patron)
 def erase(given: Values, patron_id: str) -> Notice:
     run(patrons.erase, patron_id, given["seen"])
     return Notice(_("The details are erased."), _("There were no details to erase."))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from urllib.parse import urlencode
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application.edits import fingerprint
@@ -26,9 +26,9 @@ from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import filters_in_address
 from webadmin.schemas.reports import ReportParameters, SigningForm
 from webadmin.site.context import casino, permit, run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("reports", __name__, url_prefix="/reports")
+blueprint = Pages("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
 _DAYS_AT_FIRST = 7
 _OF_TRAYS = (*OTHER_FLOWS, "waived", "counted_win", "variance")
@@ -73,8 +73,7 @@ def _day_page(day: str, problem: SabotError) -> str:
     return _page({"day": day}, problem)
 
 
-@blueprint.post("/<day>/sign-off")
-@form(days.sign_off, SigningForm, _day_page)
+@blueprint.form("/<day>/sign-off", days.sign_off, SigningForm, _day_page)
 def sign_off(given: Values, day: str) -> Notice:
     chosen = days.day_named(casino(), day)
     run(days.sign_off, chosen, given.get("fingerprint"), given["accepted"])

@@ -1,6 +1,6 @@
 """Finding a round, and its audit page."""
 
-from flask import Blueprint, render_template, request, url_for
+from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application.audit import integrity
@@ -18,9 +18,9 @@ from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.schemas.rounds import NewNote, RoundQuery
 from webadmin.site.context import permit, run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("rounds", __name__, url_prefix="/rounds")
+blueprint = Pages("rounds", __name__, url_prefix="/rounds")
 
 
 @blueprint.get("")
@@ -64,16 +64,14 @@ def audit(round_id: str, problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("/<round_id>/notes")
-@form(review.add_note, NewNote, audit)
+@blueprint.form("/<round_id>/notes", review.add_note, NewNote, audit)
 def add_note(given: Values, round_id: str) -> Notice:
-    run(review.add_note, round_id, given["note"])
+    run(review.add_note, round_id, given["text"])
     notes = url_for(".audit", round_id=round_id, _anchor="notes")
     return Notice(_("The note is added."), _("That note was there already."), notes)
 
 
-@blueprint.post("/<round_id>/reviewed")
-@form(review.mark_reviewed, Request, audit)
+@blueprint.form("/<round_id>/reviewed", review.mark_reviewed, Request, audit)
 def mark_reviewed(given: Values, round_id: str) -> Notice:
     run(review.mark_reviewed, round_id)
     return Notice(_("The round is marked reviewed."), _("You had already marked it reviewed."))

@@ -1,6 +1,6 @@
 """Fill and credit slips: the list, and each as it is printed."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 
 from domain.application.money import queries
 from domain.application.money.slips import confirm_slip, void_slip
@@ -14,9 +14,9 @@ from webadmin.schemas.money import SlipQuery, Voiding
 from webadmin.schemas.page_requests import filters_in_address, from_address
 from webadmin.site.approvers import approver
 from webadmin.site.context import run
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("slips", __name__, url_prefix="/slips")
+blueprint = Pages("slips", __name__, url_prefix="/slips")
 _PER_PAGE = 50
 
 
@@ -41,16 +41,14 @@ def slip(number: int, problem: SabotError | None = None) -> str:
     return render_template("money/slip.html", slip=view, can_void=can_void, problem=problem)
 
 
-@blueprint.post("/<int:number>/confirm")
-@form(confirm_slip, Request, slip)
+@blueprint.form("/<int:number>/confirm", confirm_slip, Request, slip)
 def confirm(given: Values, number: int) -> Notice:
     run(confirm_slip, number)
     already = _("Slip {number} was already confirmed.", number=number)
     return Notice(_("The slip is confirmed."), already)
 
 
-@blueprint.post("/<int:number>/void")
-@form(void_slip, Voiding, slip)
+@blueprint.form("/<int:number>/void", void_slip, Voiding, slip)
 def void(given: Values, number: int) -> Notice:
     run(void_slip, number, given["reason"], approver(given))
     return Notice(_("The slip is void."), _("Slip {number} was already void.", number=number))

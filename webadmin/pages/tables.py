@@ -1,6 +1,6 @@
 """A table's own page, and its shoes."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Response, render_template, request
 from markupsafe import Markup
 
 from domain.application.audit import integrity
@@ -16,9 +16,9 @@ from webadmin.schemas.dealing import ManualEntry
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.site.context import permit, run, while_signed_in
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("tables", __name__, url_prefix="/tables/<name>")
+blueprint = Pages("tables", __name__, url_prefix="/tables/<name>")
 _RECENT_ROUNDS = 12
 _SHOES_PER_PAGE = 8
 _REST_SECONDS = 0.2
@@ -42,8 +42,7 @@ def stream(name: str) -> Response:
     return live.stream(lambda: _state(name), name, allowed, rest_seconds=_REST_SECONDS)
 
 
-@blueprint.post("/manual-entry")
-@form(rulings.set_manual_entry, ManualEntry, table)
+@blueprint.form("/manual-entry", rulings.set_manual_entry, ManualEntry, table)
 def manual_entry(given: Values, name: str) -> Notice:
     run(rulings.set_manual_entry, name, given["allowed"], given["reason"])
     if given["allowed"]:

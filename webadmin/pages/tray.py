@@ -3,7 +3,7 @@
 from secrets import token_hex
 from typing import Any
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Response, render_template, url_for
 from markupsafe import Markup
 
 from domain.application.money import buy_ins, commission, counts, queries, slips
@@ -14,13 +14,13 @@ from domain.model.tray import Purpose
 from domain.views.money.trays import denominations
 from webadmin.live import streams as live
 from webadmin.schemas.fields import Values
-from webadmin.schemas.money import ClearingForm, Counting, CountQuery, SlipRequest, Voiding, chair
+from webadmin.schemas.money import ClearingForm, Counting, CountQuery, SlipRequest, Voiding
 from webadmin.schemas.page_requests import from_address
 from webadmin.site.approvers import second_person
 from webadmin.site.context import casino, run, while_signed_in
-from webadmin.site.forms import Notice, form
+from webadmin.site.forms import Notice, Pages
 
-blueprint = Blueprint("tray", __name__)
+blueprint = Pages("tray", __name__)
 _COUNTS_PER_PAGE = 20
 _REST_SECONDS = 0.4
 _COUNTED = {Purpose.OPEN: _("The table is open."), Purpose.CLOSE: _("The table is closed.")}
@@ -52,8 +52,7 @@ def count_sheet(name: str, period: int) -> str:
     return render_template("money/count.html", count=counted, **_cash(name, period))
 
 
-@blueprint.post("/tables/<name>/tray/count")
-@form(counts.count, Counting, tray)
+@blueprint.form("/tables/<name>/tray/count", counts.count, Counting, tray)
 def count(given: Values, name: str) -> Notice:
     purpose, chips, period = given["purpose"], given["chips"], given["period"]
     variance = run(counts.count, name, purpose, chips, period, second_person(given))
@@ -66,8 +65,7 @@ def count(given: Values, name: str) -> Notice:
     return Notice(joined([short if variance < 0 else over, done]), needs_attention=True)
 
 
-@blueprint.post("/tables/<name>/tray/slips")
-@form(slips.request_slip, SlipRequest, tray)
+@blueprint.form("/tables/<name>/tray/slips", slips.request_slip, SlipRequest, tray)
 def request_slip(given: Values, name: str) -> Notice:
     number = run(slips.request_slip, name, given["kind"], given["chips"] or {}, given["key"])
     again = _(
@@ -76,14 +74,13 @@ def request_slip(given: Values, name: str) -> Notice:
     return Notice(_("The slip is requested."), again, url_for("slips.slip", number=number))
 
 
-@blueprint.post("/tables/<name>/tray/commission")
-@form(commission.collect_commission, ClearingForm, tray)
+@blueprint.form("/tables/<name>/tray/commission", commission.collect_commission, ClearingForm, tray)
 def clear_commission(given: Values, name: str) -> Notice:
     settled = _("That seat owes no commission now, so nothing was changed.")
     if given["reason"] is None:
-        run(commission.collect_commission, name, chair(given), given["amount"])
+        run(commission.collect_commission, name, given["chair"], given["amount"])
         return Notice(_("The commission is collected."), settled)
-    run(commission.waive_commission, name, chair(given), given["amount"], given["reason"])
+    run(commission.waive_commission, name, given["chair"], given["amount"], given["reason"])
     return Notice(_("The commission is waived."), settled)
 
 
@@ -95,8 +92,7 @@ def voiding(buy_in_id: str, problem: SabotError | None = None) -> str:
     )
 
 
-@blueprint.post("/buy-ins/<buy_in_id>/void")
-@form(buy_ins.void_buy_in, Voiding, voiding)
+@blueprint.form("/buy-ins/<buy_in_id>/void", buy_ins.void_buy_in, Voiding, voiding)
 def void_buy_in(given: Values, buy_in_id: str) -> Notice:
     page = url_for(".tray", name=run(queries.buy_in, buy_in_id).table)
     run(buy_ins.void_buy_in, buy_in_id, given["reason"], second_person(given))

@@ -23,7 +23,7 @@ class NewShoe(Request):
 
 
 class BurnCard(Request):
-    card = Face(required=True)
+    card = Face(required=True, attribute="face")
 
 
 class SupervisorCall(Request):
@@ -41,7 +41,7 @@ class Turn(Request):
 
 class KeyedCard(Request):
     place = Choice(Place, required=True)
-    card = Face(required=True)
+    card = Face(required=True, attribute="face")
 
 
 class Hold(Request):

@@ -38,6 +38,11 @@ class ChairName(Request):
     seat = Text(40, required=True)
     slot = Whole(1, PATRONS_PER_SEAT, load_default=1)
 
+    @post_load
+    def _as_chair(self, values: Values, **kwargs: object) -> Values:
+        chair = Chair(values.pop("seat"), values.pop("slot"))
+        return values | {"chair": chair}
+
 
 class GivenStack(Request):
     denomination = Stake(required=True)
@@ -136,10 +141,6 @@ class WriteOffForm(WriteOff, DebtForm):
 
 class TypedAmount(Request):
     amount = Stake(required=True)
-
-
-def chair(given: Values) -> Chair:
-    return Chair(given["seat"], given["slot"])
 
 
 def _amount(text: str, name: str) -> int:

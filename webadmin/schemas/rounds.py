@@ -39,4 +39,4 @@ ExportQuery = Request.from_dict(
 
 
 class NewNote(Request):
-    note = Text(1000, required=True)
+    note = Text(1000, required=True, attribute="text")

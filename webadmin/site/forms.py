@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, NamedTuple
 from urllib.parse import urldefrag
 
-from flask import flash, redirect, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application.failures import has_stored_events
@@ -29,36 +29,43 @@ class Notice(NamedTuple):
     needs_attention: bool = False
 
 
-def form(
-    use_case: Callable[..., object], takes: type[Request], page: Callable[..., str]
-) -> Callable[[Callable[..., Notice | str]], View]:
-    """The view is given the form's values and the URL's parts. It returns a notice or a page.
+class Pages(Blueprint):
+    """The pages of one subject, with their forms."""
 
-    If it is refused, `page` is drawn with the `problem`, and shows what was typed. Somebody whose
-    role may not use the `use_case` never had the form, and gets the plain refusal.
-    """
-    of_the_page = inspect.signature(page).parameters
+    def form(
+        self,
+        path: str,
+        use_case: Callable[..., object],
+        takes: type[Request],
+        page: Callable[..., str],
+    ) -> Callable[[Callable[..., Notice | str]], View]:
+        """The view is given the form's values and the URL's parts, and returns a notice or a page.
 
-    def declare(view: Callable[..., Notice | str]) -> View:
-        @wraps(view)
-        def answer(**url_parts: Any) -> ResponseReturnValue:
-            permit(use_case)
-            here = {name: part for name, part in url_parts.items() if name in of_the_page}
-            try:
-                outcome = view(from_form(takes), **url_parts)
-            except NotSignedIn:
-                raise
-            except SabotError as problem:
-                if problem.field == "approver":  # a form has their name and password apart
-                    problem = BadValue(problem.message, "password")
-                return page(**here, problem=problem), status_of(problem)
-            if isinstance(outcome, str):
-                return outcome
-            return _tell(outcome, outcome.to or url_for(f".{page.__name__}", **here))
+        If it is refused, `page` is drawn with the `problem`, and shows what was typed. Somebody
+        whose role may not use the `use_case` never had the form, and gets the plain refusal.
+        """
+        of_the_page = inspect.signature(page).parameters
 
-        return answer
+        def declare(view: Callable[..., Notice | str]) -> View:
+            @wraps(view)
+            def answer(**url_parts: Any) -> ResponseReturnValue:
+                permit(use_case)
+                here = {name: part for name, part in url_parts.items() if name in of_the_page}
+                try:
+                    outcome = view(from_form(takes), **url_parts)
+                except NotSignedIn:
+                    raise
+                except SabotError as problem:
+                    if problem.field == "approver":  # a form has their name and password apart
+                        problem = BadValue(problem.message, "password")
+                    return page(**here, problem=problem), status_of(problem)
+                if isinstance(outcome, str):
+                    return outcome
+                return _tell(outcome, outcome.to or url_for(f".{page.__name__}", **here))
 
-    return declare
+            return self.post(path)(answer)
+
+        return declare
 
 
 def _tell(notice: Notice, destination: str) -> ResponseReturnValue:
