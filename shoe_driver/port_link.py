@@ -24,7 +24,7 @@ from shoe_driver.protocols.serial_server import complaint_in, is_only_the_server
 IN_USE = "the port is in use by another program"
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 DOES_NOT_ANSWER = "the serial server does not answer"
-_TRIAL_SECONDS = 0.2  # a connection that ends sooner, with no word from the reader, never was up
+TRIAL_SECONDS = 0.2  # a connection that ends sooner, with no word from the reader, never was up
 _FULL_CHUNK_SECONDS = 0.016  # twenty times the fastest serial line, so that a flood fills no disk
 _WAIT = timedelta(seconds=WAIT_SECONDS)
 _UNPLUGGED = "the device was unplugged"
@@ -106,7 +106,7 @@ class PortLink:
 
     def _listen(self) -> None:
         if self._claim is None and is_network(self._reader.port):
-            self._claim = _claim(self._reader.port)  # kept through outages, so none can slip in
+            self._claim = claim_port(self._reader.port)  # kept through outages, so none can slip in
         with closing(connect(self._reader)) as connection:
             if self._stopping.is_set():
                 return
@@ -119,7 +119,7 @@ class PortLink:
 
     def _try_out(self, connection: Connection) -> None:
         """With its device unplugged, a server accepts, complains and closes at each retry."""
-        heard, deadline = bytearray(), time.monotonic() + _TRIAL_SECONDS
+        heard, deadline = bytearray(), time.monotonic() + TRIAL_SECONDS
         try:
             while time.monotonic() < deadline and is_only_the_servers(bytes(heard)):
                 connection.pump(heard.extend)
@@ -168,7 +168,7 @@ class PortLink:
         return True
 
 
-def _claim(port: str) -> Lock:
+def claim_port(port: str) -> Lock:
     """A serial server may share its bytes out between two clients, so this host allows one."""
     name = hashlib.sha256(port_identity(port).encode()).hexdigest()[:24]
     # Not named as the first release's were, which another user may be unable to read.

@@ -106,11 +106,12 @@ def decisions(layout: Layout) -> tuple[Decision, ...]:
     p1, b1, p2, b2, p3 = map(layout.get, PLACES[:5])
     if not (p1 and b1 and p2 and b2):
         return ()
-    return _decisions((p1.points + p2.points) % 10, (b1.points + b2.points) % 10, p3)
+    return decisions_for((p1.points + p2.points) % 10, (b1.points + b2.points) % 10, p3)
 
 
 @cache  # there are only 5,300 cases, and every card asks several times
-def _decisions(player: int, banker: int, player_third: Card | None) -> tuple[Decision, ...]:
+def decisions_for(player: int, banker: int, player_third: Card | None) -> tuple[Decision, ...]:
+    """`player` and `banker` are two-card totals."""
     if is_natural(player) or is_natural(banker):
         reason = _naturals(player, banker)
         return Decision(Place.P3, False, reason), Decision(Place.B3, False, reason)

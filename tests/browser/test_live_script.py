@@ -8,8 +8,20 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
+from tests.waiting import eventually
+
 PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/sabot.css">
 <script type="module" src="/live.js"></script><body class="dark"><main data-stream="/stream">"""
+COUNTING = """
+  Object.assign(window, { streams: 0, beats: 0, errors: 0 });
+  window.EventSource = class extends EventSource {
+    constructor(url) {
+      super(url);
+      streams++;
+      this.addEventListener("beat", () => beats++);
+      this.addEventListener("error", () => errors++);
+    }
+  };"""
 TYPES = {"/live.js": "text/javascript", "/sabot.css": "text/css"}
 
 
@@ -115,31 +127,52 @@ def test_any_morph_ends_as_the_server_sent_it(page):
     )
 
 
-def test_it_goes_offline_and_outlasts_error_replies(page, site):
+@pytest.fixture
+def paused(browser, site):
+    """A page whose time passes only when the test says so, and which counts what it hears."""
+    with browser.new_page() as page:
+        page.add_init_script(COUNTING)
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        page.goto(f"http://127.0.0.1:{site.server_port}/")
+        expect(page.locator("main")).to_have_text("first")
+        yield page
+
+
+def heard(page, what, times):
+    eventually(lambda: page.evaluate(what) == times)
+
+
+def test_it_goes_offline_and_outlasts_error_replies(paused, site):
     site.status = 503
     site.outbox.put(None)
-    expect(page.locator(".offline-banner")).to_be_visible()
-    expect(page.locator("main")).to_have_class("stale")
-    while site.requests < 3:
-        page.wait_for_timeout(100)
+    expect(paused.locator(".offline-banner")).to_be_visible()
+    expect(paused.locator("main")).to_have_class("stale")
+    for errors in (2, 3):
+        paused.clock.run_for(1500)
+        heard(paused, "errors", errors)
     site.status, site.html = 200, "<p>second</p>"
-    expect(page.locator("main:not(.stale)")).to_have_text("second")
-    expect(page.locator(".offline-banner")).to_have_count(0)
+    paused.clock.run_for(1500)
+    expect(paused.locator("main:not(.stale)")).to_have_text("second")
+    expect(paused.locator(".offline-banner")).to_have_count(0)
+    assert site.requests == 4
 
 
-def test_beats_keep_it_online_and_silence_does_not(page, site):
-    for _ in range(3):
-        page.wait_for_timeout(2000)
+def test_beats_keep_it_online_and_silence_does_not(paused, site):
+    for beats in (1, 2, 3):
+        paused.clock.run_for(2000)
         site.outbox.put(("beat", "."))
-    assert site.requests == 1
-    site.status = 503
-    expect(page.locator(".offline-banner")).to_be_visible(timeout=9000)
+        heard(paused, "beats", beats)
+    paused.clock.run_for(4900)
+    assert (paused.evaluate("streams"), paused.locator(".offline-banner").count()) == (1, 0)
+    paused.clock.run_for(200)
+    expect(paused.locator(".offline-banner")).to_be_visible()
 
 
-def test_an_ended_stream_blanks_the_page_and_stops(page, site):
+def test_an_ended_stream_blanks_the_page_and_stops(paused, site):
     site.outbox.put(("ended", "<b>Link revoked</b>"))
     site.outbox.put(None)
-    expect(page.locator("main")).to_have_text("<b>Link revoked</b>Sign in")
-    expect(page.get_by_role("link")).to_have_attribute("href", "/login")
-    page.wait_for_timeout(2000)
-    assert site.requests == 1
+    expect(paused.locator("main")).to_have_text("<b>Link revoked</b>Sign in")
+    expect(paused.get_by_role("link")).to_have_attribute("href", "/login")
+    paused.clock.run_for(60_000)
+    assert (paused.evaluate("streams"), paused.evaluate("errors")) == (1, 0)

@@ -5,6 +5,7 @@ from domain.application.installation import open_installation
 from domain.audit.pack_check import verify_pack
 from tests.domain.audit.forgery import BANKER_WINS_4_3, positions
 from tests.pit import AUDITOR
+from tests.waiting import eventually
 
 
 def test_an_auditor_verifies_the_log_and_opens_a_pack_with_no_server(served, new_page, tmp_path):
@@ -12,10 +13,7 @@ def test_an_auditor_verifies_the_log_and_opens_a_pack_with_no_server(served, new
     served.deal(BANKER_WINS_4_3)
     served.sign_in(page, AUDITOR, "/integrity")
     checkpoints = kept_checkpoints(open_installation(served.folder))
-    for _ in range(300):
-        if positions(served.folder, "Round.Settled") and checkpoints.latest():
-            break
-        page.wait_for_timeout(100)
+    eventually(lambda: positions(served.folder, "Round.Settled") and checkpoints.latest())
     page.get_by_role("button", name="Verify every payout too").click()
     expect(page.get_by_role("row", name="every payout")).to_contain_text("Verified", timeout=30_000)
     expect(page.get_by_role("link", name="Download the checkpoint")).to_be_visible()

@@ -2,6 +2,7 @@ import fcntl
 import os
 import resource
 import socket
+import tracemalloc
 from contextlib import ExitStack, closing, suppress
 from types import SimpleNamespace
 
@@ -75,23 +76,26 @@ def test_every_byte_arrives_unchanged_and_in_chunks(outlet, listen):
 
 def test_a_device_is_read_when_only_its_own_descriptor_is_beyond_select(listen, monkeypatch):
     """Another thread may free low descriptors between pyserial's opening the port and its pipes."""
-    configure = serial.Serial._reconfigure_port
+    open_low, high = os.open, []
 
-    def move_up(port, **how):
-        low, port.fd = port.fd, fcntl.fcntl(port.fd, fcntl.F_DUPFD, 1024)
+    def open_high(path, *how, **options):
+        low = open_low(path, *how, **options)
+        if path != outlet.url:
+            return low
+        high.append(fcntl.fcntl(low, fcntl.F_DUPFD, 1024))
         os.close(low)
-        configure(port, **how)
+        return high[-1]
 
-    monkeypatch.setattr(serial.Serial, "_reconfigure_port", move_up)
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     with closing(PtyOutlet()) as outlet, ExitStack() as stack:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
         stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        monkeypatch.setattr(os, "open", open_high)
         heard = listen(outlet.url)
         eventually(lambda: heard.events)
         outlet.send(EVERY_BYTE)
         eventually(lambda: heard.data == EVERY_BYTE or len(heard.events) > 1)
-        assert heard.events == ["up"]
+        assert (heard.events, len(high)) == (["up"], 1)
 
 
 def test_an_unplugged_link_says_so_and_reconnects_by_itself(outlet, listen):
@@ -154,9 +158,11 @@ def test_bytes_that_wait_while_a_device_is_opened_are_kept(listen):
         eventually(lambda: heard.data == b"card")
 
 
-def test_a_network_link_asks_whether_its_server_is_alive(server):
-    with closing(connect(make_reader(url_of(server), "angel"))) as connection:
-        assert connection._socket.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+def test_a_network_link_asks_whether_its_server_is_alive(server, monkeypatch):
+    with socket.create_connection(server.getsockname()) as own:
+        monkeypatch.setattr(socket, "create_connection", lambda *_, **__: own)
+        with closing(connect(make_reader(url_of(server), "angel"))):
+            assert own.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
 
 
 def test_a_host_with_over_a_thousand_open_files_still_reads(outlet, listen):
@@ -231,10 +237,13 @@ def test_an_outlet_never_waits_for_a_listener_that_does_not_read(outlet):
     chunks = []
     with closing(connect(make_reader(outlet.url, "angel"))) as connection:
         assert outlet.wait_connected(20)
+        tracemalloc.start()
         for _ in range(40):
             outlet.send(bytes(MAX_BACKLOG_BYTES))
+        kept_bytes, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
         assert not outlet.drain(0.05)
-        assert len(outlet._backlog) <= MAX_BACKLOG_BYTES
+        assert kept_bytes < 3 * MAX_BACKLOG_BYTES
         connection.pump(chunks.append)
     assert chunks
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from domain.model import readings
-from shoe_driver import link
+from shoe_driver import port_link
 from shoe_driver.listener import Listener
 from shoe_driver.ports import make_reader
 from shoe_driver.protocols import protocol_named
@@ -52,9 +52,9 @@ def served(tmp_path):
 @pytest.mark.parametrize("protocol", ["barcode", "beetek"])
 def test_its_greeting_and_its_complaints_are_no_cards_and_one_outage(served, protocol, monkeypatch):
     outlet, url = served
-    attempts, connect, heard = [], link.connect, []
-    monkeypatch.setattr(link, "connect", lambda reader: attempts.append(1) or connect(reader))
-    monkeypatch.setattr(link, "_TRIAL_SECONDS", 1)  # however busy this host is
+    attempts, connect, heard = [], port_link.connect, []
+    monkeypatch.setattr(port_link, "connect", lambda reader: attempts.append(1) or connect(reader))
+    monkeypatch.setattr(port_link, "TRIAL_SECONDS", 1)  # however busy this host is
     card = readings.Passed(*faces("9S"))
 
     def hear_until(condition):
@@ -93,10 +93,10 @@ def test_its_words_in_a_recording_are_no_cards_either(protocol):
 
 AS_ANOTHER_USER = """
 import os, sys
-from shoe_driver import link
-link._claim("socket://127.0.0.1:2").release()
+from shoe_driver import port_link
+port_link.claim_port("socket://127.0.0.1:2").release()
 os.setuid(65534)
-link._claim("socket://127.0.0.1:1")
+port_link.claim_port("socket://127.0.0.1:1")
 """
 
 
@@ -108,10 +108,10 @@ def test_a_claim_that_root_left_behind_keeps_nobody_off_the_port(monkeypatch):
         monkeypatch.setattr(tempfile, "tempdir", folder)
         command, shared = [sys.executable, "-c", AS_ANOTHER_USER], {**os.environ, "TMPDIR": folder}
         mask = os.umask(0o077)
-        with link._claim("socket://127.0.0.1:1"):
+        with port_link.claim_port("socket://127.0.0.1:1"):
             os.umask(mask)
             assert (
-                link.IN_USE
+                port_link.IN_USE
                 in subprocess.run(command, env=shared, capture_output=True, text=True).stderr
             )
         assert subprocess.run(command, env=shared).returncode == 0

@@ -46,6 +46,15 @@ def is_running(pid):
     return True
 
 
+def is_halted(pid):
+    """Whether every thread is stopped or dead."""
+    states = []
+    for thread in Path(f"/proc/{pid}/task").glob("*/stat"):
+        with suppress(OSError):  # it has just ended
+            states.append(thread.read_text().rpartition(")")[2].split()[0])
+    return all(state in "TZX" for state in states)
+
+
 class House:
     """`shoes` maps each table's name to its protocol and its outlet."""
 

@@ -10,7 +10,7 @@ import pytest
 from domain import clock
 from domain.application.readings import overtaken
 from domain.game import drawing
-from shoe_driver import line, pace
+from shoe_driver import pace, receiver
 from shoe_driver.simulator import dealer
 from shoe_driver.simulator.mistakes import Mistake
 from tests.simulation import auditor, referee
@@ -145,14 +145,14 @@ def test_the_auditor_finds_what_is_planted(done, plant, complaint):
 
 def test_a_product_that_draws_wrongly_is_caught_even_when_people_believe_it(tmp_path, monkeypatch):
     monkeypatch.setattr(drawing, "player_draws", lambda p, b: p <= 4 and b < 8)
-    monkeypatch.setattr(drawing, "_decisions", drawing._decisions.__wrapped__)  # past its cache
+    monkeypatch.setattr(drawing, "decisions_for", drawing.decisions_for.__wrapped__)  # uncached
     assert any("but the hand was" in text for text in run(tmp_path, SEED, 60, 0).complaints)
 
 
 @pytest.mark.parametrize(
     ("weights", "defence", "complaint"),
     [
-        ({STALL: 1}, (line, "BLIND_AFTER", timedelta.max), "were placed in time"),
+        ({STALL: 1}, (receiver, "BLIND_AFTER", timedelta.max), "were placed in time"),
         (
             {"clock stepped back": 0.1},
             (clock.SteadyClock, "now", lambda steady: clock.Instant(steady.wall())),

@@ -13,7 +13,7 @@ import pytest
 from domain.clock import system_clock, utc_text
 from shoe_driver.journal import read_records
 from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
-from tests.simulation.house import House, is_running, until
+from tests.simulation.house import House, is_halted, is_running, until
 
 BANKER_WINS = "KS 9H 7D KC"  # Player 7, Banker a natural 9
 KILLS = ("floor", "web", "floor", "serve", "floor", "web", "floor") * 3
@@ -131,7 +131,7 @@ def test_a_bet_on_a_hand_that_the_floor_did_not_hear_is_not_paid(open_house, sig
         sql.begin_writing()
         os.kill(house.process.pid, signal.SIGSTOP)
         os.kill(floor, sign)
-        time.sleep(0.2)  # for the signal to arrive
+        until(lambda: is_halted(house.process.pid) and is_halted(floor), "the signals to arrive")
     try:
         for table in "AB":
             house.send(table, *house.frames(table, BANKER_WINS))

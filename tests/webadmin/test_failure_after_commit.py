@@ -1,9 +1,11 @@
 """The database fails just after it has stored a change."""
 
+import sqlite3
+from functools import partial
+
 import pytest
 
 from domain.application.staff import add_token
-from domain.store.sqlite import SqliteConnection
 from tests.desk import Desk
 from tests.pit import ADMIN, DEALER, PASSWORD, SUPERVISOR
 from tests.webadmin.api.clients import bet
@@ -19,20 +21,23 @@ class Outage:
 
 @pytest.fixture
 def outage(monkeypatch):
-    outage, execute = Outage(), SqliteConnection.execute
+    outage = Outage()
 
-    def failing(connection, sql, parameters=()):
-        if outage.commits_left == 0:
-            connection._sqlite.set_progress_handler(lambda: True, 1)
-        was_writing = connection._sqlite.total_changes > getattr(connection, "committed", 0)
-        rows = execute(connection, sql, parameters)
-        if sql == "COMMIT":
-            connection.committed = connection._sqlite.total_changes
-            if was_writing and outage.commits_left:
-                outage.commits_left -= 1
-        return rows
+    class Failing(sqlite3.Connection):
+        committed = 0
 
-    monkeypatch.setattr(SqliteConnection, "execute", failing)
+        def execute(self, sql, parameters=()):
+            if outage.commits_left == 0:
+                self.set_progress_handler(lambda: True, 1)
+            was_writing = self.total_changes > self.committed
+            rows = super().execute(sql, parameters)
+            if sql == "COMMIT":
+                self.committed = self.total_changes
+                if was_writing and outage.commits_left:
+                    outage.commits_left -= 1
+            return rows
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Failing))
     return outage
 
 

@@ -12,7 +12,7 @@ from domain.store.postgres.session import PostgresSession, explained, open_pipel
 
 _HEAD_START_SECONDS = 3  # after a restart, for those who held claims before it
 _HAND_OVER = "2s"  # for a holder that is just stopping
-_STALE_SESSION_SECONDS = 20  # the server may take this long to miss a connection that we lost
+STALE_SESSION_SECONDS = 20  # the server may take this long to miss a connection that we lost
 _PATIENCE_SECONDS = 10
 
 
@@ -70,7 +70,7 @@ class PostgresClaim:
         if self._is_held() or self.take():
             return
         self._refused_since = self._refused_since or time.monotonic()
-        if time.monotonic() - self._refused_since < _STALE_SESSION_SECONDS:
+        if time.monotonic() - self._refused_since < STALE_SESSION_SECONDS:
             raise StoreUnavailable("The floor's claim is held by another connection.")
         raise WrongMoment("Another copy of this floor took over while the database was away.")
 

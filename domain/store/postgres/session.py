@@ -46,7 +46,7 @@ _SET_UP = [
     ),
     *(statement("SELECT set_config(?, ?, false)", setting) for setting in _SETTINGS.items()),
 ]
-_BEGIN_WRITING = (
+BEGIN_WRITING = (
     statement("BEGIN ISOLATION LEVEL READ COMMITTED"),  # to see what the lock's last holder wrote
     statement(
         # A process that freezes must not keep the lock from the whole casino.
@@ -118,7 +118,7 @@ class PostgresSession:
         self._send()
 
     def begin_writing_soon(self) -> None:
-        self._state, self._waiting = _State.WRITING, [*_BEGIN_WRITING]
+        self._state, self._waiting = _State.WRITING, [*BEGIN_WRITING]
 
     def begin_reading(self) -> None:
         self._state, self._waiting = _State.READING, [*_BEGIN_READING]

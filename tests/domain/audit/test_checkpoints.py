@@ -25,6 +25,7 @@ from tests.domain.audit.forgery import (
     run_sql,
 )
 from tests.pit import AUDITOR, DEALER
+from tests.waiting import eventually
 
 
 def signed(folder):
@@ -209,9 +210,7 @@ def test_the_loop_checks_at_once_and_ends_when_told(house):
     stop = threading.Event()
     loop = threading.Thread(target=keep_checkpoints, args=(house, stop), daemon=True)
     loop.start()
-    for _ in range(600):
-        if kept(house) or stop.wait(0.05):
-            break
+    eventually(lambda: kept(house))
     stop.set()
     loop.join(30)
     assert not loop.is_alive()

@@ -96,7 +96,7 @@ def test_a_floor_has_one_copy_among_all_hosts_even_after_a_restart(pit, postgres
 
 
 def test_a_floor_that_was_replaced_while_cut_off_learns_of_it(pit, postgres, monkeypatch):
-    monkeypatch.setattr(engine, "_STALE_SESSION_SECONDS", 0)
+    monkeypatch.setattr(engine, "STALE_SESSION_SECONDS", 0)
     database = pit.casino.installation.database
     with closing(database.claim("east")) as first:
         postgres.execute(END_CONNECTIONS)

@@ -170,11 +170,8 @@ def test_its_evidence_pack_verifies(sabot):
 
 @pytest.mark.parametrize("database_url", [""])
 def test_old_rounds_owe_nothing_to_todays_defaults_and_limits(released, monkeypatch):
-    built_in = rules_file._built_in_text
-    monkeypatch.setattr(rules_file, "_built_in_text", lambda n: "payout_unit = 5\n" + built_in(n))
-    monkeypatch.setattr(rules_file, "_LONGEST_NAME", 3)
-    monkeypatch.setattr(rules_file, "parse_rules", rules_file.parse_rules.__wrapped__)
-    assert rules_file.load_rules("ez").payout_unit == 5
+    monkeypatch.setattr(rules_file, "parse_rules", lambda *_: pytest.fail("Today's were asked."))
+    rules_file.spelt_out.cache_clear()
     stored_rules.cache_clear()
     installation = open_installation(released)
     finding = verify_deeply(installation, verify_log(installation), lambda _: None)

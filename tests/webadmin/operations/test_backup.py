@@ -163,10 +163,10 @@ def test_a_broken_log_is_saved_with_a_warning_and_never_moved(pit, postgres, sab
 
 def test_a_move_outlasts_the_limit_on_an_idle_transaction(pit, postgres, monkeypatch):
     """Reading a long log takes minutes, during which the new database hears nothing."""
-    begin, lock = session._BEGIN_WRITING
+    begin, lock = session.BEGIN_WRITING
     impatient = lock._replace(text=lock.text.replace(b"'30s'", b"'300ms'"))
     assert impatient != lock
-    monkeypatch.setattr(session, "_BEGIN_WRITING", (begin, impatient))
+    monkeypatch.setattr(session, "BEGIN_WRITING", (begin, impatient))
 
     def slowly(table):
         if table == "stored_events":
