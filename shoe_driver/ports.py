@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from domain.errors import BadValue
+from domain.language import _
 from domain.model.reader import Reader
 from shoe_driver.code_table import check_codes
 from shoe_driver.protocols import protocol_named
 
-_PORT_FORMS = "a device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT"
+_FORMS = _("give a device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT")
+_NO_SUCH_DEVICE = _("there is no such device; `sabot ports` lists those there are")
+_NOT_SERIAL = _("it is not a serial device; `sabot ports` lists those there are")
 _LONGEST_PORT = 255
 _COM_PORT = re.compile(r"(?:\\\\\.\\)?(COM[1-9][0-9]{0,2})", re.IGNORECASE)
 _URL = re.compile(r"(socket|rfc2217)://([^/?]*)/?(\?.*)?", re.IGNORECASE)
@@ -38,11 +41,12 @@ class SerialSettings:
         """From `9600,8N1`. A speed alone means 8N1."""
         parts = _SETTINGS.fullmatch(text.strip().upper())
         if not parts or not 50 <= int(parts[1]) <= 4_000_000:
-            raise BadValue(
-                f"{text[:40]!r} is not a line setting: give the speed, data bits, parity and "
-                "stop bits, such as 9600,8N1.",
-                "line",
+            problem = _(
+                "{text} is not a line setting: give the speed, data bits, parity and stop bits, "
+                "such as 9600,8N1.",
+                text=repr(text[:40]),
             )
+            raise BadValue(problem, "line")
         return SerialSettings(
             int(parts[1]), int(parts[2] or 8), parts[3] or "N", float(parts[4] or 1)
         )
@@ -62,7 +66,7 @@ def make_reader(
     spoken = protocol_named(protocol)
     settings = SerialSettings.parse(line or spoken.line)
     if codes and not spoken.takes_codes:
-        raise BadValue(f"The {protocol} protocol takes no code table.", "codes")
+        raise BadValue(_("The {name} protocol takes no code table.", name=protocol), "codes")
     check_codes(codes or {})
     return Reader(checked_port(port, must_exist), protocol, str(settings), dict(codes or {}))
 
@@ -71,23 +75,23 @@ def checked_port(port: str, must_exist: bool = True) -> str:
     """Only these forms reach pyserial, some of whose URLs write files or load modules."""
     port = port.strip()
     if len(port) > _LONGEST_PORT or not port.isprintable():
-        raise _unknown(port, f"give {_PORT_FORMS}")
+        raise _unknown(port, _FORMS)
     if url := _URL.fullmatch(port):
         scheme, options = url[1].lower(), url[3] or ""
         if options and (scheme, options) != ("rfc2217", _RFC2217_OPTION):
-            raise _unknown(port, f"the only option allowed is {_RFC2217_OPTION}, on rfc2217://")
+            raise _unknown(port, _("the only option allowed is ?ign_set_control, on rfc2217://"))
         if not _ADDRESS.fullmatch(url[2]) or not 1 <= int(url[2].rpartition(":")[2]) <= 65535:
-            raise _unknown(port, f"give {scheme}://HOST:PORT, with a port number from 1 to 65535")
+            fix = _("give {scheme}://HOST:PORT, with a port number from 1 to 65535", scheme=scheme)
+            raise _unknown(port, fix)
         return f"{scheme}://{url[2]}{options}"
     if com := _COM_PORT.fullmatch(port):
-        if must_exist and com[1].upper() not in (device.upper() for device, _ in serial_ports()):
-            raise _unknown(port, "there is no such device; `sabot ports` lists those there are")
+        if must_exist and com[1].upper() not in (found[0].upper() for found in serial_ports()):
+            raise _unknown(port, _NO_SUCH_DEVICE)
         return com[1].upper()
     if "://" in port or not port.startswith("/"):
-        raise _unknown(port, f"give {_PORT_FORMS}")
+        raise _unknown(port, _FORMS)
     if must_exist and not Path(port).is_char_device():
-        problem = "it is not a serial device" if Path(port).exists() else "there is no such device"
-        raise _unknown(port, f"{problem}; `sabot ports` lists those there are")
+        raise _unknown(port, _NOT_SERIAL if Path(port).exists() else _NO_SUCH_DEVICE)
     return port
 
 
@@ -135,4 +139,4 @@ def _host_identity(host: str) -> str:
 
 
 def _unknown(port: str, problem: str) -> BadValue:
-    return BadValue(f"Unknown port {port[:80]!r}: {problem}.", "port")
+    return BadValue(_("Unknown port {port}: {why}.", port=repr(port[:80]), why=problem), "port")

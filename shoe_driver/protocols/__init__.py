@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from domain.errors import BadValue
+from domain.language import _
 from shoe_driver.protocols.angel import Angel
 from shoe_driver.protocols.barcode import Barcode
 from shoe_driver.protocols.base import Decoded, Decoder, Encoder, Protocol
@@ -25,9 +26,8 @@ PROTOCOLS: Mapping[str, Protocol] = {
 
 def protocol_named(name: str) -> Protocol:
     if name not in PROTOCOLS:
-        raise BadValue(
-            f"{name[:40]!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}.", "protocol"
-        )
+        values = {"name": repr(name[:40]), "choices": ", ".join(PROTOCOLS)}
+        raise BadValue(_("{name} is not a protocol. Choose from {choices}.", **values), "protocol")
     return PROTOCOLS[name]
 
 

@@ -1,7 +1,8 @@
-"""What can go wrong with a shoe, its line or the dealer's hands, and which of it a reader shows."""
+"""What can go wrong with a shoe, its wire or the dealer's hands, and which of it a reader shows."""
 
 from enum import StrEnum
 
+from domain.language import _
 from shoe_driver.protocols import protocol_named
 
 
@@ -13,25 +14,25 @@ class Fault(StrEnum):
         fault._value_, fault.label = value, label
         return fault
 
-    UNREAD_CARD = "unread_card", "A card is not read"
-    MISREAD = "misread", "A card is read as another"
-    WRONG_ORDER = "wrong_order", "Two cards are read in the wrong order"
-    IMPOSSIBLE_CARD = "impossible_card", "One copy of a card too many"
-    NOISE = "noise", "Noise on the line"
-    CORRUPTED_COPY = "corrupted_copy", "One copy of a frame is damaged"
-    GARBLED_CARD = "garbled_card", "A card is garbled on the line"
-    LOST_FRAME = "lost_frame", "A card is lost on the line"
-    LOST_HAND = "lost_hand", "A whole hand is lost on the line"
-    NINE_LOST_FRAMES = "nine_lost_frames", "Exactly nine frames are lost"
-    UNPLUG = "unplug", "The cable is out while a card is drawn"
-    RESTART_MID_HAND = "restart_mid_hand", "The shoe restarts mid-hand"
-    FORCED_END = "forced_end", "The hand is ended by force"
-    WRONG_RESULT = "wrong_result", "The shoe names the wrong winner"
-    EXTRA_KEPT = "extra_kept", "An extra card, kept for the next hand"
-    EXTRA_WITHDRAWN = "extra_withdrawn", "An extra card, withdrawn"
-    UNDUE_DRAW = "undue_draw", "A hand that should stand gets a card"
-    DRAW_LEFT_OUT = "draw_left_out", "A third card is left out"
-    TOO_FEW_CARDS = "too_few_cards", "The cards run out mid-hand"
+    UNREAD_CARD = "unread_card", _("A card is not read")
+    MISREAD = "misread", _("A card is read as another")
+    WRONG_ORDER = "wrong_order", _("Two cards are read in the wrong order")
+    IMPOSSIBLE_CARD = "impossible_card", _("One copy of a card too many")
+    NOISE = "noise", _("Noise on the line")
+    CORRUPTED_COPY = "corrupted_copy", _("One copy of a frame is damaged")
+    GARBLED_CARD = "garbled_card", _("A card is garbled on the line")
+    LOST_FRAME = "lost_frame", _("A card is lost on the line")
+    LOST_HAND = "lost_hand", _("A whole hand is lost on the line")
+    NINE_LOST_FRAMES = "nine_lost_frames", _("Exactly nine frames are lost")
+    UNPLUG = "unplug", _("The cable is out while a card is drawn")
+    RESTART_MID_HAND = "restart_mid_hand", _("The shoe restarts mid-hand")
+    FORCED_END = "forced_end", _("The hand is ended by force")
+    WRONG_RESULT = "wrong_result", _("The shoe names the wrong winner")
+    EXTRA_KEPT = "extra_kept", _("An extra card, kept for the next hand")
+    EXTRA_WITHDRAWN = "extra_withdrawn", _("An extra card, withdrawn")
+    UNDUE_DRAW = "undue_draw", _("A hand that should stand gets a card")
+    DRAW_LEFT_OUT = "draw_left_out", _("A third card is left out")
+    TOO_FEW_CARDS = "too_few_cards", _("The cards run out mid-hand")
 
 
 # To a reader of cards only, an undue draw is the same thing as an extra card.

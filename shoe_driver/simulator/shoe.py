@@ -15,6 +15,7 @@ from domain.errors import BadValue, WrongMoment
 from domain.game.cards import DECK, Card
 from domain.game.drawing import Place, decisions, next_place, undue_card
 from domain.game.rules import Rules
+from domain.language import _
 from domain.model.readings import CutCard, Restarted, ShoeResult
 from shoe_driver.protocols import Protocol, protocol_named
 from shoe_driver.simulator.faults import Fault, faults_of
@@ -97,7 +98,8 @@ class EmulatedShoe:
     def inject(self, fault: Fault) -> None:
         """Arm a fault. It strikes once, at the first draw of a hand's card that allows it."""
         if fault not in faults_of(self.protocol.name):
-            raise BadValue(f"A {self.protocol.name} reader cannot have this fault: {fault.label}.")
+            values = {"protocol": self.protocol.name, "fault": fault.label}
+            raise BadValue(_("A {protocol} reader cannot have this fault: {fault}.", **values))
         if fault not in self.armed:
             self.armed.append(fault)
 
@@ -122,7 +124,7 @@ class EmulatedShoe:
         self._begin_action()
         match self.next_draw:
             case NextDraw.FINISHED:
-                raise WrongMoment("The shoe is finished. Put in fresh cards.")
+                raise WrongMoment(_("The shoe is finished. Put in fresh cards."))
             case NextDraw.BURN:
                 self._to_burn -= 1
                 first = not self.dealt
@@ -137,7 +139,7 @@ class EmulatedShoe:
     def draw_extra(self, keep: bool) -> bytes:
         """Draw a card between hands, and keep it for the next hand or withdraw it."""
         if self._due or self._to_burn or self.kept or not self._cards:
-            raise WrongMoment("An extra card can be drawn only between hands, one at a time.")
+            raise WrongMoment(_("An extra card can be drawn only between hands, one at a time."))
         self._begin_action()
         self._draw_extra(keep)
         return self._voice.wire.take()

@@ -30,6 +30,7 @@ HOUSES = (
     'name = "mean"\nextends = "no-commission"\nrounding = "down"\nmax_gap = 2000\nburn = "none"',
 )
 TABLES = 12
+MOST_STEPS_A_ROUND = 1000
 STALL, LATE_JOURNAL, DOUBLED = "stall with unread bytes", "late journal", "doubled record"
 _LOSES_CARDS = {Fault.LOST_FRAME, Fault.LOST_HAND, Fault.NINE_LOST_FRAMES, Fault.GARBLED_CARD}
 
@@ -118,13 +119,14 @@ class _Table:
         self._in_flight = None
         self._unheard_in_round = False
         self._host_trouble = []  # in this round
+        self._steps = 0  # likewise
         self._wakes_at = None
         self._unread_cards = []
 
     def shift(self, rounds):
         yield from self.dealer.sign_in()
         for _ in range(rounds):
-            self._unheard_in_round, self._host_trouble = False, []
+            self._unheard_in_round, self._host_trouble, self._steps = False, [], 0
             yield from self.dealer.play_round()
             yield from self._let_the_floor_catch_up()
             self.shoes[-1].rounds.append(self._truth())
@@ -144,7 +146,8 @@ class _Table:
         self._machine.wake_link(self.name)
 
     def before_step(self):
-        machine = self._machine
+        machine, self._steps = self._machine, self._steps + 1
+        assert self._steps < MOST_STEPS_A_ROUND, "The round does not end."
         machine.step()
         self.dealer.console.casino = machine.web
         if self._wakes_at and machine.now > self._wakes_at:

@@ -7,17 +7,12 @@ import click
 
 from domain.views.rounds.round_filter import PARAMETERS
 from webadmin.cli.options import casino_in, data_option, options_for, say
-from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
+from webadmin.cli.output import chosen_format, format_option, standard_output, whole_file
 
 
 @click.command()
 @data_option
-@click.option(
-    "--format",
-    "file_format",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="By default that of the file's name, or jsonl.",
-)
+@format_option("jsonl")
 @click.option("--of", type=click.Choice(["rounds", "bets"]), default="rounds", show_default=True)
 @click.option(
     "-o",

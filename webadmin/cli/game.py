@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from domain.errors import BadValue
+from webadmin.cli.options import json_option, say
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from domain.game.roads import Result
     from domain.game.rules import Rules
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 _COLOURS = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green", ".": "dim"}
 
 
@@ -29,7 +29,7 @@ _COLOURS = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green", ".":
     help="standard (the default), no-commission, ez, all, or a TOML file.",
 )
 @click.option("--decks", type=int, help="1 to 10. By default, as many as the rules say.")
-@_json_option
+@json_option
 def odds(profile: str, decks: int | None, as_json: bool) -> None:
     """Count every deal, for the exact house edge of each bet."""
     from domain.game.odds import exact_odds
@@ -44,12 +44,12 @@ def odds(profile: str, decks: int | None, as_json: bool) -> None:
     else:
         _print_odds(rules, decks, exact)
     if losing := [kind for kind, bet in exact.bets.items() if bet.house_edge < 0]:
-        click.echo(f"Warning: these odds favour the patron: {', '.join(losing)}.", err=True)
+        say(f"Warning: these odds favour the patron: {', '.join(losing)}.")
 
 
 @click.command()
 @click.argument("letters", nargs=-1, required=True, metavar="BPTB...")
-@_json_option
+@json_option
 def roads(letters: tuple[str, ...], as_json: bool) -> None:
     """Draw the five roads of a run of results.
 

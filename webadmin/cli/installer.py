@@ -14,19 +14,13 @@ import click
 
 from domain.clock import system_clock, utc_text
 from domain.errors import BadValue
+from webadmin.cli.options import codes_option, line_option, protocol_option, say
 
 if TYPE_CHECKING:
     from shoe_driver.protocols import Decoded
     from shoe_driver.simulator.shoe import Hand
 
 _BYTES_BEFORE_HINT = 64
-
-_protocol_option = click.option(
-    "--protocol", required=True, metavar="P", help="angel, beetek or barcode."
-)
-_codes_option = click.option(
-    "--codes", type=click.Path(path_type=Path), help="A deck's barcodes, as code,card lines."
-)
 
 
 class _Number(click.FloatRange):
@@ -51,7 +45,7 @@ def ports(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps([{"port": port, "description": text} for port, text in found]))
     elif not found:
-        click.echo("No serial port found. Reach a serial server as socket://HOST:PORT.", err=True)
+        say("No serial port found. Reach a serial server as socket://HOST:PORT.")
     else:
         width = max(len(port) for port, _ in found)
         for port, text in found:
@@ -60,9 +54,9 @@ def ports(as_json: bool) -> None:
 
 @click.command()
 @click.argument("url")
-@_protocol_option
-@click.option("--line", metavar="9600,8N1", help="Line settings, if not the protocol's usual ones.")
-@_codes_option
+@protocol_option()
+@line_option
+@codes_option
 @click.option("--seconds", type=_Number(0, min_open=True), help="Stop after this long.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a reading.")
 def listen(
@@ -100,7 +94,7 @@ def listen(
 
 def _advise(advice: str | None) -> str:
     if advice:
-        click.echo(f"Hint: {advice}", err=True)
+        say(f"Hint: {advice}")
     return advice or ""
 
 
@@ -119,7 +113,7 @@ def _print_reading(decoded: "Decoded", as_json: bool) -> None:
 
 
 @click.command()
-@_protocol_option
+@protocol_option()
 @click.option("--listen", "address", metavar="HOST:PORT", help="Serve TCP; port 0 is any free one.")
 @click.option("--pty", is_flag=True, help="Make a pseudo-terminal.")
 @click.option("--seed", type=int, help="The same seed deals the same cards.")
@@ -130,10 +124,10 @@ def _print_reading(decoded: "Decoded", as_json: bool) -> None:
     "--faces",
     type=click.Choice(["early", "late"]),
     default="early",
-    help="On angel: with each draw (the default), or just before the result.",
+    help="Where the shoe names places: with each draw (the default), or just before the result.",
 )
 @click.option("--faults", type=_Number(0, 1), default=0.0, help="The share of hands with a fault.")
-@_codes_option
+@codes_option
 def shoe(
     protocol: str,
     address: str | None,
@@ -172,9 +166,9 @@ def shoe(
     outlet = PtyOutlet() if address is None else TcpOutlet(*split_address(address))
     with suppress(KeyboardInterrupt), closing(outlet):
         click.echo(outlet.url)
-        click.echo(f"Waiting for a listener. The protocol is {protocol}.", err=True)
+        say(f"Waiting for a listener. The protocol is {protocol}.")
         for hand in islice(deal_hands(emulated, outlet, pace, faults, rng), rounds):
-            click.echo(_hand_in_words(hand), err=True)
+            say(_hand_in_words(hand))
 
 
 def _hand_in_words(hand: "Hand") -> str:

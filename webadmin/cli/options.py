@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,15 +16,41 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
-data_option = click.option(
+_PATH = click.Path(path_type=Path)
+
+
+class _ProtocolOption(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from shoe_driver.protocols import PROTOCOLS  # slow to import
+
+        self.help = (self.help or "").format(", ".join(PROTOCOLS))
+        return super().get_help_record(ctx)
+
+
+_data_option = partial(
+    click.option,
     "--data",
     envvar="SABOT_DATA",
-    required=True,
-    type=click.Path(path_type=Path),
+    type=_PATH,
     metavar="DIR",
     help="The installation's folder (or set SABOT_DATA).",
 )
+data_option, optional_data_option = _data_option(required=True), _data_option()
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+rules_option = click.option(
+    "--rules", default="standard", show_default=True, help="A profile, or a TOML file."
+)
+codes_option = click.option("--codes", type=_PATH, help="A deck's barcodes, as code,card lines.")
+line_option = click.option(
+    "--line", metavar="9600,8N1", help="Line settings, if not the protocol's usual ones."
+)
+
+
+def protocol_option(
+    meaning: str = "One of {}.", required: bool = True
+) -> Callable[[Command], Command]:
+    """The protocols' names take the place of `{}`."""
+    return click.option("--protocol", cls=_ProtocolOption, required=required, help=meaning)
 
 
 def database_option(meaning: str) -> Callable[[Command], Command]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -11,8 +11,15 @@ import click
 
 from domain.errors import BadValue
 from domain.store.files import draft_of
+from webadmin.cli.options import Command
 
 FORMATS = ("jsonl", "csv", "xlsx")
+
+
+def format_option(otherwise: str) -> Callable[[Command], Command]:
+    meaning = f"By default that of the file's name, or {otherwise}."
+    choice = click.Choice(FORMATS, case_sensitive=False)
+    return click.option("--format", "file_format", type=choice, help=meaning)
 
 
 def chosen_format(given: str | None, path: Path | None) -> str | None:

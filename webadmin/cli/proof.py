@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
+from webadmin.cli import options
 from webadmin.cli.options import casino_in, data_option, json_option, progress_bar, say
 
 if TYPE_CHECKING:
@@ -23,13 +24,7 @@ _UNPROVEN = (
 
 
 @click.command()
-@click.option(
-    "--data",
-    envvar="SABOT_DATA",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The installation's folder (or set SABOT_DATA).",
-)
+@options.optional_data_option
 @click.option("--deep", is_flag=True, help="Also referee every round and compare the read rows.")
 @click.option(
     "--checkpoint",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webadmin.cli.options import json_option, say
+from webadmin.cli.options import codes_option, json_option, protocol_option, rules_option, say
 
 if TYPE_CHECKING:
     from domain.views.rounds.record import RoundRecord
@@ -18,9 +18,9 @@ _COLUMNS = "{:>4} {:>5}  {:<7}  {:<12} {:>1}  {:<12} {:>1}  {:<6}  {}"
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--protocol", required=True, help="angel, beetek or barcode.")
-@click.option("--rules", default="standard", show_default=True, help="A profile, or a TOML file.")
-@click.option("--codes", type=click.Path(path_type=Path), help="A deck's own table of barcodes.")
+@protocol_option()
+@rules_option
+@codes_option
 # Not from SABOT_DATA, which may well name the live installation.
 @click.option("--data", type=click.Path(path_type=Path), help="Keep the rounds in this folder.")
 @json_option
@@ -72,7 +72,9 @@ def _line(record: "RoundRecord", holds: list[str]) -> str:
         return cards, "" if total is None else str(total)
 
     return _COLUMNS.format(
-        *(record["shoe"], record["number"], record["status"]),
+        record["shoe"],
+        record["number"],
+        record["status"],
         *hand(record["player"], record["player_total"]),
         *hand(record["banker"], record["banker_total"]),
         record["winner"] or "",

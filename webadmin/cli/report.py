@@ -9,7 +9,7 @@ import click
 from domain.errors import BadValue
 from domain.views.reports.parameters import PARAMETERS
 from webadmin.cli.options import casino_in, data_option, json_option, options_for, say
-from webadmin.cli.output import FORMATS, chosen_format, standard_output, whole_file
+from webadmin.cli.output import chosen_format, format_option, standard_output, whole_file
 
 if TYPE_CHECKING:
     from domain.application.installation import Installation
@@ -20,12 +20,7 @@ if TYPE_CHECKING:
 @click.command()
 @data_option
 @json_option
-@click.option(
-    "--format",
-    "file_format",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="By default that of the file's name, or a table to read.",
-)
+@format_option("a table to read")
 @click.option(
     "--of",
     type=click.Choice(["lines", "adjustments"]),
@@ -102,8 +97,8 @@ def _table(found: "Report", installation: "Installation") -> str:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, text: str) -> str:
-        cache = " " * (widths[place] - cell_len(text))
-        return cache + text if len(by) <= place < len(widths) - 1 else text + cache
+        room = " " * (widths[place] - cell_len(text))
+        return room + text if len(by) <= place < len(widths) - 1 else text + room
 
     return "".join("  ".join(padded(*c) for c in enumerate(row)).rstrip() + "\n" for row in rows)
 

@@ -7,6 +7,7 @@ import click
 from click.core import ParameterSource
 
 from domain.errors import BadValue
+from webadmin.cli import options
 from webadmin.cli.options import casino_in, data_option, database_option, progress_bar, say
 
 _ROLES = ("dealer", "supervisor", "auditor", "admin")
@@ -50,10 +51,10 @@ def table() -> None:
 @click.argument("name")
 @data_option
 @click.option("--port", required=True, help="A device, COMn, socket://HOST:PORT or rfc2217://…")
-@click.option("--protocol", required=True, help="angel, beetek or barcode.")
-@click.option("--rules", default="standard", show_default=True, help="A profile, or a TOML file.")
-@click.option("--line", help="Line settings such as 9600,8N1, if not the protocol's usual ones.")
-@click.option("--codes", type=click.Path(path_type=Path), help="A deck's own table of barcodes.")
+@options.protocol_option()
+@options.rules_option
+@options.line_option
+@options.codes_option
 @click.option("--floor", default="main", show_default=True, help="The floor that reads it.")
 def add_table(
     name: str,

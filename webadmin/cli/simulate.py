@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from webadmin.cli import options
 from webadmin.cli.options import casino_in, data_option, json_option, progress_bar
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 @click.option("--rounds", required=True, type=click.IntRange(1, 10**7), help="In all.")
 @click.option("--tables", default=1, show_default=True, type=click.IntRange(1, 500))
 @click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
-@click.option("--rules", default="standard", show_default=True, help="A profile, or a TOML file.")
-@click.option("--protocol", help="For every table. Otherwise they take turns, angel first.")
+@options.rules_option
+@options.protocol_option("For every table. Otherwise they take turns: {}.", required=False)
 @click.option(
     "--faults",
     default=0.0,
