@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from flask import Blueprint, Response, g, jsonify, render_template
+from flask import Blueprint, Response, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from domain.application.access import Actor
@@ -14,7 +14,6 @@ from webadmin.api.errors import refusal
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
-from webadmin.schemas.money import TypedAmount
 from webadmin.schemas.page_requests import from_form
 from webadmin.schemas.staff import Credentials
 from webadmin.site.approvers import holder_of
@@ -45,7 +44,7 @@ def read_amount(name: str) -> ResponseReturnValue:
     currency = casino().currency
     try:
         permit(betting.place)
-        stake = from_form(TypedAmount)["amount"]
+        stake = currency.parse(request.form["amount"])
     except SabotError as error:
         return refusal(error)
     return jsonify(stake=currency.plain(stake), shown=currency.brief(stake))

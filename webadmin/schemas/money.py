@@ -139,10 +139,6 @@ class WriteOffForm(WriteOff, DebtForm):
     pass
 
 
-class TypedAmount(Request):
-    amount = Stake(required=True)
-
-
 def _amount(text: str, name: str) -> int:
     try:
         return casino().currency.parse(text)
