@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -16,6 +17,11 @@ def decode(data: bytes, eight_bit: str = "utf-8", errors: str = "strict") -> str
     """
     encoding = json.detect_encoding(data)
     return data.decode(eight_bit if encoding == "utf-8" else encoding, errors)
+
+
+def keyword(value: object) -> str:
+    """Without capitals, stray spaces, or the full-width letters of a Chinese keyboard."""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.rules import BUILT_IN, LONGEST_NAME, Rules
 from domain.language import _
+from domain.saved_text import keyword
 
 Field = fields.Field[Any]
 
@@ -76,12 +77,8 @@ def _whole(least: int, most: int) -> Field:
 
 
 def _choice(choices: Collection[str], refusal: str = "choice", **options: Any) -> Field:
-    return fields.String(
-        pre_load=lambda value: str(value).strip().lower(),
-        validate=OneOf(choices),
-        metadata={"refusal": refusal, "choices": ", ".join(choices)},
-        **options,
-    )
+    about = {"refusal": refusal, "choices": ", ".join(choices)}
+    return fields.String(pre_load=keyword, validate=OneOf(choices), metadata=about, **options)
 
 
 def _label(most: int) -> Field:

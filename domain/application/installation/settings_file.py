@@ -9,7 +9,7 @@ from marshmallow import Schema, ValidationError, fields
 from marshmallow.validate import Range, Regexp
 
 from domain.errors import BadValue
-from domain.saved_text import decode, parse_toml
+from domain.saved_text import decode, keyword, parse_toml
 from domain.store.files import write_whole
 
 SETTINGS_FILE = "sabot.toml"
@@ -19,8 +19,8 @@ _TIME = Regexp(r"([01][0-9]|2[0-3]):[0-5][0-9]\Z", error='must be a time of day 
 
 
 class _Settings(Schema):
-    currency = fields.String(load_default="USD", post_load=[str.strip, str.upper])
-    day_starts = fields.String(load_default="06:00", pre_load=[str, str.strip], validate=_TIME)
+    currency = fields.String(load_default="USD", post_load=[keyword, str.upper])
+    day_starts = fields.String(load_default="06:00", pre_load=keyword, validate=_TIME)
     database = fields.String(load_default="")  # a PostgreSQL URL, or nothing for SQLite
     # Numbers are read through text, so that "30" is thirty and 30.5 is not.
     idle_minutes = fields.Integer(load_default=30, pre_load=str, validate=_MINUTES)

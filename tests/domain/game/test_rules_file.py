@@ -90,7 +90,7 @@ def test_a_file_saved_on_windows_means_the_same(tmp_path, encoding):
 
 
 def test_capitals_in_a_choice_and_pasted_spaces_in_a_name_mean_the_same():
-    typed = parse_rules('name = "High\xa0limit "\nextends = "EZ"\nburn = "None"')
+    typed = parse_rules('name = "High\xa0limit "\nextends = "ＥＺ"\nburn = "None "')
     assert typed == parse_rules('name = "High limit"\nextends = "ez"\nburn = 0')
 
 
