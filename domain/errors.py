@@ -1,5 +1,7 @@
 """The ways in which Sabot says no. Every message is written for the person who will read it."""
 
+from domain.language import _, joined
+
 
 class SabotError(Exception):
     """A refusal that names its cause. `code` is stable, for programs."""
@@ -61,9 +63,14 @@ class Overtaken(WrongMoment):
 
 
 class StoreUnavailable(SabotError):
-    """The database is locked, full or away. Nothing was stored."""
+    """The database is locked, full or away."""
 
     code = "store_unavailable"
+
+    def __init__(self, cause: str, nothing_stored: bool = False) -> None:
+        super().__init__(joined([cause, _("Nothing was stored.")]) if nothing_stored else cause)
+        self.cause = cause
+        self.nothing_stored = nothing_stored  # as far as whoever raised it knows
 
 
 class DamagedLog(SabotError):

@@ -46,7 +46,8 @@ def open_casino(
         except OSError as error:
             raise StoreUnavailable(
                 f"The journal of {table.name} cannot be read ({error.strerror}: {error.filename}), "
-                "so a card may be waiting there. Nothing was stored."
+                "so a card may be waiting there.",
+                nothing_stored=True,
             ) from error
 
     return Casino(installation, backlog, clock, random_bytes)

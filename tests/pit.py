@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 
+from sqlalchemy import text
+
 from domain.application import staff, tables
 from domain.application.access import Actor
 from domain.application.installation import create_installation
@@ -207,6 +209,7 @@ class Pit:
     def events(self, topic):
         with self.casino.store.query() as sql:
             rows = sql.execute(
-                "SELECT state FROM stored_events WHERE topic = ? ORDER BY rowid", (topic,)
+                text("SELECT state FROM stored_events WHERE topic = :topic ORDER BY rowid"),
+                {"topic": topic},
             )
         return [json.loads(bytes(state)) for (state,) in rows]

@@ -4,10 +4,10 @@ import logging
 from contextlib import closing
 
 from domain.errors import DamagedRows, SabotError, StoreUnavailable
+from domain.language import _
 from domain.store.database import STORED_EVENTS, Database, OutcomeUnknown
 from domain.views.rows.damage import find_damage, may_come_from_rows
 
-_NOTHING_STORED = " Nothing was stored."
 log = logging.getLogger(__name__)
 
 
@@ -37,13 +37,17 @@ def as_reported(error: SabotError, only_reads: bool = False) -> SabotError:
 
     A page that `only_reads` may be the one that follows a stored form, so it claims nothing.
     """
-    cause = str(error).removesuffix(_NOTHING_STORED)
-    denies_storing = cause != str(error)
-    if only_reads:
-        return StoreUnavailable(cause) if denies_storing else error
-    if STORED_EVENTS.get() and (denies_storing or isinstance(error, DamagedRows)):
-        return OutcomeUnknown(
-            f"This was recorded, but what should follow it failed. {cause}"
-            " Look at the result before you repeat it."
-        )
-    return error
+    if isinstance(error, StoreUnavailable) and error.nothing_stored:
+        if only_reads:
+            return StoreUnavailable(error.cause)
+        cause = error.cause
+    elif isinstance(error, DamagedRows) and not only_reads:
+        cause = error.message
+    else:
+        return error
+    recorded = _(
+        "This was recorded, but what should follow it failed. {cause}"
+        " Look at the result before you repeat it.",
+        cause=cause,
+    )
+    return OutcomeUnknown(recorded) if STORED_EVENTS.get() else error

@@ -7,6 +7,7 @@ from typing import Any
 from eventsourcing.persistence import StoredEvent
 
 from domain.audit.referee import Referee
+from domain.language import _
 from domain.model.base import Aggregate
 from domain.model.round import Round
 from domain.store.chain import Fault
@@ -27,7 +28,12 @@ def retry(rows: Iterable[Row]) -> Retrial:
     for due, row in enumerate(rows, 1):
         earlier, (position, identity, version, topic, state) = position, row
         if version != due or position <= earlier:
-            problem = f"It is out of turn: version {version} of {identity}, after {due - 1}."
+            problem = _(
+                "It is out of turn: version {version} of {aggregate}, after {last}.",
+                version=version,
+                aggregate=identity,
+                last=due - 1,
+            )
             return Retrial(None, fault or Fault(position, problem))
         try:
             event = MAPPER.to_domain_event(StoredEvent(identity, version, topic, state))
@@ -36,7 +42,7 @@ def retry(rows: Iterable[Row]) -> Retrial:
             aggregate = event.mutate(aggregate)
             objections += referee.objections_after(aggregate) if judged else []
         except Exception as error:  # noqa: BLE001 - forged fields can break anything; it is reported
-            problem = f"It cannot be replayed ({topic!r:.60}: {error!r:.200})."
+            problem = _("It cannot be replayed ({cause}).", cause=f"{topic!r:.60}: {error!r:.200}")
             return Retrial(None, fault or Fault(position, problem))
         if objections:
             fault = _in_round(aggregate, position, objections[0])
@@ -47,5 +53,14 @@ def retry(rows: Iterable[Row]) -> Retrial:
 
 
 def _in_round(round_: Round, position: int, objection: str) -> Fault:
-    where = f"Table {round_.table}, shoe {round_.shoe}, round {round_.number}"
-    return Fault(position, f"{where}. {objection}")
+    return Fault(
+        position, placed(title_of_round(round_.table, round_.shoe, round_.number), objection)
+    )
+
+
+def title_of_round(table: str, shoe: int, number: int) -> str:
+    return _("Table {table}, shoe {shoe}, round {number}", table=table, shoe=shoe, number=number)
+
+
+def placed(title: str, problem: str) -> str:
+    return _("{place}. {problem}", place=title, problem=problem)

@@ -1,73 +1,76 @@
 """Comparing stored read rows with fresh ones, knowing of a table only what its schema says."""
 
+from typing import Any
+
+from sqlalchemy import Column, MetaData, Table, bindparam, delete, func, insert, select, tuple_
+from sqlalchemy.schema import CreateTable
+
 from domain.errors import DamagedLog, StoreUnavailable
+from domain.language import _, joined
 from domain.store.chain import Fault
+from domain.store.columns import BLOB
 from domain.store.database import Connection, Row
+from domain.store.schema import read_facts
+from domain.store.statements import first_value, named_rows
 
 _PAGE = 500
 _MOST_PER_TABLE = 10
-_REMEDY = "`sabot rebuild` makes the read rows again."
+_REMEDY = _("`sabot rebuild` makes the read rows again.")
 
 
-def copy_read_rows(store: Connection, scratch: Connection, table: str) -> Fault | None:
-    """Into `stored_<table>`, which has no constraint that a tampered row could break."""
-    columns, key = _shape(scratch, table)
-    listed, ordered = ", ".join(columns), ", ".join(key)
-    scratch.execute(f'CREATE TABLE "stored_{table}" ({listed})')
-    insert = f'INSERT INTO "stored_{table}" VALUES ({_marks(columns)})'
-    condition, copied = "TRUE", 0
-    after: Row = ()
+def _copy_of(table: Table) -> Table:
+    """It has no constraint that a tampered row could break, and SQLite converts no BLOB."""
+    return Table(f"stored_{table.name}", MetaData(), *(Column(each.name, BLOB) for each in table.c))
+
+
+def copy_read_rows(store: Connection, scratch: Connection, table: Table) -> Fault | None:
+    copy, key = _copy_of(table), list(table.primary_key)
+    scratch.execute(CreateTable(copy))
+    first = select(table).order_by(*key).limit(_PAGE)
+    following = first.where(tuple_(*key) > tuple_(*(bindparam(each.name) for each in key)))
+    add, copied = insert(copy), 0
     try:
-        while page := store.execute(
-            f'SELECT {listed} FROM "{table}" WHERE {condition} ORDER BY {ordered} LIMIT ?',
-            (*after, _PAGE),
-        ):
-            scratch.execute_many(insert, page)
+        page = named_rows(store, first)
+        while page:
+            scratch.execute_many(add, page)
             copied += len(page)
-            condition = f"({ordered}) > ({_marks(key)})"
-            after = tuple(page[-1][columns.index(column)] for column in key)
-        complete = store.execute(f'SELECT COUNT(*) FROM "{table}"') == [(copied,)]
+            page = named_rows(store, following, page[-1])
+        if first_value(store, select(func.count()).select_from(table)) == copied:
+            return None
     except (DamagedLog, StoreUnavailable):
-        store.execute("SELECT 1 FROM facts")  # raises if the whole database is away
-        scratch.execute(f'DELETE FROM "stored_{table}"')  # or if the fault is the scratch disk's
-        complete = False
-    return None if complete else Fault(None, f"The read table {table} cannot be read. {_REMEDY}")
+        read_facts(store)  # raises if the whole database is away
+        scratch.execute(delete(copy))  # or if the fault is the scratch disk's
+    problem = _("The read table {table} cannot be read.", table=table.name)
+    return Fault(None, joined([problem, _REMEDY]))
 
 
-def differences(scratch: Connection, table: str) -> list[Fault]:
-    columns, key = _shape(scratch, table)
-    fresh, stored = (f'SELECT * FROM "{name}"' for name in (table, f"stored_{table}"))
+def differences(scratch: Connection, table: Table) -> list[Fault]:
+    copy = _copy_of(table)
+    key = [each.name for each in table.primary_key]
 
-    def by_key(query: str) -> dict[Row, Row]:
-        rows = scratch.execute(f"{query} ORDER BY {', '.join(key)} LIMIT ?", (_MOST_PER_TABLE,))
-        return {tuple(row[columns.index(column)] for column in key): row for row in rows}
+    def only_in(one: Table, other: Table) -> dict[Row, dict[str, Any]]:
+        apart = select(one).except_(select(other)).order_by(*key).limit(_MOST_PER_TABLE)
+        return {tuple(row[name] for name in key): row for row in named_rows(scratch, apart)}
 
-    due, found = by_key(f"{fresh} EXCEPT {stored}"), by_key(f"{stored} EXCEPT {fresh}")
+    due, found = only_in(table, copy), only_in(copy, table)
     faults = []
-    for identity, row in list((due | found).items()):
+    for identity, row in (due | found).items():
+        which = {"key": ", ".join(f"{value!r:.60}" for value in identity), "table": table.name}
         if identity in due and identity in found:
-            changed = (c for c, a, b in zip(columns, due[identity], row, strict=True) if a != b)
-            what = f"differs from the log in {', '.join(changed)}"
+            changed = ", ".join(f'"{name}"' for name in row if row[name] != due[identity][name])
+            problem = _(
+                "The read row ({key}) of {table} differs from the log in {columns}.",
+                columns=changed,
+                **which,
+            )
         elif identity in due and len(found) < _MOST_PER_TABLE:
-            what = "is missing"
+            problem = _("The read row ({key}) of {table} is missing.", **which)
         elif identity in found and len(due) < _MOST_PER_TABLE:
-            what = "has no basis in the log"
+            problem = _("The read row ({key}) of {table} has no basis in the log.", **which)
         else:  # its counterpart may lie beyond the limit
-            what = "does not agree with the log"
-        # By convention a row's position is that of its aggregate's first event.
-        position = dict(zip(columns, row, strict=True)).get('"position"')
-        name = ", ".join(f"{value!r:.60}" for value in identity)
-        problem = f"The read row ({name}) of {table} {what}. {_REMEDY}"
-        faults.append(Fault(position if type(position) is int else None, problem))
+            problem = _("The read row ({key}) of {table} does not agree with the log.", **which)
+        position = row.get("position")
+        faults.append(
+            Fault(position if type(position) is int else None, joined([problem, _REMEDY]))
+        )
     return faults
-
-
-def _shape(scratch: Connection, table: str) -> tuple[list[str], list[str]]:
-    """The quoted columns, and those of the primary key: all of them if there is none."""
-    info = scratch.execute("SELECT pk, name FROM pragma_table_info(?) ORDER BY cid", (table,))
-    columns = [f'"{name}"' for _, name in info]
-    return columns, [f'"{name}"' for place, name in sorted(info) if place] or columns
-
-
-def _marks(columns: list[str]) -> str:
-    return ", ".join("?" * len(columns))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from domain.audit.checkpoint import Checkpoint
 from domain.audit.keys import signature_fault
-from domain.store.chain import START, Fault, Head, Progress, last_position, verify_chain
+from domain.store.chain import START, Fault, Head, Progress
 from domain.store.database import Connection
 from domain.store.installation import Installation
+from domain.store.raw_log import last_position, verify_chain
 
 
 @dataclass(frozen=True, slots=True)

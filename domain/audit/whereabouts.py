@@ -4,15 +4,19 @@ import json
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from sqlalchemy import select
+
+from domain.audit.retrial import placed, title_of_round
 from domain.errors import DamagedLog, StoreUnavailable
+from domain.language import _
 from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.model.tray import Tray
 from domain.store.chain import Fault
 from domain.store.database import Connection
-
-_LOOK_AHEAD = 5000
+from domain.store.histories import first_event, owner_of
+from domain.views.rows.schema import rounds
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,53 +31,37 @@ def located(sql: Connection, fault: Fault) -> Fault:
     where = whereabouts(sql, fault.position)
     if where is None or fault.problem.startswith(where.title):
         return fault
-    return replace(fault, problem=f"{where.title}. {fault.problem}")
+    return replace(fault, problem=placed(where.title, fault.problem))
 
 
 def whereabouts(sql: Connection, position: int | None) -> Whereabouts | None:
     """An id is made from a table's name and a number, so it proves any claim about them."""
     try:
-        owner = _owner(sql, position) if position else None
+        owner = owner_of(sql, position) if position else None
         claims = _claims(sql, owner) if isinstance(owner, str) else []
     except (DamagedLog, StoreUnavailable):  # the fault already says that the row cannot be read
         return None
     for table, shoe, number in claims:
         if not (isinstance(table, str) and table.isprintable()):
             continue
-        round_id, title = Round.id_of(table, shoe, number), f"Table {table}"
-        if owner == round_id.hex:
-            return Whereabouts(f"{title}, shoe {shoe}, round {number}", table, round_id)
+        if owner == (round_id := Round.id_of(table, shoe, number)).hex:
+            return Whereabouts(title_of_round(table, shoe, number), table, round_id)
+        place = {"table": table, "number": number}
         if owner == Shoe.id_of(table, number).hex:
-            return Whereabouts(f"{title}, shoe {number}", table)
+            return Whereabouts(_("Table {table}, shoe {number}", **place), table)
         if owner == Tray.id_of(table, number).hex:
-            return Whereabouts(f"{title}, tray period {number}", table)
+            return Whereabouts(_("Table {table}, tray period {number}", **place), table)
         if owner == Table.id_of(table).hex:
-            return Whereabouts(title, table)
+            return Whereabouts(_("Table {table}", table=table), table)
     return None
-
-
-def _owner(sql: Connection, position: int) -> object:
-    """A deleted event shows as a gap in the versions of its aggregate, if more of them follow."""
-    rows = sql.execute("SELECT originator_id FROM stored_events WHERE rowid = ?", (position,))
-    rows = rows or sql.execute(
-        "SELECT originator_id FROM stored_events AS later"
-        " WHERE later.rowid > ? AND later.rowid <= ? AND originator_version > 1 AND NOT EXISTS ("
-        "  SELECT 1 FROM stored_events WHERE originator_id = later.originator_id"
-        "  AND originator_version = later.originator_version - 1) ORDER BY later.rowid LIMIT 1",
-        (position, min(position + _LOOK_AHEAD, 2**63 - 1)),
-    )
-    return rows[0][0] if rows else None
 
 
 def _claims(sql: Connection, owner: str) -> list[tuple[object, int, int]]:
     """Table, shoe and number, by the first event and by the read row. Either may be the forgery."""
     claims: list[tuple[object, int, int]] = []
-    for position, state in sql.execute(
-        "SELECT rowid, state FROM stored_events WHERE originator_id = ? AND originator_version = 1",
-        (owner,),
-    ):
-        query = "SELECT table_name, shoe, number FROM rounds WHERE position = ?"
-        claims += [(table, shoe, n) for table, shoe, n in sql.execute(query, (position,))]
+    for position, _topic, state in first_event(sql, owner):
+        row = select(*rounds.c["table_name", "shoe", "number"]).filter_by(position=position)
+        claims += sql.execute(row)
         try:
             fields = json.loads(state)
             table = fields.get("table", fields.get("name"))

@@ -9,14 +9,15 @@ from eventsourcing.application import AggregateNotFoundError, Repository
 from eventsourcing.persistence import EventStore, StoredEvent
 
 from domain.errors import DamagedLog
+from domain.language import _
 from domain.model.base import Aggregate, Event
 from domain.model.situation import Heartbeat
 from domain.model.table import Table
-from domain.store.chain import read_head
 from domain.store.database import Connection
 from domain.store.feeds import read_heartbeat
 from domain.store.mapper import MAPPER
-from domain.store.recorder import ChainRecorder, SnapshotRecorder
+from domain.store.raw_log import read_head
+from domain.store.recorder import ChainRecorder, SnapshotRecorder, rows_after
 
 A = TypeVar("A", bound=Aggregate)
 
@@ -63,13 +64,9 @@ class AggregateCache:
         if head == known:
             return
         if self._cache and 0 < head.position - known.position <= _LONGEST_CATCH_UP:
-            for row in self._sql.execute(
-                "SELECT originator_id, originator_version, topic, state FROM stored_events"
-                " WHERE rowid > ? AND rowid <= ? ORDER BY rowid",
-                (known.position, head.position),
-            ):
-                if cached := self._cache.get(int(row[0], 16)):
-                    MAPPER.to_domain_event(StoredEvent(*row)).mutate(cached)
+            for row in rows_after(self._sql, known.position, head.position - known.position):
+                if cached := self._cache.get(int(row[2], 16)):
+                    MAPPER.to_domain_event(StoredEvent(*row[2:])).mutate(cached)
         else:
             self._cache.clear()
         self._recorder.head = head
@@ -82,7 +79,8 @@ class AggregateCache:
         """An aggregate that the log itself refers to."""
         aggregate = self.find(kind, aggregate_id)
         if aggregate is None:
-            raise DamagedLog(f"{kind.__name__} {aggregate_id} is missing. Run `sabot verify`.")
+            name = f"{kind.__name__} {aggregate_id}"
+            raise DamagedLog(_("{aggregate} is missing. Run `sabot verify`.", aggregate=name))
         return aggregate
 
     def _cached_or_loaded(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:

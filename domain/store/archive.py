@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from domain.errors import BadValue
 from domain.store.database import ROWS_AT_ONCE, Columns, Row, Session
 
@@ -26,7 +28,7 @@ _LONGEST_LINE_BYTES = 16 * 1024 * 1024
 FILE_NAME = re.compile(r"sabot\.toml|(keys|checkpoints|journals/[0-9a-f]{32})/\w[\w.-]*")
 # What `zipfile`, `json` and the manifest's reader raise for bytes that are not what they should be.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError)
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, SQLAlchemyError)
 
 
 @dataclass(slots=True)
@@ -88,8 +90,6 @@ class ArchiveReader:
                 os.fsync(file.fileno())
 
     def pages(self, table: str) -> Iterator[list[Row]]:
-        if not set(self.manifest.columns[table].values()) <= {"BIGINT", "BLOB", "TEXT"}:
-            raise ValueError(f"{table} has a column of an unknown type")
         page, count = [], 0
         with self._zip.open(f"tables/{table}.jsonl") as member:
             while line := member.readline(_LONGEST_LINE_BYTES):

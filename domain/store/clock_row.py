@@ -2,12 +2,18 @@
 
 from datetime import datetime
 
+from sqlalchemy import select
+
 from domain.clock import Instant
 from domain.store.database import Connection
+from domain.store.schema import clock
+from domain.store.statements import Upsert
+
+_READ, _SAVE = select(clock.c.wall, clock.c.steady), Upsert(clock)
 
 
 def read_latest_instant(sql: Connection) -> Instant | None:
-    for row in sql.execute("SELECT wall, steady FROM clock"):
+    for row in sql.execute(_READ):
         wall, steady = map(datetime.fromisoformat, row)
         return Instant(wall, wall - steady)
     return None
@@ -39,9 +45,6 @@ class ClockRow:
 
     def store(self) -> None:
         if marked := self._marked:
-            self._sql.execute(
-                "INSERT INTO clock VALUES (1, ?, ?) ON CONFLICT (id) DO UPDATE SET"
-                " wall = excluded.wall, steady = excluded.steady",
-                (marked.wall.isoformat(), marked.steady.isoformat()),
-            )
+            wall, steady = marked.wall.isoformat(), marked.steady.isoformat()
+            self._sql.execute(_SAVE, {"id": 1, "wall": wall, "steady": steady})
             self._stored, self._marked = marked, None

@@ -2,19 +2,30 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
-from domain.store.database import Columns, Row, Session, quoted
+from sqlalchemy import Column, MetaData, Table, delete, insert
+from sqlalchemy.schema import CreateTable
+from sqlalchemy.types import TypeEngine
+
+from domain.store.columns import BIGINT, BLOB, TEXT
+from domain.store.database import Columns, Row, Session
+
+_TYPES: dict[str, TypeEngine[Any]] = {"BIGINT": BIGINT, "BLOB": BLOB, "TEXT": TEXT}
 
 
-def fill(target: Session, table: str, columns: Columns, pages: Iterable[list[Row]]) -> None:
+def fill(target: Session, name: str, columns: Columns, pages: Iterable[list[Row]]) -> None:
     """A table that the schema does not have is made, without keys, so that its rows are kept."""
-    if table not in target.tables():
-        declared = ", ".join(f"{quoted(name)} {kind}" for name, kind in columns.items())
-        target.execute(f"CREATE TABLE {quoted(table)} ({declared})")
-    target.execute(f"DELETE FROM {quoted(table)}")
-    names, marks = ", ".join(map(quoted, columns)), ", ".join("?" * len(columns))
+    if not set(columns.values()) <= _TYPES.keys():
+        raise ValueError(f"{name} has a column of an unknown type")
+    declared = (Column(column, _TYPES[kind], quote=True) for column, kind in columns.items())
+    table = Table(name, MetaData(), *declared, quote=True)
+    if name not in target.tables():
+        target.execute(CreateTable(table))
+    target.execute(delete(table))
+    add = insert(table)
     for page in pages:
-        target.execute_many(f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})", page)
+        target.execute_many(add, [dict(zip(columns, row, strict=True)) for row in page])
 
 
 def fingerprint(sql: Session, table: str) -> int:

@@ -1,12 +1,24 @@
 """Password hashes and the hashes of secrets. They stay outside the log, so they can be erased."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from sqlalchemy import bindparam, delete, insert, select, update
+
 from domain.clock import utc_text
-from domain.store.database import Connection, Row
+from domain.store import schema
+from domain.store.database import Connection
+from domain.store.schema import grants, passwords
+from domain.store.statements import Upsert, first_value
+
+_failures, _grant = schema.failures.c, grants.c
+_OF_KIND = select(*_grant["id", "subject", "label", "created_at", "used_at"]).where(
+    _grant.kind == bindparam("kind")
+)
+_BY_SECRET = _OF_KIND.where(_grant.secret_hash == bindparam("secret_hash"))
+_MARK_USED = update(grants).where(_grant.id == bindparam("grant")).values(used_at=bindparam("at"))
 
 
 class GrantKind(StrEnum):
@@ -28,71 +40,57 @@ class Grant:
 
 
 def password_hash(sql: Connection, name: str) -> str | None:
-    rows = sql.execute("SELECT hash FROM passwords WHERE name = ?", (name,))
-    return rows[0][0] if rows else None
+    hashed: str | None = first_value(sql, select(passwords.c.hash).filter_by(name=name))
+    return hashed
 
 
 def save_password_hash(sql: Connection, name: str, hashed: str) -> None:
-    sql.execute(
-        "INSERT INTO passwords VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET hash = excluded.hash",
-        (name, hashed),
-    )
+    sql.execute(Upsert(passwords), {"name": name, "hash": hashed})
     clear_failures(sql, name)
 
 
 def failures(sql: Connection, name: str, since: datetime) -> int:
-    rows = sql.execute(
-        "SELECT count FROM failures WHERE name = ? AND last_at > ?", (_key(name), utc_text(since))
-    )
-    return rows[0][0] if rows else 0
+    recent = select(_failures["count"]).where(_failures.last_at > utc_text(since))
+    return first_value(sql, recent.filter_by(name=_key(name))) or 0
 
 
 def count_failure(sql: Connection, name: str, at: datetime, since: datetime) -> int:
-    sql.execute("DELETE FROM failures WHERE last_at <= ?", (utc_text(since),))
-    sql.execute(
-        "INSERT INTO failures VALUES (?, 1, ?) ON CONFLICT (name) DO UPDATE SET"
-        " count = failures.count + 1, last_at = excluded.last_at",
-        (_key(name), utc_text(at)),
-    )
+    sql.execute(delete(schema.failures).where(_failures.last_at <= utc_text(since)))
+    failure = {"name": _key(name), "count": 1, "last_at": utc_text(at)}
+    sql.execute(Upsert(schema.failures, adding=["count"]), failure)
     return failures(sql, name, since)
 
 
 def clear_failures(sql: Connection, name: str) -> None:
-    sql.execute("DELETE FROM failures WHERE name = ?", (_key(name),))
+    sql.execute(delete(schema.failures).filter_by(name=_key(name)))
 
 
 def save_grant(sql: Connection, grant: Grant, secret: str) -> None:
-    times = utc_text(grant.created_at), utc_text(grant.used_at)
-    sql.execute(
-        "INSERT INTO grants VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (grant.id, grant.kind.value, grant.subject, grant.label, _digest(secret), *times),
-    )
+    times = {"created_at": utc_text(grant.created_at), "used_at": utc_text(grant.used_at)}
+    sql.execute(insert(grants), asdict(grant) | times | {"secret_hash": _digest(secret)})
 
 
 def grant_for(sql: Connection, kind: GrantKind, secret: str) -> Grant | None:
-    rows = sql.execute(f"{_GRANTS} kind = ? AND secret_hash = ?", (kind.value, _digest(secret)))
-    return _grant(rows[0]) if rows else None
+    rows = sql.execute(_BY_SECRET, {"kind": kind, "secret_hash": _digest(secret)})
+    return _read(kind, *rows[0]) if rows else None
 
 
 def grants_of(sql: Connection, kind: GrantKind, subject: str) -> list[Grant]:
-    condition = "kind = ? AND subject = ? ORDER BY used_at, id"
-    return [_grant(row) for row in sql.execute(f"{_GRANTS} {condition}", (kind.value, subject))]
+    query = _OF_KIND.where(_grant.subject == subject).order_by(_grant.used_at, _grant.id)
+    return [_read(kind, *row) for row in sql.execute(query, {"kind": kind})]
 
 
 def mark_used(sql: Connection, grant: Grant, at: datetime) -> None:
-    sql.execute("UPDATE grants SET used_at = ? WHERE id = ?", (utc_text(at), grant.id))
+    sql.execute(_MARK_USED, {"grant": grant.id, "at": utc_text(at)})
 
 
-def delete_grants(sql: Connection, grants: list[Grant]) -> None:
-    sql.execute_many("DELETE FROM grants WHERE id = ?", [(grant.id,) for grant in grants])
+def delete_grants(sql: Connection, ended: list[Grant]) -> None:
+    statement = delete(grants).where(_grant.id == bindparam("id"))
+    sql.execute_many(statement, [{"id": grant.id} for grant in ended])
 
 
-_GRANTS = "SELECT id, kind, subject, label, created_at, used_at FROM grants WHERE"
-
-
-def _grant(row: Row) -> Grant:
-    created_at, used_at = map(datetime.fromisoformat, row[4:])
-    return Grant(row[0], GrantKind(row[1]), row[2], row[3], created_at, used_at)
+def _read(kind: GrantKind, identity: str, subject: str, label: str, *times: str) -> Grant:
+    return Grant(identity, kind, subject, label, *map(datetime.fromisoformat, times))
 
 
 def _digest(secret: str) -> str:

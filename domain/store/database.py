@@ -1,23 +1,38 @@
-"""What the store needs from a database engine. All SQL is portable, with `?` for parameters."""
+"""What the store needs from a database engine. Every command imports this, so it stays light."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from domain.errors import StoreUnavailable
+from domain.language import _
+
+if TYPE_CHECKING:
+    from domain.store.statements import Statement
 
 Row = tuple[Any, ...]
+Parameters = Mapping[str, object] | Sequence[object]
 Columns = dict[str, str]  # name -> BIGINT, BLOB or TEXT, in the table's order
 
 LOCK_WAIT_SECONDS = 3
 ROWS_AT_ONCE = 1000
-_KEYS_AT_ONCE = 64
+LOG_TABLE = "stored_events"
 # Whether this thread has committed events. Whoever starts a request or a command clears it.
 STORED_EVENTS = ContextVar("stored_events", default=False)
 
 
 class StatementRefused(StoreUnavailable):
     """The database is there, but would not take this statement. Others may still succeed."""
+
+    def __init__(self, cause: object) -> None:
+        message = _("The database refused a statement ({cause}).", cause=cause)
+        super().__init__(message, nothing_stored=True)
+
+
+class NotAvailable(StoreUnavailable):
+    def __init__(self, cause: object) -> None:
+        message = _("The database is not available ({cause}).", cause=cause)
+        super().__init__(message, nothing_stored=True)
 
 
 class OutcomeUnknown(StoreUnavailable):
@@ -32,9 +47,10 @@ class Connection(Protocol):
     A write that returns no rows may be sent, and so may fail, with a later statement.
     """
 
-    def execute(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
+    def execute(self, statement: "Statement", parameters: Parameters = ()) -> list[Row]:
+        """A Core statement takes its parameters by name. A string goes to the engine as it is."""
 
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
+    def execute_many(self, statement: "Statement", rows: Iterable[Parameters]) -> None: ...
 
     def begin_writing(self) -> None:
         """Take the one write lock of the whole installation."""
@@ -72,6 +88,9 @@ class Claim(Protocol):
 
 
 class Database(Protocol):
+    def create(self) -> None:
+        """Make it ready for a new installation's tables, or refuse."""
+
     def connect(self) -> Session: ...
 
     def claim(self, name: str) -> Claim | None:
@@ -92,17 +111,6 @@ class LocalClaim:
 
     def close(self) -> None:
         pass
-
-
-def select_among(sql: Connection, query: str, keys: Sequence[object]) -> list[Row]:
-    """The rows of a query that ends with `IN`, for these keys."""
-    rows: list[Row] = []
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        some = list(keys[start : start + _KEYS_AT_ONCE])
-        # Padded to a power of two, so that the engine has few statements to prepare.
-        some += some[-1:] * ((1 << (len(some) - 1).bit_length()) - len(some))
-        rows += sql.execute(f"{query} ({', '.join('?' * len(some))})", some)
-    return rows
 
 
 def quoted(name: str) -> str:

@@ -4,9 +4,13 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from sqlalchemy import bindparam, select
+
 from domain.clock import utc_text
 from domain.model.situation import Heartbeat
-from domain.store.database import Connection, select_among
+from domain.store.database import Connection
+from domain.store.schema import feeds, pulses
+from domain.store.statements import Upsert, select_among
 
 
 class Cursor(NamedTuple):
@@ -16,23 +20,34 @@ class Cursor(NamedTuple):
     pace: str = ""  # how fast its readings were coming, as the feed writes it
 
 
+_CURSORS = select(feeds.c.table_name, *(feeds.c[name] for name in Cursor._fields))
+_HEARTBEATS = select(*pulses.c["table_name", "at", "problem", "heard_until"])
+_HEARTBEAT = _HEARTBEATS.where(pulses.c.table_name == bindparam("table"))
+_SAVE_CURSOR, _SAVE_HEARTBEAT = Upsert(feeds), Upsert(pulses)
+
+
 def read_cursor(sql: Connection, table: str) -> Cursor:
     return read_cursors(sql, [table])[table]
 
 
 def read_cursors(sql: Connection, tables: Sequence[str]) -> dict[str, Cursor]:
-    query = "SELECT table_name, position, protocol, memory, pace FROM feeds WHERE table_name IN"
-    stored = {row[0]: Cursor(*row[1:]) for row in select_among(sql, query, tables)}
+    rows = select_among(sql, _CURSORS, feeds.c.table_name, list(tables))
+    stored = {row[0]: Cursor(*row[1:]) for row in rows}
     return {table: stored.get(table) or Cursor() for table in tables}
 
 
 def read_heartbeat(sql: Connection, table: str) -> Heartbeat | None:
-    query = "SELECT at, problem, heard_until FROM pulses WHERE table_name = ?"
-    for at, problem, heard in sql.execute(query, (table,)):
-        return Heartbeat(
-            datetime.fromisoformat(at), problem, heard and datetime.fromisoformat(heard)
-        )
-    return None
+    rows = sql.execute(_HEARTBEAT, {"table": table})
+    return _heartbeat(*rows[0][1:]) if rows else None
+
+
+def read_heartbeats(sql: Connection) -> dict[str, Heartbeat]:
+    return {table: _heartbeat(*row) for table, *row in sql.execute(_HEARTBEATS)}
+
+
+def _heartbeat(at: str, problem: str | None, heard: str | None) -> Heartbeat:
+    heard_until = datetime.fromisoformat(heard) if heard else None
+    return Heartbeat(datetime.fromisoformat(at), problem, heard_until)
 
 
 class FeedChanges:
@@ -75,25 +90,12 @@ class FeedChanges:
         self._heartbeats.update(heartbeats)
 
     def store(self) -> None:
-        if self._cursors:
-            self._sql.execute_many(
-                "INSERT INTO feeds VALUES (?, ?, ?, ?, ?)"
-                " ON CONFLICT (table_name) DO UPDATE SET"
-                " position = excluded.position, protocol = excluded.protocol,"
-                " memory = excluded.memory, pace = excluded.pace",
-                [(table, *cursor) for table, cursor in self._cursors.items()],
-            )
-        if self._heartbeats:
-            self._sql.execute_many(
-                "INSERT INTO pulses VALUES (?, ?, ?, ?)"
-                " ON CONFLICT (table_name) DO UPDATE SET"
-                " at = excluded.at, problem = excluded.problem,"
-                " heard_until = excluded.heard_until",
-                [
-                    (table, utc_text(p.at), p.problem, p.heard_until and p.heard_until.isoformat())
-                    for table, p in self._heartbeats.items()
-                ],
-            )
+        for table, cursor in self._cursors.items():
+            self._sql.execute(_SAVE_CURSOR, {"table_name": table, **cursor._asdict()})
+        for table, beat in self._heartbeats.items():
+            heard = beat.heard_until and beat.heard_until.isoformat()
+            row = {"at": utc_text(beat.at), "problem": beat.problem, "heard_until": heard}
+            self._sql.execute(_SAVE_HEARTBEAT, {"table_name": table, **row})
         self._stored |= self._cursors
         self.forget()
 

@@ -5,10 +5,15 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from sqlalchemy import select
+
 from domain.clock import utc_text
+from domain.store import schema
 from domain.store.database import Connection
+from domain.store.statements import Upsert
 
 COMMIT_BOUNDS_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5)
+_READ, _SAVE = select(schema.floors).order_by(schema.floors.c.name), Upsert(schema.floors)
 
 
 @dataclass(slots=True)
@@ -37,16 +42,13 @@ class FloorFigures:
 def save_figures(sql: Connection, floor: FloorFigures) -> None:
     commits = floor.commits
     figures = [floor.backlog_bytes, floor.bad_frames, commits.counts, commits.total_seconds]
-    sql.execute(
-        "INSERT INTO floors VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE SET"
-        " at = excluded.at, figures = excluded.figures",
-        (floor.name, utc_text(floor.at), json.dumps(figures)),
-    )
+    row = {"name": floor.name, "at": utc_text(floor.at), "figures": json.dumps(figures)}
+    sql.execute(_SAVE, row)
 
 
 def read_figures(sql: Connection) -> list[FloorFigures]:
     floors = []
-    for name, at, figures in sql.execute("SELECT name, at, figures FROM floors ORDER BY name"):
+    for name, at, figures in sql.execute(_READ):
         backlog, bad_frames, *commits = json.loads(figures)
         time = datetime.fromisoformat(at)
         floors.append(FloorFigures(name, time, backlog, bad_frames, CommitTimes(*commits)))

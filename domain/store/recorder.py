@@ -6,16 +6,38 @@ position and a batch of cards outside the commit of their events.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from sqlalchemy import bindparam, select
 
 from domain.model.base import Event
 from domain.model.table import Snapshot
 from domain.store.chain import Head, link
-from domain.store.database import Connection
+from domain.store.database import Connection, Row
 from domain.store.mapper import MAPPER
+from domain.store.raw_log import append_rows
+from domain.store.schema import stored_events
+from domain.store.statements import Query, inline
+
+_ALL = 2**31 - 1
+_log = stored_events.c
+_version = _log.originator_version
+_own = _log.originator_id == bindparam("aggregate")
+_in_range = (_version > bindparam("after")) & (_version <= bindparam("up_to"))
+_STORED = select(_version, _log.topic, _log.state).where(_own)
+_IN_ORDER = {
+    descending: _STORED.where(_in_range).order_by(order).limit(bindparam("most"))
+    for descending, order in [(False, _version), (True, _version.desc())]
+}
+_SNAPSHOT = _STORED.where(_log.topic == Snapshot.TOPIC).order_by(_version.desc()).limit(inline(1))
+_LOGGED = select(_log.rowid, _log.hash, _log.originator_id, _version, _log.topic, _log.state)
+_AT = _LOGGED.where(_log.rowid == bindparam("position"))
+_AFTER = (
+    _LOGGED.where(_log.rowid > bindparam("after")).order_by(_log.rowid).limit(bindparam("most"))
+)
 
 
 class ChainRecorder(AggregateRecorder):
@@ -32,7 +54,7 @@ class ChainRecorder(AggregateRecorder):
             row = position, _hex(event.originator_id), event.originator_version, event.topic
             previous = link(previous, *row, event.state)
             rows.append((*row, event.state, previous))
-        self._connection.execute_many("INSERT INTO stored_events VALUES (?, ?, ?, ?, ?, ?)", rows)
+        append_rows(self._connection, rows)
         self.head = Head(position, previous)
 
     def select_events(
@@ -44,11 +66,9 @@ class ChainRecorder(AggregateRecorder):
         desc: bool = False,
         limit: int | None = None,
     ) -> list[StoredEvent]:
+        bounds = {"after": gt or 0, "up_to": _ALL if lte is None else lte, "most": limit or _ALL}
         rows = self._connection.execute(
-            "SELECT originator_version, topic, state FROM stored_events"
-            " WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?"
-            f" ORDER BY originator_version {'DESC' if desc else 'ASC'} LIMIT ?",
-            (_hex(originator_id), gt or 0, _ALL if lte is None else lte, limit or _ALL),
+            _IN_ORDER[desc], {"aggregate": _hex(originator_id), **bounds}
         )
         return [StoredEvent(originator_id, *row) for row in rows]
 
@@ -57,15 +77,8 @@ class SnapshotRecorder(ChainRecorder):
     """What the library's repository takes for a store of snapshots."""
 
     def select_events(self, originator_id: UUID | str, **_: Any) -> list[StoredEvent]:
-        rows = self._connection.execute(
-            "SELECT originator_version, topic, state FROM stored_events"
-            " WHERE originator_id = ? AND topic = ? ORDER BY originator_version DESC LIMIT 1",
-            (_hex(originator_id), Snapshot.TOPIC),
-        )
+        rows = self._connection.execute(_SNAPSHOT, {"aggregate": _hex(originator_id)})
         return [StoredEvent(originator_id, *row) for row in rows]
-
-
-_ALL = 2**31 - 1
 
 
 def _hex(aggregate_id: UUID | str) -> str:
@@ -81,19 +94,43 @@ class Logged:
     event: Event
 
 
-def read_log(connection: Connection, condition: str, parameters: Sequence[object]) -> list[Logged]:
-    rows = connection.execute(
-        "SELECT rowid, hash, originator_id, originator_version, topic, state"
-        f" FROM stored_events WHERE {condition}",
-        parameters,
-    )
-    return [Logged(row[0], row[1], MAPPER.to_domain_event(StoredEvent(*row[2:]))) for row in rows]
+def rows_after(connection: Connection, position: int, limit: int) -> list[Row]:
+    """Position, hash, and the fields of a `StoredEvent`, which is left for the caller to decode."""
+    return connection.execute(_AFTER, {"after": position, "most": limit})
 
 
 def events_after(connection: Connection, position: int, limit: int) -> list[Logged]:
-    return read_log(connection, "rowid > ? ORDER BY rowid LIMIT ?", (position, limit))
+    return _decoded(rows_after(connection, position, limit))
 
 
-def events_of(connection: Connection, aggregate_id: UUID) -> list[Logged]:
-    condition = "originator_id = ? ORDER BY originator_version"
-    return read_log(connection, condition, (aggregate_id.hex,))
+def event_at(connection: Connection, position: int) -> Logged | None:
+    return next(iter(_decoded(connection.execute(_AT, {"position": position}))), None)
+
+
+def events_of(
+    connection: Connection,
+    aggregate_id: UUID,
+    kinds: tuple[type[Event], ...] = (),
+    after: int = 0,
+    up_to: int = _ALL,
+) -> list[Logged]:
+    """Between two versions, and only of these kinds if any are given."""
+    bounds = {"aggregate": aggregate_id.hex, "after": after, "up_to": up_to}
+    return _decoded(connection.execute(_of_kinds(kinds), bounds))
+
+
+def first_and_last(connection: Connection, aggregate_id: UUID) -> list[Event]:
+    """An aggregate's two ends, without the cost of loading it."""
+    recorder = ChainRecorder(connection)
+    ends = (recorder.select_events(aggregate_id, desc=last, limit=1)[0] for last in (False, True))
+    return list(map(MAPPER.to_domain_event, ends))
+
+
+@lru_cache(maxsize=64)
+def _of_kinds(kinds: tuple[type[Event], ...]) -> Query:
+    query = _LOGGED.where(_own, _in_range).order_by(_version)
+    return query.where(_log.topic.in_([kind.TOPIC for kind in kinds])) if kinds else query
+
+
+def _decoded(rows: list[Row]) -> list[Logged]:
+    return [Logged(row[0], row[1], MAPPER.to_domain_event(StoredEvent(*row[2:]))) for row in rows]

@@ -1,57 +1,93 @@
 """The tables of the stored format, apart from the read rows, which can be made again.
 
-Every store is made by the same numbered migrations, whether it is new or is being upgraded. One
-that has been released is never edited: a change is a further migration.
+Every store is made by the same numbered migrations, whether it is new or is being upgraded. So the
+tables are declared as a history. What has been released is never edited: a change is a further
+migration, at the end.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, MetaData, Table, UniqueConstraint, select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.schema import CreateColumn, CreateTable
+from sqlalchemy.sql.compiler import DDLCompiler
 
 from domain.errors import BadValue
-from domain.store.database import Connection
+from domain.store.columns import BIGINT, BLOB, INTEGER, key, optional, required
+from domain.store.database import LOG_TABLE, Connection
+from domain.store.statements import Upsert
 
 FORMAT_VERSION = 2
+_TABLES = MetaData()
 
-_FIRST_TABLES = (
-    "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    # Naming the key `rowid` keeps the numbers through a dump and restore.
-    """CREATE TABLE stored_events (
-        rowid INTEGER PRIMARY KEY,
-        originator_id TEXT NOT NULL,
-        originator_version INTEGER NOT NULL,
-        topic TEXT NOT NULL,
-        state BLOB NOT NULL,
-        hash TEXT NOT NULL,
-        UNIQUE (originator_id, originator_version))""",
-    """CREATE TABLE feeds (
-        table_name TEXT PRIMARY KEY,
-        position BIGINT NOT NULL,
-        protocol TEXT NOT NULL,
-        memory BLOB NOT NULL)""",
-    "CREATE TABLE pulses (table_name TEXT PRIMARY KEY, at TEXT NOT NULL, problem TEXT)",
-    "CREATE TABLE floors (name TEXT PRIMARY KEY, at TEXT NOT NULL, figures TEXT NOT NULL)",
-    """CREATE TABLE patron_details (
-        id TEXT PRIMARY KEY,
-        member_number TEXT UNIQUE,
-        name TEXT NOT NULL)""",
-    "CREATE TABLE passwords (name TEXT PRIMARY KEY, hash TEXT NOT NULL)",
-    "CREATE TABLE failures (name TEXT PRIMARY KEY, count INTEGER NOT NULL, last_at TEXT NOT NULL)",
-    """CREATE TABLE grants (
-        id TEXT PRIMARY KEY,
-        kind TEXT NOT NULL,
-        subject TEXT NOT NULL,
-        label TEXT NOT NULL,
-        secret_hash TEXT NOT NULL UNIQUE,
-        created_at TEXT NOT NULL,
-        used_at TEXT NOT NULL)""",
-)
 
-_STEADY_TIME = (
-    "CREATE TABLE clock (id INTEGER PRIMARY KEY, wall TEXT NOT NULL, steady TEXT NOT NULL)",
-    "ALTER TABLE feeds ADD COLUMN pace TEXT NOT NULL DEFAULT ''",
-    "ALTER TABLE pulses ADD COLUMN heard_until TEXT",
+def _created(*tables: Table) -> list[CreateTable]:
+    """As they are declared up to here. A copy is spared the columns that are added later."""
+    return [CreateTable(table.to_metadata(MetaData())) for table in tables]
+
+
+class _AddColumn(CreateColumn):
+    def __init__(self, table: Table, column: Column[Any]) -> None:
+        table.append_column(column)
+        super().__init__(column)
+
+
+@compiles(_AddColumn)
+def _alter_table(added: _AddColumn, compiler: DDLCompiler, **_: Any) -> str:
+    column = added.element
+    return f"ALTER TABLE {column.table.name} ADD COLUMN {compiler.process(CreateColumn(column))}"
+
+
+facts = Table("facts", _TABLES, key("name"), required("value"))
+stored_events = Table(
+    LOG_TABLE,
+    _TABLES,
+    key("rowid", INTEGER),  # under this name, SQLite keeps the numbers through a dump and restore
+    required("originator_id"),
+    required("originator_version", INTEGER),
+    required("topic"),
+    required("state", BLOB),
+    required("hash"),
+    UniqueConstraint("originator_id", "originator_version"),
 )
+feeds = Table(
+    "feeds",
+    _TABLES,
+    key("table_name"),
+    required("position", BIGINT),
+    required("protocol"),
+    required("memory", BLOB),
+)
+pulses = Table("pulses", _TABLES, key("table_name"), required("at"), optional("problem"))
+floors = Table("floors", _TABLES, key("name"), required("at"), required("figures"))
+patron_details = Table(
+    "patron_details", _TABLES, key("id"), optional("member_number", unique=True), required("name")
+)
+passwords = Table("passwords", _TABLES, key("name"), required("hash"))
+failures = Table("failures", _TABLES, key("name"), required("count", INTEGER), required("last_at"))
+grants = Table(
+    "grants",
+    _TABLES,
+    key("id"),
+    required("kind"),
+    required("subject"),
+    required("label"),
+    required("secret_hash", unique=True),
+    required("created_at"),
+    required("used_at"),
+)
+_FIRST_TABLES = _created(*_TABLES.tables.values())
+
+clock = Table("clock", _TABLES, key("id", INTEGER), required("wall"), required("steady"))
+_STEADY_TIME = [
+    *_created(clock),
+    _AddColumn(feeds, required("pace", server_default="")),
+    _AddColumn(pulses, optional("heard_until")),
+]
+
 MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME)
+_ALL_FACTS = select(facts)
 
 
 class Versions(NamedTuple):
@@ -87,11 +123,9 @@ def migrate(connection: Connection, done: int = 0, up_to: int | None = None) -> 
 
 def read_facts(connection: Connection) -> dict[str, str]:
     """The store's versions, and what is fixed for the installation's life."""
-    return dict(connection.execute("SELECT name, value FROM facts"))
+    return dict(connection.execute(_ALL_FACTS))
 
 
-def save_facts(connection: Connection, facts: Mapping[str, object]) -> None:
-    connection.execute_many(
-        "INSERT INTO facts VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-        [(name, str(value)) for name, value in facts.items()],
-    )
+def save_facts(connection: Connection, values: Mapping[str, object]) -> None:
+    rows = [{"name": name, "value": str(value)} for name, value in values.items()]
+    connection.execute_many(Upsert(facts), rows)

@@ -2,22 +2,28 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy.dialects import sqlite
+
 from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
+from domain.language import _
 from domain.store.database import (
     LOCK_WAIT_SECONDS,
     ROWS_AT_ONCE,
     Columns,
     LocalClaim,
+    NotAvailable,
+    Parameters,
     Row,
     Session,
     StatementRefused,
     quoted,
 )
-from domain.store.schema import MIGRATIONS
+from domain.store.schema import MIGRATIONS, save_facts
+from domain.store.statements import Compiler, Statement
 
 _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
 _FENCE = "upgrade_sabot_to_write_{}"  # an older release's error names it
@@ -25,9 +31,10 @@ _SCRUB_TRIES = 20
 _MOVED = "it has moved to PostgreSQL: restart Sabot"
 _LOCK_POLL_SECONDS = 0.001
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
+_COMPILER = Compiler(sqlite.dialect(), sqlite.insert)
 
 
-class Busy(StoreUnavailable):
+class Busy(NotAvailable):
     """Another connection has the lock."""
 
 
@@ -54,16 +61,18 @@ class SqliteDatabase:
         """The write-ahead file keeps old pages. Emptying it stops writers, so each try is brief."""
         with closing(self.connect()) as connection:
             connection.execute("PRAGMA busy_timeout = 50")
-            for _ in range(_SCRUB_TRIES):
+            for _try in range(_SCRUB_TRIES):
                 if not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
                     return
                 time.sleep(0.1)
-        raise StoreUnavailable("It is deleted, but a long read keeps a copy on disk. Erase again.")
+        raise StoreUnavailable(
+            _("It is deleted, but a long read keeps a copy on disk. Erase again.")
+        )
 
 
 def seal(sql: Session) -> None:
     """From this commit on, the file takes no write, even from a process that has it open."""
-    sql.execute("INSERT INTO facts VALUES ('moved', 'true')")
+    save_facts(sql, {"moved": "true"})
     for table in sql.tables():
         for change in ("INSERT", "UPDATE", "DELETE"):
             sql.execute(
@@ -102,15 +111,17 @@ class SqliteConnection:
             self.close()
             raise
 
-    def execute(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+    def execute(self, statement: Statement, parameters: Parameters = ()) -> list[Row]:
+        text, ordered = _COMPILER.compiled(statement)
         try:
-            return self._sqlite.execute(sql, parameters).fetchall()
+            return self._sqlite.execute(text, ordered(parameters)).fetchall()
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+    def execute_many(self, statement: Statement, rows: Iterable[Parameters]) -> None:
+        text, ordered = _COMPILER.compiled(statement)
         try:
-            self._sqlite.executemany(sql, rows)
+            self._sqlite.executemany(text, map(ordered, rows))
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
@@ -178,14 +189,13 @@ class SqliteConnection:
 
     def _explained(self, error: sqlite3.Error) -> SabotError:
         if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
-            return DamagedLog(f"{self._path.name} is damaged: {error}.")
+            return DamagedLog(_("{file} is damaged: {cause}.", file=self._path.name, cause=error))
         if _MOVED in str(error):
-            return StoreUnavailable(f"The database is not available: {_MOVED}. Nothing was stored.")
+            moved = _("The database is not available: it has moved to PostgreSQL: restart Sabot.")
+            return StoreUnavailable(moved, nothing_stored=True)
         if isinstance(error, sqlite3.IntegrityError | sqlite3.DataError):
-            message = f"The database refused a statement ({error}). Nothing was stored."
-            return StatementRefused(message)
-        kind = Busy if _is_busy(error) else StoreUnavailable
-        return kind(f"The database is not available ({error}). Nothing was stored.")
+            return StatementRefused(error)
+        return Busy(error) if _is_busy(error) else NotAvailable(error)
 
 
 def _is_busy(error: sqlite3.Error) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
+from domain.language import _
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import STORED_EVENTS, Connection, Database, Session
 from domain.store.transaction import Projection, Transaction
@@ -16,7 +17,7 @@ from domain.store.transaction import Projection, Transaction
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
 _CACHED_FOR_SCREENS = 3000  # a console draws on a dozen aggregates, and 240 may be open
-_BATCH_FAILED = "A command in this batch failed. Nothing was stored."
+_BATCH_FAILED = _("A command in this batch failed.")
 
 
 class _Writer(Transaction):
@@ -34,7 +35,7 @@ class _JoinedCommand(AbstractContextManager[Transaction]):
 
     def __enter__(self) -> Transaction:
         if self._writer.failed:
-            raise StoreUnavailable(_BATCH_FAILED)
+            raise StoreUnavailable(_BATCH_FAILED, nothing_stored=True)
         self._writer.accept_changes()
         return self._writer
 
@@ -65,7 +66,7 @@ class Store:
     @contextmanager
     def _committed(self) -> Iterator[Transaction]:
         if not self._write_turn.acquire(timeout=_TURN_WAIT_SECONDS):
-            raise StoreUnavailable("The database is busy. Nothing was stored.")
+            raise StoreUnavailable(_("The database is busy."), nothing_stored=True)
         writer, self._writer = self._writer, None  # it is put back only if it is sound
         try:
             writer = writer or _Writer(self.database.connect(), self._projection)
@@ -83,7 +84,7 @@ class Store:
                     self._writer = writer
                 raise
             if writer.failed:
-                raise StoreUnavailable(_BATCH_FAILED)
+                raise StoreUnavailable(_BATCH_FAILED, nothing_stored=True)
             writer.store_all()
             writer.session.commit()
             if writer.position != position:

@@ -3,14 +3,28 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
+from operator import eq, lt
 
+from sqlalchemy import bindparam, func, select
+
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.database import Connection, Row
+from domain.store.database import Connection
+from domain.store.histories import latest_of
+from domain.store.statements import Query, first_value, given, named_rows
 from domain.views.directory import get_by_id, get_by_name
+from domain.views.rows.schema import alerts
+
+_alert = alerts.c
+_is_open = _alert.closing_note.is_(None)
+_NEWEST = select(alerts).order_by(_alert.position.desc())
+_COUNT = select(func.count()).where(_is_open)
+_COUNT_AT_TABLE = _COUNT.where(_alert.table_name == bindparam("table"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +53,24 @@ def open_alerts(
     round_id: str | None = None,
 ) -> list[AlertView]:
     """Newest first. `before` is a position."""
-    conditions = {"table_name = ?": table, "position < ?": before, "round_id = ?": round_id}
-    given = {text: value for text, value in conditions.items() if value is not None}
-    of_kinds = [f"kind IN ({', '.join('?' * len(kinds))})"] if kinds else []
-    rows = sql.execute(
-        f"SELECT * FROM alerts WHERE {' AND '.join(['closing_note IS NULL', *given, *of_kinds])}"
-        " ORDER BY position DESC LIMIT ?",
-        (*given.values(), *(kind.value for kind in kinds), limit),
+    return _views(sql, _open(table, limit, before, tuple(kinds), round_id))
+
+
+@lru_cache(maxsize=500)  # each table's screens ask the same for every card
+def _open(
+    table: str | None,
+    limit: int,
+    before: int | None,
+    kinds: tuple[AlertKind, ...],
+    round_id: str | None,
+) -> Query:
+    wanted = given(
+        (_alert.table_name, eq, table),
+        (_alert.position, lt, before),
+        (_alert.round_id, eq, round_id),
     )
-    return [_view(row) for row in rows]
+    query = _NEWEST.where(_is_open, *wanted).limit(limit)
+    return query.where(_alert.kind.in_(kinds)) if kinds else query
 
 
 def awaits_ruling(
@@ -61,52 +84,49 @@ def awaits_ruling(
     return False
 
 
-def as_they_stand(cache: AggregateCache, alerts: Iterable[AlertView]) -> list[AlertView]:
+def as_they_stand(cache: AggregateCache, listed: Iterable[AlertView]) -> list[AlertView]:
     """An open alert's text tells of the moment when it was raised, and things move on."""
-    return [_as_it_stands(cache, alert) for alert in alerts]
+    return [_as_it_stands(cache, alert) for alert in listed]
 
 
 def _as_it_stands(cache: AggregateCache, alert: AlertView) -> AlertView:
     if awaits_ruling(cache, alert.kind, alert.table, alert.round_id):
         return replace(alert, awaits_ruling=True)
     if alert.kind is AlertKind.HELD:
-        return replace(alert, update="The round is no longer held.")
+        return replace(alert, update=_("The round is no longer held."))
     if alert.kind is AlertKind.PROPOSAL:
-        return replace(alert, update="The proposal lapsed when the round changed.")
+        return replace(alert, update=_("The proposal lapsed when the round changed."))
     if alert.kind is AlertKind.LINK_DOWN and get_by_name(cache, Table, alert.table or "").link_up:
-        return replace(alert, update="The link was lost, and is back.")
+        return replace(alert, update=_("The link was lost, and is back."))
     return alert
 
 
 def closed_alerts(sql: Connection, before: int | None = None, limit: int = 50) -> list[AlertView]:
-    rows = sql.execute(
-        "SELECT * FROM alerts WHERE closing_note IS NOT NULL AND position < ?"
-        " ORDER BY position DESC LIMIT ?",
-        (2**62 if before is None else before, limit),
-    )
-    return [_view(row) for row in rows]
+    return _views(sql, _NEWEST.where(~_is_open, *given((_alert.position, lt, before))).limit(limit))
 
 
-def _view(row: Row) -> AlertView:
-    position, identity, kind, table, round_id, raised_at, *rest = row
-    raised = datetime.fromisoformat(raised_at)
-    return AlertView(position, identity, AlertKind(kind), table, round_id, raised, *rest)
+def _views(sql: Connection, query: Query) -> list[AlertView]:
+    rows = named_rows(sql, query)
+    for row in rows:
+        row["table"], row["kind"] = row.pop("table_name"), AlertKind(row["kind"])
+        row["raised_at"] = datetime.fromisoformat(row["raised_at"])
+    return [AlertView(**row) for row in rows]
 
 
 def count_open(sql: Connection, table: str | None = None) -> int:
-    at_table, parameters = ("AND table_name = ?", [table]) if table else ("", [])
-    query = f"SELECT COUNT(*) FROM alerts WHERE closing_note IS NULL {at_table}"
-    return int(sql.execute(query, parameters)[0][0])
+    return int(first_value(sql, _COUNT_AT_TABLE if table else _COUNT, {"table": table}))
 
 
 def unanswered_proposals(sql: Connection) -> list[str]:
     """Rounds whose last proposal got no answer and has no open alert. It may have lapsed."""
     steps = RulingProposed.TOPIC, ProposalDeclined.TOPIC, Ruled.TOPIC, ExtraCardsRuled.TOPIC
+    last_step = latest_of("topic", func.replace(_alert.round_id, "-", ""), steps, most=1)
     rows = sql.execute(
-        "SELECT round_id FROM alerts WHERE kind = ? GROUP BY round_id"
-        " HAVING COUNT(*) = COUNT(closing_note) AND ? = (SELECT topic FROM stored_events"
-        "  WHERE originator_id = REPLACE(round_id, '-', '') AND topic IN (?, ?, ?, ?)"
-        "  ORDER BY originator_version DESC LIMIT 1) ORDER BY MIN(position)",
-        (AlertKind.PROPOSAL.value, RulingProposed.TOPIC, *steps),
+        select(_alert.round_id)
+        .where(_alert.kind == AlertKind.PROPOSAL)
+        .group_by(_alert.round_id)
+        .having(func.count() == func.count(_alert.closing_note))
+        .having(last_step.scalar_subquery() == RulingProposed.TOPIC)
+        .order_by(func.min(_alert.position))
     )
     return [round_id for (round_id,) in rows]

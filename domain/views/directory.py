@@ -4,22 +4,26 @@ import re
 from typing import TypeVar
 from uuid import UUID
 
+from sqlalchemy import bindparam, select
+
 from domain.errors import NotFound
+from domain.language import _
 from domain.model.base import Aggregate
 from domain.model.profile import Profile
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
+from domain.views.rows import schema
 
 Named = TypeVar("Named", Table, Staff, Profile)
 A = TypeVar("A", bound=Aggregate)
-_NOUNS = {"Table": "table", "Staff": "user", "Profile": "rules profile"}
+_NAMES = select(schema.names.c.name).filter_by(kind=bindparam("kind"))
 
 
 def names(sql: Connection, kind: type[Named]) -> list[str]:
     """In the order that people expect: T2 before T10."""
-    rows = sql.execute("SELECT name FROM names WHERE kind = ?", (kind.TOPIC,))
+    rows = sql.execute(_NAMES, {"kind": kind.TOPIC})
     return sorted((name for (name,) in rows), key=_natural)
 
 
@@ -30,7 +34,7 @@ def everyone(cache: AggregateCache, kind: type[Named]) -> list[Named]:
 def get_by_name(cache: AggregateCache, kind: type[Named], name: str) -> Named:
     found = cache.find(kind, kind.id_of(name)) if name.isprintable() else None
     if found is None:
-        raise NotFound(f"There is no {_NOUNS[kind.TOPIC]} named {name[:40]!r}.")
+        raise not_found(kind, name)
     return found
 
 
@@ -40,8 +44,24 @@ def get_by_id(cache: AggregateCache, kind: type[A], identity: str) -> A:
     except ValueError:
         found = None
     if found is None:
-        raise NotFound(f"There is no {kind.__name__.lower()} {identity[:40]!r}.")
+        raise not_found(kind, identity)
     return found
+
+
+def not_found(kind: type[Aggregate], asked_for: str) -> NotFound:
+    name = repr(asked_for[:40])
+    texts = {
+        "Table": _("There is no table named {name}.", name=name),
+        "Staff": _("There is no user named {name}.", name=name),
+        "Profile": _("There is no rules profile named {name}.", name=name),
+        "Round": _("There is no round {name}.", name=name),
+        "Alert": _("There is no alert {name}.", name=name),
+        "Patron": _("There is no patron {name}.", name=name),
+        "BuyIn": _("There is no buyin {name}.", name=name),
+    }
+    return NotFound(
+        texts.get(kind.__name__) or _("There is nothing with the id {name}.", name=name)
+    )
 
 
 def _natural(name: str) -> str:

@@ -11,6 +11,7 @@ from domain.model.book import Chair
 from domain.model.table import Table
 from domain.store import patron_details
 from domain.views.directory import everyone
+from domain.views.rounds.search import ids_of_person
 from shoe_driver.simulator.console import Console, Script
 from shoe_driver.simulator.patrons import SimulatedPatron
 
@@ -99,6 +100,5 @@ def _is_seated(casino: Casino, number: str) -> bool:
         member = patron_details.member(context.tx.sql, number)
         if member is None:
             return False
-        known_as = context.tx.sql.execute("SELECT id FROM patrons WHERE member = ?", (member.id,))
         seated = {s.patron for table in everyone(context.tx, Table) for s in table.seated.values()}
-        return any(identity in seated for (identity,) in known_as)
+        return not seated.isdisjoint(ids_of_person(context.tx.sql, member.id))

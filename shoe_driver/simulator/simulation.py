@@ -17,8 +17,8 @@ from domain.game.stored_rules import stored_rules
 from domain.model.reader import Reader
 from domain.model.staff import Role, Staff
 from domain.model.table import Settings, Table
-from domain.store.chain import read_head
 from domain.store.installation import Installation
+from domain.store.raw_log import read_head
 from domain.store.recorder import events_after
 from shoe_driver.feed import open_casino
 from shoe_driver.ports import port_identity

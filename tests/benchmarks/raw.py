@@ -4,6 +4,8 @@ import sqlite3
 import time
 from contextlib import closing
 
+from sqlalchemy import text
+
 _TABLE = """CREATE TABLE raw (
     number {key} PRIMARY KEY, aggregate TEXT NOT NULL, version INTEGER NOT NULL,
     topic TEXT NOT NULL, state {blob} NOT NULL, hash TEXT NOT NULL, UNIQUE (aggregate, version))"""
@@ -63,8 +65,8 @@ class RawCommits:
 
 
 def log_rows(sql, after, limit):
-    query = "SELECT * FROM stored_events WHERE rowid > ? ORDER BY rowid LIMIT ?"
-    return sql.execute(query, (after, limit))
+    query = text("SELECT * FROM stored_events WHERE rowid > :after ORDER BY rowid LIMIT :limit")
+    return sql.execute(query, {"after": after, "limit": limit})
 
 
 def rows_scanned_per_second(path):

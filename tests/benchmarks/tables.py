@@ -11,7 +11,7 @@ from domain.application import tables
 from domain.application.access import Actor
 from domain.game.rules_file import load_rules
 from domain.model.table import Settings
-from domain.store.chain import read_head
+from domain.store.raw_log import read_head
 from shoe_driver.feed import open_casino
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.simulator.outlets import TcpOutlet

@@ -9,7 +9,7 @@ import pytest
 from domain.application import trays
 from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import StoreUnavailable, WrongMoment
-from domain.store.chain import read_head
+from domain.store.raw_log import read_head
 from shoe_driver import feed
 from shoe_driver.receiver import Receiver
 from tests.desk import BANKER_WINS, PLAYER_WINS, Desk

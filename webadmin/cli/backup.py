@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from domain.errors import BadValue
+from domain.store.database import LOG_TABLE
 from webadmin.cli.options import data_option, database_option, say
 
 
@@ -53,5 +54,5 @@ def move(data: Path, database: str) -> None:
 
 
 def _announce(table: str) -> None:
-    if table == "stored_events":  # the one that takes time
+    if table == LOG_TABLE:  # the one that takes time
         say("Copying the log…")

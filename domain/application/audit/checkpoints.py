@@ -21,6 +21,7 @@ from domain.clock import Clock
 from domain.errors import BadValue, DamagedLog, SabotError
 from domain.store.chain import START, Fault, Head, Progress
 from domain.store.installation import Installation
+from domain.store.raw_log import head_at
 
 FULL_CHECK_EVERY = timedelta(days=1)
 _LOOK_FOR_FAULTS_SECONDS = 2
@@ -127,10 +128,7 @@ class Keeper:
     def _before(self, position: int) -> Head:
         """Start one event early, so that the signed event itself is checked again."""
         with self._casino.store.query() as sql:
-            rows = sql.execute(
-                "SELECT rowid, hash FROM stored_events WHERE rowid = ?", (position - 1,)
-            )
-        return Head(*rows[0]) if rows else START
+            return head_at(sql, position - 1)
 
     def _keep(self, checkpoint: Checkpoint) -> str | None:
         try:

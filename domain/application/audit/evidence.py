@@ -19,9 +19,11 @@ from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.chain import GENESIS, read_head
+from domain.store.chain import GENESIS
 from domain.store.database import Connection
+from domain.store.histories import linked_history
 from domain.store.mapper import MAPPER
+from domain.store.raw_log import read_head
 from domain.store.recorder import Logged
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.log.entries import LogEntry, log_entry
@@ -103,12 +105,7 @@ def _check(casino: Casino, actor: Actor, sql: Connection, ids: Iterable[UUID]) -
 
 def _packed_events(sql: Connection, identity: UUID) -> list[PackedEvent]:
     events = []
-    for position, version, topic, state, previous, own_hash in sql.execute(
-        "SELECT own.rowid, own.originator_version, own.topic, own.state, earlier.hash, own.hash"
-        " FROM stored_events own LEFT JOIN stored_events earlier ON earlier.rowid = own.rowid - 1"
-        " WHERE own.originator_id = ? ORDER BY own.originator_version",
-        (identity.hex,),
-    ):
+    for position, version, topic, state, previous, own_hash in linked_history(sql, identity.hex):
         text = state.decode()
         stored = position, identity.hex, version, topic, text
         events.append(PackedEvent(*stored, previous or GENESIS, own_hash, frame_in(text)))

@@ -4,7 +4,7 @@ from domain.application.access import Permission
 from domain.application.casino import Casino
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query
-from domain.store.chain import read_head
+from domain.store.raw_log import read_head
 from domain.views.log import entries
 from domain.views.log.significant import LogFilter, LogPage, significant_page
 from domain.views.vitals import Vitals, vitals

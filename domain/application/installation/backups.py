@@ -20,13 +20,14 @@ from domain.audit.results import leave_faults
 from domain.clock import utc_text
 from domain.errors import BadValue, DamagedLog
 from domain.store.archive import FILE_NAME, ArchiveWriter, Manifest, read_archive
-from domain.store.chain import Fault, Head, verify_chain
+from domain.store.chain import Fault, Head
 from domain.store.copying import fill
 from domain.store.database import Session
 from domain.store.files import draft_of
 from domain.store.installation import Installation
+from domain.store.raw_log import verify_chain
 from domain.store.schema import Versions
-from domain.views.rows.projection import READ_TABLES
+from domain.views.rows.schema import READ_TABLES
 
 
 def back_up(installation: Installation, path: Path, now: datetime) -> tuple[Manifest, Fault | None]:

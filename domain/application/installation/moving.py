@@ -9,10 +9,11 @@ from domain.application.installation.settings_file import read_settings, write_s
 from domain.audit.results import leave_faults
 from domain.clock import system_clock
 from domain.errors import BadValue, DamagedLog
-from domain.store.chain import Head, verify_chain
+from domain.store.chain import Head
 from domain.store.copying import fill, fingerprint
 from domain.store.installation import Installation
-from domain.store.postgres import postgres_at
+from domain.store.postgres import allow_pauses, postgres_at
+from domain.store.raw_log import verify_chain
 from domain.store.sqlite import seal
 
 
@@ -30,8 +31,7 @@ def move_installation(installation: Installation, url: str, report: Callable[[st
     with closing(installation.database.connect()) as source:
         source.begin_writing()
         with new_store(database) as target:
-            # It waits while the source is read, and nobody else needs its lock yet.
-            target.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            allow_pauses(target)  # it waits while the source is read, and nobody needs its lock yet
             head, fault = verify_chain(source)
             if fault:
                 leave_faults(installation, [fault], system_clock(), Actor.system().name)

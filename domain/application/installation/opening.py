@@ -19,7 +19,7 @@ from domain.application.installation.upgrades import NEWEST, upgrade
 from domain.errors import BadValue
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
-from domain.store.database import Database, Session
+from domain.store.database import LOG_TABLE, Database, Session
 from domain.store.files import read_short_text, write_whole
 from domain.store.installation import COOKIE_KEY, SIGNING_KEY, Installation
 from domain.store.postgres import postgres_at
@@ -104,30 +104,21 @@ def new_folder(folder: Path) -> Iterator[None]:
 @contextmanager
 def new_store(database: Database, versions: Versions = NEWEST) -> Iterator[Session]:
     """Empty tables, committed with whatever the block puts in them, or not at all."""
-    if isinstance(database, SqliteDatabase):
-        database.create()
+    database.create()
     with closing(database.connect()) as sql:
         sql.begin_writing()
         tables = sql.tables()
-        if "stored_events" in tables:
+        if LOG_TABLE in tables:
             raise BadValue(
                 "The database already holds an installation, which is never overwritten. "
                 "To add a host to it, see `sabot init --join`."
             )
         if tables:
             raise BadValue(f"The database is not empty: it has a table {next(iter(tables))!r}.")
-        if not isinstance(database, SqliteDatabase):
-            _require_unicode(sql)
         migrate(sql, up_to=versions.migration)
         reset_read_rows(sql)
         yield sql
         sql.commit()
-
-
-def _require_unicode(sql: Session) -> None:
-    ((encoding,),) = sql.execute("SELECT current_setting('server_encoding')")
-    if encoding != "UTF8":
-        raise BadValue(f"The database's encoding is {encoding}. Make it with the encoding UTF8.")
 
 
 def open_installation(folder: Path, as_stored: bool = False) -> Installation:

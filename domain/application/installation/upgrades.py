@@ -18,7 +18,8 @@ from domain.store.schema import (
     read_facts,
     save_facts,
 )
-from domain.views.rows.projection import READ_ROWS_VERSION, make_read_rows
+from domain.views.rows.projection import make_read_rows
+from domain.views.rows.schema import READ_ROWS_VERSION
 
 NEWEST = Versions(FORMAT_VERSION, len(MIGRATIONS), READ_ROWS_VERSION)
 _LONGEST_UPGRADE_SECONDS = 4 * 3600

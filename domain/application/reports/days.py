@@ -11,13 +11,14 @@ from domain.application.use_cases import needs
 from domain.errors import BadValue, Overtaken, WrongMoment
 from domain.model.signed_day import SignedDay
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.chain import read_head
 from domain.store.database import Connection
+from domain.store.raw_log import read_head
 from domain.views.reports.query import ReportQuery, parse_query
 from domain.views.reports.report import Report, fingerprint_of, report_of
 from domain.views.reports.sums import combined, play_sums, tray_sums
 from domain.views.reports.unfinished import Unfinished, unfinished_in
 from domain.views.rounds.round_filter import parse_filter
+from domain.views.rounds.search import rounds_changed
 
 _ATTEMPTS = 3
 
@@ -70,7 +71,7 @@ def sign_off(
                 raise WrongMoment(f"The gaming day {day} is not over yet.")
             if earlier := context.tx.find(SignedDay, SignedDay.id_of(day)):
                 raise WrongMoment(f"{earlier.signed_by} has already signed off {day}.")
-            if not _rounds_changed(context.tx.sql, day, since=position):
+            if not rounds_changed(context.tx.sql, day, since=position):
                 sums = combined(query, played, tray_sums(context.tx.sql, query))
                 now = fingerprint_of({table: figures for (table,), figures in sums.items()})
                 if seen not in (None, now):
@@ -88,15 +89,3 @@ def _check_accepted(waiting: list[Unfinished], accepted: str) -> None:
         raise WrongMoment("The day is unfinished. Finish what is listed, or tick the box to sign.")
     if waiting and accepted != fingerprint(waiting):
         raise Overtaken("What is unfinished has changed. Look again, then sign.")
-
-
-def _rounds_changed(sql: Connection, day: date, since: int) -> bool:
-    return bool(
-        sql.execute(
-            "SELECT 1 FROM stored_events AS recent CROSS JOIN stored_events AS opening"
-            " CROSS JOIN rounds WHERE recent.rowid > ? AND opening.originator_version = 1"
-            " AND opening.originator_id = recent.originator_id AND position = opening.rowid"
-            " AND day = ? LIMIT 1",
-            (since, str(day)),
-        )
-    )

@@ -5,7 +5,8 @@ import re
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from domain.errors import BadValue, StoreUnavailable
+from domain.errors import BadValue
+from domain.store.database import NotAvailable
 
 # With a bare @ or / in a password, libpq would take part of it for a host, and name that in errors.
 _SHAPE = re.compile(r"postgres(ql)?://([^@/\s\0]*@)?[^@\s\0]*")
@@ -46,7 +47,7 @@ class Address:
         cause = " ".join(cause.split())
         if "root certificate file" in cause:
             cause += "; name the certificate of the server's authority with sslrootcert= in the URL"
-        raise StoreUnavailable(f"The database is not available ({cause}). Nothing was stored.")
+        raise NotAvailable(cause)
 
 
 def _parsed(url: str) -> dict[str, str] | None:

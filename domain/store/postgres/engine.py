@@ -4,10 +4,10 @@ import hashlib
 import time
 from contextlib import closing
 
-from domain.errors import StoreUnavailable, WrongMoment
+from domain.errors import BadValue, StoreUnavailable, WrongMoment
 from domain.store.postgres.address import Address
-from domain.store.postgres.dialect import statement
 from domain.store.postgres.pipeline import Lost, Pipeline, Rejected
+from domain.store.postgres.requests import request
 from domain.store.postgres.session import PostgresSession, explained, open_pipeline
 
 _HEAD_START_SECONDS = 3  # after a restart, for those who held claims before it
@@ -19,6 +19,13 @@ _PATIENCE_SECONDS = 10
 class PostgresDatabase:
     def __init__(self, address: Address) -> None:
         self._address = address
+
+    def create(self) -> None:
+        """Its administrator has made it, and chosen its encoding."""
+        with closing(self.connect()) as sql:
+            ((name,),) = sql.execute("SELECT current_setting('server_encoding')")
+        if name != "UTF8":
+            raise BadValue(f"The database's encoding is {name}. Make it with the encoding UTF8.")
 
     def connect(self) -> PostgresSession:
         return PostgresSession(self._address)
@@ -52,12 +59,12 @@ class PostgresClaim:
 
     def take(self) -> bool:
         pipeline = open_pipeline(self._address)
-        statements = [
-            statement(f"SET lock_timeout = '{_HAND_OVER}'"),
-            statement("SELECT pg_advisory_lock(?)", (self._key,)),
+        requests = [
+            request(f"SET lock_timeout = '{_HAND_OVER}'"),
+            request("SELECT pg_advisory_lock($1)", (self._key,)),
         ]
         try:
-            pipeline.exchange(statements, _PATIENCE_SECONDS)
+            pipeline.exchange(requests, _PATIENCE_SECONDS)
         except (Lost, Rejected) as error:
             pipeline.close()
             if isinstance(error, Rejected) and error.state == "55P03":
@@ -82,7 +89,7 @@ class PostgresClaim:
     def _is_held(self) -> bool:
         if self._holder:
             try:
-                self._holder.exchange([statement("SELECT 1")], _PATIENCE_SECONDS)
+                self._holder.exchange([request("SELECT 1")], _PATIENCE_SECONDS)
             except (Lost, Rejected):
                 self.close()
         return self._holder is not None

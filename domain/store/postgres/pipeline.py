@@ -14,7 +14,7 @@ from psycopg.pq import DiagnosticField, ExecStatus
 from psycopg.pq.abc import PGresult
 
 from domain.store.database import Row
-from domain.store.postgres.dialect import NUMERIC, Statement, plain_number
+from domain.store.postgres.requests import NUMERIC, Request, plain_number
 
 _MOST_PREPARED = 300
 _BINARY = 1
@@ -48,12 +48,12 @@ class Pipeline:
         self._selector.register(self._socket, selectors.EVENT_READ)
         self._libpq.enter_pipeline_mode()
 
-    def exchange(self, statements: Sequence[Statement], patience_seconds: float) -> list[Row]:
+    def exchange(self, requests: Sequence[Request], patience_seconds: float) -> list[Row]:
         """Returns the last statement's rows."""
         prepared_before = len(self._prepared)
         try:
-            for statement in statements:
-                self._send(statement)
+            for request in requests:
+                self._send(request)
             self._libpq.pipeline_sync()
             self._flush(patience_seconds)
             results = self._results(patience_seconds)
@@ -74,8 +74,8 @@ class Pipeline:
         self._selector.close()
         self._connection.close()
 
-    def _send(self, statement: Statement) -> None:
-        text, types, values, formats = statement
+    def _send(self, request: Request) -> None:
+        text, types, values, formats = request
         name = self._prepared.get((text, types))
         if name is None:
             # A FETCH has the columns of whichever cursor is open, so it cannot be kept.

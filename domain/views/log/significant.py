@@ -1,20 +1,31 @@
 """The log of significant events, in keyset pages, newest first."""
 
 from dataclasses import dataclass
+from operator import eq, lt
 from uuid import UUID
+
+from sqlalchemy import select
 
 from domain.game.money import Currency
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.recorder import read_log
+from domain.store.recorder import event_at
+from domain.store.statements import given, inline
 from domain.views.log.entries import LogEntry, log_entry
 from domain.views.rounds.search import as_stored
+from domain.views.rows.schema import significant
 from domain.views.rows.significant_rows import Significance
 
+_row = significant.c
+_NEWEST = select(
+    *_row["position", "kind", "subject", "table_name", "shoe", "number", "dealer", "approver"]
+).order_by(_row.position.desc())
 # A ruling that keys in cards is filed with the manual cards, but is a ruling too.
-_RULINGS = "(kind = ? OR (kind = 'manual_card' AND approver IS NOT NULL))"
+_keyed_by_ruling = (_row.kind == inline(Significance.MANUAL_CARD.value)) & _row.approver.is_not(
+    None
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,25 +62,23 @@ def significant_page(
     before: int | None = None,
     limit: int = 50,
 ) -> LogPage:
-    conditions = {
-        _RULINGS if wanted.kind is Significance.RULING else "kind = ?": wanted.kind
-        and wanted.kind.value,
-        "table_name = ?": as_stored(sql, Table, wanted.table),
-        "dealer = ?": as_stored(sql, Staff, wanted.dealer),
-        "approver = ?": as_stored(sql, Staff, wanted.approver),
-        "aggregate = ?": wanted.aggregate and wanted.aggregate.hex,
-        "position < ?": before,
-    }
-    given = {text: value for text, value in conditions.items() if value is not None}
-    rows = sql.execute(
-        "SELECT position, kind, subject, table_name, shoe, number, dealer, approver"
-        f" FROM significant WHERE {' AND '.join(given) or 'TRUE'} ORDER BY position DESC LIMIT ?",
-        (*given.values(), limit + 1),
+    conditions = given(
+        (_row.table_name, eq, as_stored(sql, Table, wanted.table)),
+        (_row.dealer, eq, as_stored(sql, Staff, wanted.dealer)),
+        (_row.approver, eq, as_stored(sql, Staff, wanted.approver)),
+        (_row.aggregate, eq, wanted.aggregate and wanted.aggregate.hex),
+        (_row.position, lt, before),
     )
+    if wanted.kind:
+        of_kind = _row.kind == wanted.kind
+        conditions.insert(
+            0, of_kind | _keyed_by_ruling if wanted.kind is Significance.RULING else of_kind
+        )
+    rows = sql.execute(_NEWEST.where(*conditions).limit(limit + 1))
     cache = AggregateCache(sql)
     events = [
         SignificantEvent(log_entry(cache, currency, logged), Significance(kind), *rest)
         for position, kind, *rest in rows[:limit]
-        for logged in read_log(sql, "rowid = ?", (position,))
+        if (logged := event_at(sql, position))
     ]
     return LogPage(events, rows[limit - 1][0] if len(rows) > limit else None)

@@ -4,12 +4,19 @@ from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
 
+from sqlalchemy import bindparam, select
+
 from domain.game.money import Currency
+from domain.language import _
 from domain.model.debt import Debt
 from domain.model.round import Round
 from domain.store.aggregate_cache import AggregateCache
+from domain.store.statements import Query, inline
+from domain.views.rows.schema import owing
 
 MOST_ROUNDS = 100
+_OLDEST = select(owing.c.id).order_by(owing.c.position).limit(inline(MOST_ROUNDS))
+_AT_TABLE, _OF_DAY = (_OLDEST.where(c == bindparam("value")) for c in owing.c["table_name", "day"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,25 +32,25 @@ class Owing:
 
 def owing_at(cache: AggregateCache, table: str) -> list[Owing]:
     """Oldest first. Any beyond `MOST_ROUNDS` appear as these are cleared."""
-    return _owing(cache, "table_name = ?", table)
+    return _owing(cache, _AT_TABLE, table)
 
 
 def owing_from(cache: AggregateCache, day: date) -> list[Owing]:
-    return _owing(cache, "day = ?", str(day))
+    return _owing(cache, _OF_DAY, str(day))
 
 
 def due_in_words(seat: str, slot: int, amount: int, currency: Currency) -> str:
-    chips, patron = currency.shown(abs(amount)), f" (slot {slot})" if slot > 1 else ""
-    return (
-        f"pay {chips} to seat {seat}{patron}"
-        if amount > 0
-        else f"collect {chips} from seat {seat}{patron}"
-    )
+    due = {"chips": currency.shown(abs(amount)), "seat": seat, "slot": slot}
+    if amount > 0 and slot > 1:
+        return _("pay {chips} to seat {seat} (slot {slot})", **due)
+    if amount > 0:
+        return _("pay {chips} to seat {seat}", **due)
+    if slot > 1:
+        return _("collect {chips} from seat {seat} (slot {slot})", **due)
+    return _("collect {chips} from seat {seat}", **due)
 
 
-def _owing(cache: AggregateCache, condition: str, value: str) -> list[Owing]:
-    query = f"SELECT id FROM owing WHERE {condition} ORDER BY position LIMIT {MOST_ROUNDS}"
-    rounds = [
-        cache.get(Round, UUID(identity)) for (identity,) in cache.sql.execute(query, (value,))
-    ]
+def _owing(cache: AggregateCache, query: Query, value: str) -> list[Owing]:
+    rows = cache.sql.execute(query, {"value": value})
+    rounds = [cache.get(Round, UUID(identity)) for (identity,) in rows]
     return [Owing(str(r.id), r.table, r.shoe, r.number, r.open_debts) for r in rounds]

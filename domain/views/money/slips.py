@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from operator import eq, lt
+
+from sqlalchemy import select
 
 from domain.errors import NotFound
+from domain.language import _
 from domain.model.slip import Slip, SlipStatus
 from domain.model.table import Table
 from domain.model.tray import Flow
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
+from domain.store.statements import given
 from domain.views.rounds.search import as_stored
+from domain.views.rows import schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +47,7 @@ class SlipFilter:
 def slip_view(cache: AggregateCache, number: int) -> SlipView:
     slip = cache.find(Slip, Slip.id_of(number))
     if slip is None:
-        raise NotFound(f"There is no slip {number}.")
+        raise NotFound(_("There is no slip {number}.", number=number))
     return SlipView(
         number=slip.number,
         table=slip.table,
@@ -63,17 +69,15 @@ def slip_view(cache: AggregateCache, number: int) -> SlipView:
 
 def slips(sql: Connection, wanted: SlipFilter, before: int | None, limit: int) -> list[SlipView]:
     """Newest first. `before` is a slip's number."""
-    conditions = {
-        "table_name = ?": as_stored(sql, Table, wanted.table),
-        "gaming_day = ?": wanted.day and wanted.day.isoformat(),
-        "status = ?": wanted.status and wanted.status.value,
-        "number < ?": before,
-    }
-    given = {text: value for text, value in conditions.items() if value is not None}
+    slip = schema.slips.c
+    conditions = given(
+        (slip.table_name, eq, as_stored(sql, Table, wanted.table)),
+        (slip.gaming_day, eq, wanted.day and wanted.day.isoformat()),
+        (slip.status, eq, wanted.status),
+        (slip.number, lt, before),
+    )
     rows = sql.execute(
-        f"SELECT number FROM slips WHERE {' AND '.join(given) or 'TRUE'}"
-        " ORDER BY number DESC LIMIT ?",
-        (*given.values(), limit),
+        select(slip.number).where(*conditions).order_by(slip.number.desc()).limit(limit)
     )
     cache = AggregateCache(sql)
     return [slip_view(cache, number) for (number,) in rows]

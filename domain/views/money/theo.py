@@ -3,17 +3,21 @@
 The first call in a process counts the odds, which is slow: never make it under the write lock.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import cast
+
+from sqlalchemy import func, select
 
 from domain.game.odds import exact_odds
 from domain.game.stored_rules import stored_rules
 from domain.model.round_events import Opened
 from domain.model.round_state import Paid
 from domain.store.database import Connection
-from domain.store.recorder import read_log
+from domain.store.recorder import event_at
+from domain.store.statements import Expression
+from domain.views.rows.schema import IS_SETTLED, OF_ROUND, bets, rounds
 
 
 @lru_cache(maxsize=256)
@@ -31,7 +35,8 @@ class RuleBook:
 
     def text(self, digest: str, position: int) -> str:
         if digest not in self._texts:
-            (logged,) = read_log(self._sql, "rowid = ?", (position,))
+            if (logged := event_at(self._sql, position)) is None:
+                raise LookupError(f"The log has no event {position}.")
             self._texts[digest] = cast(Opened, logged.event).rules
         return self._texts[digest]
 
@@ -39,16 +44,17 @@ class RuleBook:
         return stake * house_edges(self.text(digest, position))[kind]
 
 
-def theo_of(sql: Connection, condition: str, parameters: Sequence[object] = ()) -> Fraction:
+def theo_of(sql: Connection, condition: Expression) -> Fraction:
     """Of the settled bets that meet a condition on `bets` joined to `rounds`."""
     rows = sql.execute(
-        "SELECT rules, MIN(position), kind, SUM(stake) FROM bets JOIN rounds ON round = position"
-        f" WHERE status = 'settled' AND ({condition}) GROUP BY rules, kind",
-        parameters,
+        select(rounds.c.rules, func.min(rounds.c.position), bets.c.kind, func.sum(bets.c.stake))
+        .join_from(bets, rounds, OF_ROUND)
+        .where(IS_SETTLED, condition)
+        .group_by(rounds.c.rules, bets.c.kind)
     )
     book = RuleBook(sql)
     return sum((book.theo(*row) for row in rows), Fraction())
 
 
-def theo_of_paid(rules_text: str, bets: Iterable[Paid]) -> Fraction:
-    return sum((bet["stake"] * house_edges(rules_text)[bet["kind"]] for bet in bets), Fraction())
+def theo_of_paid(rules_text: str, paid: Iterable[Paid]) -> Fraction:
+    return sum((bet["stake"] * house_edges(rules_text)[bet["kind"]] for bet in paid), Fraction())

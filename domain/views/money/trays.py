@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import cast
+from operator import lt
+from typing import Any, cast
+
+from sqlalchemy import select
 
 from domain.game.money import Currency
 from domain.game.rules import Rules
-from domain.model.base import Event
 from domain.model.book import Chair
 from domain.model.buy_in import BuyIn
 from domain.model.ledger import by_figure
@@ -15,9 +17,12 @@ from domain.model.table import Table
 from domain.model.tray import Counted, Owed, Purpose, Tray, chips_of, value_of
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
-from domain.store.recorder import read_log
+from domain.store.recorder import first_and_last
+from domain.store.statements import Query, given, named_rows
 from domain.views.directory import get_by_id
 from domain.views.money.slips import SlipView, slip_view
+from domain.views.rows import schema
+from domain.views.rows.ledger_rows import flows_in
 
 SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
 _MOST_BUY_INS = 2000
@@ -117,42 +122,36 @@ def tray_view(cache: AggregateCache, table: Table) -> TrayView:
 
 def counts(sql: Connection, table: str, before: int | None, limit: int) -> list[CountView]:
     """Newest first. `before` is a period."""
-    earlier, bound = ("AND period < ?", [before]) if before is not None else ("", [])
-    rows = sql.execute(
-        f"SELECT * FROM counts WHERE table_name = ? {earlier} ORDER BY period DESC LIMIT ?",
-        (table, *bound, limit),
-    )
+    period = schema.counts.c.period
+    query = select(schema.counts).filter_by(table_name=table).where(*given((period, lt, before)))
     views = []
-    for name, period, day, at, purpose, *figures in rows:
-        when = date.fromisoformat(day), datetime.fromisoformat(at)
-        begun, counted = (_end_of(sql, name, period, order) for order in ("ASC", "DESC"))
-        figures[9:] = [dict(zip(by_figure({}), figures[9:], strict=True))]
-        figures += begun.timestamp, chips_of(cast(Counted, counted).chips)
-        views.append(CountView(name, period, *when, Purpose(purpose), *figures))
+    for row in _read(sql, query.order_by(period.desc()).limit(limit)):
+        begun, counted = first_and_last(sql, Tray.id_of(table, row["period"]))
+        row["purpose"], row["flows"] = Purpose(row["purpose"]), flows_in(row["flows"])
+        chips = chips_of(cast(Counted, counted).chips)
+        views.append(CountView(**row, since=begun.timestamp, chips=chips))
     return views
 
 
 def buy_ins(sql: Connection, table: str, period: int) -> list[BuyInView]:
     """Of one period of a tray, newest first."""
-    return _buy_ins(sql, "table_name = ? AND period = ?", table, period)
+    return _buy_ins(sql, table_name=table, period=period)
 
 
 def buy_in(sql: Connection, identity: str) -> BuyInView:
-    return _buy_ins(sql, "id = ?", str(get_by_id(AggregateCache(sql), BuyIn, identity).id))[0]
+    return _buy_ins(sql, id=str(get_by_id(AggregateCache(sql), BuyIn, identity).id))[0]
 
 
-def _buy_ins(sql: Connection, condition: str, *parameters: object) -> list[BuyInView]:
-    rows = sql.execute(
-        f"SELECT * FROM buy_ins WHERE {condition} ORDER BY at DESC, id LIMIT {_MOST_BUY_INS}",
-        parameters,
-    )
-    return [
-        BuyInView(identity, date.fromisoformat(day), datetime.fromisoformat(at), *rest)
-        for identity, day, at, *rest in rows
-    ]
+def _buy_ins(sql: Connection, **wanted: object) -> list[BuyInView]:
+    cash = schema.buy_ins
+    query = select(cash).filter_by(**wanted).order_by(cash.c.at.desc(), cash.c.id)
+    return [BuyInView(**row) for row in _read(sql, query.limit(_MOST_BUY_INS))]
 
 
-def _end_of(sql: Connection, table: str, period: int, order: str) -> Event:
-    """A period's first event or its last, which is its count."""
-    condition = f"originator_id = ? ORDER BY originator_version {order} LIMIT 1"
-    return read_log(sql, condition, (Tray.id_of(table, period).hex,))[0].event
+def _read(sql: Connection, query: Query) -> list[dict[str, Any]]:
+    """Counts or buy-ins, with the columns that both have as their views want them."""
+    rows = named_rows(sql, query)
+    for row in rows:
+        row["table"], row["at"] = row.pop("table_name"), datetime.fromisoformat(row["at"])
+        row["gaming_day"] = date.fromisoformat(row["gaming_day"])
+    return rows

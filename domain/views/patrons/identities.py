@@ -7,20 +7,29 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.errors import BadValue, NotFound
-from domain.model.patron import short_name
+from sqlalchemy import bindparam, func, select
+
+from domain.errors import BadValue
+from domain.language import _
+from domain.model.patron import Patron, short_name
 from domain.store.database import ROWS_AT_ONCE, Connection, Row
+from domain.store.schema import patron_details
+from domain.views.directory import not_found
+from domain.views.rows.schema import ids_of, patrons, visits
 
 MOST_FOUND = 100
 _LONGEST_SEARCH = 80
 _LATEST_VISITS = 500
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_details = patron_details.c
 _WHO = (
-    "SELECT member, member_number, COALESCE(name, '') FROM patrons"
-    " LEFT JOIN patron_details ON patron_details.id = member"
+    select(patrons.c.member, _details.member_number, func.coalesce(_details.name, ""))
+    .outerjoin_from(patrons, patron_details, _details.id == patrons.c.member)
+    .where(patrons.c.id == bindparam("id"))
 )
-# A patron's own id, and those that they had while anonymous.
-IDS_OF_MEMBER = "(SELECT id FROM patrons WHERE member = ?)"
+_VISITS = select(func.count(), func.max(visits.c.seated_at)).where(
+    visits.c.patron.in_(ids_of(bindparam("member")))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +40,8 @@ class Identity:
 
     @property
     def label(self) -> str:
-        return self.name or (f"No. {self.member_number}" if self.member_number else self.alias)
+        number = self.member_number
+        return self.name or (_("No. {number}", number=number) if number else self.alias)
 
     @property
     def alias(self) -> str:
@@ -50,11 +60,9 @@ class Listed:
 
 
 def identity(sql: Connection, patron_id: str) -> Identity:
-    rows = (
-        sql.execute(f"{_WHO} WHERE patrons.id = ?", (patron_id,)) if patron_id.isprintable() else []
-    )
+    rows = sql.execute(_WHO, {"id": patron_id}) if patron_id.isprintable() else []
     if not rows:
-        raise NotFound(f"There is no patron {patron_id[:40]!r}.")
+        raise not_found(Patron, patron_id)
     return Identity(*rows[0])
 
 
@@ -66,7 +74,7 @@ def find_patrons(sql: Connection, search: str) -> list[Listed]:
     """By part of a number or a name, or by an alias. With no search, those who came last."""
     search = " ".join(search.split())
     if len(search) > _LONGEST_SEARCH or not search.isprintable():
-        raise BadValue("That search is too long, or cannot be printed.", "search")
+        raise BadValue(_("That search is too long, or cannot be printed."), "search")
     ids = list(dict.fromkeys(_matching(sql, search) if search else _latest(sql)))
     return [_listed(sql, each) for each in ids[:MOST_FOUND]]
 
@@ -79,19 +87,17 @@ def _matching(sql: Connection, search: str) -> list[str]:
         for patron_id, number, name in _all_details(sql)
         if part in _folded(name) or part in _folded(number or "")
     )
-    ids = [patron_id for *_, patron_id in heapq.nsmallest(MOST_FOUND, found)]
+    ids = [match[-1] for match in heapq.nsmallest(MOST_FOUND, found)]
     if alias := re.fullmatch("(?:patron )?([0-9a-f]{6}[0-9a-f-]*)", search.lower()):
-        by_id = "SELECT member FROM patrons WHERE id LIKE ? LIMIT ?"
-        ids += [each for (each,) in sql.execute(by_id, (f"{alias[1]}%", MOST_FOUND))]
+        by_id = select(patrons.c.member).where(patrons.c.id.like(f"{alias[1]}%"))
+        ids += [each for (each,) in sql.execute(by_id.limit(MOST_FOUND))]
     return ids
 
 
 def _all_details(sql: Connection) -> Iterator[Row]:
-    after = ""
-    while page := sql.execute(
-        "SELECT id, member_number, name FROM patron_details WHERE id > ? ORDER BY id LIMIT ?",
-        (after, ROWS_AT_ONCE),
-    ):
+    query = select(patron_details).where(_details.id > bindparam("after")).order_by(_details.id)
+    query, after = query.limit(ROWS_AT_ONCE), ""
+    while page := sql.execute(query, {"after": after}):
         yield from page
         after = page[-1][0]
 
@@ -103,16 +109,11 @@ def _folded(text: str) -> str:
 
 
 def _latest(sql: Connection) -> list[str]:
-    rows = sql.execute(
-        "SELECT member FROM visits JOIN patrons ON patrons.id = patron"
-        " ORDER BY seated_at DESC, visits.id LIMIT ?",
-        (_LATEST_VISITS,),
-    )
-    return [each for (each,) in rows]
+    seated = select(patrons.c.member).join_from(visits, patrons, patrons.c.id == visits.c.patron)
+    newest = seated.order_by(visits.c.seated_at.desc(), visits.c.id).limit(_LATEST_VISITS)
+    return [each for (each,) in sql.execute(newest)]
 
 
 def _listed(sql: Connection, member: str) -> Listed:
-    ((visits, last),) = sql.execute(
-        f"SELECT COUNT(*), MAX(seated_at) FROM visits WHERE patron IN {IDS_OF_MEMBER}", (member,)
-    )
-    return Listed(identity(sql, member), visits, datetime.fromisoformat(last))
+    ((count, last),) = sql.execute(_VISITS, {"member": member})
+    return Listed(identity(sql, member), count, datetime.fromisoformat(last))

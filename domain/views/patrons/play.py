@@ -7,16 +7,23 @@ from datetime import date, datetime, timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
+from sqlalchemy import func, select, tuple_
+
 from domain.errors import BadValue
+from domain.language import _
 from domain.model.patron import short_name
 from domain.model.round_state import Status
 from domain.store.database import Connection
+from domain.store.statements import Query
 from domain.views.money.theo import theo_of
-from domain.views.patrons.identities import IDS_OF_MEMBER, Identity, identity
+from domain.views.patrons.identities import Identity, identity
+from domain.views.rows import schema
 from domain.views.rows.ledger_rows import cash_by_day
+from domain.views.rows.schema import IS_SETTLED, OF_ROUND, bets, ids_of, visits
 
 _VISIT_MARK = re.compile(r"([0-9T:.Z-]{24})_([0-9a-f-]{36})")
-_THEIR_BETS = f"bets JOIN rounds ON position = round WHERE patron IN {IDS_OF_MEMBER}"
+_bet, _visit = bets.c, visits.c
+_WITH_ROUNDS = bets.join(schema.rounds, OF_ROUND)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,18 +75,15 @@ class PatronBet:
 
 def patron_account(sql: Connection, patron_id: str, now: datetime) -> PatronAccount:
     who = identity(sql, patron_id)
-    stays = sql.execute(
-        f"SELECT seated_at, left_at FROM visits WHERE patron IN {IDS_OF_MEMBER}", (who.id,)
-    )
+    is_their_bet = _bet.patron.in_(ids_of(who.id))
+    stays = sql.execute(_visits_of(who.id, "seated_at", "left_at"))
     time = sum(((_time(end) or now) - datetime.fromisoformat(at) for at, end in stays), timedelta())
-    ((rounds, turnover, net),) = sql.execute(
-        "SELECT COUNT(DISTINCT round), COALESCE(SUM(stake), 0), COALESCE(SUM(net), 0)"
-        f" FROM {_THEIR_BETS} AND status = 'settled'",
-        (who.id,),
-    )
+    totals = select(func.count(_bet.round.distinct()), func.sum(_bet.stake), func.sum(_bet.net))
+    totals = totals.select_from(_WITH_ROUNDS).where(is_their_bet, IS_SETTLED)
+    rounds, turnover, net = (total or 0 for total in sql.execute(totals)[0])
     cash = [DayOfCash(*day) for day in sorted(cash_by_day(sql, who.id).items(), reverse=True)]
     seconds = max(0, time // timedelta(seconds=1))
-    theo = round(theo_of(sql, f"patron IN {IDS_OF_MEMBER}", (who.id,)))
+    theo = round(theo_of(sql, is_their_bet))
     return PatronAccount(who, len(stays), seconds, rounds, turnover, -net, theo, cash)
 
 
@@ -95,10 +99,9 @@ class Merged(NamedTuple):
 
 def merged_into(sql: Connection, member: str, most: int = 20) -> list[Merged]:
     """The latest first."""
+    query = _visits_of(member, "patron", "table_name", "seat", "seated_at")
     rows = sql.execute(
-        "SELECT patron, table_name, seat, seated_at FROM visits"
-        f" WHERE patron IN {IDS_OF_MEMBER} AND patron <> ? ORDER BY seated_at DESC LIMIT ?",
-        (member, member, most),
+        query.where(_visit.patron != member).order_by(_visit.seated_at.desc()).limit(most)
     )
     found = {
         patron: Merged(patron, short_name(patron), table, seat, datetime.fromisoformat(at))
@@ -111,45 +114,45 @@ def visit_page(
     sql: Connection, who: Identity, after: str | None, limit: int
 ) -> tuple[list[VisitView], str | None]:
     """Newest first, with the mark of the next page."""
-    mark = _mark(_VISIT_MARK, after)
-    rows = sql.execute(
-        "SELECT seated_at, id, table_name, seat, slot, left_at FROM visits"
-        f" WHERE patron IN {IDS_OF_MEMBER} {'AND (seated_at, id) < (?, ?)' if mark else ''}"
-        " ORDER BY seated_at DESC, id DESC LIMIT ?",
-        (who.id, *mark, limit + 1),
-    )
-    visits = [
+    query = _visits_of(who.id, "seated_at", "id", "table_name", "seat", "slot", "left_at")
+    if mark := _mark(_VISIT_MARK, after):
+        query = query.where(tuple_(_visit.seated_at, _visit.id) < mark)
+    rows = sql.execute(query.order_by(_visit.seated_at.desc(), _visit.id.desc()).limit(limit + 1))
+    views = [
         VisitView(table, seat, slot, datetime.fromisoformat(at), _time(left_at))
-        for at, _, table, seat, slot, left_at in rows[:limit]
+        for at, _id, table, seat, slot, left_at in rows[:limit]
     ]
-    return visits, "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
+    return views, "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
 
 
 def bet_page(
     sql: Connection, who: Identity, after: str | None, rounds: int
 ) -> tuple[list[PatronBet], str | None]:
     """The bets of so many rounds, newest first, with the mark of the next page."""
-    mark = [int(part) for part in _mark(re.compile("([0-9]{1,18})"), after)]
-    found = sql.execute(
-        f"SELECT DISTINCT round FROM bets WHERE patron IN {IDS_OF_MEMBER}"
-        f" {'AND round < ?' if mark else ''} ORDER BY round DESC LIMIT ?",
-        (who.id, *mark, rounds + 1),
-    )
+    is_theirs = _bet.patron.in_(ids_of(who.id))
+    earlier = [_bet.round < int(mark) for mark in _mark(re.compile("([0-9]{1,18})"), after)]
+    played = select(_bet.round).distinct().where(is_theirs, *earlier)
+    found = sql.execute(played.order_by(_bet.round.desc()).limit(rounds + 1))
     if not found:
         return [], None
     (newest,), (oldest,) = found[0], found[:rounds][-1]
     rows = sql.execute(
-        f"SELECT record, seat, slot, kind, stake, net FROM {_THEIR_BETS}"
-        " AND round BETWEEN ? AND ? ORDER BY round DESC, seat, slot, kind",
-        (who.id, oldest, newest),
+        select(schema.rounds.c.record, *_bet["seat", "slot", "kind", "stake", "net"])
+        .select_from(_WITH_ROUNDS)
+        .where(is_theirs, _bet.round.between(oldest, newest))
+        .order_by(_bet.round.desc(), _bet.seat, _bet.slot, _bet.kind)
     )
-    bets = []
+    page = []
     for text, *bet in rows:
         record = json.loads(text)
         place = record["id"], record["table"], record["shoe"], record["number"]
         opened_at = datetime.fromisoformat(record["opened_at"])
-        bets.append(PatronBet(*place, opened_at, Status(record["status"]), *bet))
-    return bets, str(oldest) if len(found) > rounds else None
+        page.append(PatronBet(*place, opened_at, Status(record["status"]), *bet))
+    return page, str(oldest) if len(found) > rounds else None
+
+
+def _visits_of(member: str, *columns: str) -> Query:
+    return select(*_visit[columns]).where(_visit.patron.in_(ids_of(member)))
 
 
 def _mark(form: re.Pattern[str], text: str | None) -> tuple[str, ...]:
@@ -157,7 +160,7 @@ def _mark(form: re.Pattern[str], text: str | None) -> tuple[str, ...]:
         return ()
     if mark := form.fullmatch(text):
         return mark.groups()
-    raise BadValue("That is not the mark of a page.", "after")
+    raise BadValue(_("That is not the mark of a page."), "after")
 
 
 def _time(text: str | None) -> datetime | None:

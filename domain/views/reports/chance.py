@@ -13,12 +13,15 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
 
+from sqlalchemy import bindparam, func
+
 from domain.game.odds import covariances
 from domain.game.stored_rules import stored_rules
 from domain.store.database import Connection, Row
 from domain.views.money.theo import RuleBook, house_edges
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import days_with_figures
+from domain.views.rows.schema import IS_SETTLED, bets, rounds
 
 DEVIATIONS = 1.96  # 95% of a normal distribution lies within
 MOST_POINTS = 400
@@ -82,17 +85,20 @@ def curve_of(sql: Connection, query: ReportQuery) -> list[Point]:
 
 def _stakes(sql: Connection, query: ReportQuery) -> Iterator[Row]:
     """A row for each round and kind, in order of time, fetched an hour at a time."""
+    keys = *rounds.c["opened_at", "position", "rules"], bets.c.kind
+    hour_of = func.substr(rounds.c.opened_at, 1, len("2026-03-01T21")).label("hour")
     for day in days_with_figures(sql, query):
-        one_day = replace(query, from_day=day, to_day=day)
-        rounds, of_day = ReportQuery((), day, day, query.table).rounds(with_bets=False)
-        hours = f"SELECT DISTINCT SUBSTR(opened_at, 1, 13) {rounds} ORDER BY 1"
-        for (hour,) in sql.execute(hours, of_day):
-            source, parameters = one_day.rounds(with_bets=True, hour=hour)
-            yield from sql.execute(
-                f"SELECT opened_at, position, rules, kind, SUM(stake), SUM(net) {source}"
-                " AND status = 'settled' GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
-                parameters,
-            )
+        hours = ReportQuery((), day, day, query.table).rounds(with_bets=False).add_columns(hour_of)
+        of_an_hour = (
+            replace(query, from_day=day, to_day=day)
+            .rounds(with_bets=True, between=(bindparam("hour"), bindparam("end")))
+            .add_columns(*keys, func.sum(bets.c.stake), func.sum(bets.c.net))
+            .where(IS_SETTLED)
+            .group_by(*keys)
+            .order_by(*keys)
+        )
+        for (hour,) in sql.execute(hours.distinct().order_by(hour_of)):
+            yield from sql.execute(of_an_hour, {"hour": hour, "end": f"{hour}:60"})
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,7 @@
 """The figures of one line of a report."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -9,6 +10,7 @@ from domain.game.money import Currency
 from domain.model.ledger import LEDGER, Flow
 from domain.model.signed_day import SignedFigures
 
+_FLOWS = tuple(movement.figure for movement in LEDGER.values())
 OTHER_FLOWS = tuple(movement.figure for flow, movement in LEDGER.items() if flow is not Flow.DROP)
 _OF_BETS = ("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission")
 # In the order in which they are shown.
@@ -33,17 +35,28 @@ class Figures:
     win: int = 0
     commission: int = 0
     exact_theo: Fraction = Fraction()
-    drop: int | None = None
     waived: int | None = None
-    fills: int | None = None
-    credits: int | None = None
     counted_win: int | None = None
     variance: int | None = None
+    flows: Mapping[str, int] = field(default_factory=dict)  # by the ledger's figures
+
+    @staticmethod
+    def of(named: Mapping[str, Any]) -> "Figures":
+        """Names that are not those of figures are passed over."""
+        flows = {name: named[name] for name in _FLOWS if named.get(name) is not None}
+        return Figures(**{name: named[name] for name in _OWN if name in named}, flows=flows)
+
+    def __getattr__(self, name: str) -> int | None:
+        """Each of the ledger's figures reads like any other: `figures.fills`."""
+        if name not in _FLOWS:
+            raise AttributeError(name)
+        return self.flows.get(name)
 
     def __add__(self, other: "Figures") -> "Figures":
-        pairs = ((getattr(self, name), getattr(other, name)) for name in _FIELDS)
+        pairs = ((getattr(self, name), getattr(other, name)) for name in _OWN)
         sums: list[Any] = [b if a is None else a if b is None else a + b for a, b in pairs]
-        return Figures(*sums)
+        flows = {name: self.flows.get(name, 0) + amount for name, amount in other.flows.items()}
+        return Figures(*sums, flows={**self.flows, **flows})  # type: ignore[misc]
 
     @property
     def theo(self) -> int:
@@ -69,19 +82,17 @@ class Figures:
 
     def stored(self) -> SignedFigures:
         """For the log, so these names may never change."""
-        return {name: getattr(self, name) for name in _FIELDS} | {
+        return {name: getattr(self, name) for name in _OWN + _FLOWS} | {
             "exact_theo": str(self.exact_theo),
             "theo": self.theo,
         }
 
     @staticmethod
     def from_stored(line: SignedFigures) -> "Figures":
-        values: dict[str, Any] = {name: line[name] for name in _FIELDS if name in line}
-        values["exact_theo"] = Fraction(values["exact_theo"])
-        return Figures(**values)
+        return Figures.of({**line, "exact_theo": Fraction(str(line["exact_theo"]))})
 
 
-_FIELDS = tuple(field.name for field in fields(Figures))
+_OWN = tuple(each.name for each in fields(Figures) if each.name != "flows")
 
 
 def _ratio(above: int, below: int | None, places: int) -> Decimal | None:

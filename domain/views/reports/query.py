@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
+from operator import ge, gt, le, lt
+
+from sqlalchemy import FromClause, Join, select
 
 from domain.errors import BadValue
 from domain.game.money import Currency
+from domain.language import _
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
+from domain.store.statements import Expression, OrderedJoin, Query, given, unindexed
 from domain.views.reports.parameters import DEFAULT_BY, DIMENSIONS, FILTERS
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.search import DAY_MARGIN, as_stored, member_id
-
-Clause = tuple[str, list[object]]  # SQL, and its parameters
+from domain.views.rows import schema
+from domain.views.rows.schema import OF_ROUND, bets, ids_of, patrons
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,52 +50,50 @@ class ReportQuery:
         """Whether its lines are whole days of tables, which is what gets signed."""
         return set(self.by) == set(DEFAULT_BY) and self.dimensions == {"table"}
 
-    def where(self, day: str, *more: tuple[str, object]) -> Clause:
-        """For rows with the usual column names, and their gaming day in the column `day`."""
-        # `|| ''` keeps the planner off the index of a patron's whole past when days are given.
-        patron = "patron || ''" if self.from_day else "patron"
-        conditions = [
-            (f"{day} >= ?", self.from_day and str(self.from_day)),
-            (f"{day} <= ?", self.to_day and str(self.to_day)),
-            ("table_name = ?", self.table),
-            ("dealer = ?", self.dealer),
-            ("kind = ?", self.kind),
-            (f"{patron} IN (SELECT id FROM patrons WHERE member = ?)", self.patron),
-            *more,
-        ]
-        given = [(text, value) for text, value in conditions if value is not None]
-        return " AND ".join(text for text, _ in given) or "TRUE", [value for _, value in given]
-
-    def rounds(self, with_bets: bool, hour: str | None = None) -> Clause:
-        """`FROM … WHERE …`. The bounds on time let an index find the days, however many exist.
-
-        `hour` is in UTC, as `2026-03-01T21`.
-        """
-        conditions, parameters = self.where(
-            "day",
-            ("opened_at > ?", hour or _shifted(self.from_day, -DAY_MARGIN)),
-            ("opened_at < ?", f"{hour}:60" if hour else _shifted(self.to_day, DAY_MARGIN)),
+    def rows(self, source: FromClause) -> Query:
+        """Those that it covers, of a source with the usual column names. No column is chosen."""
+        column = _by_dimension(source)
+        conditions = given(
+            (column["day"], ge, _text(self.from_day)), (column["day"], le, _text(self.to_day))
         )
-        if not with_bets:
-            return f"FROM rounds WHERE {conditions}", parameters
-        # CROSS JOIN makes SQLite start from the rounds. A patron's whole past has its own index.
-        join = "," if self.patron and not self.from_day else " CROSS JOIN"
-        return f"FROM rounds{join} bets WHERE round = position AND {conditions}", parameters
+        for name in ("table", "dealer", "kind"):
+            if (value := getattr(self, name)) is not None:
+                conditions.append(column[name] == value)
+        if self.patron is not None:
+            # When days are given, the index of a patron's whole past is not the way in.
+            patron = unindexed(column["patron"]) if self.from_day else column["patron"]
+            conditions.append(patron.in_(ids_of(self.patron)))
+        return select().select_from(source).where(*conditions)
 
-    def columns(self, day: str) -> list[str]:
-        """The SQL for each dimension in `by`."""
-        member_of = "(SELECT member FROM patrons WHERE patrons.id = patron)"
-        spelt = {"day": day, "table": "table_name", "patron": member_of}
-        return [spelt.get(name, name) for name in self.by]
+    def rounds(self, with_bets: bool, between: tuple[object, object] | None = None) -> Query:
+        """Bounds on the time of opening let an index find the days, however many exist."""
+        source: FromClause = schema.rounds
+        if with_bets:  # a patron's whole past has its own index; all else starts from the rounds
+            join = Join if self.patron and not self.from_day else OrderedJoin
+            source = join(source, bets, OF_ROUND)
+        after, before = between or (
+            _text(self.from_day, -DAY_MARGIN),
+            _text(self.to_day, DAY_MARGIN),
+        )
+        opened_at = schema.rounds.c.opened_at
+        return self.rows(source).where(*given((opened_at, gt, after), (opened_at, lt, before)))
+
+    def columns(self, source: FromClause) -> list[Expression]:
+        """One for each dimension in `by`."""
+        column = _by_dimension(source)
+        if "patron" in self.by:
+            member = select(patrons.c.member).where(patrons.c.id == column["patron"])
+            column["patron"] = member.scalar_subquery()
+        return [column[name] for name in self.by]
 
 
 def parse_query(
-    sql: Connection, given: Mapping[str, str | None], currency: Currency, zone: tzinfo
+    sql: Connection, asked: Mapping[str, str | None], currency: Currency, zone: tzinfo
 ) -> ReportQuery:
-    wanted = parse_filter({name: given.get(name) for name in FILTERS}, currency, zone)
-    by = tuple(dict.fromkeys((given.get("by") or "").lower().replace(",", " ").split()))
+    wanted = parse_filter({name: asked.get(name) for name in FILTERS}, currency, zone)
+    by = tuple(dict.fromkeys((asked.get("by") or "").lower().replace(",", " ").split()))
     if not set(by) <= set(DIMENSIONS):
-        raise BadValue(f"A report can be by any of {', '.join(DIMENSIONS)}.", "by")
+        raise BadValue(_("A report can be by any of {names}.", names=", ".join(DIMENSIONS)), "by")
     return ReportQuery(
         by or DEFAULT_BY,
         wanted.from_day,
@@ -102,5 +105,10 @@ def parse_query(
     )
 
 
-def _shifted(day: date | None, by: timedelta) -> str | None:
-    return str(day + by) if day else None
+def _by_dimension(source: FromClause) -> dict[str, Expression]:
+    spelt = {"gaming_day": "day", "table_name": "table"}
+    return {spelt.get(column.name, column.name): column for column in source.c}
+
+
+def _text(day: date | None, shift: timedelta = timedelta()) -> str | None:
+    return str(day + shift) if day else None

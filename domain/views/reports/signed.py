@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from fractions import Fraction
-from typing import Any
 from uuid import UUID
 
 from domain.model.round import Round
@@ -63,8 +62,7 @@ def sign_off_of(cache: AggregateCache, day: date) -> SignOff | None:
 
 
 def _change(cache: AggregateCache, event: Adjusted) -> Figures:
-    difference: dict[str, Any] = dict(event.difference)
-    change = Figures(**difference)
+    change = Figures.of(event.difference)
     if event.round:
         rules = cache.get(Round, UUID(event.round)).rules_text
         for sign, bets in (-1, event.before), (1, event.after):

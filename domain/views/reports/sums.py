@@ -3,75 +3,93 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+
+from sqlalchemy import case, func, literal_column, select, tuple_
 
 from domain.errors import BadValue
-from domain.model.ledger import LEDGER, SLIP_FLOWS
+from domain.language import _
+from domain.model.ledger import LEDGER, SLIP_FLOWS, Flow
+from domain.model.round_state import Flag, Status
+from domain.model.slip import SlipStatus
+from domain.model.tray import Purpose
 from domain.store.database import Connection, Row
+from domain.store.statements import Expression, OrderedJoin, Query, inline, unindexed
 from domain.views.money.theo import RuleBook
 from domain.views.reports.figures import Figures
-from domain.views.reports.query import Clause, ReportQuery
+from domain.views.reports.query import ReportQuery
+from domain.views.rows import schema
+from domain.views.rows.schema import IS_SETTLED, OF_ROUND, READ_TABLES, bets, rounds
 
 Key = tuple[str | None, ...]  # a value for each dimension in `by`
 Sums = dict[Key, Figures]
 
 _MOST_GROUPS = 500_000
 _BREAK_MS = 10 * 60 * 1000
-# A round takes until its table's next one opens. Before a break, it takes until it closed.
-_PLAYING_MS = f"""COALESCE(
-    (SELECT CASE WHEN later.opened_ms - rounds.opened_ms <= {_BREAK_MS}
-        THEN later.opened_ms - rounds.opened_ms END
-     FROM rounds AS later WHERE later.table_name = rounds.table_name
-        AND (later.opened_at, later.position) > (rounds.opened_at, rounds.position)
-     ORDER BY later.opened_at, later.position LIMIT 1),
-    CASE WHEN lasted_ms < 0 THEN 0 WHEN lasted_ms < {_BREAK_MS} THEN lasted_ms ELSE {_BREAK_MS} END
-)"""
-_SLIPS = "SUM(CASE WHEN flow = '{}' AND status = 'confirmed' THEN amount ELSE 0 END)"
-# An opening count says nothing of the day's play, so its 0 must not read as a tray that balanced.
-_COUNTED = "SUM(CASE WHEN opener IS NOT NULL AND (purpose <> 'open' OR {0} <> 0) THEN {0} END)"
-# Read table -> the dimensions that it knows, and the figures that it gives.
-_TRAY_ROWS = {
+_round, _cash, _slip, _count = rounds.c, schema.buy_ins.c, schema.slips.c, schema.counts.c
+
+
+def _playing_ms() -> Expression:
+    """A round takes until its table's next one opens. Before a break, it takes until it closed."""
+    later = rounds.alias("later").c
+    gap, lasted = later.opened_ms - _round.opened_ms, _round.lasted_ms
+    until_next = (
+        select(case((gap <= _BREAK_MS, gap)))
+        .where(later.table_name == _round.table_name)
+        .where(tuple_(later.opened_at, later.position) > tuple_(_round.opened_at, _round.position))
+        .order_by(later.opened_at, later.position)
+        .limit(inline(1))
+    )
+    until_closed = case((lasted < 0, 0), (lasted < _BREAK_MS, lasted), else_=_BREAK_MS)
+    return func.coalesce(until_next.scalar_subquery(), until_closed)
+
+
+def _on_slips(flow: Flow) -> Expression:
+    moved = (_slip.flow == flow) & (_slip.status == SlipStatus.CONFIRMED)
+    return case((moved, _slip.amount), else_=0)
+
+
+def _counted(figure: Expression) -> Expression:
+    """An opening count says nothing of the day's play, so its 0 must not read as balanced."""
+    tells = _count.opener.is_not(None) & ((_count.purpose != Purpose.OPEN) | (figure != 0))
+    return case((tells, figure))
+
+
+# Read table -> the dimensions that it knows, and what each row adds to the figures that it gives.
+_TRAY_ROWS: dict[str, tuple[set[str], dict[str, Expression]]] = {
     "buy_ins": (
         {"table", "dealer", "patron"},
-        {"drop": "SUM(CASE WHEN void_reason IS NULL THEN amount ELSE 0 END)"},
+        {"drop": case((_cash.void_reason.is_(None), _cash.amount), else_=0)},
     ),
-    "slips": ({"table"}, {LEDGER[flow].figure: _SLIPS.format(flow) for flow in SLIP_FLOWS}),
+    "slips": ({"table"}, {LEDGER[flow].figure: _on_slips(flow) for flow in SLIP_FLOWS}),
     "counts": (
         {"table", "dealer"},
-        {"counted_win": _COUNTED.format("counted_win"), "variance": _COUNTED.format("variance")},
+        {"counted_win": _counted(_count.counted_win), "variance": _counted(_count.variance)},
     ),
-    "waivers": ({"table"}, {"waived": "SUM(amount)"}),
+    "waivers": ({"table"}, {"waived": schema.waivers.c.amount}),
 }
 
 
 def play_sums(sql: Connection, query: ReportQuery) -> Sums:
     sums: Sums = defaultdict(Figures)
-    keys, book = query.columns("day"), RuleBook(sql)
-    source, parameters = query.rounds(query.selects_bets)
-    # Several bets may bring the same round into a line. `+ 0` stops the planner from walking
-    # all rounds by position to tell them apart.
-    named = [f"{key} AS key{n}" for n, key in enumerate(keys)]
-    listed = ", ".join([*named, "position + 0 AS position"])
-    closed = (
-        f"FROM (SELECT {'DISTINCT' * query.selects_bets} {listed} {source}"
-        " AND status IN ('settled', 'void')) AS chosen"
-        " CROSS JOIN rounds WHERE rounds.position = chosen.position"
-    )
-    tallies = (
-        "COUNT(CASE WHEN status = 'settled' THEN 1 END)",
-        "COUNT(CASE WHEN status = 'void' THEN 1 END)",
-        "COUNT(CASE WHEN flags LIKE '% corrected %' THEN 1 END)",
-        f"SUM({_PLAYING_MS})",
-    )
-    aliases = [f"key{n}" for n in range(len(keys))]
-    for *key, rounds, voids, corrected, ms in _grouped(sql, aliases, tallies, (closed, parameters)):
-        sums[tuple(key)] += Figures(rounds, voids, corrected, ms or 0)
-    source, parameters = query.rounds(with_bets=True)
+    keys, book = query.columns(rounds.join(bets, OF_ROUND)), RuleBook(sql)
+    # Several bets may bring the same round into a line. The planner must not walk all rounds by
+    # position to tell them apart.
+    named = [key.label(f"key{number}") for number, key in enumerate(keys)]
+    is_void = _round.status == inline(Status.VOID.value)
+    closed = query.rounds(query.selects_bets).where(IS_SETTLED | is_void)
+    closed = closed.add_columns(*named, unindexed(_round.position).label("position"))
+    chosen = (closed.distinct() if query.selects_bets else closed).subquery("chosen")
+    source = select().select_from(OrderedJoin(chosen, rounds, _round.position == chosen.c.position))
+    kinds = IS_SETTLED, is_void, _round.flags.like(f"% {Flag.CORRECTED} %")
+    tallies = [*(func.count(case((kind, 1))) for kind in kinds), func.sum(_playing_ms())]
+    for *key, settled, voids, corrected, ms in _grouped(sql, source, list(chosen.c)[:-1], tallies):
+        sums[tuple(key)] += Figures(settled, voids, corrected, ms or 0)
+    money = map(func.sum, bets.c["stake", "net", "commission"])
     for *key, rules, kind, position, stake, net, commission in _grouped(
         sql,
-        [*keys, "rules", "kind"],
-        ("MIN(position)", "SUM(stake)", "SUM(net)", "SUM(bets.commission)"),
-        (f"{source} AND status = 'settled'", parameters),
+        query.rounds(with_bets=True).where(IS_SETTLED),
+        [*keys, _round.rules, bets.c.kind],
+        [func.min(_round.position), *money],
     ):
         theo = book.theo(rules, position, kind, stake)
         sums[tuple(key)] += Figures(
@@ -83,12 +101,14 @@ def play_sums(sql: Connection, query: ReportQuery) -> Sums:
 def tray_sums(sql: Connection, query: ReportQuery) -> Sums:
     """Quick, and counts no odds."""
     sums: Sums = defaultdict(Figures)
-    keys = query.columns("gaming_day")
-    for table in tray_tables(query):
-        figures, (conditions, parameters) = _TRAY_ROWS[table][1], query.where("gaming_day")
-        source = f"FROM {table} WHERE gaming_day IS NOT NULL AND {conditions}"
-        for row in _grouped(sql, keys, list(figures.values()), (source, parameters)):
-            sums[row[: len(keys)]] += Figures(**dict(zip(figures, row[len(keys) :], strict=True)))
+    for name in tray_tables(query):
+        table, figures = READ_TABLES[name], _TRAY_ROWS[name][1]
+        source, keys = (
+            query.rows(table).where(table.c.gaming_day.is_not(None)),
+            query.columns(table),
+        )
+        for row in _grouped(sql, source, keys, list(map(func.sum, figures.values()))):
+            sums[row[: len(keys)]] += Figures.of(dict(zip(figures, row[len(keys) :], strict=True)))
     return sums
 
 
@@ -100,8 +120,7 @@ def tray_tables(query: ReportQuery) -> list[str]:
 def nothing(query: ReportQuery) -> Figures:
     """Zero for each figure that applies. A tray that nobody counted has no variance, not 0."""
     flows = (table for table in tray_tables(query) if table != "counts")
-    zeros: dict[str, Any] = {name: 0 for table in flows for name in _TRAY_ROWS[table][1]}
-    return Figures(**zeros)
+    return Figures.of({name: 0 for table in flows for name in _TRAY_ROWS[table][1]})
 
 
 def combined(query: ReportQuery, *parts: Sums) -> Sums:
@@ -114,21 +133,17 @@ def combined(query: ReportQuery, *parts: Sums) -> Sums:
 def days_with_figures(sql: Connection, query: ReportQuery) -> list[date]:
     span = ReportQuery((), query.from_day, query.to_day, query.table)
     found = set()
-    for table, day in [("table_days", "day"), *((table, "gaming_day") for table in _TRAY_ROWS)]:
-        conditions, parameters = span.where(day)
-        rows = sql.execute(f"SELECT DISTINCT {day} FROM {table} WHERE {conditions}", parameters)
+    for day in schema.table_days.c.day, *(READ_TABLES[name].c.gaming_day for name in _TRAY_ROWS):
+        rows = sql.execute(span.rows(day.table).add_columns(day).distinct())
         found |= {date.fromisoformat(text) for (text,) in rows if text}
     return sorted(found)
 
 
 def _grouped(
-    sql: Connection, keys: Sequence[str], totals: Sequence[str], source: Clause
+    sql: Connection, source: Query, keys: Sequence[Expression], totals: Sequence[Expression]
 ) -> list[Row]:
-    grouping = f"GROUP BY {', '.join(str(n + 1) for n in range(len(keys)))}" if keys else ""
-    rows = sql.execute(
-        f"SELECT {', '.join([*keys, *totals])} {source[0]} {grouping} LIMIT {_MOST_GROUPS + 1}",
-        source[1],
-    )
+    places: list[Expression] = [literal_column(str(number + 1)) for number in range(len(keys))]
+    rows = sql.execute(source.add_columns(*keys, *totals).group_by(*places).limit(_MOST_GROUPS + 1))
     if len(rows) > _MOST_GROUPS:
-        raise BadValue("That report has too many lines. Ask for fewer days.", "by")
+        raise BadValue(_("That report has too many lines. Ask for fewer days."), "by")
     return rows

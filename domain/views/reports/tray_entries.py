@@ -2,37 +2,27 @@
 
 from typing import Any
 
-from domain.model.ledger import LEDGER
 from domain.store.database import Connection
+from domain.store.statements import named_rows
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import tray_tables
+from domain.views.rows.ledger_rows import flows_in
+from domain.views.rows.schema import READ_TABLES
 
 MOST_ENTRIES = 1000
-# Read table -> its columns, of which the first gives the order within a day.
-_COLUMNS = {
-    "buy_ins": ("at", "period", "dealer", "seat", "patron", "amount", "void_reason"),
-    "slips": ("number", "flow", "status", "amount"),
-    "counts": (
-        *("at", "period", "purpose", "dealer", "supervisor", "opener", "closer"),
-        *("win", "waived", "more_owed", "counted_win"),
-        *(f'"{movement.figure}"' for movement in LEDGER.values()),
-        "CASE WHEN opener IS NOT NULL THEN variance END AS variance",
-    ),
-    "waivers": ("period", "amount"),
-}
+_ORDER_IN_A_DAY = {"buy_ins": "at", "slips": "number", "counts": "at", "waivers": "period"}
 
 
 def tray_entries(sql: Connection, query: ReportQuery) -> dict[str, list[dict[str, Any]]]:
     """By read table, oldest first, with one more than `MOST_ENTRIES` if there are more."""
-    conditions, parameters = query.where("gaming_day")
     found = {}
-    for table in tray_tables(query):
-        columns = ("gaming_day", *_COLUMNS[table], "table_name")
-        rows = sql.execute(
-            f"SELECT {', '.join(columns)} FROM {table} WHERE gaming_day IS NOT NULL"
-            f" AND {conditions} ORDER BY 1, 2, table_name LIMIT {MOST_ENTRIES + 1}",
-            parameters,
-        )
-        names = [column.split()[-1].strip('"') for column in columns]
-        found[table] = [dict(zip(names, row, strict=True)) for row in rows]
+    for name in tray_tables(query):
+        table = READ_TABLES[name]
+        rows = query.rows(table).add_columns(table).where(table.c.gaming_day.is_not(None))
+        order = table.c["gaming_day", _ORDER_IN_A_DAY[name], "table_name"]
+        found[name] = named_rows(sql, rows.order_by(*order).limit(MOST_ENTRIES + 1))
+    for count in found.get("counts", []):
+        count |= flows_in(count["flows"])
+        if count["opener"] is None:
+            count["variance"] = None
     return found

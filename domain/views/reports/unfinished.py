@@ -5,16 +5,24 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
 
+from sqlalchemy import bindparam, select
+
 from domain.clock import utc_text
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
+from domain.language import _, joined
+from domain.model.alert import AlertKind
 from domain.model.round import Round
+from domain.model.round_state import Status
+from domain.model.slip import SlipStatus
 from domain.model.table import Table
 from domain.model.tray import Purpose
 from domain.store.aggregate_cache import AggregateCache
+from domain.store.statements import first_value
 from domain.views.directory import get_by_id, names
 from domain.views.money.debts import due_in_words, owing_from
 from domain.views.money.slips import slip_view
+from domain.views.rows.schema import IS_UNSETTLED, alerts, counts, rounds, slips
 
 MOST_OF_A_KIND = 500
 
@@ -47,66 +55,71 @@ def unfinished_in(
 
 def _uncounted_trays(day: _Day) -> Iterator[Unfinished]:
     """A table that has never been opened with a count keeps no tray."""
-    sql = day.cache.sql
+    sql, count = day.cache.sql, counts.c
+    at_table = select(count.gaming_day).filter_by(table_name=bindparam("table"))
+    of_period = at_table.filter_by(period=bindparam("period"))
+    latest = at_table.add_columns(count.period, count.at, count.purpose)
+    latest = latest.where(count.gaming_day <= str(day.date)).order_by(count.period.desc()).limit(1)
     for table in names(sql, Table):
-        for period, counted_day, at, purpose in sql.execute(
-            "SELECT period, gaming_day, at, purpose FROM counts"
-            " WHERE table_name = ? AND gaming_day <= ? ORDER BY period DESC LIMIT 1",
-            (table, str(day.date)),
-        ):
+        for counted_day, period, at, purpose in sql.execute(latest, {"table": table}):
             ends_the_day = purpose == Purpose.DAY_END or at >= utc_text(day.ends_at)
             if purpose == Purpose.CLOSE or (ends_the_day and counted_day == str(day.date)):
                 continue
-            text = "The tray was not counted at the end of the day."
-            for (later,) in sql.execute(
-                "SELECT gaming_day FROM counts WHERE table_name = ? AND period = ?",
-                (table, period + 1),
-            ):
-                text += f" Any variance is in the count of {later}."
+            text = _("The tray was not counted at the end of the day.")
+            if later := first_value(sql, of_period, {"table": table, "period": period + 1}):
+                text = joined([text, _("Any variance is in the count of {day}.", day=later)])
             yield Unfinished("tray", table, text)
 
 
 def _undecided_rounds(day: _Day) -> Iterator[Unfinished]:
-    # `status <> 'settled'` names the partial index.
     for table, shoe, number in day.cache.sql.execute(
-        "SELECT table_name, shoe, number FROM rounds WHERE status <> 'settled'"
-        " AND status <> 'void' AND day = ? ORDER BY opened_at, position LIMIT ?",
-        (str(day.date), MOST_OF_A_KIND),
+        select(*rounds.c["table_name", "shoe", "number"])
+        .where(IS_UNSETTLED, rounds.c.status != Status.VOID, rounds.c.day == str(day.date))
+        .order_by(rounds.c.opened_at, rounds.c.position)
+        .limit(MOST_OF_A_KIND)
     ):
         round_ = day.cache.get(Round, Round.id_of(table, shoe, number))
-        text = f"Round {number} of shoe {shoe} is still {round_.status}"
-        if staked := sum(round_.book.stakes.values()):
-            text += f", with {day.currency.shown(staked)} at stake"
-        yield Unfinished("round", table, f"{text}.", str(round_.id))
+        yield Unfinished("round", table, _undecided(round_, day.currency), str(round_.id))
+
+
+def _undecided(round_: Round, currency: Currency) -> str:
+    staked = sum(round_.book.stakes.values())
+    facts = {"number": round_.number, "shoe": round_.shoe, "stakes": currency.shown(staked)}
+    if round_.status is Status.HELD and staked:
+        return _("Round {number} of shoe {shoe} is still held, with {stakes} at stake.", **facts)
+    if round_.status is Status.HELD:
+        return _("Round {number} of shoe {shoe} is still held.", **facts)
+    if staked:
+        return _("Round {number} of shoe {shoe} is still open, with {stakes} at stake.", **facts)
+    return _("Round {number} of shoe {shoe} is still open.", **facts)
 
 
 def _proposed_corrections(day: _Day) -> Iterator[Unfinished]:
-    for (round_id,) in day.cache.sql.execute(
-        "SELECT round_id FROM alerts WHERE closing_note IS NULL AND kind = 'proposal'"
-        " ORDER BY position"
-    ):
+    proposals = select(alerts.c.round_id).filter_by(closing_note=None, kind=AlertKind.PROPOSAL)
+    for (round_id,) in day.cache.sql.execute(proposals.order_by(alerts.c.position)):
         round_ = get_by_id(day.cache, Round, round_id)
         if round_.proposal and round_.is_closed and round_.gaming_day == day.date:
-            text = f"A ruling on round {round_.number} of shoe {round_.shoe} waits to be agreed."
+            place = {"number": round_.number, "shoe": round_.shoe}
+            text = _("A ruling on round {number} of shoe {shoe} waits to be agreed.", **place)
             yield Unfinished("proposal", round_.table, text, round_id)
 
 
 def _waiting_slips(day: _Day) -> Iterator[Unfinished]:
     # A slip has no gaming day until its chips move, so this is served by the index of days.
-    for (number,) in day.cache.sql.execute(
-        "SELECT number FROM slips WHERE gaming_day IS NULL AND status = 'requested'"
-        " AND requested_at < ? ORDER BY number LIMIT ?",
-        (utc_text(day.ends_at), MOST_OF_A_KIND),
-    ):
+    waiting = select(slips.c.number).filter_by(gaming_day=None, status=SlipStatus.REQUESTED)
+    waiting = waiting.where(slips.c.requested_at < utc_text(day.ends_at)).order_by(slips.c.number)
+    for (number,) in day.cache.sql.execute(waiting.limit(MOST_OF_A_KIND)):
         slip = slip_view(day.cache, number)
-        what = f"Slip {number}, a {slip.kind} of {day.currency.shown(slip.amount)}"
-        yield Unfinished("slip", slip.table, f"{what}, is neither confirmed nor void.", slip=number)
+        facts = {"number": number, "kind": slip.kind, "amount": day.currency.shown(slip.amount)}
+        text = _("Slip {number}, a {kind} of {amount}, is neither confirmed nor void.", **facts)
+        yield Unfinished("slip", slip.table, text, slip=number)
 
 
 def _chips_owed(day: _Day) -> Iterator[Unfinished]:
     for owing in owing_from(day.cache, day.date):
-        dues = "; ".join(due_in_words(d.seat, d.slot, d.amount, day.currency) for d in owing.debts)
-        text = f"Round {owing.number} of shoe {owing.shoe} is not settled up: {dues}."
+        dues = (due_in_words(d.seat, d.slot, d.amount, day.currency) for d in owing.debts)
+        facts = {"number": owing.number, "shoe": owing.shoe, "dues": joined(dues, "; ")}
+        text = _("Round {number} of shoe {shoe} is not settled up: {dues}.", **facts)
         yield Unfinished("owed", owing.table, text)
 
 

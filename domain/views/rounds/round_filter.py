@@ -10,6 +10,7 @@ from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.money import Currency
 from domain.game.outcome import Winner
+from domain.language import _
 from domain.model.round_state import Flag, Status
 
 # Every parameter, with a line of help.
@@ -77,17 +78,19 @@ def parse_filter(given: Mapping[str, str | None], currency: Currency, zone: tzin
         if text := " ".join((given.get(name) or "").split()):
             try:
                 if len(text) > _LONGEST_VALUE or not text.isprintable():
-                    raise BadValue("It is too long, or cannot be printed.")
+                    raise BadValue(_("It is too long, or cannot be printed."))
                 values[name] = readers.get(name, str)(text)
             except BadValue as error:
-                raise BadValue(f"Cannot filter by {name}. {error}", name) from error
+                why = _("Cannot filter by {name}. {cause}", name=name, cause=error.message)
+                raise BadValue(why, name) from error
     if day := values.pop("day", None):
         if values.keys() & {"from_day", "to_day"}:
-            raise BadValue("Give one day or a range of days, not both.", "day")
+            raise BadValue(_("Give one day or a range of days, not both."), "day")
         values |= {"from_day": day, "to_day": day}
     for low, high in (("from_day", "to_day"), ("since", "until"), ("min_stake", "max_stake")):
         if values.keys() >= {low, high} and values[low] > values[high]:
-            raise BadValue(f"Nothing can match: {low} is beyond {high}.", high)
+            why = _("Nothing can match: {low} is beyond {high}.", low=low, high=high)
+            raise BadValue(why, high)
     return RoundFilter(**values)
 
 
@@ -97,7 +100,7 @@ def _day(text: str) -> date:
             return day
     except ValueError:
         pass
-    raise BadValue(f"{text!r} is not a day: write it like 2026-03-01.")
+    raise BadValue(_("{text} is not a day: write it like 2026-03-01.", text=repr(text)))
 
 
 def _time(text: str, zone: tzinfo) -> datetime:
@@ -108,16 +111,17 @@ def _time(text: str, zone: tzinfo) -> datetime:
             return exact + timedelta(microseconds=-exact.microsecond % 1000)
     except ValueError:
         pass
-    raise BadValue(f"{text!r} is not a time: write it like 2026-03-01T21:04.")
+    raise BadValue(_("{text} is not a time: write it like 2026-03-01T21:04.", text=repr(text)))
 
 
 def _count(text: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", text):
-        raise BadValue(f"{text!r} is not a whole number of up to nine digits.")
+        raise BadValue(_("{text} is not a whole number of up to nine digits.", text=repr(text)))
     return int(text)
 
 
 def _choice(text: str, choices: Collection[str]) -> str:
     if text.lower() not in choices:
-        raise BadValue(f"{text!r} is not one of {', '.join(choices)}.")
+        listed = ", ".join(choices)
+        raise BadValue(_("{text} is not one of {choices}.", text=repr(text), choices=listed))
     return text.lower()

@@ -5,30 +5,44 @@ so each rare kind of match has an index of its own to start from.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import date, timedelta
+from operator import eq, ge, gt, le, lt
+
+from sqlalchemy import bindparam, select, tuple_
 
 from domain.clock import utc_text
 from domain.errors import BadValue
+from domain.language import _
 from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
+from domain.store.histories import BEGINNINGS, EVENTS
 from domain.store.patron_details import member
+from domain.store.statements import Expression, OrderedJoin, Query, given, unindexed
 from domain.views.directory import names
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.stored_record import record_in
+from domain.views.rows.schema import (
+    IS_FLAGGED,
+    IS_UNSETTLED,
+    OF_ROUND,
+    bets,
+    ids_of,
+    patrons,
+    rounds,
+)
 
 _BOOKMARK = re.compile(r"([0-9T:.Z-]{24})_([0-9]{1,18})")
 _FEW_ENOUGH_TO_SORT = 2000
 # Whatever its zone and its first hour, a gaming day lies this near to its date in UTC.
 DAY_MARGIN = timedelta(days=3)
-# What somebody played while anonymous counts as the member's whom they proved to be.
-_SAME_PERSON = "(SELECT id FROM patrons WHERE member = ?)"
-
-Conditions = dict[str, tuple[object, ...]]  # SQL -> its parameters
+_round, _bet = rounds.c, bets.c
+_MEMBER = select(patrons.c.member).filter_by(id=bindparam("id"))
+_IDS = ids_of(bindparam("member"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,25 +61,23 @@ def round_page(
     if wanted.patron:
         wanted = replace(wanted, patron=member_id(sql, wanted.patron))
     shortcut = _shortcut(sql, wanted)
-    conditions = _of_round(sql, wanted, bool(shortcut)) | _of_bet(wanted) | shortcut
+    conditions = _of_round(sql, wanted, shortcut is not None) + _of_bet(wanted)
+    if shortcut is not None:
+        conditions.append(_round.position.in_(shortcut))
     earliest, latest = _time_bounds(wanted)
     if after:
         bookmark = _BOOKMARK.fullmatch(after)
         if not bookmark:
-            raise BadValue("That is not the mark of a page.", "after")
+            raise BadValue(_("That is not the mark of a page."), "after")
         (latest if newest_first else earliest).append((bookmark[1], int(bookmark[2])))
     # One bound on each side, since an index can be entered at only one.
-    if earliest:
-        conditions["(opened_at, position) > (?, ?)"] = max(earliest)
-    if latest:
-        conditions["(opened_at, position) < (?, ?)"] = min(latest)
-    order = "DESC" if newest_first else "ASC"
-    rows = sql.execute(
-        "SELECT opened_at, position, status, record FROM rounds"
-        f" WHERE {' AND '.join(conditions) or 'TRUE'}"
-        f" ORDER BY opened_at {order}, position {order} LIMIT ?",
-        (*_parameters(conditions), limit + 1),
+    place = tuple_(_round.opened_at, _round.position)
+    conditions += given(
+        (place, gt, max(earliest, default=None)), (place, lt, min(latest, default=None))
     )
+    order = [column.desc() if newest_first else column for column in place.clauses]
+    query = select(*_round["opened_at", "position", "status", "record"]).where(*conditions)
+    rows = sql.execute(query.order_by(*order).limit(limit + 1))
     following = "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
     return RoundPage([record_in(sql, *row[2:]) for row in rows[:limit]], following)
 
@@ -90,15 +102,22 @@ def as_stored(sql: Connection, kind: type[Table] | type[Staff], name: str | None
 
 def member_id(sql: Connection, patron: str) -> str:
     """Whose play it counts as. `patron` is an id, or a member number."""
-    for (identity,) in sql.execute("SELECT member FROM patrons WHERE id = ?", (patron,)):
+    for (identity,) in sql.execute(_MEMBER, {"id": patron}):
         return str(identity)
     details = member(sql, patron)
     return details.id if details else patron
 
 
 def ids_of_person(sql: Connection, patron: str) -> set[str]:
-    rows = sql.execute("SELECT id FROM patrons WHERE member = ?", (member_id(sql, patron),))
-    return {identity for (identity,) in rows}
+    return {identity for (identity,) in sql.execute(_IDS, {"member": member_id(sql, patron)})}
+
+
+def rounds_changed(sql: Connection, day: date, since: int) -> bool:
+    """Whether any round of a gaming day has an event after this position."""
+    owners = OrderedJoin(EVENTS, BEGINNINGS, EVENTS.c.aggregate == BEGINNINGS.c.aggregate)
+    source = OrderedJoin(owners, rounds, _round.position == BEGINNINGS.c.position)
+    changed = select(_round.position).select_from(source).where(_round.day == str(day))
+    return bool(sql.execute(changed.where(EVENTS.c.position > since).limit(1)))
 
 
 def _time_bounds(wanted: RoundFilter) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
@@ -109,67 +128,52 @@ def _time_bounds(wanted: RoundFilter) -> tuple[list[tuple[str, int]], list[tuple
     return [(time, 0) for time in earliest], [(time, 0) for time in latest]
 
 
-def _of_round(sql: Connection, wanted: RoundFilter, has_shortcut: bool) -> Conditions:
+def _of_round(sql: Connection, wanted: RoundFilter, has_shortcut: bool) -> list[Expression]:
     unsettled = wanted.status not in (None, Status.SETTLED)
-    # `+ 0` and `|| ''` keep the planner off an index that is not the best way in.
-    unindexed = " || ''" if has_shortcut or unsettled or wanted.flag else ""
-    conditions = _given(
-        {
-            f"table_name{unindexed} = ?": as_stored(sql, Table, wanted.table),
-            f"dealer{unindexed} = ?": as_stored(sql, Staff, wanted.dealer),
-            "day >= ?": wanted.from_day and str(wanted.from_day),
-            "day <= ?": wanted.to_day and str(wanted.to_day),
-            "shoe + 0 = ?": wanted.shoe,
-            "number = ?": wanted.number,
-            "winner = ?": wanted.winner,
-            "status = ?": wanted.status,
-            "flags <> '' AND flags LIKE ?": wanted.flag and f"% {wanted.flag} %",
-            "largest_stake + 0 >= ?": wanted.min_stake,
-            "largest_payout + 0 >= ?": wanted.min_payout,
-        }
+    table: Expression = _round.table_name
+    dealer: Expression = _round.dealer
+    if has_shortcut or unsettled or wanted.flag:  # each is a better way in
+        table, dealer = unindexed(table), unindexed(dealer)
+    conditions = given(
+        (table, eq, as_stored(sql, Table, wanted.table)),
+        (dealer, eq, as_stored(sql, Staff, wanted.dealer)),
+        (_round.day, ge, wanted.from_day and str(wanted.from_day)),
+        (_round.day, le, wanted.to_day and str(wanted.to_day)),
+        (unindexed(_round.shoe), eq, wanted.shoe),
+        (_round.number, eq, wanted.number),
+        (_round.winner, eq, wanted.winner),
+        (_round.status, eq, wanted.status),
+        (unindexed(_round.largest_stake), ge, wanted.min_stake),
+        (unindexed(_round.largest_payout), ge, wanted.min_payout),
     )
-    if unsettled:
-        conditions["status <> 'settled'"] = ()  # names the partial index
-    return conditions
+    if wanted.flag:
+        conditions += IS_FLAGGED, _round.flags.like(f"% {wanted.flag} %")
+    return [*conditions, IS_UNSETTLED] if unsettled else conditions
 
 
-def _of_bet(wanted: RoundFilter) -> Conditions:
-    bet = _given(
-        {
-            "seat = ?": wanted.seat,
-            f"patron || '' IN {_SAME_PERSON}": wanted.patron,
-            "kind = ?": wanted.kind,
-            "stake >= ?": wanted.min_stake,
-            "stake <= ?": wanted.max_stake,
-            "net >= ?": wanted.min_payout,
-        }
+def _of_bet(wanted: RoundFilter) -> list[Expression]:
+    conditions = given(
+        (_bet.seat, eq, wanted.seat),
+        (_bet.kind, eq, wanted.kind),
+        (_bet.stake, ge, wanted.min_stake),
+        (_bet.stake, le, wanted.max_stake),
+        (_bet.net, ge, wanted.min_payout),
     )
-    query = f"SELECT 1 FROM bets WHERE round = rounds.position AND {' AND '.join(bet)}"
-    return {f"EXISTS ({query})": _parameters(bet)} if bet else {}
+    if wanted.patron:
+        conditions.append(unindexed(_bet.patron).in_(ids_of(wanted.patron)))
+    return [select(_bet.round).where(OF_ROUND, *conditions).exists()] if conditions else []
 
 
-def _shortcut(sql: Connection, wanted: RoundFilter) -> Conditions:
-    """The rounds to start from, if some index shows that they are few."""
-    rounds = "SELECT position FROM rounds WHERE"
+def _shortcut(sql: Connection, wanted: RoundFilter) -> Query | None:
+    """The positions of the rounds to start from, if some index shows that they are few."""
     if wanted.shoe is not None:
-        shoe = _given(
-            {"shoe = ?": wanted.shoe, "table_name = ?": as_stored(sql, Table, wanted.table)}
-        )
-        return {f"position IN ({rounds} {' AND '.join(shoe)})": _parameters(shoe)}
-    candidates = {
-        f"SELECT round FROM bets WHERE patron IN {_SAME_PERSON}": wanted.patron,
-        f"{rounds} largest_stake >= ?": wanted.min_stake,
-        f"{rounds} largest_payout >= ?": wanted.min_payout,
-    }
-    for query, parameters in _given(candidates).items():
-        if not sql.execute(f"{query} LIMIT 1 OFFSET {_FEW_ENOUGH_TO_SORT}", parameters):
-            return {f"position IN ({query})": parameters}
-    return {}
-
-
-def _given(conditions: Mapping[str, object]) -> Conditions:
-    return {text: (value,) for text, value in conditions.items() if value is not None}
-
-
-def _parameters(conditions: Conditions) -> tuple[object, ...]:
-    return tuple(value for values in conditions.values() for value in values)
+        at_table = given((_round.table_name, eq, as_stored(sql, Table, wanted.table)))
+        return select(_round.position).where(_round.shoe == wanted.shoe, *at_table)
+    large = given(
+        (_round.largest_stake, ge, wanted.min_stake), (_round.largest_payout, ge, wanted.min_payout)
+    )
+    candidates = [select(_round.position).where(condition) for condition in large]
+    if wanted.patron:
+        candidates.insert(0, select(_bet.round).where(_bet.patron.in_(ids_of(wanted.patron))))
+    few = (q for q in candidates if not sql.execute(q.limit(1).offset(_FEW_ENOUGH_TO_SORT)))
+    return next(few, None)

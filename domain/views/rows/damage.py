@@ -9,6 +9,8 @@ from collections.abc import Callable
 from datetime import date, datetime
 from uuid import UUID
 
+from sqlalchemy import Table, select
+
 from domain.errors import DamagedRows, SabotError, StoreUnavailable
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
@@ -16,8 +18,9 @@ from domain.model.alert import AlertKind
 from domain.model.round_state import Status
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow, Purpose
-from domain.store.database import Columns, Session
-from domain.views.rows.projection import READ_TABLES
+from domain.store.database import Session
+from domain.views.rows.ledger_rows import flows_in
+from domain.views.rows.schema import READ_TABLES, significant
 from domain.views.rows.significant_rows import Significance
 
 _NEWEST_ROWS = 20_000  # of each table, so that a failing request stays short
@@ -26,7 +29,6 @@ _FROM_A_BAD_VALUE = (ArithmeticError, AttributeError, LookupError, TypeError, Va
 _UNREADABLE_TABLE = re.compile(
     "no such (table|column)|Could not decode|(relation|column) .* does not exist"
 )
-_TYPES = {"BIGINT": int, "TEXT": str, "BLOB": bytes}
 
 
 def _time(text: str) -> None:
@@ -47,6 +49,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
     "alerts.kind": AlertKind,
     "bets.kind": _kind_of_bet,
+    "counts.flows": flows_in,
     "counts.purpose": Purpose,
     "rounds.status": Status,
     "rounds.winner": Winner,
@@ -66,7 +69,7 @@ def find_damage(sql: Session) -> DamagedRows | None:
         if table not in tables:
             return DamagedRows(table)
         try:
-            if column := _damaged_column(sql, table, tables[table]):
+            if column := _damaged_column(sql, READ_TABLES[table]):
                 return DamagedRows(table, column)
         except SabotError as error:
             if not _is_unreadable_table(error):
@@ -79,26 +82,22 @@ def _is_unreadable_table(error: BaseException) -> bool:
     return isinstance(error, StoreUnavailable) and bool(_UNREADABLE_TABLE.search(str(error)))
 
 
-def _damaged_column(sql: Session, table: str, columns: Columns) -> str | None:
-    names = [name for name in columns if name != "record"]  # checked whenever it is read
-    age = next((name for name in _ORDER_OF_AGE if name in columns), "1")
-    rows = sql.execute(
-        f"SELECT {', '.join(names)} FROM {table} ORDER BY {age} DESC LIMIT ?", (_NEWEST_ROWS,)
-    )
-    for name, values in zip(names, zip(*rows, strict=True), strict=False):
-        read = _READERS.get(f"{table}.{name}") or _READERS.get(name)
+def _damaged_column(sql: Session, table: Table) -> str | None:
+    columns = [each for each in table.c if each.name != "record"]  # checked whenever it is read
+    age = next((table.c[name] for name in _ORDER_OF_AGE if name in table.c), columns[0])
+    rows = sql.execute(select(*columns).order_by(age.desc()).limit(_NEWEST_ROWS))
+    for column, values in zip(columns, zip(*rows, strict=True), strict=False):
+        read = _READERS.get(f"{table.name}.{column.name}") or _READERS.get(column.name)
         for value in set(values) - {None}:
-            if type(value) is not _TYPES[columns[name]] or (read and not _reads(read, str(value))):
-                return name
-    return "subject" if table == "significant" and _misnames_a_slip(sql) else None
+            if type(value) is not column.type.python_type or (read and not _reads(read, value)):
+                return column.name
+    return "subject" if table is significant and _misnames_a_slip(sql) else None
 
 
 def _misnames_a_slip(sql: Session) -> bool:
     """The log's page takes a slip's number from its subject."""
-    subjects = sql.execute(
-        "SELECT subject FROM significant WHERE kind = ? ORDER BY position DESC LIMIT ?",
-        (Significance.SLIP.value, _NEWEST_ROWS),
-    )
+    slips = select(significant.c.subject).filter_by(kind=Significance.SLIP)
+    subjects = sql.execute(slips.order_by(significant.c.position.desc()).limit(_NEWEST_ROWS))
     return not all(re.fullmatch("Slip [0-9]+", str(subject)) for (subject,) in subjects)
 
 

@@ -1,78 +1,34 @@
 """Read rows for trays, slips, buy-ins, patrons and the order of ended shoes."""
 
+import json
 from datetime import date
+
+from sqlalchemy import bindparam, func, select
 
 from domain.clock import utc_text
 from domain.model.base import Aggregate
 from domain.model.buy_in import BuyIn
-from domain.model.ledger import LEDGER, by_figure
+from domain.model.ledger import Flow, by_figure
 from domain.model.patron import Patron, Visit
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
 from domain.model.tray import Tray, value_of
 from domain.store.database import Connection
+from domain.store.statements import Upsert, first_value
+from domain.views.rows import schema
+from domain.views.rows.schema import buy_ins, ids_of, slip_keys, slips
 
-SCHEMA = {
-    # `member` is the patron whose play this one's counts as: themselves, unless recognised.
-    "patrons": (
-        "CREATE TABLE patrons (id TEXT PRIMARY KEY, member TEXT NOT NULL)",
-        "CREATE INDEX patrons_by_member ON patrons (member)",
-    ),
-    "visits": (
-        """CREATE TABLE visits (
-            id TEXT PRIMARY KEY, patron TEXT NOT NULL, table_name TEXT NOT NULL,
-            seat TEXT NOT NULL, slot INTEGER NOT NULL, seated_at TEXT NOT NULL, left_at TEXT)""",
-        "CREATE INDEX visits_by_patron ON visits (patron, seated_at)",
-        "CREATE INDEX visits_by_time ON visits (seated_at)",
-    ),
-    "buy_ins": (
-        """CREATE TABLE buy_ins (
-            id TEXT PRIMARY KEY, gaming_day TEXT NOT NULL, at TEXT NOT NULL,
-            table_name TEXT NOT NULL, period INTEGER NOT NULL, dealer TEXT NOT NULL,
-            seat TEXT NOT NULL, slot INTEGER NOT NULL, patron TEXT NOT NULL,
-            amount BIGINT NOT NULL, void_reason TEXT)""",
-        "CREATE INDEX buy_ins_by_day ON buy_ins (gaming_day)",
-        "CREATE INDEX buy_ins_by_patron ON buy_ins (patron, gaming_day)",
-        "CREATE INDEX buy_ins_by_period ON buy_ins (table_name, period)",
-    ),
-    "slips": (
-        """CREATE TABLE slips (
-            number INTEGER PRIMARY KEY, table_name TEXT NOT NULL, flow TEXT NOT NULL,
-            amount BIGINT NOT NULL, requested_at TEXT NOT NULL, status TEXT NOT NULL,
-            gaming_day TEXT)""",
-        "CREATE INDEX slips_by_day ON slips (gaming_day)",
-        "CREATE INDEX slips_by_table ON slips (table_name, number)",
-    ),
-    # The idempotency keys of periods that have ended. The present period's are in its tray.
-    "slip_keys": (
-        """CREATE TABLE slip_keys (
-            table_name TEXT, slip_key TEXT, number INTEGER NOT NULL,
-            PRIMARY KEY (table_name, slip_key))""",
-    ),
-    # A row for each period of a tray that a count has ended.
-    "counts": (
-        f"""CREATE TABLE counts (
-            table_name TEXT, period INTEGER, gaming_day TEXT NOT NULL, at TEXT NOT NULL,
-            purpose TEXT NOT NULL, dealer TEXT NOT NULL, supervisor TEXT NOT NULL,
-            opener BIGINT, closer BIGINT NOT NULL, counted_win BIGINT, win BIGINT NOT NULL,
-            waived BIGINT NOT NULL, more_owed BIGINT NOT NULL, variance BIGINT NOT NULL,
-            {"".join(f'"{each.figure}" BIGINT NOT NULL, ' for each in LEDGER.values())}
-            PRIMARY KEY (table_name, period))""",
-        "CREATE INDEX counts_by_day ON counts (gaming_day)",
-    ),
-    "waivers": (
-        """CREATE TABLE waivers (
-            table_name TEXT, period INTEGER, version INTEGER, gaming_day TEXT NOT NULL,
-            amount BIGINT NOT NULL, PRIMARY KEY (table_name, period, version))""",
-        "CREATE INDEX waivers_by_day ON waivers (gaming_day)",
-    ),
-    "shoe_orders": (
-        """CREATE TABLE shoe_orders (
-            table_name TEXT, shoe INTEGER, ended_at TEXT NOT NULL, cards TEXT NOT NULL,
-            PRIMARY KEY (table_name, shoe))""",
-        "CREATE INDEX shoe_orders_by_time ON shoe_orders (ended_at)",
-    ),
-}
+_PUT_PATRON, _PUT_VISIT = Upsert(schema.patrons), Upsert(schema.visits, only=["left_at"])
+_PUT_BUY_IN = Upsert(buy_ins, only=["void_reason"])
+_PUT_SLIP, _PUT_SLIP_KEY = Upsert(slips, only=["status", "gaming_day"]), Upsert(slip_keys)
+_PUT_COUNT, _PUT_WAIVER = Upsert(schema.counts), Upsert(schema.waivers, only=["amount"])
+_PUT_ORDER = Upsert(schema.shoe_orders, only=["cards"])
+_CASH = (
+    select(buy_ins.c.gaming_day, func.sum(buy_ins.c.amount))
+    .where(buy_ins.c.void_reason.is_(None), buy_ins.c.patron.in_(ids_of(bindparam("member"))))
+    .group_by(buy_ins.c.gaming_day)
+)
+_CASH_OF_DAY = _CASH.where(buy_ins.c.gaming_day == bindparam("day"))
 
 
 def project(sql: Connection, aggregate: Aggregate) -> None:
@@ -80,89 +36,99 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
         case Tray():
             _project_tray(sql, aggregate)
         case Shoe(ended_at=ended_at) if ended_at:
-            row = aggregate.table, aggregate.number, utc_text(ended_at), aggregate.order
-            _put(sql, "shoe_orders", "table_name, shoe", row, "cards")
+            shoe = {"table_name": aggregate.table, "shoe": aggregate.number}
+            sql.execute(
+                _PUT_ORDER, {**shoe, "ended_at": utc_text(ended_at), "cards": aggregate.order}
+            )
         case Patron():
             identity = str(aggregate.id)
-            _put(sql, "patrons", "id", (identity, aggregate.known_as or identity), "member")
+            sql.execute(_PUT_PATRON, {"id": identity, "member": aggregate.known_as or identity})
         case Visit():
-            _project_visit(sql, aggregate)
+            left_at = aggregate.left_at and utc_text(aggregate.left_at)
+            times = {"seated_at": utc_text(aggregate.created_on), "left_at": left_at}
+            sql.execute(_PUT_VISIT, _at_chair(aggregate) | times)
         case BuyIn():
             _project_buy_in(sql, aggregate)
         case Slip():
             _project_slip(sql, aggregate)
 
 
-def _project_visit(sql: Connection, visit: Visit) -> None:
-    times = utc_text(visit.created_on), visit.left_at and utc_text(visit.left_at)
-    row = str(visit.id), visit.patron, visit.table, *visit.chair, *times
-    _put(sql, "visits", "id", row, "left_at")
+def _at_chair(each: Visit | BuyIn) -> dict[str, object]:
+    whose = {"id": str(each.id), "patron": each.patron, "table_name": each.table}
+    return whose | each.chair._asdict()
 
 
 def _project_buy_in(sql: Connection, cash: BuyIn) -> None:
-    row = (
-        *(str(cash.id), cash.gaming_day.isoformat(), utc_text(cash.created_on)),
-        *(cash.table, cash.period, cash.dealer, *cash.chair, cash.patron),
-        *(cash.amount, cash.void_reason),
-    )
-    _put(sql, "buy_ins", "id", row, "void_reason")
+    row = {
+        "gaming_day": cash.gaming_day.isoformat(),
+        "at": utc_text(cash.created_on),
+        "period": cash.period,
+        "dealer": cash.dealer,
+        "amount": cash.amount,
+        "void_reason": cash.void_reason,
+    }
+    sql.execute(_PUT_BUY_IN, _at_chair(cash) | row)
 
 
 def _project_slip(sql: Connection, slip: Slip) -> None:
-    row = (
-        *(slip.number, slip.table, slip.flow.value, slip.amount, utc_text(slip.created_on)),
-        *(slip.status.value, slip.gaming_day and slip.gaming_day.isoformat()),
-    )
-    _put(sql, "slips", "number", row, "status", "gaming_day")
+    row = {
+        "number": slip.number,
+        "table_name": slip.table,
+        "flow": slip.flow,
+        "amount": slip.amount,
+        "requested_at": utc_text(slip.created_on),
+        "status": slip.status,
+        "gaming_day": slip.gaming_day and slip.gaming_day.isoformat(),
+    }
+    sql.execute(_PUT_SLIP, row)
 
 
 def _project_tray(sql: Connection, tray: Tray) -> None:
+    period = {"table_name": tray.table, "period": tray.number}
     for waiver in tray.waivers:
-        waived = (
-            tray.table,
-            tray.number,
-            waiver.originator_version,
-            waiver.gaming_day,
-            waiver.amount,
-        )
-        _put(sql, "waivers", "table_name, period, version", waived, "amount")
+        when = {"version": waiver.originator_version, "gaming_day": waiver.gaming_day}
+        sql.execute(_PUT_WAIVER, {**period, **when, "amount": waiver.amount})
     if count := tray.count:
         for key, number in tray.slip_keys.items():
-            _put(sql, "slip_keys", "table_name, slip_key", (tray.table, key, number), "number")
-        row = (
-            *(tray.table, tray.number, count.gaming_day, utc_text(count.timestamp)),
-            *(str(count.purpose), count.dealer, count.by),
-            *(None if tray.opener is None else value_of(tray.opener), count.total),
-            *(tray.counted_win, tray.win, tray.waived, tray.more_owed, count.variance),
-            *by_figure(tray.flows).values(),
-        )
-        _put(sql, "counts", "table_name, period", row, "variance")
+            sql.execute(
+                _PUT_SLIP_KEY, {"table_name": tray.table, "slip_key": key, "number": number}
+            )
+        row = {
+            "gaming_day": count.gaming_day,
+            "at": utc_text(count.timestamp),
+            "purpose": count.purpose,
+            "dealer": count.dealer,
+            "supervisor": count.by,
+            "opener": None if tray.opener is None else value_of(tray.opener),
+            "closer": count.total,
+            "counted_win": tray.counted_win,
+            "win": tray.win,
+            "waived": tray.waived,
+            "more_owed": tray.more_owed,
+            "variance": count.variance,
+            "flows": json.dumps(tray.flows, sort_keys=True),
+        }
+        sql.execute(_PUT_COUNT, period | row)
 
 
-def _put(sql: Connection, table: str, key: str, row: tuple[object, ...], *changing: str) -> None:
-    updates = ", ".join(f"{column} = excluded.{column}" for column in changing)
-    sql.execute(
-        f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})"
-        f" ON CONFLICT ({key}) DO UPDATE SET {updates}",
-        row,
-    )
+def flows_in(column: str) -> dict[str, int]:
+    """A count's `flows`, by the ledger's figures."""
+    moved = json.loads(column)
+    if type(moved) is not dict or any(type(amount) is not int for amount in moved.values()):
+        raise ValueError("These are not a tray's flows.")
+    return by_figure({Flow(flow): amount for flow, amount in moved.items()})
 
 
 def last_slip_number(sql: Connection) -> int:
-    return sql.execute("SELECT MAX(number) FROM slips")[0][0] or 0
+    return first_value(sql, select(func.max(slips.c.number))) or 0
 
 
 def slip_with_key(sql: Connection, table: str, key: str) -> int | None:
-    query = "SELECT number FROM slip_keys WHERE table_name = ? AND slip_key = ?"
-    return next((number for (number,) in sql.execute(query, (table, key))), None)
+    rows = sql.execute(select(slip_keys.c.number).filter_by(table_name=table, slip_key=key))
+    return rows[0][0] if rows else None
 
 
 def cash_by_day(sql: Connection, member: str, day: date | None = None) -> dict[date, int]:
     """What a patron bought in for at all tables, also while they were anonymous."""
-    on_day, parameters = ("AND gaming_day = ?", [day.isoformat()]) if day else ("", [])
-    rows = sql.execute(
-        "SELECT gaming_day, SUM(amount) FROM buy_ins WHERE void_reason IS NULL"
-        f" AND patron IN (SELECT id FROM patrons WHERE member = ?) {on_day} GROUP BY gaming_day",
-        (member, *parameters),
-    )
+    rows = sql.execute(_CASH_OF_DAY if day else _CASH, {"member": member, "day": str(day)})
     return {date.fromisoformat(text): amount for text, amount in rows}

@@ -7,6 +7,8 @@ twice does no harm.
 from collections.abc import Callable, Hashable, Sequence
 from uuid import UUID
 
+from sqlalchemy.schema import CreateIndex, CreateTable, DropTable
+
 from domain.clock import utc_text
 from domain.model.alert import Alert
 from domain.model.base import Aggregate
@@ -17,60 +19,31 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
+from domain.store.histories import beginnings, first_event
+from domain.store.statements import Upsert
 from domain.store.transaction import Projection
 from domain.views.rows import ledger_rows, round_rows, significant_rows
-from domain.views.rows.round_rows import POSITION
+from domain.views.rows.schema import READ_TABLES, alerts, names
 
-_SCHEMA = {
-    "names": ("CREATE TABLE names (kind TEXT, name TEXT, PRIMARY KEY (kind, name))",),
-    **round_rows.SCHEMA,
-    **significant_rows.SCHEMA,
-    **ledger_rows.SCHEMA,
-    "alerts": (
-        """CREATE TABLE alerts (
-            position INTEGER PRIMARY KEY,
-            id TEXT NOT NULL,
-            kind TEXT NOT NULL,
-            table_name TEXT,
-            round_id TEXT,
-            raised_at TEXT NOT NULL,
-            text TEXT NOT NULL,
-            acknowledged_by TEXT,
-            closed_by TEXT,
-            closing_note TEXT)""",
-        "CREATE INDEX open_alerts ON alerts (table_name, position) WHERE closing_note IS NULL",
-    ),
-}
-READ_TABLES = tuple(_SCHEMA)
-# Raise it when a table's columns or contents change, and name the table below. Every store then
-# makes its read rows again.
-READ_ROWS_VERSION = 2
-_LAST_CHANGED_IN = {"slip_keys": 2, "owing": 2, "counts": 2}
-
-
-def tables_unchanged_since(version: int) -> list[str]:
-    return [table for table in READ_TABLES if _LAST_CHANGED_IN.get(table, 1) <= version]
+_ADD_NAME = Upsert(names)
+_PUT_ALERT = Upsert(alerts, only=["acknowledged_by", "closed_by", "closing_note"])
 
 
 def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: None) -> None:
     """Afresh, from the whole log."""
-    cache, after = AggregateCache(sql), 0
+    cache = AggregateCache(sql)
     reset_read_rows(sql)
-    while page := sql.execute(
-        "SELECT rowid, originator_id FROM stored_events"
-        " WHERE rowid > ? AND originator_version = 1 ORDER BY rowid LIMIT 200",
-        (after,),
-    ):
+    for page in beginnings(sql):
         project(sql, [cache.get(Aggregate, UUID(identity)) for _, identity in page])
-        after = page[-1][0]
-        progress(after)
+        progress(page[-1][0])
 
 
 def reset_read_rows(sql: Connection) -> None:
-    for table, statements in _SCHEMA.items():
-        sql.execute(f"DROP TABLE IF EXISTS {table}")
-        for statement in statements:
-            sql.execute(statement)
+    for table in READ_TABLES.values():
+        sql.execute(DropTable(table, if_exists=True))
+        sql.execute(CreateTable(table))
+        for index in table.info["indexes"]:
+            sql.execute(CreateIndex(index))
 
 
 def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
@@ -81,10 +54,7 @@ def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
         if isinstance(aggregate, Alert):
             _project_alert(sql, aggregate)
         elif isinstance(aggregate, Table | Staff | Profile):
-            sql.execute(
-                "INSERT INTO names VALUES (?, ?) ON CONFLICT DO NOTHING",
-                (aggregate.TOPIC, aggregate.name),
-            )
+            sql.execute(_ADD_NAME, {"kind": aggregate.TOPIC, "name": aggregate.name})
 
 
 def _fingerprint(aggregate: Aggregate) -> Hashable | None:
@@ -100,13 +70,16 @@ READ_ROWS = Projection(project, _fingerprint)
 
 
 def _project_alert(sql: Connection, alert: Alert) -> None:
-    sql.execute(
-        f"INSERT INTO alerts VALUES ({POSITION}, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT (position) DO UPDATE SET acknowledged_by = excluded.acknowledged_by,"
-        " closed_by = excluded.closed_by, closing_note = excluded.closing_note",
-        (
-            *(alert.id.hex, str(alert.id), alert.kind.value, alert.table, alert.round_id),
-            *(utc_text(alert.created_on), alert.text),
-            *(alert.acknowledged_by, alert.closed_by, alert.closing_note),
-        ),
-    )
+    row = {
+        "position": first_event(sql, alert.id.hex)[0][0],
+        "id": str(alert.id),
+        "kind": alert.kind,
+        "table_name": alert.table,
+        "round_id": alert.round_id,
+        "raised_at": utc_text(alert.created_on),
+        "text": alert.text,
+        "acknowledged_by": alert.acknowledged_by,
+        "closed_by": alert.closed_by,
+        "closing_note": alert.closing_note,
+    }
+    sql.execute(_PUT_ALERT, row)

@@ -12,90 +12,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import orjson
+from sqlalchemy import bindparam, delete, insert, select
 
 from domain.clock import utc_text
 from domain.model.round import Round
 from domain.model.round_state import Status
-from domain.store.database import Connection, select_among
+from domain.store.database import Connection
+from domain.store.histories import BEGINNINGS
+from domain.store.statements import Upsert, select_among
 from domain.views.rounds.record import net_of, round_record
+from domain.views.rows.schema import bets, owing, rounds, table_days
 
-SCHEMA = {
-    "rounds": (
-        """CREATE TABLE rounds (
-            position INTEGER PRIMARY KEY,
-            table_name TEXT NOT NULL,
-            opened_at TEXT NOT NULL,
-            day TEXT NOT NULL,
-            shoe INTEGER NOT NULL,
-            number INTEGER NOT NULL,
-            dealer TEXT,
-            status TEXT NOT NULL,
-            flags TEXT NOT NULL,
-            winner TEXT,
-            largest_stake BIGINT,
-            largest_payout BIGINT,
-            turnover BIGINT NOT NULL,
-            win BIGINT NOT NULL,
-            commission BIGINT NOT NULL,
-            rules TEXT NOT NULL,
-            opened_ms BIGINT NOT NULL,
-            lasted_ms BIGINT,
-            record TEXT NOT NULL)""",
-        "CREATE INDEX rounds_by_time ON rounds (opened_at, position, day)",
-        "CREATE INDEX rounds_by_table ON rounds (table_name, opened_at, position, day)",
-        "CREATE INDEX rounds_by_shoe ON rounds (shoe, table_name)",
-        "CREATE INDEX rounds_by_dealer ON rounds (dealer, opened_at, position)"
-        " WHERE dealer IS NOT NULL",
-        "CREATE INDEX rounds_unsettled ON rounds (opened_at, position) WHERE status <> 'settled'",
-        "CREATE INDEX rounds_flagged ON rounds (opened_at, position) WHERE flags <> ''",
-        "CREATE INDEX rounds_by_stake ON rounds (largest_stake) WHERE largest_stake IS NOT NULL",
-        "CREATE INDEX rounds_by_payout ON rounds (largest_payout) WHERE largest_payout IS NOT NULL",
-    ),
-    "bets": (
-        """CREATE TABLE bets (
-            round INTEGER NOT NULL,
-            seat TEXT NOT NULL,
-            slot INTEGER NOT NULL,
-            kind TEXT NOT NULL,
-            patron TEXT,
-            stake BIGINT NOT NULL,
-            net BIGINT,
-            commission BIGINT NOT NULL,
-            PRIMARY KEY (round, seat, slot, kind))""",
-        "CREATE INDEX bets_by_patron ON bets (patron, round) WHERE patron IS NOT NULL",
-    ),
-    # The rounds whose rulings have left chips to be paid or collected.
-    "owing": (
-        """CREATE TABLE owing (
-            position INTEGER PRIMARY KEY,
-            id TEXT NOT NULL,
-            table_name TEXT NOT NULL,
-            day TEXT NOT NULL)""",
-        "CREATE INDEX owing_by_table ON owing (table_name, position)",
-    ),
-    "table_days": (
-        """CREATE TABLE table_days (
-            day TEXT NOT NULL,
-            table_name TEXT NOT NULL,
-            rounds INTEGER NOT NULL,
-            voids INTEGER NOT NULL,
-            turnover BIGINT NOT NULL,
-            win BIGINT NOT NULL,
-            commission BIGINT NOT NULL,
-            PRIMARY KEY (day, table_name))""",
-    ),
-}
-# A row's position is that of its aggregate's first event, so a rebuild gives the same order.
-POSITION = "(SELECT rowid FROM stored_events WHERE originator_id = ? AND originator_version = 1)"
-# Columns that never change are left alone, and so are the pages of their indexes.
-_CHANGING = (
-    *("status", "flags", "winner", "largest_stake", "largest_payout"),
-    *("turnover", "win", "commission", "lasted_ms", "record"),
-)
-_PUT_ROUND = (
-    f"INSERT INTO rounds VALUES ({', '.join('?' * 19)}) ON CONFLICT (position) DO UPDATE SET "
-    + ", ".join(f"{column} = excluded.{column}" for column in _CHANGING)
-)
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
 
@@ -111,13 +38,6 @@ class _Share(NamedTuple):
     @staticmethod
     def of(status: str, *money: int) -> "_Share":
         return _Share(int(status == Status.SETTLED), int(status == Status.VOID), *money)
-
-
-_ADD_TO_DAY = (
-    "INSERT INTO table_days VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (day, table_name)"
-    " DO UPDATE SET "
-    + ", ".join(f"{name} = table_days.{name} + excluded.{name}" for name in _Share._fields)
-)
 
 
 class _Row(NamedTuple):
@@ -137,29 +57,41 @@ class _Row(NamedTuple):
         return _Share.of(self.status, *money) if self.status else _Share()
 
 
-def project_rounds(sql: Connection, rounds: Sequence[Round]) -> None:
-    if not rounds:
-        return
-    ids = [round_.id.hex for round_ in rounds]
-    stored = select_among(
-        sql,
-        "SELECT originator_id, e.rowid, status, flags, dealer, turnover, win, commission"
-        " FROM stored_events e LEFT JOIN rounds ON position = e.rowid"
-        " WHERE originator_version = 1 AND originator_id IN",
-        ids,
-    )
+_STORED = select(
+    *BEGINNINGS.c["aggregate", "position"], *rounds.c[_Row._fields[1:]]
+).outerjoin_from(BEGINNINGS, rounds, rounds.c.position == BEGINNINGS.c.position)
+# Columns that never change are left alone, and so are the pages of their indexes.
+_FIXED = {
+    "position",
+    "table_name",
+    "opened_at",
+    "day",
+    "shoe",
+    "number",
+    "dealer",
+    "rules",
+    "opened_ms",
+}
+_PUT_ROUND = Upsert(rounds, only=[each.name for each in rounds.c if each.name not in _FIXED])
+_DROP_ROUND = delete(rounds).filter_by(position=bindparam("position"))
+_ADD_BET, _DROP_BETS = insert(bets), delete(bets).filter_by(round=bindparam("position"))
+_ADD_TO_DAY = Upsert(table_days, adding=_Share._fields)
+
+
+def project_rounds(sql: Connection, changed: Sequence[Round]) -> None:
+    ids = [round_.id.hex for round_ in changed]
+    stored = select_among(sql, _STORED, BEGINNINGS.c.aggregate, ids)
     rows = {row[0]: _Row(*row[1:]) for row in stored}
-    for identity, round_ in zip(ids, rounds, strict=True):
+    for identity, round_ in zip(ids, changed, strict=True):
         _project_round(sql, round_, rows[identity])
         if round_.debts:
             _project_debts(sql, round_, rows[identity].position)
 
 
 def _project_debts(sql: Connection, round_: Round, position: int) -> None:
-    sql.execute("DELETE FROM owing WHERE position = ?", (position,))
+    sql.execute(delete(owing).filter_by(position=position))
     if round_.open_debts:
-        row = position, str(round_.id), round_.table, str(round_.gaming_day)
-        sql.execute("INSERT INTO owing (position, id, table_name, day) VALUES (?, ?, ?, ?)", row)
+        sql.execute(insert(owing), {"position": position, "id": str(round_.id), **_day_of(round_)})
 
 
 def _project_round(sql: Connection, round_: Round, old: _Row) -> None:
@@ -169,9 +101,9 @@ def _project_round(sql: Connection, round_: Round, old: _Row) -> None:
     if stays_open and (old.flags, old.dealer) == (flags, round_.dealer):
         return
     if old.status and (old.dealer != round_.dealer or not is_listed):
-        sql.execute("DELETE FROM rounds WHERE position = ?", (old.position,))
+        sql.execute(_DROP_ROUND, {"position": old.position})
     if old.status and old.status != Status.OPEN:
-        sql.execute("DELETE FROM bets WHERE round = ?", (old.position,))
+        sql.execute(_DROP_BETS, {"position": old.position})
     share = _put_round(sql, old.position, round_, flags) if is_listed else _Share()
     if share != old.share:
         _move_day(sql, round_, old.share, share)
@@ -182,26 +114,40 @@ def _put_round(sql: Connection, position: int, round_: Round, flags: str) -> _Sh
     record = None if is_open else round_record(round_)
     payouts = round_.payouts.values() if round_.status is Status.SETTLED else []
     stakes = {} if is_open else round_.book.stakes
-    money = (
-        sum(stakes.values()) if payouts else 0,
-        -sum(payout.net for payout in payouts),
-        sum(payout.commission for payout in payouts),
-    )
-    sql.execute(
-        _PUT_ROUND,
-        (
-            *(position, round_.table, utc_text(round_.created_on), str(round_.gaming_day)),
-            *(round_.shoe, round_.number, round_.dealer, round_.status.value, flags),
-            record["winner"] if record else None,
-            max(stakes.values(), default=None),
-            max((payout.net for payout in payouts), default=None),
-            *(*money, _digest(round_.rules_text), *_timing(round_)),
-            orjson.dumps(record).decode() if record else str(round_.id),
-        ),
-    )
-    if stakes:
-        _insert_bets(sql, position, round_)
-    return _Share.of(round_.status, *money)
+    money = {
+        "turnover": sum(stakes.values()) if payouts else 0,
+        "win": -sum(payout.net for payout in payouts),
+        "commission": sum(payout.commission for payout in payouts),
+    }
+    closed = round_.closed_steady
+    row = {
+        "position": position,
+        "opened_at": utc_text(round_.created_on),
+        "shoe": round_.shoe,
+        "number": round_.number,
+        "dealer": round_.dealer,
+        "status": round_.status.value,
+        "flags": flags,
+        "winner": record["winner"] if record else None,
+        "largest_stake": max(stakes.values(), default=None),
+        "largest_payout": max((payout.net for payout in payouts), default=None),
+        "rules": _digest(round_.rules_text),
+        "opened_ms": (round_.created_on - _EPOCH) // _MILLISECOND,
+        "lasted_ms": (closed - round_.began) // _MILLISECOND if closed else None,
+        "record": orjson.dumps(record).decode() if record else str(round_.id),
+    }
+    sql.execute(_PUT_ROUND, row | money | _day_of(round_))
+    for spot, stake in stakes.items():
+        payout = round_.payouts.get(spot)
+        bet = {
+            "round": position,
+            "patron": round_.patrons.get(spot.chair),
+            "stake": stake,
+            "net": net_of(round_, spot),
+            "commission": payout.commission if payout else 0,
+        }
+        sql.execute(_ADD_BET, bet | spot._asdict())
+    return _Share.of(round_.status, *money.values())
 
 
 @lru_cache(maxsize=100)
@@ -210,30 +156,12 @@ def _digest(rules_text: str) -> str:
     return hashlib.sha256(rules_text.encode()).hexdigest()[:20]
 
 
-def _timing(round_: Round) -> tuple[int, int | None]:
-    closed = round_.closed_steady
-    lasted = (closed - round_.began) // _MILLISECOND if closed else None
-    return (round_.created_on - _EPOCH) // _MILLISECOND, lasted
-
-
-def _insert_bets(sql: Connection, position: int, round_: Round) -> None:
-    commissions = {spot: payout.commission for spot, payout in round_.payouts.items()}
-    sql.execute_many(
-        "INSERT INTO bets VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (
-                *(position, spot.seat, spot.slot, spot.kind, round_.patrons.get(spot.chair)),
-                *(stake, net_of(round_, spot), commissions.get(spot, 0)),
-            )
-            for spot, stake in round_.book.stakes.items()
-        ],
-    )
+def _day_of(round_: Round) -> dict[str, str]:
+    return {"day": str(round_.gaming_day), "table_name": round_.table}
 
 
 def _move_day(sql: Connection, round_: Round, before: _Share, after: _Share) -> None:
-    key = str(round_.gaming_day), round_.table
-    sql.execute(_ADD_TO_DAY, (*key, *map(operator.sub, after, before)))
+    change = _Share(*map(operator.sub, after, before))
+    sql.execute(_ADD_TO_DAY, change._asdict() | _day_of(round_))
     if after == _Share():
-        sql.execute(
-            "DELETE FROM table_days WHERE day = ? AND table_name = ? AND rounds + voids = 0", key
-        )
+        sql.execute(delete(table_days).filter_by(**_day_of(round_), rounds=0, voids=0))

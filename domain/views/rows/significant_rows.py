@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from sqlalchemy import bindparam, func, select
+
 from domain.clock import utc_text
 from domain.model import buy_in, debt_events, note, patron, profile, shoe, slip, staff, table, tray
 from domain.model import round_events as rounds
@@ -12,30 +14,14 @@ from domain.model.round import Round
 from domain.model.round_state import Flag
 from domain.model.ruling import Action
 from domain.store.database import Connection
-from domain.store.recorder import Logged, read_log
+from domain.store.recorder import Logged, events_of
+from domain.store.statements import Upsert, first_value
+from domain.views.rows.schema import significant
 
-SCHEMA = {
-    "significant": (
-        """CREATE TABLE significant (
-            position INTEGER PRIMARY KEY,
-            kind TEXT NOT NULL,
-            at TEXT NOT NULL,
-            aggregate TEXT NOT NULL,
-            version INTEGER NOT NULL,
-            subject TEXT,
-            table_name TEXT,
-            shoe INTEGER,
-            number INTEGER,
-            dealer TEXT,
-            approver TEXT)""",
-        "CREATE INDEX significant_by_aggregate ON significant (aggregate, version)",
-        *(
-            f"CREATE INDEX significant_by_{column} ON significant ({column}, position)"
-            f" WHERE {column} IS NOT NULL"
-            for column in ("kind", "table_name", "dealer", "approver")
-        ),
-    )
-}
+_PUT = Upsert(significant, only=["dealer"])
+_LAST_INDEXED = select(func.max(significant.c.version)).where(
+    significant.c.aggregate == bindparam("aggregate")
+)
 
 
 class Significance(StrEnum):
@@ -113,9 +99,10 @@ def project_significant(sql: Connection, aggregate: Aggregate) -> None:
         if aggregate.flags or aggregate.holds or aggregate.is_notable:
             _index_round(sql, aggregate)
     elif isinstance(aggregate, shoe.Shoe) and aggregate.turned_card_keyed:
-        for logged in _events(sql, aggregate, [shoe.TurnedCardKeyed], 0, _LONGEST_BURN_EVENTS):
-            place = None, aggregate.table, aggregate.number, None
-            _save(sql, logged, Significance.MANUAL_CARD, *place, logged.event.by, None)
+        keyed = events_of(sql, aggregate.id, (shoe.TurnedCardKeyed,), up_to=_LONGEST_BURN_EVENTS)
+        for logged in keyed:
+            place = {"table_name": aggregate.table, "shoe": aggregate.number}
+            _save(sql, logged, Significance.MANUAL_CARD, **place, dealer=logged.event.by)
     elif _has_house_events(aggregate):
         _index_house(sql, aggregate)
 
@@ -137,7 +124,7 @@ def _index_round(sql: Connection, round_: Round) -> None:
     if Flag.CORRECTED in round_.flags:
         sought.append(rounds.Settled)
     was_settled = False
-    for logged in _events(sql, round_, sought, 0, round_.version):
+    for logged in events_of(sql, round_.id, tuple(sought), up_to=round_.version):
         event, approver = logged.event, None
         kind = kinds.get(type(event))
         match event:
@@ -160,24 +147,23 @@ def _index_round(sql: Connection, round_: Round) -> None:
             case rounds.CardDrawn() if event.origin != Origin.KEYED:
                 kind = None
         if kind:
-            place = None, round_.table, round_.shoe, round_.number
-            _save(sql, logged, kind, *place, round_.dealer, approver)
+            place = {"table_name": round_.table, "shoe": round_.shoe, "number": round_.number}
+            _save(sql, logged, kind, **place, dealer=round_.dealer, approver=approver)
 
 
 def _index_house(sql: Connection, aggregate: Aggregate) -> None:
     """A table lives for years, so only its events since the last one indexed are read."""
-    ((indexed,),) = sql.execute(
-        "SELECT MAX(version) FROM significant WHERE aggregate = ?", (aggregate.id.hex,)
-    )
-    name = getattr(aggregate, "name", None)
-    about: tuple[str | None, str | None]
-    about = (None, name) if isinstance(aggregate, table.Table) else (name, None)
-    if isinstance(aggregate, tray.Tray | slip.Slip | buy_in.BuyIn):
-        about = (
-            f"Slip {aggregate.number}" if isinstance(aggregate, slip.Slip) else None,
-            aggregate.table,
-        )
-    for logged in _events(sql, aggregate, list(_OF_HOUSE), indexed or 0, aggregate.version):
+    indexed = first_value(sql, _LAST_INDEXED, {"aggregate": aggregate.id.hex}) or 0
+    match aggregate:
+        case table.Table():
+            about = {"table_name": aggregate.name}
+        case slip.Slip():
+            about = {"table_name": aggregate.table, "subject": f"Slip {aggregate.number}"}
+        case tray.Tray() | buy_in.BuyIn():
+            about = {"table_name": aggregate.table}
+        case _:
+            about = {"subject": aggregate.name} if hasattr(aggregate, "name") else {}
+    for logged in events_of(sql, aggregate.id, tuple(_OF_HOUSE), indexed, aggregate.version):
         event, dealer, approver = logged.event, None, None
         kind = _OF_HOUSE[type(event)]
         match event:
@@ -193,28 +179,16 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
                 approver = event.by
             case slip.Voided() | buy_in.Voided():
                 approver = event.by
-        _save(sql, logged, kind, *about, None, None, dealer, approver)
+        _save(sql, logged, kind, **about, dealer=dealer, approver=approver)
 
 
-def _events(
-    sql: Connection, aggregate: Aggregate, kinds: list[type[Event]], after: int, up_to: int
-) -> list[Logged]:
-    return read_log(
-        sql,
-        "originator_id = ? AND originator_version > ? AND originator_version <= ?"
-        f" AND topic IN ({', '.join('?' * len(kinds))}) ORDER BY originator_version",
-        (aggregate.id.hex, after, up_to, *(kind.TOPIC for kind in kinds)),
-    )
-
-
-def _save(sql: Connection, logged: Logged, kind: Significance, *columns: object) -> None:
+def _save(sql: Connection, logged: Logged, kind: Significance, **columns: object) -> None:
     event = logged.event
-    identity = str(event.originator_id).replace("-", "")
-    sql.execute(
-        f"INSERT INTO significant VALUES ({', '.join('?' * 11)})"
-        " ON CONFLICT (position) DO UPDATE SET dealer = excluded.dealer",
-        (
-            *(logged.position, kind.value, utc_text(event.timestamp)),
-            *(identity, event.originator_version, *columns),
-        ),
-    )
+    row = {
+        "position": logged.position,
+        "kind": kind,
+        "at": utc_text(event.timestamp),
+        "aggregate": str(event.originator_id).replace("-", ""),
+        "version": event.originator_version,
+    }
+    sql.execute(_PUT, dict.fromkeys(significant.c.keys()) | row | columns)

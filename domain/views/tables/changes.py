@@ -6,6 +6,8 @@ from datetime import datetime
 from domain.model import patron
 from domain.model.situation import HEARTBEAT_LIFE
 from domain.store.database import Connection
+from domain.store.feeds import read_heartbeats
+from domain.store.histories import first_event, newest_events
 
 _LONGEST_LOOK = 2000
 _REMEMBERED_AGGREGATES = 3000  # a few for each table in play
@@ -25,11 +27,7 @@ class Changes:
 
     def in_log(self, sql: Connection) -> set[str] | None:
         """None when there was too much to tell: take it that every table changed."""
-        rows = sql.execute(
-            "SELECT rowid, originator_id, topic FROM stored_events WHERE rowid > ?"
-            " ORDER BY rowid DESC LIMIT ?",
-            (self.position, _LONGEST_LOOK),
-        )
+        rows = newest_events(sql, self.position, _LONGEST_LOOK)
         changed = None
         if len(rows) < _LONGEST_LOOK and not any(row[2] in _AT_ANY_TABLE for row in rows):
             changed = {self._table_of(sql, identity) for _, identity, _ in rows}
@@ -40,8 +38,8 @@ class Changes:
     def in_heartbeats(self, sql: Connection, now: datetime) -> set[str]:
         """A floor that dies writes no event: its tables change by the mere passing of time."""
         heartbeats = {
-            name.casefold(): (abs(now - datetime.fromisoformat(at)) <= HEARTBEAT_LIFE, problem)
-            for name, at, problem in sql.execute("SELECT table_name, at, problem FROM pulses")
+            name.casefold(): (abs(now - beat.at) <= HEARTBEAT_LIFE, beat.problem)
+            for name, beat in read_heartbeats(sql).items()
         }
         before, self._heartbeats = self._heartbeats, heartbeats
         return {name for name, _ in before.items() ^ heartbeats.items()}
@@ -51,11 +49,7 @@ class Changes:
             if len(self._tables) >= _REMEMBERED_AGGREGATES:
                 self._tables.clear()
             name = None
-            for topic, state in sql.execute(
-                "SELECT topic, state FROM stored_events"
-                " WHERE originator_id = ? AND originator_version = 1",
-                (identity,),
-            ):
+            for _, topic, state in first_event(sql, identity):
                 name = json.loads(state).get("name" if topic == "Table.Added" else "table")
             self._tables[identity] = (name or "").casefold()
         return self._tables[identity]

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
+from sqlalchemy import select
+
 from domain.store.database import Connection
+from domain.views.rows.schema import table_days
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +20,6 @@ class DayTotal:
 
 def day_totals(sql: Connection, day: date) -> dict[str, DayTotal]:
     """By table. One that has closed no round is left out."""
-    rows = sql.execute(
-        "SELECT table_name, rounds, turnover, win FROM table_days WHERE day = ?", (str(day),)
-    )
+    totals = select(*table_days.c["table_name", "rounds", "turnover", "win"])
+    rows = sql.execute(totals.filter_by(day=str(day)))
     return {table: DayTotal(*figures) for table, *figures in rows}

@@ -2,9 +2,17 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import func, select
+
 from domain.game.shuffle import SHOES_COMPARED
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection, Row
+from domain.store.statements import first_value
+from domain.views.rows.schema import shoe_orders
+
+_order = shoe_orders.c
+_LAST_END = select(func.max(_order.ended_at))
+_NEWEST = select(*_order["table_name", "shoe", "cards"]).order_by(_order.ended_at.desc())
 
 
 class RecentShoes:
@@ -31,11 +39,8 @@ class RecentShoes:
         return None
 
     def _refresh(self, sql: Connection) -> None:
-        latest = sql.execute("SELECT MAX(ended_at) FROM shoe_orders")[0][0]
+        latest = first_value(sql, _LAST_END)
         if latest != self._latest:
-            self._shoes = sql.execute(
-                "SELECT table_name, shoe, cards FROM shoe_orders ORDER BY ended_at DESC LIMIT ?",
-                (SHOES_COMPARED,),
-            )
+            self._shoes = sql.execute(_NEWEST.limit(SHOES_COMPARED))
             self._all_cards = " ".join(cards for _, _, cards in self._shoes)
             self._latest = latest

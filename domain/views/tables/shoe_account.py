@@ -4,10 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import bindparam, func, select
+
 from domain.errors import NotFound
 from domain.game.cards import DECK, Card
 from domain.game.money import Currency
 from domain.game.roads import Result
+from domain.language import _
 from domain.model.round import Round
 from domain.model.shoe import Count, RoundBegun, RoundCounted, Shoe
 from domain.model.table import Table
@@ -16,6 +19,7 @@ from domain.store.database import Connection
 from domain.store.recorder import events_of
 from domain.views.directory import get_by_name
 from domain.views.log.entries import LogEntry, log_entry
+from domain.views.rows import schema
 
 Faces = list[Card | None]
 
@@ -69,7 +73,7 @@ def shoe_account(
     table = get_by_name(cache, Table, table_name)
     shoe = cache.find(Shoe, Shoe.id_of(table.name, number))
     if shoe is None:
-        raise NotFound(f"{table.name} has no shoe {number}.")
+        raise NotFound(_("{table} has no shoe {number}.", table=table.name, number=number))
     counts = dict(shoe.counts)
     if shoe.rounds:  # the latest may still be taking cards
         counts[shoe.rounds] = Count.of(
@@ -98,13 +102,11 @@ def shoe_account(
 
 
 def shoe_lines(sql: Connection, table: str, newest: int, most: int) -> list[ShoeLine]:
-    lines = []
+    row, lines = schema.rounds.c, []
+    query = select(func.min(row.opened_at), func.count(), func.sum(row.turnover), func.sum(row.win))
+    query = query.where(row.shoe == bindparam("shoe"), row.table_name == table)
     for number in range(newest, max(0, newest - most), -1):
-        ((first, rounds, turnover, win),) = sql.execute(
-            "SELECT MIN(opened_at), COUNT(*), SUM(turnover), SUM(win) FROM rounds"
-            " WHERE shoe = ? AND table_name = ?",
-            (number, table),
-        )
+        ((first, rounds, turnover, win),) = sql.execute(query, {"shoe": number})
         totals = (datetime.fromisoformat(first), rounds, int(turnover), int(win)) if rounds else ()
         lines.append(ShoeLine(number, *totals))
     return lines

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from domain.views.rows.projection import READ_TABLES
+from domain.views.rows.schema import READ_TABLES
 from tests.domain.audit.forgery import (
     BANKER_WINS_4_3,
     append_copy,

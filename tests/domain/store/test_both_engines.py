@@ -3,15 +3,20 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
+from operator import eq
 
 import pytest
+from sqlalchemy import MetaData, Table, bindparam, func, select, text, tuple_
+from sqlalchemy.schema import CreateTable
 
 from domain.application.installation import create_installation, open_installation
 from domain.errors import BadValue, StoreUnavailable, WrongMoment
 from domain.model.base import Moment
 from domain.model.staff import Role, Staff
-from domain.store.chain import verify_chain
-from domain.store.database import select_among
+from domain.store.columns import BLOB, INTEGER, key, optional
+from domain.store.raw_log import verify_chain
+from domain.store.schema import passwords
+from domain.store.statements import Upsert, given, select_among
 from domain.store.store import Store
 from domain.views.directory import names
 from domain.views.rows.projection import READ_ROWS
@@ -120,8 +125,8 @@ def test_a_refused_batch_leaves_nothing_for_the_next_commit(store):
 def test_rows_are_selected_once_each_by_any_number_of_keys(store, count):
     keys = [f"user {number:03}" for number in range(count)]
     with store.write() as tx:
-        tx.sql.execute_many("INSERT INTO passwords VALUES (?, 'x')", [(k,) for k in [*keys, "z"]])
-        rows = select_among(tx.sql, "SELECT name FROM passwords WHERE name IN", keys)
+        tx.sql.execute_many(passwords.insert(), [{"name": k, "hash": "x"} for k in [*keys, "z"]])
+        rows = select_among(tx.sql, select(passwords.c.name), passwords.c.name, keys)
     assert sorted(name for (name,) in rows) == keys
 
 
@@ -187,25 +192,48 @@ def test_a_newer_format_is_refused_untouched(installation, store):
     assert stored(store) == (["ann"], 1)
 
 
+SAMPLE = Table("sample", MetaData(), key("n", INTEGER), optional("word"), optional("raw", BLOB))
+N, WORD, RAW = SAMPLE.c
+
+
+@pytest.fixture
+def sample(store):
+    with store.write() as tx:
+        tx.sql.execute(CreateTable(SAMPLE))
+        rows = [(True, "apple", None), (2, "Zed", b""), (2**40, "é?", b"\0\xff")]
+        named = [{"raw": raw, "word": word, "n": n} for n, word, raw in rows]
+        tx.sql.execute_many(SAMPLE.insert(), named)
+        yield tx.sql
+
+
 @pytest.mark.parametrize(
     ("query", "parameters", "expected"),
     [
-        ("SELECT SUM(n) FROM sample", (), [(2**40 + 3,)]),
-        ("SELECT word FROM sample ORDER BY word", (), [("Zed",), ("apple",), ("é?",)]),
-        ("SELECT raw FROM sample WHERE n = ?", (2**40,), [(b"\0\xff",)]),
-        ("SELECT n FROM sample WHERE word = ?", ("apple\0",), []),
-        ("SELECT n FROM sample WHERE word = 'é?' AND n > ?", (0,), [(2**40,)]),
-        ("SELECT n FROM sample WHERE word LIKE ?", ("z%",), [(2,)]),
-        ("SELECT n FROM sample WHERE (word, n) < (?, ?)", ("apple", 1), [(2,)]),
-        ("SELECT COUNT(*) FROM sample WHERE ? IS NULL OR word = ?", (None, None), [(3,)]),
+        (select(func.sum(N)), {}, [(2**40 + 3,)]),
+        (select(WORD).order_by(WORD), {}, [("Zed",), ("apple",), ("é?",)]),
+        (select(RAW).filter_by(n=bindparam("n")), {"n": 2**40}, [(b"\0\xff",)]),
+        (select(N).filter_by(word="apple\0"), {}, []),
+        (text("SELECT n FROM sample WHERE word = 'é?' AND n > :n"), {"n": 0}, [(2**40,)]),
+        (select(N).where(WORD.ilike("z%")), {}, [(2,)]),
+        (select(N).where(tuple_(WORD, N) < ("apple", 1)), {}, [(2,)]),
+        (select(func.count(N)).where(*given((WORD, eq, None))), {}, [(3,)]),
+        (select(N).where(N.in_([1, 2, 3])).filter_by(word=bindparam("w")), {"w": "Zed"}, [(2,)]),
     ],
 )
-def test_portable_sql_gives_the_same_values_and_types(store, query, parameters, expected):
-    with store.write() as tx:
-        tx.sql.execute("CREATE TABLE sample (n INTEGER PRIMARY KEY, word TEXT, raw BLOB)")
-        rows = [(True, "apple", None), (2, "Zed", b""), (2**40, "é?", b"\0\xff")]
-        tx.sql.execute_many("INSERT INTO sample VALUES (?, ?, ?)", rows)
-        assert repr(tx.sql.execute(query, parameters)) == repr(expected)
+def test_a_statement_gives_the_same_values_and_types(sample, query, parameters, expected):
+    assert repr(sample.execute(query, parameters)) == repr(expected)
+
+
+def test_an_upsert_changes_only_the_columns_that_it_names(sample):
+    for n in 2, 3:
+        sample.execute(Upsert(SAMPLE, only=["raw"]), {"n": n, "word": "new", "raw": b"new"})
+    rows = sample.execute(select(SAMPLE).where(N.between(2, 3)).order_by(N))
+    assert rows == [(2, "Zed", b"new"), (3, "new", b"new")]
+
+
+def test_a_forgotten_parameter_is_not_taken_for_null(sample):
+    with pytest.raises(KeyError, match="raw"):
+        sample.execute(SAMPLE.insert(), {"n": 4, "word": "four"})
 
 
 def test_too_old_an_sqlite_is_named(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """What the first release left behind, on either engine: it upgrades, or is left as it was."""
 
 import json
+import re
 import signal
 import sqlite3
 import subprocess
@@ -41,6 +42,12 @@ installation.open_installation(installation.Path(sys.argv[1]))
 """
 
 
+def on_postgres(statement):
+    """As the release translated its tables."""
+    types = {"INTEGER": "BIGINT", "BLOB": "BYTEA", "TEXT": 'TEXT COLLATE "C"'}
+    return re.sub("|".join(types), lambda word: types[word[0]], statement)
+
+
 @pytest.fixture
 def released(tmp_path, database_url):
     """The frozen backup, laid out as the release had it, by its own statements."""
@@ -56,7 +63,7 @@ def released(tmp_path, database_url):
         archive.extract_files(folder)
         sql.begin_writing()
         for (statement,) in schema:
-            sql.execute(statement)
+            sql.execute(on_postgres(statement) if database_url else statement)
         for table, columns in archive.manifest.columns.items():
             fill(sql, table, columns, archive.pages(table))
         sql.commit()

@@ -15,7 +15,7 @@ from domain.game.money import Currency
 from domain.views.log.significant import LogFilter, significant_page
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.search import round_page
-from domain.views.rows.projection import READ_TABLES
+from domain.views.rows.schema import READ_TABLES
 from domain.views.rows.significant_rows import Significance
 from domain.views.tables.day_totals import DayTotal, day_totals
 from tests.pit import DEALER, MANAGER, RELIEF, SUPERVISOR, Pit

@@ -4,12 +4,15 @@ from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
+from sqlalchemy import MetaData, Table
+from sqlalchemy.schema import CreateTable
 
 from domain.application.installation import open_installation
 from domain.application.installation.backups import back_up, restore_backup
 from domain.application.installation.moving import move_installation
 from domain.audit.verification import verify_deeply, verify_log
 from domain.errors import BadValue, DamagedLog, SabotError, StoreUnavailable
+from domain.store.columns import BLOB, INTEGER, optional
 from domain.store.postgres import postgres_at, session
 from shoe_driver.feed import open_casino
 from shoe_driver.receiver import Receiver
@@ -73,8 +76,10 @@ def test_a_backup_taken_under_load_restores_and_verifies(make_pit, database_url)
 def test_every_table_and_key_comes_back_on_either_engine(pit, database_url):
     pit.play("K 8 9 T", (1, "player", 100))
     with pit.casino.store.write() as tx:
-        tx.sql.execute("CREATE TABLE added_later (n INTEGER, word TEXT, raw BLOB)")
-        tx.sql.execute("INSERT INTO added_later VALUES (?, ?, ?)", (2**60, "百家樂\n", b"\0"))
+        columns = optional("n", INTEGER), optional("a word (50%)"), optional("raw", BLOB)
+        added = Table("added_later", MetaData(), *columns)
+        tx.sql.execute(CreateTable(added))
+        tx.sql.execute(added.insert(), {"n": 2**60, "a word (50%)": "百家樂\n", "raw": b"\0"})
     path = saved(pit)
     again = restored(path, database_url)
     assert contents(again.database) == contents(pit.casino.installation.database)

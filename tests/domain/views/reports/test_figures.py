@@ -13,6 +13,7 @@ from domain.model.book import Chair
 from domain.model.table import Settings
 from domain.views.money.theo import theo_of
 from domain.views.reports import chance
+from domain.views.rows import schema
 from shoe_driver.ports import port_identity
 from tests.benchmarks.chance_band import measure
 from tests.domain.views.reports.books import (
@@ -81,7 +82,7 @@ def test_theo_goes_by_the_rules_of_each_bets_own_round(make_pit):
     pit.play(PLAYER_WINS, (1, "tie", 200))
     assert report(pit).total.theo == round(10_000 * 0.048440 + 20_000 * 0.143596)
     with pit.casino.store.query() as sql:
-        assert float(theo_of(sql, "stake = ?", (10_000,))) == pytest.approx(484.40, abs=0.01)
+        assert float(theo_of(sql, schema.bets.c.stake == 10_000)) == pytest.approx(484.40, abs=0.01)
 
 
 def test_theo_is_rounded_once(pit):

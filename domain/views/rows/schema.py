@@ -1,0 +1,224 @@
+"""The tables of the read rows.
+
+A `position` is that of the aggregate's first event in the log, so a rebuild gives the same order.
+"""
+
+from sqlalchemy import Index, MetaData, PrimaryKeyConstraint, Table, select
+from sqlalchemy.schema import SchemaItem
+
+from domain.store.columns import BIGINT, INTEGER, PartialIndex, key, optional, required
+from domain.store.statements import Query, inline
+
+# Raise it when a table's columns or contents change, and give it as the table's `changed_in`.
+# Every store then makes its read rows again.
+READ_ROWS_VERSION = 2
+_TABLES = MetaData()
+READ_TABLES = _TABLES.tables
+
+
+def _table(name: str, *parts: SchemaItem, changed_in: int = 1) -> Table:
+    # Core keeps no order among indexes, and SQLite chooses between equals by their order.
+    indexes = [part for part in parts if isinstance(part, Index)]
+    return Table(name, _TABLES, *parts, info={"indexes": indexes, "changed_in": changed_in})
+
+
+def _partial(name: str, *columns: str, where: str | None = None) -> Index:
+    """By default, of the rows that have a value in the first column."""
+    return PartialIndex(name, *columns, where=where or f"{columns[0]} IS NOT NULL")
+
+
+names = _table("names", key("kind"), key("name"))
+rounds = _table(
+    "rounds",
+    key("position", INTEGER),
+    required("table_name"),
+    required("opened_at"),
+    required("day"),
+    required("shoe", INTEGER),
+    required("number", INTEGER),
+    optional("dealer"),
+    required("status"),
+    required("flags"),
+    optional("winner"),
+    optional("largest_stake", BIGINT),
+    optional("largest_payout", BIGINT),
+    required("turnover", BIGINT),
+    required("win", BIGINT),
+    required("commission", BIGINT),
+    required("rules"),
+    required("opened_ms", BIGINT),
+    optional("lasted_ms", BIGINT),
+    required("record"),
+    Index("rounds_by_time", "opened_at", "position", "day"),
+    Index("rounds_by_table", "table_name", "opened_at", "position", "day"),
+    Index("rounds_by_shoe", "shoe", "table_name"),
+    _partial("rounds_by_dealer", "dealer", "opened_at", "position"),
+    _partial("rounds_unsettled", "opened_at", "position", where="status <> 'settled'"),
+    _partial("rounds_flagged", "opened_at", "position", where="flags <> ''"),
+    _partial("rounds_by_stake", "largest_stake"),
+    _partial("rounds_by_payout", "largest_payout"),
+)
+# A partial index serves only a query that spells out its condition.
+IS_SETTLED, IS_UNSETTLED = (
+    rounds.c.status == inline("settled"),
+    rounds.c.status != inline("settled"),
+)
+IS_FLAGGED = rounds.c.flags != inline("")
+bets = _table(
+    "bets",
+    required("round", INTEGER),
+    required("seat"),
+    required("slot", INTEGER),
+    required("kind"),
+    optional("patron"),
+    required("stake", BIGINT),
+    optional("net", BIGINT),
+    required("commission", BIGINT),
+    PrimaryKeyConstraint("round", "seat", "slot", "kind"),
+    _partial("bets_by_patron", "patron", "round"),
+)
+OF_ROUND = bets.c.round == rounds.c.position
+# The rounds whose rulings have left chips to be paid or collected.
+owing = _table(
+    "owing",
+    key("position", INTEGER),
+    required("id"),
+    required("table_name"),
+    required("day"),
+    Index("owing_by_table", "table_name", "position"),
+    changed_in=2,
+)
+table_days = _table(
+    "table_days",
+    required("day"),
+    required("table_name"),
+    required("rounds", INTEGER),
+    required("voids", INTEGER),
+    required("turnover", BIGINT),
+    required("win", BIGINT),
+    required("commission", BIGINT),
+    PrimaryKeyConstraint("day", "table_name"),
+)
+significant = _table(
+    "significant",
+    key("position", INTEGER),  # of the event itself
+    required("kind"),
+    required("at"),
+    required("aggregate"),
+    required("version", INTEGER),
+    optional("subject"),
+    optional("table_name"),
+    optional("shoe", INTEGER),
+    optional("number", INTEGER),
+    optional("dealer"),
+    optional("approver"),
+    Index("significant_by_aggregate", "aggregate", "version"),
+    _partial("significant_by_kind", "kind", "position"),
+    _partial("significant_by_table_name", "table_name", "position"),
+    _partial("significant_by_dealer", "dealer", "position"),
+    _partial("significant_by_approver", "approver", "position"),
+)
+# `member` is the patron whose play this one's counts as: themselves, unless recognised.
+patrons = _table("patrons", key("id"), required("member"), Index("patrons_by_member", "member"))
+visits = _table(
+    "visits",
+    key("id"),
+    required("patron"),
+    required("table_name"),
+    required("seat"),
+    required("slot", INTEGER),
+    required("seated_at"),
+    optional("left_at"),
+    Index("visits_by_patron", "patron", "seated_at"),
+    Index("visits_by_time", "seated_at"),
+)
+buy_ins = _table(
+    "buy_ins",
+    key("id"),
+    required("gaming_day"),
+    required("at"),
+    required("table_name"),
+    required("period", INTEGER),
+    required("dealer"),
+    required("seat"),
+    required("slot", INTEGER),
+    required("patron"),
+    required("amount", BIGINT),
+    optional("void_reason"),
+    Index("buy_ins_by_day", "gaming_day"),
+    Index("buy_ins_by_patron", "patron", "gaming_day"),
+    Index("buy_ins_by_period", "table_name", "period"),
+)
+slips = _table(
+    "slips",
+    key("number", INTEGER),
+    required("table_name"),
+    required("flow"),
+    required("amount", BIGINT),
+    required("requested_at"),
+    required("status"),
+    optional("gaming_day"),
+    Index("slips_by_day", "gaming_day"),
+    Index("slips_by_table", "table_name", "number"),
+)
+# The idempotency keys of periods that have ended. The present period's are in its tray.
+slip_keys = _table(
+    "slip_keys", key("table_name"), key("slip_key"), required("number", INTEGER), changed_in=2
+)
+# A row for each period of a tray that a count has ended.
+counts = _table(
+    "counts",
+    key("table_name"),
+    key("period", INTEGER),
+    required("gaming_day"),
+    required("at"),
+    required("purpose"),
+    required("dealer"),
+    required("supervisor"),
+    optional("opener", BIGINT),
+    required("closer", BIGINT),
+    optional("counted_win", BIGINT),
+    required("win", BIGINT),
+    required("waived", BIGINT),
+    required("more_owed", BIGINT),
+    required("variance", BIGINT),
+    required("flows"),  # JSON of those that moved, so that a new kind of movement changes no row
+    Index("counts_by_day", "gaming_day"),
+    changed_in=2,
+)
+waivers = _table(
+    "waivers",
+    key("table_name"),
+    key("period", INTEGER),
+    key("version", INTEGER),
+    required("gaming_day"),
+    required("amount", BIGINT),
+    Index("waivers_by_day", "gaming_day"),
+)
+shoe_orders = _table(
+    "shoe_orders",
+    key("table_name"),
+    key("shoe", INTEGER),
+    required("ended_at"),
+    required("cards"),
+    Index("shoe_orders_by_time", "ended_at"),
+)
+alerts = _table(
+    "alerts",
+    key("position", INTEGER),
+    required("id"),
+    required("kind"),
+    optional("table_name"),
+    optional("round_id"),
+    required("raised_at"),
+    required("text"),
+    optional("acknowledged_by"),
+    optional("closed_by"),
+    optional("closing_note"),
+    _partial("open_alerts", "table_name", "position", where="closing_note IS NULL"),
+)
+
+
+def ids_of(member: object) -> Query:
+    """A patron's own id, and those that they had while anonymous."""
+    return select(patrons.c.id).where(patrons.c.member == member)
