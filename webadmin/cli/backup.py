@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from domain.errors import BadValue
-from domain.store.database import LOG_TABLE
 from webadmin.cli.options import data_option, database_option, say
 
 
@@ -34,7 +33,7 @@ def restore(file: Path, data: Path, database: str) -> None:
     """Bring back a backup, once it verifies. It never overwrites."""
     from domain.application.installation.backups import restore_backup
 
-    manifest = restore_backup(file, data, database, _announce)
+    manifest = restore_backup(file, data, database, say)
     say(f"Restored {manifest.position:,} events, as of {manifest.made_at}. The log verifies.")
 
 
@@ -48,11 +47,6 @@ def move(data: Path, database: str) -> None:
 
     if not database:
         raise BadValue("Give the PostgreSQL database's URL with --database.")
-    head = move_installation(open_installation(data), database, _announce)
+    head = move_installation(open_installation(data), database, say)
     say(f"Moved {head.position:,} events. The last hash is still {head.hash}.")
     say("sabot.db is sealed and no longer used. If Sabot is running, restart it.")
-
-
-def _announce(table: str) -> None:
-    if table == LOG_TABLE:  # the one that takes time
-        say("Copying the log…")

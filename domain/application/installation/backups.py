@@ -22,7 +22,7 @@ from domain.errors import BadValue, DamagedLog
 from domain.store.archive import FILE_NAME, ArchiveWriter, Manifest, read_archive
 from domain.store.chain import Fault, Head
 from domain.store.copying import fill
-from domain.store.database import Session
+from domain.store.database import LOG_TABLE, Session
 from domain.store.files import draft_of
 from domain.store.installation import Installation
 from domain.store.raw_log import verify_chain
@@ -95,7 +95,8 @@ def restore_backup(
         with new_store(database, versions) as sql:
             for table, columns in manifest.columns.items():
                 if table not in outdated:
-                    report(table)
+                    if table == LOG_TABLE:  # the one that takes time
+                        report("Copying the log…")
                     fill(sql, table, columns, archive.pages(table))
             _verify(sql, manifest)
             bring_up_to_date(sql)

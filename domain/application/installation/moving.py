@@ -11,6 +11,7 @@ from domain.clock import system_clock
 from domain.errors import BadValue, DamagedLog
 from domain.store.chain import Head
 from domain.store.copying import fill, fingerprint
+from domain.store.database import LOG_TABLE
 from domain.store.installation import Installation
 from domain.store.postgres import allow_pauses, postgres_at
 from domain.store.raw_log import verify_chain
@@ -37,7 +38,8 @@ def move_installation(installation: Installation, url: str, report: Callable[[st
                 leave_faults(installation, [fault], system_clock(), Actor.system().name)
                 raise DamagedLog(f"The log does not verify, so it was not moved. {fault}")
             for table, columns in source.tables().items():
-                report(table)
+                if table == LOG_TABLE:  # the one that takes time
+                    report("Copying the log…")
                 fill(target, table, columns, source.scan(table))
                 if fingerprint(target, table) != fingerprint(source, table):
                     raise DamagedLog(f"The copy of {table} differs, so nothing was moved.")
