@@ -81,7 +81,11 @@ class DamagedRows(DamagedLog):
     """What is damaged can be made again from the log."""
 
     def __init__(self, table: str, column: str | None = None) -> None:
-        where = f"column {column} of {table}" if column else f"table {table}"
-        super().__init__(
-            f"The read rows are damaged ({where}). Run `sabot rebuild` to make them again."
+        where = _("table {table}", table=table)
+        if column:
+            where = _("column {column} of {table}", column=column, table=table)
+        text = _(
+            "The read rows are damaged ({where}). Run `sabot rebuild` to make them again.",
+            where=where,
         )
+        super().__init__(text)

@@ -9,6 +9,7 @@ on a text by passing it as a value to another, or with `joined`.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import StrEnum
 from gettext import NullTranslations
 from typing import Self
 
@@ -69,3 +70,29 @@ def joined(parts: Iterable[object], separator: str = " ") -> Text:
     """Whole sentences, or the items of a list. Empty ones are left out."""
     kept = [part for part in parts if part]
     return Text(lambda _catalogue: str(separator).join(map(str, kept)))
+
+
+def N_(message: str, /) -> str:  # noqa: N802 - gettext's own name
+    """Marks a template that is translated and filled in later."""
+    return message
+
+
+def Nn_(one: str, many: str, /) -> tuple[str, str]:  # noqa: N802
+    """The same, for a template that goes by the number `{count}`."""
+    return one, many
+
+
+class Labelled(StrEnum):
+    """Each member is written as its stored value, and then its name for people."""
+
+    label: str
+
+    def __new__(cls, value: str, label: str = "") -> Self:
+        member = str.__new__(cls, value)
+        member._value_, member.label = value, label
+        return member
+
+    @property
+    def word(self) -> Text:
+        """The label as it stands inside a sentence."""
+        return Text(lambda _catalogue: str(self.label).lower())

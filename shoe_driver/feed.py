@@ -9,9 +9,11 @@ from domain.application.casino import Casino
 from domain.application.readings.intake import Arrival, Delivery, take_readings
 from domain.clock import Clock, system_clock
 from domain.errors import StoreUnavailable
+from domain.language import _
 from domain.model.reader import Reader
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Reading, Standby
 from domain.model.table import Table
+from domain.model.wordings import Outage
 from domain.store.feeds import Cursor, read_cursor
 from domain.store.installation import Installation
 from domain.views.tables.stored_readings import last_stored_position
@@ -45,8 +47,12 @@ def open_casino(
             return has_backlog(records, table.settings.reader, cursor)
         except OSError as error:
             raise StoreUnavailable(
-                f"The journal of {table.name} cannot be read ({error.strerror}: {error.filename}), "
-                "so a card may be waiting there.",
+                _(
+                    "The journal of {table} cannot be read ({cause}: {file}), so a card may be waiting there.",
+                    table=table.name,
+                    cause=error.strerror,
+                    file=error.filename,
+                ),
                 nothing_stored=True,
             ) from error
 
@@ -172,7 +178,7 @@ def _decode(
 def _change_of_link(record: Record) -> Reading:
     if record.kind == "up":
         return LinkUp()
-    return LinkDown(record.cause) if record.kind == "down" else Gap(record.cause)
+    return (LinkDown if record.kind == "down" else Gap)(Outage.read(record.cause))
 
 
 def has_backlog(records: Records, reader: Reader, cursor: Cursor) -> bool:

@@ -14,6 +14,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
 from domain.errors import StoreUnavailable
+from domain.model.wordings import Outage
 from domain.store.database import Claim, LocalClaim, StatementRefused
 from domain.store.feeds import read_cursors
 from domain.store.floors import CommitTimes, FloorFigures, save_figures
@@ -124,7 +125,7 @@ class Floor:
             if isinstance(error, StoreUnavailable) and not isinstance(error, StatementRefused):
                 raise
             if len(receivers) == 1:
-                trouble = f"a reading cannot be stored ({error})"
+                trouble = Outage.UNSTORABLE(detail=error)
                 if trouble != receivers[0].trouble:
                     log.exception("%s: %s", receivers[0].table, trouble)
                 receivers[0].trouble = trouble

@@ -9,6 +9,7 @@ from domain.application.casino import Casino
 from domain.model.reader import Reader
 from domain.model.situation import HEARTBEAT_LIFE
 from domain.model.table import Settings, Table
+from domain.model.wordings import Outage
 from domain.store.floors import read_figures
 from domain.store.schema import read_facts
 from domain.views.directory import everyone
@@ -17,7 +18,7 @@ from shoe_driver.last_known import LastKnown
 from shoe_driver.port_link import DOES_NOT_ANSWER, PortLink
 from shoe_driver.receiver import Receiver
 
-_RESTARTED = "the floor was restarted"
+_RESTARTED = Outage.FLOOR_RESTARTED()
 log = logging.getLogger(__name__)
 
 
@@ -97,7 +98,7 @@ class FloorTables:
         with ThreadPoolExecutor(64) as pool:  # each link may take a moment to notice
             list(pool.map(PortLink.stop, self._links.values()))
         for name in self._links:
-            self._receivers[name].down("the floor was stopped")
+            self._receivers[name].down(Outage.FLOOR_STOPPED())
         self._links.clear()
 
     def _reads(self, settings: Settings) -> bool:
@@ -107,7 +108,7 @@ class FloorTables:
         wanted = self._reads(settings) and settings.in_use
         if self.is_linked(receiver) and not (wanted and receiver.feed.reader == settings.reader):
             self._links.pop(receiver.table).stop()
-            receiver.down("the table's settings were changed")
+            receiver.down(Outage.SETTINGS_CHANGED())
             log.info("%s: the link is closed, since its settings were changed.", receiver.table)
         # Bytes are decoded by the reader that they came from, so a change waits for the backlog.
         unchanged = self._reads(settings) and receiver.feed.reader == settings.reader

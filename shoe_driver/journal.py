@@ -13,6 +13,7 @@ from io import FileIO
 from pathlib import Path
 
 from domain.clock import LONG_AGO, NO_SKEW, Clock, system_clock
+from domain.model.wordings import Outage
 from shoe_driver.journal_format import (
     HEADER,
     MAX_DATA_BYTES,
@@ -184,14 +185,14 @@ class JournalWriter:
         start = starts[-1] if starts else 0
         size = segment_path(self._folder, start).stat().st_size if starts else 0
         if start + size < self._end:
-            self._owed_gap = self._owed_gap or "the end of the journal was lost"
+            self._owed_gap = self._owed_gap or Outage.JOURNAL_CUT()
             return self._open(self._end)
         self._file = file = self._open(start)
         self._end = start + size
         file.seek(max(0, size - len(HEADER)))
         tail = file.read(len(HEADER))
         if 0 < size <= len(HEADER) and HEADER.startswith(tail):
-            self._owed_gap = self._owed_gap or "a journal record is damaged"
+            self._owed_gap = self._owed_gap or Outage.JOURNAL_DAMAGED()
             self._put(file, HEADER[size:])
         elif size and not tail.endswith(b"\n"):
             self._put(file, b"\n")  # readers now know that the torn line will not grow
@@ -221,7 +222,7 @@ class JournalWriter:
         if cause != self.failing:
             log.error("Cannot write the journal in %s: %s", self._folder, cause)
         self.failing = cause
-        self._owed_gap = f"the journal could not be written ({cause})"
+        self._owed_gap = Outage.JOURNAL_FAILED(detail=cause)
         self._let_go()  # reopening closes off whatever part of a record was written
 
     def _let_go(self) -> None:

@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from domain.clock import LONG_AGO, NO_SKEW
 from domain.errors import BadValue
+from domain.language import _
+from domain.model.wordings import Outage
 from shoe_driver.journal_format import (
     HEADER,
     MAX_LINE_BYTES,
@@ -41,9 +43,11 @@ def read_file(path: Path) -> Iterator[Record]:
     with path.open("rb") as file:
         header = file.readline(MAX_LINE_BYTES)
         if not is_journal(header):
-            raise BadValue(f"{path} is not a journal.")
+            raise BadValue(_("{path} is not a journal.", path=path))
         if header.rstrip() != HEADER.rstrip():
-            raise BadValue(f"{path} is a journal of a format that this version does not know.")
+            raise BadValue(
+                _("{path} is a journal of a format that this version does not know.", path=path)
+            )
         yield from _records_in(file, segment_start(path) or 0, finished=True)
 
 
@@ -66,7 +70,7 @@ def _records_from(folder: Path, starts: list[int], position: int) -> Generator[R
             if position < start:
                 first = next(_records_in(file, start, finished=False), None)
                 at, skew = (first.at, first.skew) if first else (_modified_at(file), NO_SKEW)
-                cause = "part of the journal is missing"
+                cause = Outage.JOURNAL_MISSING()
                 yield Record(position, start, at, "gap", b"", cause, skew, LONG_AGO)
                 position = start
             file.seek(position - start)
@@ -85,7 +89,7 @@ def _records_in(file: BinaryIO, start: int, finished: bool) -> Iterator[Record]:
         elif line.rstrip() != HEADER.rstrip():
             at, skew, since = _time_of_damage(file, offset, line)
             file.seek(end)
-            cause = "a journal record is damaged"
+            cause = Outage.JOURNAL_DAMAGED()
             yield Record(position, start + end, at, "gap", b"", cause, skew, since)
         offset = end
 

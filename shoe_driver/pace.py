@@ -7,12 +7,13 @@ from itertools import takewhile
 
 from domain.application.readings.intake import Arrival
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Passed, Reading
+from domain.model.wordings import Outage
 from shoe_driver.journal import Record
 from shoe_driver.protocols import Decoded
 
 QUICKEST_DRAW_SECONDS = 0.15
 FLOOD_ENDS_AFTER_SECONDS = 2
-FLOODED = "the line is flooded with junk, which is not recorded"
+FLOODED = Outage.FLOODED()
 # Each reading that is junk adds one to a level, and each sound reading or second takes one off.
 _FLOOD_LEVEL = 40
 

@@ -16,23 +16,24 @@ from typing import Protocol
 
 from domain.clock import Instant
 from domain.model.reader import Reader
+from domain.model.wordings import Outage
 from domain.store.locks import Lock
 from shoe_driver.connections import CHUNK_BYTES, WAIT_SECONDS, Connection, connect
 from shoe_driver.ports import is_network, port_identity
 from shoe_driver.protocols.serial_server import complaint_in, is_only_the_servers
 
-IN_USE = "the port is in use by another program"
+IN_USE = Outage.IN_USE()
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
-DOES_NOT_ANSWER = "the serial server does not answer"
+DOES_NOT_ANSWER = Outage.NO_ANSWER()
 TRIAL_SECONDS = 0.2  # a connection that ends sooner, with no word from the reader, never was up
 _FULL_CHUNK_SECONDS = 0.016  # twenty times the fastest serial line, so that a flood fills no disk
 _WAIT = timedelta(seconds=WAIT_SECONDS)
-_UNPLUGGED = "the device was unplugged"
+_UNPLUGGED = Outage.UNPLUGGED()
 _CAUSES = {
     errno.EWOULDBLOCK: IN_USE,
     errno.EBUSY: IN_USE,
-    errno.ENOENT: "there is no such device",
-    errno.ENOTTY: "the device is not a serial port",
+    errno.ENOENT: Outage.NO_DEVICE(),
+    errno.ENOTTY: Outage.NOT_SERIAL(),
     errno.EIO: _UNPLUGGED,
     errno.ENXIO: _UNPLUGGED,
     errno.ENODEV: _UNPLUGGED,
@@ -127,7 +128,7 @@ class PortLink:
             if not is_only_the_servers(bytes(heard)):
                 self._go_up(bytes(heard))
             elif complaint := complaint_in(bytes(heard)):
-                raise _ServerComplains(f"the serial server says “{complaint}”") from None
+                raise _ServerComplains(Outage.COMPLAINT(detail=complaint)) from None
             raise
         self._go_up(bytes(heard))
 
@@ -188,20 +189,20 @@ def _cause_of(error: BaseException) -> str:
             break
         error = inner
     if isinstance(error, ConnectionRefusedError):
-        return "the serial server refuses the connection"
+        return Outage.REFUSED()
     if isinstance(error, ConnectionError):
-        return "the serial server closed the connection"
+        return Outage.CLOSED()
     if isinstance(error, TimeoutError):
         return DOES_NOT_ANSWER
     if isinstance(error, socket.gaierror):
-        return "the serial server's name is not known"
+        return Outage.UNKNOWN_HOST()
     number = error.args[0] if error.args else None  # termios.error has no errno attribute
     if number == errno.EACCES:
-        return "this user may not open the port"
+        return Outage.NOT_ALLOWED()
     if isinstance(number, int):
-        return _CAUSES.get(number) or f"the port failed ({os.strerror(number)})"
+        return _CAUSES.get(number) or Outage.PORT_FAILED(detail=os.strerror(number))
     if "device disconnected" in text:
         return _UNPLUGGED
     if "Access is denied" in text:  # how Windows says that a COM port is open elsewhere
         return IN_USE
-    return f"the port failed ({text[:200] or type(error).__name__})"
+    return Outage.PORT_FAILED(detail=text[:200] or type(error).__name__)

@@ -9,6 +9,7 @@ from domain.application.casino import Casino
 from domain.clock import BLIND_AFTER, LONG_AGO, Instant
 from domain.model.reader import Reader
 from domain.model.situation import Heartbeat
+from domain.model.wordings import Outage
 from domain.store.clock_row import read_latest_instant
 from domain.store.feeds import Cursor
 from shoe_driver.feed import Feed, has_backlog
@@ -142,11 +143,11 @@ class Receiver:
         self.note_if_up_to_date()
         heard_until, problem = self._heard_until or LONG_AGO, self.trouble
         if self.journal.unreadable:
-            problem = f"the journal cannot be read ({self.journal.unreadable})"
+            problem = Outage.JOURNAL_UNREADABLE(detail=self.journal.unreadable)
         if self.journal.failing:
-            problem = f"the journal cannot be written ({self.journal.failing})"
+            problem = Outage.JOURNAL_FAILS(detail=self.journal.failing)
         if problem or self._up_to_date_at is None:
-            problem = problem or "the floor is working off a backlog"
+            problem = problem or Outage.BACKLOG()
             return Heartbeat(self.now().wall, problem, heard_until)
         return Heartbeat(self._up_to_date_at, None, heard_until)
 

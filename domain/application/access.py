@@ -2,22 +2,26 @@
 
 import getpass
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 from domain.errors import Forbidden, NotSignedIn
+from domain.language import _
 from domain.model.staff import Role, Staff
+from domain.model.wordings import Refusal
 from domain.store.aggregate_cache import AggregateCache
 
 SYSTEM_PREFIX = "system"
 
 
 class Permission(Enum):
-    VIEW = "see tables and rounds"
-    AUDIT = "read the log, alerts, exports and settings"
-    ANNOTATE = "add notes to the record"
-    DEAL = "deal, bet or ask for a ruling"
-    SUPERVISE = "approve rulings or answer alerts"
-    MANAGE = "manage staff, tables and rules"
+    """`Refusal` says what each is for."""
+
+    VIEW = auto()
+    AUDIT = auto()
+    ANNOTATE = auto()
+    DEAL = auto()
+    SUPERVISE = auto()
+    MANAGE = auto()
 
 
 _GRANTED: dict[Role | None, set[Permission]] = {
@@ -56,11 +60,11 @@ def as_now(cache: AggregateCache, actor: Actor) -> Actor:
         return actor
     staff = cache.find(Staff, Staff.id_of(actor.name))
     if staff is None or not staff.enabled:
-        raise NotSignedIn(f"The account {actor.name} is disabled.")
+        raise NotSignedIn(_("The account {name} is disabled.", name=actor.name))
     return Actor(staff.name, staff.role)
 
 
 def require(cache: AggregateCache, actor: Actor, permission: Permission) -> None:
     actor = as_now(cache, actor)
     if not actor.may(permission):
-        raise Forbidden(f"{actor.name} ({actor.role or 'system'}) may not {permission.value}.")
+        raise Forbidden(Refusal[permission.name](who=actor.name, role=actor.role))

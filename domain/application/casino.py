@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Self
 from uuid import UUID
 
+from domain.application import reactions
 from domain.application.access import NOBODY, Actor, Permission, require
 from domain.application.contexts import CommandContext
 from domain.clock import SMALLEST_STEP, Clock, Instant, SteadyClock, system_clock
@@ -14,6 +15,7 @@ from domain.errors import Forbidden
 from domain.model.base import Moment
 from domain.model.note import Access, Note
 from domain.model.table import Table
+from domain.model.wordings import Entrance
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.feeds import Cursor
@@ -29,6 +31,8 @@ log = logging.getLogger(__name__)
 
 
 class Casino:
+    react = staticmethod(reactions.react)
+
     def __init__(
         self,
         installation: Installation,
@@ -83,14 +87,16 @@ class Casino:
     def unchecked(self, by: str | None = None) -> Iterator[CommandContext]:
         """A command for which no user's permission is at stake: a reading, a sign-in."""
         with self.store.write() as tx:
-            yield self._context_in(tx, by)
+            yield (context := self._context_in(tx, by))
+            context.react()
 
     @contextmanager
     def command(self, actor: Actor, permission: Permission) -> Iterator[CommandContext]:
         try:
             with self.store.write() as tx:
                 require(tx, actor, permission)
-                yield self._context_in(tx, actor.name, actor)
+                yield (context := self._context_in(tx, actor.name, actor))
+                context.react()
         except Forbidden as refusal:
             self._log_refusal(actor, refusal)
             raise
@@ -119,7 +125,7 @@ class Casino:
 
     def _log_refusal(self, actor: Actor, refusal: Forbidden) -> None:
         with self.unchecked(actor.name) as context:
-            context.log_access(Access.FORBIDDEN, f"Refused: {refusal}")
+            context.log_access(Access.FORBIDDEN, Entrance.FORBIDDEN(what=refusal.message))
 
     def close(self) -> None:
         self.store.close()

@@ -1,6 +1,6 @@
 """What a command or a query is given: who asks, and the store as it may use it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -41,6 +41,11 @@ class CommandContext:
     actor: Actor
     tx: Transaction
     moment: Moment
+    reacted_to: dict[int, int] = field(default_factory=dict)  # an aggregate's id -> its version
+
+    def react(self) -> None:
+        """It happens at the command's end in any case. One of several steps may need it sooner."""
+        self.casino.react(self)
 
     @property
     def today(self) -> date:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from hashlib import sha256
 
 from domain.errors import Overtaken
+from domain.language import _
 
 
 def fingerprint(*values: object) -> str:
@@ -16,6 +17,8 @@ def check_unchanged(seen: str | None, what: str, *values: object) -> None:
     """`seen` is the fingerprint of the values as the editor saw them. None asks for no check."""
     if seen not in (None, fingerprint(*values)):
         raise Overtaken(
-            f"Somebody changed {what} after you opened this page, so nothing was saved."
-            " Look at their change, then save again if yours is still wanted."
+            _(
+                "Somebody changed {what} after you opened this page, so nothing was saved. Look at their change, then save again if yours is still wanted.",
+                what=what,
+            )
         )

@@ -8,20 +8,22 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 from domain.application.access import Actor, Permission
-from domain.application.casino import Casino
 from domain.application.contexts import CommandContext, QueryContext
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
+
+if TYPE_CHECKING:
+    from domain.application.casino import Casino
 
 P = ParamSpec("P")
 R = TypeVar("R")
 C = TypeVar("C")
 UseCase = TypeVar("UseCase", bound=Callable[..., object])
 Body = Callable[Concatenate[C, P], R]
-Declared = Callable[Concatenate[Casino, Actor, P], R]
+Declared = Callable[Concatenate["Casino", Actor, P], R]
 
 _CALLER = [
     inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in ("casino", "actor")
@@ -39,7 +41,7 @@ def may_use(actor: Actor, use_case: Callable[..., object]) -> bool:
     return actor.may(permission_for(use_case))
 
 
-def check_may_use(casino: Casino, actor: Actor, use_case: Callable[..., object]) -> None:
+def check_may_use(casino: "Casino", actor: Actor, use_case: Callable[..., object]) -> None:
     casino.permit(actor, permission_for(use_case))
 
 
@@ -67,7 +69,7 @@ def query(
     """
 
     @contextmanager
-    def reading(casino: Casino, actor: Actor) -> Iterator[QueryContext]:
+    def reading(casino: "Casino", actor: Actor) -> Iterator[QueryContext]:
         if brief:
             with casino.read(actor, permission) as cache:
                 yield QueryContext(casino, actor, cache, cache.sql)
@@ -88,11 +90,11 @@ def rows_query(permission: Permission, view: Body[Connection, P, R]) -> Declared
 
 
 def _run_inside(
-    context_for: Callable[[Casino, Actor], AbstractContextManager[C]], permission: Permission
+    context_for: Callable[["Casino", Actor], AbstractContextManager[C]], permission: Permission
 ) -> Callable[[Body[C, P, R]], Declared[P, R]]:
     def declare(body: Body[C, P, R]) -> Declared[P, R]:
         @wraps(body)
-        def run(casino: Casino, actor: Actor, *args: Any, **kwargs: Any) -> R:
+        def run(casino: "Casino", actor: Actor, *args: Any, **kwargs: Any) -> R:
             with context_for(casino, actor) as context:
                 return body(context, *args, **kwargs)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
 
-from domain.game.cards import Card
+from domain.game.cards import Card, code_of, face_of
 from domain.language import _
 
 
@@ -63,6 +63,15 @@ _BANKER_DRAWS_ON = {
     6: {6, 7},
     7: set(),
 }
+
+
+def codes_of(layout: Layout) -> dict[str, str | None]:
+    """As the log keeps a layout."""
+    return {place.value: code_of(layout[place]) for place in PLACES if place in layout}
+
+
+def layout_of(codes: Mapping[str, str | None]) -> dict[Place, Card | None]:
+    return {Place(place): face_of(code) for place, code in codes.items()}
 
 
 def is_natural(two_card_total: int) -> bool:

@@ -1,31 +1,32 @@
 """Something that needs a person from the pit."""
 
-from enum import StrEnum
 from uuid import UUID
 
 from domain.errors import WrongMoment
+from domain.language import Labelled, _
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text
+from domain.model.message import Message
 
 
-class AlertKind(StrEnum):
-    HELD = "held"
-    CALL = "call"
-    PROPOSAL = "proposal"
-    EXTRA_CARD = "extra_card"
-    LINK_DOWN = "link_down"
-    SHORT_BURN = "short_burn"
-    RESULT_DIFFERS = "result_differs"
-    SUPERVISOR_ACCESS = "supervisor_access"
-    INTEGRITY = "integrity"
-    IMPOSSIBLE_CARD = "impossible_card"
-    LARGE_PAYOUT = "large_payout"
-    MANY_CORRECTIONS = "many_corrections"
-    FACTORY_ORDER = "factory_order"
-    REPEATED_RUN = "repeated_run"
-    VARIANCE = "variance"
-    CASH_THRESHOLD = "cash_threshold"
-    LATE_BET = "late_bet"
-    DECLINED = "declined"
+class AlertKind(Labelled):
+    HELD = "held", _("Held")
+    CALL = "call", _("Call")
+    PROPOSAL = "proposal", _("Proposal")
+    EXTRA_CARD = "extra_card", _("Extra card")
+    LINK_DOWN = "link_down", _("Link down")
+    SHORT_BURN = "short_burn", _("Short burn")
+    RESULT_DIFFERS = "result_differs", _("Result differs")
+    SUPERVISOR_ACCESS = "supervisor_access", _("Supervisor access")
+    INTEGRITY = "integrity", _("Integrity")
+    IMPOSSIBLE_CARD = "impossible_card", _("Impossible card")
+    LARGE_PAYOUT = "large_payout", _("Large payout")
+    MANY_CORRECTIONS = "many_corrections", _("Many corrections")
+    FACTORY_ORDER = "factory_order", _("Factory order")
+    REPEATED_RUN = "repeated_run", _("Repeated run")
+    VARIANCE = "variance", _("Variance")
+    CASH_THRESHOLD = "cash_threshold", _("Cash threshold")
+    LATE_BET = "late_bet", _("Late bet")
+    DECLINED = "declined", _("Declined")
 
 
 class Alert(Aggregate):
@@ -62,8 +63,11 @@ class Alert(Aggregate):
 
     def close(self, note: str, moment: Moment) -> None:
         if self.closing_note is not None:
-            raise WrongMoment(f"{self.closed_by or 'Sabot'} has already closed this alert.")
-        self._record(Closed, moment, note=clean_text(note, "note", 400))
+            raise WrongMoment(
+                _("{who} has already closed this alert.", who=self.closed_by or "Sabot")
+            )
+        note = note if isinstance(note, Message) else clean_text(note, "note", 400)
+        self._record(Closed, moment, note=note)
 
 
 class Raised(Created):

@@ -14,9 +14,21 @@ from eventsourcing.utils import register_topic
 
 from domain.clock import MICROSECOND, NO_SKEW
 from domain.errors import BadValue
+from domain.language import _
 
 EVENT_TYPES: dict[str, type["Event"]] = {}
 _ID_NAMESPACE = UUID("6f0b3c1e-52a7-4d0c-9c57-0b8d5a6b07e1")
+
+_TYPED_FIELDS = {
+    "batch": _("batch"),
+    "key": _("key"),
+    "label": _("label"),
+    "member_number": _("member number"),
+    "name": _("name"),
+    "note": _("note"),
+    "reason": _("reason"),
+    "seat": _("seat"),
+}
 
 
 class Source(TypedDict):
@@ -64,6 +76,10 @@ class Event(AggregateEvent):
     def steady(self) -> datetime:
         return self.timestamp - self.skew_microseconds * MICROSECOND
 
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.timestamp, self.by, skew=self.skew_microseconds * MICROSECOND)
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "TOPIC" in vars(cls):
@@ -105,16 +121,14 @@ class Aggregate(BaseAggregate[UUID]):
         return aggregate
 
     def _record(self, event: type[Event], moment: Moment, **fields: Any) -> None:
-        """As `trigger_event`, without checking again what was set a line before."""
+        """As `trigger_event`, but the event has its skew before it is applied."""
         if event.has_source:
             fields["source"] = moment.source
         fields["by"] = moment.by
-        happened = event(self._id, self._version + 1, moment.at, **fields)
+        happened = event(self.id, self.version + 1, moment.at, **fields)
         _note_skew(happened, moment)
-        happened.apply(self)
-        self._version += 1
-        self._modified_on = moment.at
-        self._pending_events.append(happened)
+        happened.mutate(self)
+        self.pending_events.append(happened)
 
 
 def _note_skew(event: object, moment: Moment) -> None:
@@ -130,13 +144,15 @@ def id_for(*path: object) -> UUID:
 
 def clean_text(text: str, field: str, longest: int, required: bool = True) -> str:
     """One line that a person typed, with its white space folded."""
-    line = " ".join(text.split())
+    line, what = " ".join(text.split()), _TYPED_FIELDS[field]
     if required and not line:
-        raise BadValue(f"Give a {field}.", field)
+        raise BadValue(_("Give a {what}.", what=what), field)
     if len(line) > longest:
-        raise BadValue(f"The {field} is longer than {longest} characters.", field)
+        raise BadValue(
+            _("The {what} is longer than {longest} characters.", what=what, longest=longest), field
+        )
     if not line.isprintable():
-        raise BadValue(f"The {field} has a character that cannot be printed.", field)
+        raise BadValue(_("The {what} has a character that cannot be printed.", what=what), field)
     return line
 
 
@@ -144,5 +160,5 @@ def clean_name(text: str) -> str:
     """The name of a table, a user or a profile. It has to serve as one segment of a URL."""
     name = clean_text(text, "name", 40)
     if "/" in name or "\\" in name or not name.strip("."):
-        raise BadValue("A name cannot hold a slash, or be only dots.", "name")
+        raise BadValue(_("A name cannot hold a slash, or be only dots."), "name")
     return name

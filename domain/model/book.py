@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import NamedTuple, TypedDict
+from dataclasses import astuple, dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple, TypedDict
 
+from domain.clock import utc_text
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
 from domain.game.money import MAX_MINOR_UNITS, Currency
 from domain.game.rules import PATRONS_PER_SEAT, Rules
+from domain.language import _, joined
+from domain.model.message import Message, facts_of
 
 MAX_ENTRIES = 2000
 _MOST_NAMED = 5
@@ -20,6 +23,11 @@ class Chair(NamedTuple):
 
     seat: str
     slot: int = 1
+
+    @property
+    def label(self) -> str:
+        """As it follows the word "seat"."""
+        return _("{seat}, patron {slot}", **self._asdict()) if self.slot > 1 else self.seat
 
 
 class Seated(TypedDict):
@@ -108,8 +116,10 @@ class Book:
 
     def has_served(self, key: str, request: str) -> bool:
         entry = self.entries.get(key)
-        if entry and entry.request != request:
-            raise WrongMoment("That key was already used for a different bet.", "key")
+        # The first release kept a request in English, which is all that there is to compare then.
+        told = facts_of if entry and isinstance(entry.request, Message) else str.encode
+        if entry and told(entry.request) != told(request):
+            raise WrongMoment(_("That key was already used for a different bet."), "key")
         return entry is not None
 
     def numbered(self, numbers: Collection[int]) -> dict[int, Entry]:
@@ -148,37 +158,58 @@ class Book:
             if entry.by != user or entry.undoes or key in undone or not entry.changes:
                 continue
             if any(self.stakes.get(spot_of(c), 0) != c["after"] for c in entry.changes):
-                raise WrongMoment("Somebody else has changed that bet since: it cannot be undone.")
+                raise WrongMoment(
+                    _("Somebody else has changed that bet since: it cannot be undone.")
+                )
             return key, {spot_of(change): change["before"] for change in entry.changes}
-        raise WrongMoment("There is nothing to undo.")
+        raise WrongMoment(_("There is nothing to undo."))
 
 
 def in_words(changes: Iterable[Change], currency: Currency) -> str:
     told = []
     for change in changes:
-        slot = f" (slot {change['slot']})" if change["slot"] > 1 else ""
-        before, after = (currency.shown(stake) for stake in (change["before"], change["after"]))
-        what = f"{before} changed to {after}" if change["before"] else after
-        what = what if change["after"] else f"{before} removed"
-        told.append(f"seat {change['seat']}{slot}, {KINDS[change['kind']].label} {what}")
-    return "; ".join(told) or "no change"
+        spot, before, after = spot_of(change), change["before"], change["after"]
+        bet = _("seat {seat}, {bet}", seat=spot.chair.label, bet=KINDS[spot.kind].label)
+        values = {"bet": bet, "before": currency.shown(before), "after": currency.shown(after)}
+        if before and after:
+            told.append(_("{bet} {before} changed to {after}", **values))
+        else:
+            told.append(
+                _("{bet} {after}", **values) if after else _("{bet} {before} removed", **values)
+            )
+    return joined(told, "; ") if told else _("no change")
 
 
-def with_their_times(entries: Collection[Entry], currency: Currency) -> str:
+def timed_bets(entries: Collection[Entry], currency: Currency) -> dict[str, Any]:
+    """The first few of them, as a message keeps them."""
+    named = [[utc_text(entry.at), entry.changes] for entry in list(entries)[:_MOST_NAMED]]
+    return {"currency": astuple(currency), "named": named, "more": len(entries) - len(named)}
+
+
+def with_their_times(bets: Mapping[str, Any]) -> str:
     told = [
-        f"{in_words(entry.changes, currency)} at {entry.at.astimezone(UTC):%H:%M:%S} UTC"
-        for entry in list(entries)[:_MOST_NAMED]
+        _(
+            "{changes} at {time} UTC",
+            changes=in_words(changes, Currency(*bets["currency"])),
+            time=f"{datetime.fromisoformat(at):%H:%M:%S}",
+        )
+        for at, changes in bets["named"]
     ]
-    more = len(entries) - len(told)
-    return "; ".join(told) + (f"; and {more} more" if more else "")
+    return joined([*told, bets["more"] and _("and {count} more", count=bets["more"])], "; ")
 
 
 def check_chair(chair: Chair, rules: Rules) -> None:
     if chair.seat not in rules.seats:
         seats = ", ".join(rules.seats)
-        raise BadValue(f"There is no seat {chair.seat!r}. The seats are {seats}.", "seat")
+        raise BadValue(
+            _("There is no seat {seat!r}. The seats are {seats}.", seat=chair.seat, seats=seats),
+            "seat",
+        )
     if not 1 <= chair.slot <= PATRONS_PER_SEAT:
-        raise BadValue(f"A seat has slots 1 to {PATRONS_PER_SEAT}.", "slot")
+        raise BadValue(
+            _("A seat has slots 1 to {patrons_per_seat}.", patrons_per_seat=PATRONS_PER_SEAT),
+            "slot",
+        )
 
 
 def check_spots(stakes: Stakes, rules: Rules) -> None:
@@ -186,6 +217,13 @@ def check_spots(stakes: Stakes, rules: Rules) -> None:
         check_chair(spot.chair, rules)
         if spot.kind not in rules.bets:
             kinds = ", ".join(rules.bets)
-            raise BadValue(f"{spot.kind!r} is not offered here. The bets are {kinds}.", "kind")
+            raise BadValue(
+                _(
+                    "{kind!r} is not offered here. The bets are {kinds}.",
+                    kind=spot.kind,
+                    kinds=kinds,
+                ),
+                "kind",
+            )
         if not 0 <= stake <= MAX_MINOR_UNITS:
-            raise BadValue("That stake is negative or too large.", "stake")
+            raise BadValue(_("That stake is negative or too large."), "stake")

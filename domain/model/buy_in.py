@@ -5,9 +5,11 @@ from uuid import UUID
 
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
+from domain.language import _
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
 from domain.model.tray import Tray
+from domain.model.wordings import Refusal
 
 
 class BuyIn(Aggregate):
@@ -42,7 +44,7 @@ class BuyIn(Aggregate):
         cls, tray: Tray, key: str, chair: Chair, patron: str, amount: int, day: date, moment: Moment
     ) -> "BuyIn":
         if not 0 < amount <= MAX_MINOR_UNITS:
-            raise BadValue("A buy-in must be more than nothing.", "amount")
+            raise BadValue(_("A buy-in must be more than nothing."), "amount")
         return cls._begin(
             Taken,
             cls.id_of(tray.table, key),
@@ -58,9 +60,9 @@ class BuyIn(Aggregate):
 
     def void(self, reason: str, asked_by: str, moment: Moment) -> None:
         if self.void_reason:
-            raise WrongMoment("This buy-in is already void.")
+            raise WrongMoment(_("This buy-in is already void."))
         if moment.by in (asked_by, self.dealer):
-            raise Forbidden("Another person, a supervisor, has to approve voiding this buy-in.")
+            raise Forbidden(Refusal.OWN_BUY_IN())
         self._record(Voided, moment, reason=clean_text(reason, "reason", 300), asked_by=asked_by)
 
 

@@ -2,31 +2,31 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from typing import NamedTuple
 
 from domain.game.cards import Card
 from domain.game.drawing import OPENING, PLACES, Layout, Place
+from domain.language import Labelled, _
 from domain.model.readings import ShoeResult
 
 # Cards that may wait, unplaced or extra, in one round: more than any shoe holds.
 MAX_WAITING_CARDS = 600
 
 
-class Origin(StrEnum):
+class Origin(Labelled):
     """How a card came to its place."""
 
-    SHOE = "shoe"  # the shoe named the place, and will give its own result
-    READER = "reader"  # a card-only reader saw it, and the rules gave the place
-    CARRIED = "carried"
-    KEYED = "keyed"
+    SHOE = "shoe", _("Shoe")  # the shoe named the place, and will give its own result
+    READER = "reader", _("Reader")  # a card-only reader saw it, and the rules gave the place
+    CARRIED = "carried", _("Carried")
+    KEYED = "keyed", _("Keyed")
 
 
-class Fate(StrEnum):
-    CARRIED = "carried"
-    BURNED = "burned"
-    PLACED = "placed"  # in the hand that it followed, by a ruling
-    DROPPED = "dropped"  # it was no card, but a second record of one
+class Fate(Labelled):
+    CARRIED = "carried", _("Carried")
+    BURNED = "burned", _("Burned")
+    PLACED = "placed", _("Placed")  # in the hand that it followed, by a ruling
+    DROPPED = "dropped", _("Dropped")  # it was no card, but a second record of one
 
 
 @dataclass(slots=True)

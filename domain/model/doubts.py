@@ -1,13 +1,15 @@
 """The reasons for which a round is held, and the ones that its cards alone can show."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from enum import StrEnum
 from typing import NamedTuple
 
 from domain.game.cards import Card
-from domain.game.drawing import Layout, fault, next_place, undue_card
+from domain.game.drawing import Layout, codes_of, is_complete, next_place, undue_card
 from domain.game.outcome import Outcome, Winner
 from domain.model.readings import ShoeResult
+from domain.model.wordings import Hold
 
 
 class Doubt(StrEnum):
@@ -46,18 +48,18 @@ class Stock(NamedTuple):
 
 def doubts_about(layout: Layout, stock: Stock | None) -> Iterator[tuple[Doubt, str]]:
     """What is wrong already, even if the hand is still being dealt."""
-    if undue := undue_card(layout):
-        yield Doubt.WRONG_DRAW, f"{undue}, but was given a card."
+    if undue_card(layout):
+        yield Doubt.WRONG_DRAW, Hold.UNDUE_CARD(undue_in=codes_of(layout))
     if stock and (card := stock.impossible_card(layout)):
-        text = f"{card} has come more often than {stock.decks} decks allow. Change the shoe."
-        yield Doubt.IMPOSSIBLE_CARD, text
+        yield Doubt.IMPOSSIBLE_CARD, Hold.IMPOSSIBLE_CARD(card=card.code, decks=stock.decks)
     if stock and len(layout) >= stock.cards and next_place(layout):
-        yield Doubt.SHOE_EMPTY, "The shoe has too few cards to finish the hand."
+        yield Doubt.SHOE_EMPTY, Hold.SHOE_EMPTY()
 
 
 def doubts_at_result(layout: Layout, said: ShoeResult) -> Iterator[tuple[Doubt, str]]:
     """What is wrong once the shoe has declared the hand finished."""
-    if problem := fault(layout):
+    if not is_complete(layout):
+        problem = Hold.BAD_HAND(fault_in=codes_of(layout))
         if None in layout.values():
             yield Doubt.UNREAD_CARD, problem
         else:
@@ -69,14 +71,4 @@ def doubts_at_result(layout: Layout, said: ShoeResult) -> Iterator[tuple[Doubt, 
         ours.winner, ours.player.pair, ours.banker.pair, said.on_six and banker_six
     )
     if counted != said:
-        text = f"The shoe says {result_text(said)}, but the cards read give {result_text(counted)}."
-        yield Doubt.RESULT_DIFFERS, text
-
-
-def result_text(result: ShoeResult) -> str:
-    if result.winner is None:
-        return "that the hand was ended by force"
-    text = "a tie" if result.winner is Winner.TIE else f"a {result.winner.title()} win"
-    text += " on 6" * result.on_six
-    pairs = ["a Player pair"] * result.player_pair + ["a Banker pair"] * result.banker_pair
-    return f"{text} with {' and '.join(pairs)}" if pairs else text
+        yield Doubt.RESULT_DIFFERS, Hold.RESULT_DIFFERS(said=asdict(said), counted=asdict(counted))

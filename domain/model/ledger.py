@@ -4,18 +4,17 @@ Trays, counts, reports, the API and the pages all follow `LEDGER`.
 """
 
 from collections.abc import Mapping
-from enum import StrEnum
 from typing import NamedTuple
 
-from domain.language import _
+from domain.language import Labelled, _
 
 IN, OUT = 1, -1
 
 
-class Flow(StrEnum):
-    DROP = "drop"
-    FILL = "fill"
-    CREDIT = "credit"
+class Flow(Labelled):
+    DROP = "drop", _("Drop")
+    FILL = "fill", _("Fill")
+    CREDIT = "credit", _("Credit")
 
 
 class Movement(NamedTuple):

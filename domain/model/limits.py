@@ -1,5 +1,6 @@
 """The table's limits, and what a supervisor is shown before letting bets pass them."""
 
+import json
 from hashlib import sha256
 
 from domain.errors import OutsideLimits
@@ -7,24 +8,22 @@ from domain.game.bets import KINDS
 from domain.game.drawing import Side
 from domain.game.money import Currency
 from domain.game.rules import Rules
+from domain.language import _, joined
 from domain.model.book import Stakes
+from domain.model.message import facts_of
+from domain.model.wordings import Breach
 
 
 def stakes_outside(wanted: Stakes, rules: Rules, currency: Currency) -> list[str]:
     """A sentence for each."""
-    breaches = []
+    breaches: list[str] = []
     for spot, stake in sorted(wanted.items()):
         offer = rules.bets[spot.kind]
         least, most = currency.minor(offer.minimum), currency.minor(offer.maximum)
         if stake and not least <= stake <= most:
-            how, limit = (
-                ("below the minimum", least) if stake < least else ("over the maximum", most)
-            )
-            patron = f", patron {spot.slot}" if spot.slot > 1 else ""
-            breaches.append(
-                f"Seat {spot.seat}{patron}: {currency.brief(stake)} is {how} of "
-                f"{currency.brief(limit)} on {KINDS[spot.kind].label}."
-            )
+            breach, limit = (Breach.MINIMUM, least) if stake < least else (Breach.MAXIMUM, most)
+            amounts = {"stake": currency.plain(stake), "limit": currency.plain(limit)}
+            breaches.append(breach(chair=list(spot.chair), bet=spot.kind, **amounts))
     return breaches
 
 
@@ -34,21 +33,18 @@ def gap_outside(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency
     gap, allowed = _gap({**before, **wanted}), currency.minor(rules.max_gap)
     if gap <= max(allowed, _gap(before)):
         return []
-    return [
-        f"The gap between Player and Banker money would be {currency.brief(gap)}, "
-        f"over the limit of {currency.brief(allowed)}."
-    ]
+    return [Breach.GAP(stake=currency.plain(gap), limit=currency.plain(allowed))]
 
 
 def check_approved(breaches: list[str], approver: str | None, approval: str | None) -> None:
     """An `approval` comes from the refusal that the approver read, and covers only that."""
-    text = " ".join(breaches)
-    needed = sha256(text.encode()).hexdigest()[:32]
+    text = joined(breaches)
+    needed = sha256(json.dumps(facts_of(breaches)).encode()).hexdigest()[:32]
     if approver is None:
         raise OutsideLimits(text, "stake", needed)
     if approval not in (None, needed):
         raise OutsideLimits(
-            f"The bets have changed, and nothing was approved. {text}", "stake", needed
+            _("The bets have changed, and nothing was approved. {text}", text=text), "stake", needed
         )
 
 

@@ -3,13 +3,14 @@
 from datetime import datetime
 from uuid import UUID
 
+from domain.language import _
 from domain.model.base import Aggregate, Created, Event, Moment
 from domain.model.book import Chair
 
 
 def short_name(patron_id: str) -> str:
     """How the log, alerts and anonymous seats refer to a patron."""
-    return f"Patron {patron_id[:6]}"
+    return _("Patron {id}", id=patron_id[:6])
 
 
 class Patron(Aggregate):

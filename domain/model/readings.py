@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from domain.game.cards import Card
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
+from domain.language import _
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,21 @@ class ShoeResult:
     player_pair: bool = False
     banker_pair: bool = False
     on_six: bool = False  # the shoe says that Banker won on six; not every shoe does
+
+    @property
+    def text(self) -> str:
+        """As it follows "The shoe says"."""
+        if self.winner is None:
+            return _("that the hand was ended by force")
+        wins = {Winner.PLAYER: _("a Player win"), Winner.BANKER: _("a Banker win")}
+        result = wins.get(self.winner, _("a tie"))
+        if self.on_six:
+            result = _("{result} on 6", result=result)
+        return {
+            (True, True): _("{result} with a Player pair and a Banker pair", result=result),
+            (True, False): _("{result} with a Player pair", result=result),
+            (False, True): _("{result} with a Banker pair", result=result),
+        }.get((self.player_pair, self.banker_pair), result)
 
 
 @dataclass(frozen=True, slots=True)

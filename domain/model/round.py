@@ -14,11 +14,20 @@ from uuid import UUID
 from domain.clock import BLIND_AFTER
 from domain.errors import Forbidden, Overtaken, WrongMoment
 from domain.game.cards import Card, code_of
-from domain.game.drawing import OPENING, PLACES, Layout, Place, Side, is_complete, next_place
+from domain.game.drawing import (
+    OPENING,
+    PLACES,
+    Place,
+    Side,
+    codes_of,
+    is_complete,
+    next_place,
+)
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules_file import spelt_out
+from domain.language import _, joined
 from domain.model import round_events as events
 from domain.model.base import Moment, clean_text, id_for
 from domain.model.book import (
@@ -26,7 +35,7 @@ from domain.model.book import (
     Seated,
     Spot,
     changes_between,
-    with_their_times,
+    timed_bets,
 )
 from domain.model.deal import Fate, Origin
 from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
@@ -36,6 +45,7 @@ from domain.model.round_debts import RoundDebts
 from domain.model.round_state import Flag, Status
 from domain.model.ruling import FATES, MAX_REASON_LENGTH, Ruling
 from domain.model.verdict import Verdict, payouts_for, verdict_on
+from domain.model.wordings import Cause, Heard, Hold, Refusal
 
 MAX_NOTES = 100
 
@@ -93,7 +103,7 @@ class Round(RoundBetting, RoundDebts):
         late = [] if self.late_after else self.book.changes_after(moment.steady)
         if late:
             self._record(events.LateBetFound, moment)
-            self.hold(Doubt.LATE_BET, "A bet was changed after a card had left the shoe.", moment)
+            self.hold(Doubt.LATE_BET, Hold.LATE_BET(), moment)
         return late
 
     def doubt_bets(self, blind_since: datetime | None, moment: Moment) -> None:
@@ -106,11 +116,8 @@ class Round(RoundBetting, RoundDebts):
             # Within the tolerance, a bet is no later than one that a watched table may take.
             far = any(entry.steady - blind_since > BLIND_AFTER for entry in doubted.values())
             self._record(events.BetsDoubted, moment, entries=list(doubted), needs_answer=far)
-            bets = with_their_times(doubted.values(), self.currency)
-            text = (
-                f"A bet may have come after the first card, while the shoe was not heard: {bets}."
-            )
-            self.hold(Doubt.BET_IN_DOUBT, text, moment)
+            bets = timed_bets(doubted.values(), self.currency)
+            self.hold(Doubt.BET_IN_DOUBT, Hold.BET_IN_DOUBT(bets=bets), moment)
 
     # Cards
 
@@ -127,7 +134,7 @@ class Round(RoundBetting, RoundDebts):
             return
         self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=origin)
         if face is None:
-            self.hold(Doubt.UNREAD_CARD, "A card could not be read.", moment)
+            self.hold(Doubt.UNREAD_CARD, Hold.UNREAD_CARD(), moment)
 
     def draw_card(self, place: Place, face: Card | None, moment: Moment) -> None:
         """A card that the shoe placed itself. Its face may follow."""
@@ -135,20 +142,21 @@ class Round(RoundBetting, RoundDebts):
         skipped = [p for p in OPENING[: PLACES.index(place)] if p not in self.deal.layout]
         self._record(events.CardDrawn, moment, place=place, face=code_of(face), origin=Origin.SHOE)
         if skipped and not self._expects_losses:
-            self.hold(Doubt.WRONG_ORDER, f"A card came before {skipped[0].label}.", moment)
+            self.hold(Doubt.WRONG_ORDER, Hold.WRONG_ORDER(place=skipped[0]), moment)
 
     def read_face(self, place: Place, face: Card | None, moment: Moment) -> None:
         self.note_card_out(moment)
         if known := self.deal.layout.get(place):
-            self.note(f"The shoe read {place.label} again, as {face or 'unreadable'}.", moment)
+            heard = Heard.READ_AGAIN if face else Heard.UNREAD_AGAIN
+            self.note(heard(place=place, card=code_of(face)), moment)
             if face != known and (face or self.deal.origins[place] is not Origin.KEYED):
-                self.hold(Doubt.FACE_CHANGED, "One card has been given two faces.", moment)
+                self.hold(Doubt.FACE_CHANGED, Hold.TWO_FACES(), moment)
             return
         if place not in self.deal.layout and not self._expects_losses:
-            self.notice_gap("a face came for a card that was not seen drawn", moment)
+            self.notice_gap(Cause.FACE_UNDRAWN(), moment)
         self._record(events.FaceRead, moment, place=place, face=code_of(face))
         if face is None:
-            self.hold(Doubt.UNREAD_CARD, "A card could not be read.", moment)
+            self.hold(Doubt.UNREAD_CARD, Hold.UNREAD_CARD(), moment)
 
     def read_keyed_card(self, place: Place, face: Card | None, moment: Moment) -> None:
         self._record(events.KeyedCardRead, moment, place=place, face=code_of(face))
@@ -191,7 +199,7 @@ class Round(RoundBetting, RoundDebts):
             on_six=result.on_six,
         )
         if result.winner is None:
-            self.hold(Doubt.CUT_SHORT, "The hand was ended by force at the shoe.", moment)
+            self.hold(Doubt.CUT_SHORT, Hold.ENDED_BY_FORCE(), moment)
 
     def cut_short(self, cause: str, moment: Moment) -> None:
         """The shoe has moved on without finishing this hand."""
@@ -201,14 +209,14 @@ class Round(RoundBetting, RoundDebts):
         if self.is_blank and self.status is Status.OPEN:
             self._record(events.Voided, moment, returned=0)
         else:
-            self.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
+            self.hold(Doubt.CUT_SHORT, Hold.CUT_SHORT(cause=cause), moment)
 
     def notice_gap(self, cause: str, moment: Moment) -> None:
         """Readings may be lost. Only a shoe that names places and a result can prove otherwise."""
         self._record(events.GapNoticed, moment, cause=cause)
         self.doubt_bets(moment.blind_since, moment)
         if self.book.stakes or (self.deal.has_cards and not self.deal.awaits_shoe_result):
-            self.hold(Doubt.GAP, f"A card may have been missed: {cause}.", moment)
+            self.hold(Doubt.GAP, Hold.GAP(cause=cause), moment)
 
     def note(self, text: str, moment: Moment) -> None:
         self._record(events.ReadingNoted, moment, text=text)
@@ -279,9 +287,12 @@ class Round(RoundBetting, RoundDebts):
         if seen == self.revision:
             return
         if self.proposal:
-            raise Overtaken(f"{self.proposal['by']} has proposed a ruling meanwhile. Look again.")
-        ruled = f" The last ruling was by {self.last_approver}." if self.last_approver else ""
-        raise Overtaken(f"The round has changed since you looked: it is {self.status}.{ruled}")
+            raise Overtaken(
+                _("{who} has proposed a ruling meanwhile. Look again.", who=self.proposal["by"])
+            )
+        changed = _("The round has changed since you looked: it is {now}.", now=self.status.word)
+        ruled = self.last_approver and _("The last ruling was by {who}.", who=self.last_approver)
+        raise Overtaken(joined([changed, ruled]))
 
     def needs_two_people(self, ruling: Ruling) -> bool:
         has_money = bool(self.book.stakes or self.late_after or self.book.in_doubt or ruling.stakes)
@@ -294,7 +305,7 @@ class Round(RoundBetting, RoundDebts):
 
     def decline(self, reason: str, moment: Moment) -> None:
         if self.proposal is None:
-            raise WrongMoment("No ruling is waiting.")
+            raise WrongMoment(_("No ruling is waiting."))
         reason = clean_text(reason, "reason", MAX_REASON_LENGTH)
         self._record(events.ProposalDeclined, moment, reason=reason)
 
@@ -304,9 +315,9 @@ class Round(RoundBetting, RoundDebts):
         """Carry out a ruling. `moment.by` is the supervisor who approves it."""
         reason = clean_text(ruling.reason, "reason", MAX_REASON_LENGTH)
         if moment.by in self.involved:
-            raise Forbidden(f"{moment.by} dealt this round or entered its bets, so cannot approve.")
+            raise Forbidden(Refusal.INVOLVED(who=moment.by))
         if self.needs_two_people(ruling) and asked_by in (None, moment.by):
-            raise Forbidden("Moving money takes two people: one asks and a supervisor approves.")
+            raise Forbidden(Refusal.RULING_ALONE())
         verdict = verdict_on(self, ruling, stock)
         if ruling.action.is_about_extras:
             fate, waiting = FATES[ruling.action], self.deal.waiting_extras
@@ -322,8 +333,8 @@ class Round(RoundBetting, RoundDebts):
             action=ruling.action,
             reason=reason,
             asked_by=asked_by,
-            before=_codes(self.deal.layout),
-            after=_codes(verdict.layout),
+            before=codes_of(self.deal.layout),
+            after=codes_of(verdict.layout),
             keyed=verdict.keyed,
             spoiled=[code_of(face) for face in verdict.spoiled],
             released=len(verdict.released),
@@ -348,15 +359,11 @@ class Round(RoundBetting, RoundDebts):
         if self.notes and (self.notes[-1].by, self.notes[-1].text) == (moment.by, text):
             return
         if len(self.notes) >= MAX_NOTES:
-            raise WrongMoment(f"A round takes at most {MAX_NOTES} notes.")
+            raise WrongMoment(_("A round takes at most {most} notes.", most=MAX_NOTES))
         self._record(events.NoteAdded, moment, text=text)
 
     def mark_reviewed(self, moment: Moment) -> None:
         if not self.is_closed:
-            raise WrongMoment(f"This round is still {self.status}.")
+            raise WrongMoment(_("This round is still {status}.", status=self.status.word))
         if all(review.by != moment.by for review in self.reviews):
             self._record(events.Reviewed, moment)
-
-
-def _codes(layout: Layout) -> dict[str, str | None]:
-    return {place.value: code_of(layout[place]) for place in PLACES if place in layout}

@@ -1,6 +1,7 @@
 """A round's betting: taking bets within the limits, and ending it."""
 
 from domain.errors import LateBet, WrongMoment
+from domain.language import _
 from domain.model import round_events as events
 from domain.model.base import Moment
 from domain.model.book import (
@@ -30,9 +31,11 @@ class RoundBetting(RoundState):
             return
         check_spots(wanted, self.rules)
         if not self.takes_bets:
-            raise LateBet("No more bets: betting on this round has closed.")
+            raise LateBet(_("No more bets: betting on this round has closed."))
         if len(self.book.entries) >= MAX_ENTRIES:
-            raise WrongMoment(f"A round takes at most {MAX_ENTRIES:,} changes of its bets.")
+            raise WrongMoment(
+                _("A round takes at most {most:,} changes of its bets.", most=MAX_ENTRIES)
+            )
         book, terms = self.book, (self.rules, self.currency)
         # An undo only brings back what was accepted, unless others have bet meanwhile.
         breaches = [] if undoes else stakes_outside(wanted, *terms)
@@ -67,5 +70,5 @@ class RoundBetting(RoundState):
         if self.takes_bets:
             return
         if not self.can_reopen_betting:
-            raise WrongMoment("Betting cannot be reopened once a card may have left the shoe.")
+            raise WrongMoment(_("Betting cannot be reopened once a card may have left the shoe."))
         self._record(events.BettingReopened, moment)

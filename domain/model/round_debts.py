@@ -1,11 +1,13 @@
 """What a round's rulings leave to pay or collect, until it is settled or written off."""
 
 from domain.errors import Forbidden, NotFound, Overtaken
+from domain.language import _
 from domain.model import debt_events
 from domain.model.base import Moment, clean_text
 from domain.model.debt import Debt, Due
 from domain.model.round_state import RoundState
 from domain.model.ruling import MAX_REASON_LENGTH
+from domain.model.wordings import Refusal
 
 
 class RoundDebts(RoundState):
@@ -22,19 +24,24 @@ class RoundDebts(RoundState):
         """`moment.by` is the supervisor who approves it."""
         debt, reason = self._debt(number), clean_text(reason, "reason", MAX_REASON_LENGTH)
         if asked_by == moment.by:
-            raise Forbidden("Writing off takes two people: one asks and a supervisor approves.")
+            raise Forbidden(Refusal.WRITE_OFF_ALONE())
         if (debt.cleared_by, debt.asked_by, debt.reason) != (moment.by, asked_by, reason):
             fields = {"number": number, "due": _still_due(debt), "reason": reason}
             self._record(debt_events.DebtWrittenOff, moment, asked_by=asked_by, **fields)
 
     def _debt(self, number: int) -> Debt:
         if not 1 <= number <= len(self.debts):
-            raise NotFound(f"Round {self.number} has no debt {number}.")
+            raise NotFound(
+                _("Round {number} has no debt {number2}.", number=self.number, number2=number)
+            )
         return self.debts[number - 1]
 
 
 def _still_due(debt: Debt) -> Due:
+    if debt.reason:
+        raise Overtaken(
+            _("{who} has already written that off. Move no chips.", who=debt.cleared_by)
+        )
     if debt.cleared_at:
-        how = "written that off" if debt.reason else "settled that"
-        raise Overtaken(f"{debt.cleared_by} has already {how}. Move no chips.")
+        raise Overtaken(_("{who} has already settled that. Move no chips.", who=debt.cleared_by))
     return Due(seat=debt.seat, slot=debt.slot, amount=debt.amount)

@@ -21,7 +21,6 @@ from domain.model.round_state import (
     RoundState,
     Status,
     marks_for,
-    nets_of,
 )
 from domain.model.round_state import Paid as Paid
 from domain.model.ruling import RulingFields
@@ -428,7 +427,7 @@ class SettlementReversed(Event):
     bets: list[Paid]
 
     def apply(self, round_: RoundState) -> None:
-        round_.reversals += (Reversal(self.timestamp, nets_of(round_.payouts)),)
+        round_.reversals += (Reversal(self.timestamp, self.bets),)
         round_.payouts = {}
 
 

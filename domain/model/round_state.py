@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from enum import StrEnum
 from typing import TypedDict
 
 from domain.game.drawing import Layout
@@ -13,6 +12,7 @@ from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
+from domain.language import Labelled, _, pgettext
 from domain.model.base import Aggregate
 from domain.model.book import Book, Chair, Entry, Seated, Spot
 from domain.model.deal import Deal
@@ -21,27 +21,27 @@ from domain.model.doubts import Doubt
 from domain.model.ruling import RulingFields
 
 
-class Status(StrEnum):
-    OPEN = "open"
-    HELD = "held"
-    SETTLED = "settled"
-    VOID = "void"
+class Status(Labelled):
+    OPEN = "open", pgettext("a round is", "Open")
+    HELD = "held", pgettext("a round is", "Held")
+    SETTLED = "settled", pgettext("a round is", "Settled")
+    VOID = "void", pgettext("a round is", "Void")
 
 
 _CLOSED = {Status.SETTLED, Status.VOID}
 
 
-class Flag(StrEnum):
-    EXTRA_CARD = "extra_card"
-    GAP = "gap"
-    MANUAL_CARD = "manual_card"
-    LATE_BET = "late_bet"
-    OUTSIDE_LIMITS = "outside_limits"
-    AFTER_LAST_HAND = "after_last_hand"
-    RULED = "ruled"
-    CORRECTED = "corrected"
-    BET_IN_DOUBT = "bet_in_doubt"
-    DOUBLED_RECORD = "doubled_record"
+class Flag(Labelled):
+    EXTRA_CARD = "extra_card", _("Extra card")
+    GAP = "gap", _("Gap")
+    MANUAL_CARD = "manual_card", _("Manual card")
+    LATE_BET = "late_bet", _("Late bet")
+    OUTSIDE_LIMITS = "outside_limits", _("Outside limits")
+    AFTER_LAST_HAND = "after_last_hand", _("After last hand")
+    RULED = "ruled", _("Ruled")
+    CORRECTED = "corrected", _("Corrected")
+    BET_IN_DOUBT = "bet_in_doubt", _("Bet in doubt")
+    DOUBLED_RECORD = "doubled_record", _("Doubled record")
 
 
 class Paid(TypedDict):
@@ -82,7 +82,11 @@ class Reversal:
     """A settlement that a correction took back."""
 
     at: datetime
-    nets: Mapping[Spot, int]
+    bets: list[Paid]
+
+    @property
+    def nets(self) -> dict[Spot, int]:
+        return {Spot(bet["seat"], bet["kind"], bet["slot"]): bet["net"] for bet in self.bets}
 
 
 def nets_of(payouts: Mapping[Spot, Payout]) -> dict[Spot, int]:
@@ -211,6 +215,11 @@ class RoundState(Aggregate):
     @property
     def paid(self) -> list[Paid]:
         return self.as_paid(self.payouts)
+
+    @property
+    def taken_back(self) -> list[Paid]:
+        """What its latest correction reversed."""
+        return self.reversals[-1].bets if self.reversals else []
 
     def as_paid(self, payouts: Mapping[Spot, Payout]) -> list[Paid]:
         return [

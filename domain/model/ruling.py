@@ -2,33 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import TypedDict
 
 from domain.game.cards import Card
 from domain.game.drawing import Place
+from domain.language import Labelled, _
 from domain.model.book import Spot, Stakes
 from domain.model.deal import Fate
 
 MAX_REASON_LENGTH = 300
 
 
-class Action(StrEnum):
-    CONFIRM = "confirm"
-    KEY_IN = "key_in"
-    CORRECT_CARDS = "correct_cards"
-    GIVE_TO_BANKER = "give_to_banker"
-    TREAT_AS_EXTRA = "treat_as_extra"
-    CORRECT_BETS = "correct_bets"
-    CARRY_EXTRA = "carry_extra"
-    BURN_EXTRA = "burn_extra"
-    VOID = "void"
-    COUNT_ONCE = "count_once"
-    DROP_EXTRA = "drop_extra"
-
-    @property
-    def label(self) -> str:
-        return _LABELS[self]
+class Action(Labelled):
+    CONFIRM = "confirm", _("Confirm the cards as read")
+    KEY_IN = "key_in", _("Key in what is missing")
+    CORRECT_CARDS = "correct_cards", _("Replace or reorder the cards")
+    GIVE_TO_BANKER = "give_to_banker", _("Give Player's undue card to Banker")
+    TREAT_AS_EXTRA = "treat_as_extra", _("Treat the undue card as extra")
+    CORRECT_BETS = "correct_bets", _("Correct the bets")
+    CARRY_EXTRA = "carry_extra", _("Carry the extra card to the next round")
+    BURN_EXTRA = "burn_extra", _("Burn the extra card")
+    VOID = "void", _("Void the round")
+    COUNT_ONCE = "count_once", _("Count the doubled record as one card")
+    DROP_EXTRA = "drop_extra", _("Drop the extra card as a doubled record")
 
     @property
     def is_about_extras(self) -> bool:
@@ -39,20 +35,6 @@ FATES = {
     Action.CARRY_EXTRA: Fate.CARRIED,
     Action.BURN_EXTRA: Fate.BURNED,
     Action.DROP_EXTRA: Fate.DROPPED,
-}
-
-_LABELS = {
-    Action.CONFIRM: "Confirm the cards as read",
-    Action.KEY_IN: "Key in what is missing",
-    Action.CORRECT_CARDS: "Replace or reorder the cards",
-    Action.GIVE_TO_BANKER: "Give Player's undue card to Banker",
-    Action.TREAT_AS_EXTRA: "Treat the undue card as extra",
-    Action.CORRECT_BETS: "Correct the bets",
-    Action.CARRY_EXTRA: "Carry the extra card to the next round",
-    Action.BURN_EXTRA: "Burn the extra card",
-    Action.VOID: "Void the round",
-    Action.COUNT_ONCE: "Count the doubled record as one card",
-    Action.DROP_EXTRA: "Drop the extra card as a doubled record",
 }
 
 

@@ -13,6 +13,7 @@ from domain.game.roads import Result
 from domain.game.rules_file import spelt_out
 from domain.game.shuffle import order_of
 from domain.game.stored_rules import stored_rules
+from domain.language import _
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for
 from domain.model.deal import Fate
 from domain.model.doubts import Stock
@@ -146,7 +147,7 @@ class Shoe(Aggregate):
     def key_turned_card(self, face: Card, moment: Moment) -> None:
         """The card that sets the size of the burn was unread."""
         if not (self.burning and self.burned and self.burn_size is None):
-            raise WrongMoment("The burn is not waiting for a card to be keyed.")
+            raise WrongMoment(_("The burn is not waiting for a card to be keyed."))
         done = len(self.burned) >= (self.rules.cards_to_burn(face) or 0)
         self._record(TurnedCardKeyed, moment, face=face.code, done=done)
 

@@ -7,12 +7,14 @@ from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
+from domain.language import _, joined
 from domain.model.base import Aggregate
 from domain.model.round import Round
 from domain.model.round_state import Flag
 from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.model.tray import Tray
+from domain.model.wordings import Outage
 
 HEARTBEAT_LIFE = timedelta(seconds=3)
 _ROUNDS_TO_REPEAT_FROM = 6
@@ -145,32 +147,40 @@ class Situation:
     def link(self, now: datetime) -> LinkView:
         table = self.table
         if table.manual_entry.now:
-            back = ". The reader is connected" if table.link_up else ""
-            text = f"Manual entry, allowed by {table.manual_entry.now}{back}"
+            text = _("Manual entry, allowed by {who}", who=table.manual_entry.now)
+            text = joined([text, table.link_up and _("The reader is connected")], ". ")
             return LinkView(LinkState.MANUAL, text)
         if not table.settings.in_use:
-            return LinkView(LinkState.NONE, "Out of use")
+            return LinkView(LinkState.NONE, _("Out of use"))
         heartbeat = self.aggregates.heartbeat(table.name)
         if heartbeat is None or abs(now - heartbeat.at) > HEARTBEAT_LIFE:
             if not table.settings.reader.port:
-                return LinkView(LinkState.NONE, "No reader is attached")
-            text = "Not recording: the floor or the database is away. Cards wait in the journal"
+                return LinkView(LinkState.NONE, _("No reader is attached"))
+            text = _("Not recording: the floor or the database is away. Cards wait in the journal")
             return LinkView(LinkState.BEHIND, text)
         if heartbeat.problem:
-            return LinkView(LinkState.BEHIND, f"Not recording: {heartbeat.problem}")
+            return LinkView(
+                LinkState.BEHIND, _("Not recording: {cause}", cause=Outage.read(heartbeat.problem))
+            )
         if not table.link_up:
-            return LinkView(LinkState.DOWN, f"Link down: {table.link_problem or 'connecting'}")
-        return LinkView(LinkState.LIVE, "Shoe connected")
+            return LinkView(
+                LinkState.DOWN, _("Link down: {cause}", cause=table.link_problem or _("connecting"))
+            )
+        return LinkView(LinkState.LIVE, _("Shoe connected"))
 
     def betting_obstacle(self, now: datetime) -> str | None:
         """Why this table takes no bets at present, whatever the state of its round."""
         if self.table.dealer.now is None:
-            return "No dealer is signed in."
+            return _("No dealer is signed in.")
         if self.tray and self.tray.is_closed:
-            return "The table is closed. Open it with a count."
+            return _("The table is closed. Open it with a count.")
         if self.table.held:
-            return "A held round is waiting for a supervisor."
+            return _("A held round is waiting for a supervisor.")
         if self.extras_in_doubt():
-            return "Extra cards are waiting for a supervisor."
+            return _("Extra cards are waiting for a supervisor.")
         link = self.link(now)
-        return None if link.state in (LinkState.LIVE, LinkState.MANUAL) else f"{link.text}."
+        return (
+            None
+            if link.state in (LinkState.LIVE, LinkState.MANUAL)
+            else _("{state}.", state=link.text)
+        )

@@ -1,19 +1,20 @@
 """A fill or a credit: chips between the cage and a table. Numbered without gaps, never edited."""
 
 from datetime import date, datetime
-from enum import StrEnum
 from uuid import UUID
 
 from domain.errors import BadValue, Forbidden, WrongMoment
+from domain.language import Labelled, _, joined, pgettext
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.ledger import SLIP_FLOWS
 from domain.model.tray import Chips, Flow, Stack, chips_of, stacks_of, value_of
+from domain.model.wordings import Refusal
 
 
-class SlipStatus(StrEnum):
-    REQUESTED = "requested"
-    CONFIRMED = "confirmed"
-    VOID = "void"
+class SlipStatus(Labelled):
+    REQUESTED = "requested", pgettext("a slip is", "Requested")
+    CONFIRMED = "confirmed", pgettext("a slip is", "Confirmed")
+    VOID = "void", pgettext("a slip is", "Void")
 
 
 class Slip(Aggregate):
@@ -42,24 +43,32 @@ class Slip(Aggregate):
     def request(cls, number: int, table: str, flow: Flow, chips: Chips, moment: Moment) -> "Slip":
         stacks = stacks_of(chips)
         if flow not in SLIP_FLOWS:
-            raise BadValue("A slip is a fill or a credit.", "kind")
+            raise BadValue(
+                _(
+                    "A slip is one of these: {kinds}.",
+                    kinds=joined((f.word for f in SLIP_FLOWS), ", "),
+                ),
+                "kind",
+            )
         if not stacks:
-            raise BadValue("A slip needs some chips.", "chips")
+            raise BadValue(_("A slip needs some chips."), "chips")
         fields = {"number": number, "table": table, "flow": flow, "chips": stacks}
         return cls._begin(Requested, cls.id_of(number), moment, **fields)
 
     def confirm(self, period: int, day: date, moment: Moment) -> None:
         if self.status is not SlipStatus.REQUESTED:
-            raise WrongMoment(f"Slip {self.number} is already {self.status}.")
+            raise WrongMoment(
+                _("Slip {number} is already {status}.", number=self.number, status=self.status.word)
+            )
         if moment.by == self.requested_by:
-            raise Forbidden("Somebody else has to confirm the slip that you requested.")
+            raise Forbidden(Refusal.OWN_SLIP())
         self._record(Confirmed, moment, period=period, gaming_day=day.isoformat())
 
     def void(self, reason: str, asked_by: str | None, moment: Moment) -> None:
         if self.status is SlipStatus.VOID:
-            raise WrongMoment(f"Slip {self.number} is already void.")
+            raise WrongMoment(_("Slip {number} is already void.", number=self.number))
         if self.status is SlipStatus.CONFIRMED and asked_by in (None, moment.by):
-            raise Forbidden("Voiding a confirmed slip takes two people.")
+            raise Forbidden(Refusal.SLIP_ALONE())
         self._record(Voided, moment, reason=clean_text(reason, "reason", 300), asked_by=asked_by)
 
 

@@ -1,16 +1,16 @@
 """A member of staff, or a device that acts like one. Secrets stay outside the log."""
 
-from enum import StrEnum
 from uuid import UUID
 
+from domain.language import Labelled, _
 from domain.model.base import Aggregate, Created, Event, Moment, id_for
 
 
-class Role(StrEnum):
-    DEALER = "dealer"
-    SUPERVISOR = "supervisor"
-    AUDITOR = "auditor"
-    ADMIN = "admin"
+class Role(Labelled):
+    DEALER = "dealer", _("Dealer")
+    SUPERVISOR = "supervisor", _("Supervisor")
+    AUDITOR = "auditor", _("Auditor")
+    ADMIN = "admin", _("Admin")
 
 
 class Staff(Aggregate):

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from domain.errors import WrongMoment
 from domain.game.rules_file import spelt_out
+from domain.language import _
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, clean_text, id_for
 from domain.model.book import Chair
 from domain.model.reader import Reader
@@ -71,7 +72,7 @@ class Table(Aggregate):
 
     def change_dealer(self, dealer: str | None, moment: Moment) -> None:
         if dealer and not self.settings.in_use:
-            raise WrongMoment(f"{self.name} is out of use.")
+            raise WrongMoment(_("{name} is out of use.", name=self.name))
         if dealer != self.dealer.now:
             self._record(DealerChanged, moment, before=self.dealer.now, after=dealer)
 
@@ -234,11 +235,12 @@ class Snapshot(Event):
     def mutate(self, aggregate: Any) -> Any:
         if aggregate is not None:
             return super().mutate(aggregate)
-        table = Table.__new__(Table)
         added_at = datetime.fromisoformat(self.added_at)
-        table.__base_init__(self.originator_id, self.originator_version, added_at)
-        table.modified_on = self.timestamp
-        table.name, table.settings = self.name, Settings.from_fields(self.settings)
+        fields = {"name": self.name, "settings": self.settings, "rules": ""}
+        table: Any = Added(self.originator_id, 1, added_at, None, Table.TOPIC, **fields).mutate(
+            None
+        )
+        table.version, table.modified_on = self.originator_version, self.timestamp
         table.rules = Timeline.from_fields(self.rules)
         table.dealer = Timeline.from_fields(self.dealer)
         table.manual_entry = Timeline.from_fields(self.manual_entry)

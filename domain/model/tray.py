@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
-from enum import StrEnum
 from typing import TypedDict, cast
 from uuid import UUID
 
 from domain.errors import BadValue, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
+from domain.language import Labelled, _, pgettext
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
 from domain.model.ledger import LEDGER, OUT, net_into_tray
@@ -29,20 +29,22 @@ class Owed(TypedDict):
     amount: int
 
 
-class Purpose(StrEnum):
-    OPEN = "open"
-    SHIFT = "shift"
-    DAY_END = "day_end"
-    CLOSE = "close"
+class Purpose(Labelled):
+    OPEN = "open", pgettext("count", "Open")
+    SHIFT = "shift", pgettext("count", "Shift")
+    DAY_END = "day_end", pgettext("count", "Day end")
+    CLOSE = "close", pgettext("count", "Close")
 
 
 def stacks_of(chips: Chips) -> list[Stack]:
     if len(chips) > MAX_DENOMINATIONS:
-        raise BadValue(f"Give at most {MAX_DENOMINATIONS} denominations.", "chips")
+        raise BadValue(_("Give at most {most} denominations.", most=MAX_DENOMINATIONS), "chips")
     if any(denomination <= 0 or count < 0 for denomination, count in chips.items()):
-        raise BadValue("A denomination is above 0, and a number of chips is not negative.", "chips")
+        raise BadValue(
+            _("A denomination is above 0, and a number of chips is not negative."), "chips"
+        )
     if any(d > MAX_MINOR_UNITS for d in chips) or value_of(chips) > MAX_MINOR_UNITS:
-        raise BadValue("That is more than any tray holds.", "chips")
+        raise BadValue(_("That is more than any tray holds."), "chips")
     return [Stack(denomination=d, count=n) for d, n in sorted(chips.items(), reverse=True) if n]
 
 
@@ -119,9 +121,8 @@ class Tray(Aggregate):
     def expected(self) -> int | None:
         """What a count should find now. Commission that is waived or owed is not in the tray."""
         before_play = self._before_play
-        return (
-            None if before_play is None else before_play + self.win - self.waived - self.more_owed
-        )
+        played = self.win - self.waived - self.more_owed
+        return None if before_play is None else before_play + played
 
     @property
     def counted_win(self) -> int | None:
@@ -136,14 +137,17 @@ class Tray(Aggregate):
 
     def check_open(self) -> None:
         if not self.is_open:
-            raise WrongMoment(f"{self.table} is not open. Open it with a count first.")
+            raise WrongMoment(
+                _("{table} is not open. Open it with a count first.", table=self.table)
+            )
 
     def check_can_give(self, flow: Flow, amount: int) -> None:
         if LEDGER[flow].sign == OUT and amount > (self.expected or 0):
-            raise WrongMoment(
-                "That credit is more than the tray should hold. Check it, or count the tray.",
-                "chips",
+            text = _(
+                "That {slip} is more than the tray should hold. Check it, or count the tray.",
+                slip=flow.word,
             )
+            raise WrongMoment(text, "chips")
 
     def book_round(
         self, round_id: UUID, win: int, marked: Mapping[Chair, int], moment: Moment
@@ -169,7 +173,7 @@ class Tray(Aggregate):
         if chair not in self.owed:
             return
         if amount != self.owed[chair]:
-            raise WrongMoment("The commission owed has changed. Look again.", "amount")
+            raise WrongMoment(_("The commission owed has changed. Look again."), "amount")
         self._record(
             CommissionCleared,
             moment,
@@ -184,18 +188,27 @@ class Tray(Aggregate):
         self, purpose: Purpose, chips: Chips | None, dealer: str, day: date, moment: Moment
     ) -> "Counted":
         """`moment.by` is the supervisor who signs. An opening without chips takes the closer's."""
-        if (purpose is Purpose.OPEN) == self.is_open:
-            raise WrongMoment(f"{self.table} is {'already' if self.is_open else 'not'} open.")
+        if purpose is Purpose.OPEN and self.is_open:
+            raise WrongMoment(_("{table} is already open.", table=self.table))
+        if purpose is not Purpose.OPEN and not self.is_open:
+            raise WrongMoment(_("{table} is not open.", table=self.table))
         if chips is None and purpose is Purpose.OPEN and self.opener is not None:
             if self.expected != value_of(self.opener):
-                raise BadValue("A correction has moved chips since the close. Count them.", "chips")
+                raise BadValue(
+                    _("A correction has moved chips since the close. Count them."), "chips"
+                )
             chips = self.opener
         if chips is None:
-            raise BadValue("Count the chips by denomination.", "chips")
+            raise BadValue(_("Count the chips by denomination."), "chips")
         if purpose is Purpose.CLOSE and self.pending_slips:
-            raise WrongMoment(f"Slip {min(self.pending_slips)} is neither confirmed nor void.")
+            raise WrongMoment(
+                _(
+                    "Slip {pending_slips} is neither confirmed nor void.",
+                    pending_slips=min(self.pending_slips),
+                )
+            )
         if purpose is Purpose.CLOSE and self.owed:
-            raise WrongMoment("Commission is still owed. Collect it, or have it waived.")
+            raise WrongMoment(_("Commission is still owed. Collect it, or have it waived."))
         stacks, expected = stacks_of(chips), self.expected
         self._record(
             Counted,

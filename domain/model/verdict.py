@@ -19,7 +19,8 @@ from domain.game.drawing import (
 )
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout, pay
-from domain.model.book import Spot, Stakes, check_spots, with_their_times
+from domain.language import _
+from domain.model.book import Spot, Stakes, check_spots, timed_bets, with_their_times
 from domain.model.deal import Deal, Extra, Fate
 from domain.model.doubts import Doubt, Stock
 from domain.model.limits import gap_outside, stakes_outside
@@ -89,17 +90,22 @@ def _ways_to_mend(round_: RoundState) -> list[Action]:
 def verdict_on(round_: RoundState, ruling: Ruling, stock: Stock | None) -> Verdict:
     """What the round would become. Refuses a ruling that does not fit or leaves a bad hand."""
     if ruling.action not in fitting_actions(round_):
-        why = " until its cards are turned" if round_.conceals_faces else ""
-        raise WrongMoment(f"“{ruling.action.label}” does not fit this {round_.status} round{why}.")
+        values = {"ruling": ruling.action.label, "status": round_.status.word}
+        if round_.conceals_faces:
+            text = _(
+                "“{ruling}” does not fit this {status} round until its cards are turned.", **values
+            )
+            raise WrongMoment(text)
+        raise WrongMoment(_("“{ruling}” does not fit this {status} round.", **values))
     deal, struck = round_.deal, _struck(round_, ruling)
     stakes = _stakes_that_stand(round_, ruling, struck)
     if ruling.action.is_about_extras:
         return Verdict(round_.status, deal.layout, stakes, payouts=round_.payouts)
     if ruling.queued is not None and not 0 <= ruling.queued <= len(deal.queue):
-        raise BadValue(f"Only {len(deal.queue)} cards are unplaced.", "queued")
+        raise BadValue(_("Only {count} cards are unplaced.", count=len(deal.queue)), "queued")
     if ruling.action is Action.VOID and ruling.cards:
         if round_.conceals_faces:
-            raise WrongMoment("Turn the cards before replacing them.")
+            raise WrongMoment(_("Turn the cards before replacing them."))
         verdict = replace(_mended(round_, ruling, stakes), status=Status.VOID)
     elif ruling.action is Action.VOID:
         own = len(deal.queue) if ruling.queued is None else ruling.queued
@@ -128,9 +134,13 @@ def _struck(round_: RoundState, ruling: Ruling) -> list[int]:
     """A change that is known to be late is struck, whatever the ruling says."""
     if unknown := (ruling.stand | ruling.strike) - round_.bets_in_doubt.keys():
         field = "stand" if unknown & ruling.stand else "strike"
-        raise BadValue(f"Change {min(unknown)} to the bets is not in doubt.", field)
+        raise BadValue(
+            _("Change {unknown} to the bets is not in doubt.", unknown=min(unknown)), field
+        )
     if both := ruling.stand & ruling.strike:
-        raise BadValue(f"Change {min(both)} cannot both stand and be struck.", "strike")
+        raise BadValue(
+            _("Change {both} cannot both stand and be struck.", both=min(both)), "strike"
+        )
     # A correction names the bets that should stand itself.
     late = [] if round_.is_closed else round_.book.changes_after(round_.late_after)
     return sorted({*late, *ruling.strike})
@@ -140,8 +150,8 @@ def _check_doubts_are_answered(round_: RoundState, ruling: Ruling) -> None:
     answered = ruling.stand | ruling.strike
     left = [entry for number, entry in round_.bets_in_doubt.items() if number not in answered]
     if left and round_.book.needs_answer:
-        bets = with_their_times(left, round_.currency)
-        raise BadValue(f"Let each bet in doubt stand, or strike it: {bets}.", "strike")
+        bets = with_their_times(timed_bets(left, round_.currency))
+        raise BadValue(_("Let each bet in doubt stand, or strike it: {bets}.", bets=bets), "strike")
 
 
 def _stakes_that_stand(round_: RoundState, ruling: Ruling, struck: list[int]) -> Stakes:
@@ -151,7 +161,7 @@ def _stakes_that_stand(round_: RoundState, ruling: Ruling, struck: list[int]) ->
     check_spots(ruling.stakes, round_.rules)
     corrected = {spot: stake for spot, stake in {**stakes, **ruling.stakes}.items() if stake}
     if corrected == stakes:
-        raise BadValue("That changes no bet.", "stakes")
+        raise BadValue(_("That changes no bet."), "stakes")
     return corrected
 
 
@@ -186,7 +196,8 @@ def _mended(round_: RoundState, ruling: Ruling, stakes: Stakes) -> Verdict:
     status = Status.SETTLED if is_complete(layout) else Status.OPEN
     if status is Status.OPEN and rest and ruling.action is not Action.VOID:
         raise BadValue(
-            f"{fault(layout)} Key it in, so that later cards find their places.", "cards"
+            _("{layout} Key it in, so that later cards find their places.", layout=fault(layout)),
+            "cards",
         )
     unaccounted = len(layout) - len(read) - (len(queue) - len(rest)) + phantoms
     # A hand that has grown at its end may have taken extra cards that misread ones resemble.
@@ -203,9 +214,9 @@ def _check_hand(round_: RoundState, ruling: Ruling, layout: Layout, stock: Stock
         raise BadValue(problem, "cards")
     unchanged = round_.status is Status.SETTLED and layout == round_.deal.layout
     if unchanged and ruling.action is Action.CORRECT_CARDS:
-        raise BadValue("That changes no card.", "cards")
+        raise BadValue(_("That changes no card."), "cards")
     if not unchanged and stock and (card := stock.impossible_card(layout)):
-        raise BadValue(f"Every {card} in this shoe is already accounted for.", "cards")
+        raise BadValue(_("Every {card} in this shoe is already accounted for.", card=card), "cards")
 
 
 def _problem(round_: RoundState, layout: Layout) -> str | None:
@@ -239,9 +250,11 @@ def dealt_by_the_rules(layout: Layout, queue: Faces) -> tuple[Layout, Faces]:
 def _keyed_in(read: Layout, queue: Faces, cards: Mapping[Place, Card]) -> tuple[Layout, Faces]:
     """Keyed cards take their places, and the unplaced ones flow around them."""
     if not cards:
-        raise BadValue("Key in at least one card.", "cards")
+        raise BadValue(_("Key in at least one card."), "cards")
     if taken := [place for place in cards if read.get(place)]:
-        raise BadValue(f"{taken[0].label} was read. To change it, replace the cards.", "cards")
+        raise BadValue(
+            _("{taken} was read. To change it, replace the cards.", taken=taken[0].label), "cards"
+        )
     layout, rest = {place: face or cards.get(place) for place, face in read.items()}, list(queue)
     while (place := next_place(layout)) and (place in cards or rest):
         # A keyed card stands for an unread one that waits at this point, or else for a lost one.

@@ -1,53 +1,46 @@
 """Events to their stored bytes, and back."""
 
+from datetime import datetime
 from typing import Any, cast
 from uuid import UUID
 
 import orjson
-from eventsourcing.domain import DomainEventProtocol
-from eventsourcing.persistence import (
-    DatetimeAsISO,
-    JSONTranscoder,
-    Mapper,
-    MapperDeserialisationError,
-    StoredEvent,
-)
+from eventsourcing.persistence import Mapper, MapperDeserialisationError, StoredEvent, Transcoder
 
 from domain.errors import DamagedLog
+from domain.language import _
 from domain.model.base import EVENT_TYPES, Event
+from domain.model.message import Message, facts_of, from_facts
+
+
+class OrjsonTranscoder(Transcoder):
+    """Writes the same bytes as the library's own, with each message as its code and values."""
+
+    def encode(self, obj: dict[str, Any]) -> bytes:
+        fields = obj | {"timestamp": {"_type_": "datetime_iso", "_data_": obj["timestamp"]}}
+        fields |= {name: facts_of(value) for name, value in obj.items() if type(value) is Message}
+        # Copied, because what orjson returns keeps 4 KB however short it is.
+        return bytes(memoryview(orjson.dumps(fields)))
+
+    def decode(self, data: bytes) -> dict[str, Any]:
+        fields: dict[str, Any] = orjson.loads(data)
+        fields["timestamp"] = datetime.fromisoformat(fields["timestamp"]["_data_"])
+        return fields | {n: from_facts(value) for n, value in fields.items() if type(value) is dict}
 
 
 class EventMapper(Mapper[UUID]):
-    """Writes the same bytes as the library's mapper, and reads only topics that it knows."""
-
-    def __init__(self) -> None:
-        transcoder = JSONTranscoder()
-        transcoder.register(DatetimeAsISO())
-        super().__init__(transcoder)
-
-    def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
-        """With `orjson`, since `json` would take a twelfth of a round's time."""
-        event = cast(Event, domain_event)
-        fields: dict[str, Any] = vars(event).copy()
-        identity, version = fields.pop("originator_id"), fields.pop("originator_version")
-        fields["timestamp"] = {"_type_": DatetimeAsISO.name, "_data_": event.timestamp}
-        if event.class_version > 1:
-            fields["class_version"] = event.class_version
-        try:
-            state = orjson.dumps(fields)
-        except orjson.JSONEncodeError:  # such as a number of over 64 bits
-            return super().to_stored_event(event)
-        # Copied, because what orjson returns keeps 4 KB however short it is.
-        return StoredEvent(identity, version, event.TOPIC, bytes(memoryview(state)))
-
     def to_domain_event(self, stored_event: StoredEvent) -> Event:
-        """The library would import whatever module a stored topic names."""
+        """Only known topics are read: the library would import whatever module one names."""
         if stored_event.topic not in EVENT_TYPES:
-            raise DamagedLog(f"The log holds an unknown kind of event, {stored_event.topic!r}.")
+            raise DamagedLog(
+                _("The log holds an unknown kind of event, {topic!r}.", topic=stored_event.topic)
+            )
         try:
             return cast(Event, super().to_domain_event(stored_event))
         except MapperDeserialisationError as error:
-            raise DamagedLog(f"An event cannot be read. Run `sabot verify`. ({error})") from error
+            raise DamagedLog(
+                _("An event cannot be read. Run `sabot verify`. ({error})", error=error)
+            ) from error
 
 
-MAPPER = EventMapper()
+MAPPER = EventMapper(OrjsonTranscoder())

@@ -29,6 +29,7 @@ from domain.model.readings import (
     ShoeResult,
     Standby,
 )
+from domain.model.wordings import Cause, Heard, ShoeError
 from shoe_driver.protocols.base import Decoder, Encoder, Protocol
 
 COPIES = 3
@@ -47,19 +48,19 @@ _EXTRA_STATE = 0xA0  # its meaning is unknown; this is the value that a shoe was
 _BANKER_ON_SIX = 0xD0
 _WINNERS = {0x90: Winner.PLAYER, 0xA0: Winner.TIE, 0xC0: Winner.BANKER, 0xF0: None}
 _ERRORS = {
-    CARD_UNREADABLE: "a card was unreadable",
-    CARD_TOO_MANY: "one card too many was drawn",
-    3: "a button was misused",
-    4: "a card was pushed back",
-    5: "a card was pushed back",
-    6: "a card has the wrong code",
-    7: "a card was drawn too slowly",
+    CARD_UNREADABLE: ShoeError.UNREADABLE,
+    CARD_TOO_MANY: ShoeError.TOO_MANY,
+    3: ShoeError.BUTTON,
+    4: ShoeError.PUSHED_BACK,
+    5: ShoeError.PUSHED_BACK,
+    6: ShoeError.WRONG_CODE,
+    7: ShoeError.TOO_SLOW,
 }
 
 
 def error_notice(code: int, cleared: bool = False) -> Notice:
-    meaning = f": {_ERRORS[code]}" if code in _ERRORS else ""
-    return Notice(f"The shoe {'cleared' if cleared else 'raised'} error {code}{meaning}.")
+    error = _ERRORS.get(code, ShoeError.OTHER)(number=code)
+    return Notice((Heard.ERROR_CLEARED if cleared else Heard.ERROR_RAISED)(error=error))
 
 
 class Angel(Protocol):
@@ -114,9 +115,9 @@ class _AngelDecoder(Decoder):
         if self._last_good and kind != "S":
             previous = self._last_good[1] - ord("0")
             if number != _after(previous):
-                to = f"round to {number} again" if number == previous else f"to {number}"
+                skip = Cause.FRAMES_WRAP if number == previous else Cause.FRAMES_SKIP
                 # The frame stays off the gap: it may hold a face that is still concealed.
-                self._say(Gap(f"the frame numbers skip from {previous} {to}", True), b"")
+                self._say(Gap(skip(first=previous, second=number), True), b"")
         self._last_good = frame
         self._say(_reading(kind, frame[3:-3]), frame)
 
@@ -136,10 +137,10 @@ def _is_sound(frame: bytes) -> bool:
 def _reading(kind: str, payload: bytes) -> Reading:
     if kind in "DIRdi":
         card = _card_reading(kind, *payload) if len(payload) == 2 else None
-        return card or Gap("the shoe sent a card frame that cannot be understood")
+        return card or Gap(Cause.BAD_CARD_FRAME())
     if kind == "G":
         result = _result(payload[0]) if len(payload) == 1 else None
-        return result or Gap("the shoe sent a result that cannot be understood")
+        return result or Gap(Cause.BAD_RESULT())
     match kind, len(payload):
         case "S", _:
             return Restarted()
@@ -150,10 +151,10 @@ def _reading(kind: str, payload: bytes) -> Reading:
         case "E" | "e", 1:
             return error_notice(payload[0] & 0x3F, cleared=kind == "e")
         case "L", 1:
-            return Notice(f"The shoe's key was {'locked' if payload[0] & 1 else 'unlocked'}.")
+            return Notice(Heard.LOCKED() if payload[0] & 1 else Heard.UNLOCKED())
         case "M", _:
-            return Notice("A preset of the shoe was changed.")
-    return Notice(f"The shoe sent a frame of unknown meaning (type {ord(kind):02X}).")
+            return Notice(Heard.PRESET())
+    return Notice(Heard.UNKNOWN_FRAME(number=f"{ord(kind):02X}"))
 
 
 def _card_reading(kind: str, where: int, card: int) -> Reading | None:

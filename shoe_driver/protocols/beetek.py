@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from domain.game.cards import Card
 from domain.model.readings import Gap, Notice, Passed, Reading
+from domain.model.wordings import Cause, Heard
 from shoe_driver.protocols.base import Decoder, Encoder, Protocol
 from shoe_driver.protocols.text import TextDecoder
 
@@ -75,16 +76,14 @@ def _reading(mode: bytes | None, body: bytes) -> Reading:
         return Passed(None)
     # The shoe's own words are left in the frame, since they might name a concealed face.
     if alarm := _ALARM.match(body):
-        return Notice(
-            f"The shoe raised {'alarm ' + alarm[1].decode() if alarm[1] else 'an alarm'}."
-        )
+        return Notice(Heard.NUMBERED_ALARM(number=alarm[1].decode()) if alarm[1] else Heard.ALARM())
     if _WARNING.fullmatch(body):
-        return Notice(f"The shoe gave warning {body.decode()}.")
+        return Notice(Heard.WARNING(number=body.decode()))
     if _REMAINS_OF_CARD.search(body + b">"):
         return Passed(None)
     if mode in (_PLAIN_MODE, None):
-        return Gap("the shoe sent a record that cannot be understood")
-    return Notice("The shoe sent a record of unknown meaning.")
+        return Gap(Cause.BAD_RECORD())
+    return Notice(Heard.UNKNOWN_RECORD())
 
 
 class _BeetekEncoder(Encoder):

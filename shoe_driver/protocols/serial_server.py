@@ -3,6 +3,7 @@
 import re
 
 from domain.model.readings import Notice
+from domain.model.wordings import Heard
 
 # The greeting of ser2net, and its complaints. Each is a whole line.
 _GREETING = re.compile(rb"ser2net port [ -~]*")
@@ -13,9 +14,9 @@ _COMPLAINT = re.compile(
 
 def server_notice(line: bytes) -> Notice | None:
     if _GREETING.fullmatch(line):
-        return Notice("The serial server sent its greeting.")
+        return Notice(Heard.GREETING())
     if complaint := _COMPLAINT.fullmatch(line):
-        return Notice(f"The serial server said: {complaint[1].decode()}.")
+        return Notice(Heard.SERVER_SAID(detail=complaint[1].decode()))
     return None
 
 

@@ -8,6 +8,7 @@ clearly the remains of a card is an unread card; possibly so is a gap; the rest 
 from abc import abstractmethod
 
 from domain.model.readings import Gap
+from domain.model.wordings import Cause
 from shoe_driver.protocols.base import Decoder
 from shoe_driver.protocols.serial_server import server_notice
 
@@ -59,4 +60,4 @@ class TextDecoder(Decoder):
 
     def _report_gap(self, damaged: bytes) -> None:
         self._count_noise(len(damaged))
-        self._say(Gap("the reader sent a damaged record that may have been a card"), b"")
+        self._say(Gap(Cause.DAMAGED_RECORD()), b"")

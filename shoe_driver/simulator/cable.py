@@ -4,6 +4,7 @@ from typing import Protocol
 
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
+from domain.model.wordings import Outage
 from shoe_driver.receiver import Receiver
 
 
@@ -30,7 +31,7 @@ class DirectCable:
             self.receiver.catch_up()
 
     def unplug(self) -> None:
-        self.receiver.down("the device was unplugged")
+        self.receiver.down(Outage.UNPLUGGED())
         self.receiver.catch_up()
 
     def plug(self) -> None:

@@ -155,7 +155,6 @@ def test_a_bet_in_doubt_is_answered_on_a_phone_and_a_void_names_its_cards(tmp_pa
         with served.casino.unchecked() as context:  # as a floor does that was blind to the last bet
             play = Play(context, get_by_name(context.tx, Table, "T1"))
             play.round.doubt_bets(play.round.book.last_change_at - MICROSECOND, context.moment)
-            play.conclude(play.round, context.moment)
         expect(dealer.page.locator("#held-round")).to_contain_text("seat 3, Banker 500.00")
 
         phone = new_page(390, 844)

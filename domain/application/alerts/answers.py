@@ -1,20 +1,25 @@
 """Answering alerts."""
 
+from typing import TYPE_CHECKING
+
 from domain.application.access import Permission
 from domain.application.alerts.raising import open_at, raise_alert
-from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.use_cases import command
 from domain.errors import WrongMoment
+from domain.language import _
 from domain.model.alert import Alert, AlertKind
 from domain.model.round import Round
-from domain.model.ruling import Ruling
+from domain.model.wordings import Alarm
 from domain.views.alerts import awaits_ruling, unanswered_proposals
 from domain.views.directory import get_by_id
 
+if TYPE_CHECKING:
+    from domain.application.casino import Casino
+
 _CLOSED_BY = {
-    AlertKind.HELD: "The round is still held. A ruling on it closes this alert.",
-    AlertKind.PROPOSAL: "The proposal is still waiting. Agree to it or decline it instead.",
+    AlertKind.HELD: _("The round is still held. A ruling on it closes this alert."),
+    AlertKind.PROPOSAL: _("The proposal is still waiting. Agree to it or decline it instead."),
 }
 
 
@@ -36,7 +41,7 @@ def close(context: CommandContext, alert_id: str, note: str) -> None:
     alert.close(note, context.moment)
 
 
-def restore_proposals(casino: Casino) -> None:
+def restore_proposals(casino: "Casino") -> None:
     """Raise the alert again for each proposal that waits without one.
 
     Screens find a proposal by its open alert, and the first release let people close that.
@@ -49,6 +54,6 @@ def restore_proposals(casino: Casino) -> None:
             if round_.proposal and not open_at(
                 context, round_.table, [AlertKind.PROPOSAL], round_id
             ):
-                label = Ruling.from_fields(round_.proposal["ruling"]).action.label
-                text = f"{round_.proposal['by']} proposes for round {round_.number}: {label}."
+                who, action = round_.proposal["by"], round_.proposal["ruling"]["action"]
+                text = Alarm.PROPOSAL(who=who, round=round_.number, ruling=action)
                 raise_alert(context, AlertKind.PROPOSAL, text, round_.table, round_.id)

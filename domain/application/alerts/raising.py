@@ -1,4 +1,4 @@
-"""Raising alerts, and closing those that a ruling has answered."""
+"""Raising alerts, and finding the open ones."""
 
 from collections.abc import Collection
 from uuid import UUID
@@ -38,14 +38,6 @@ def raise_alert_once(
 
 def is_open(context: CommandContext, kind: AlertKind, table: str) -> bool:
     return bool(open_at(context, table, [kind]))
-
-
-def close_answered(
-    context: CommandContext, table: str, round_id: UUID, kinds: Collection[AlertKind], note: str
-) -> None:
-    """A ruling answers the alerts that asked for it."""
-    for alert in open_at(context, table, kinds, str(round_id)):
-        alert.close(note, context.moment)
 
 
 def open_at(

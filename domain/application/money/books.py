@@ -1,78 +1,63 @@
-"""Carrying a round's money into the tray, and into a day that is already signed off."""
+"""Reactions: carrying a round's money into the tray, its debts and a day that is signed off."""
 
 from collections import Counter
 from datetime import date
-from typing import NamedTuple
 
 from domain.application.contexts import CommandContext
-from domain.model.base import Moment
+from domain.application.rounds.play import Play
+from domain.model.base import Event, Moment
 from domain.model.book import Chair
 from domain.model.debt import Due
 from domain.model.round import Round
-from domain.model.round_state import Flag, Paid, Status
+from domain.model.round_state import Status
 from domain.model.signed_day import Difference, SignedDay
 from domain.model.situation import tray_of
 from domain.model.table import Table
 from domain.model.tray import Tray
+from domain.model.wordings import Adjustment
 
 
-class Standing(NamedTuple):
-    """How a round counts in the books at one moment."""
-
-    status: Status
-    corrected: bool
-    bets: list[Paid]
-
-    @staticmethod
-    def of(round_: Round) -> "Standing":
-        return Standing(round_.status, Flag.CORRECTED in round_.flags, round_.paid)
-
-    @property
-    def win(self) -> int:
-        return -sum(bet["net"] for bet in self.bets)
-
-
-UNDECIDED = Standing(Status.OPEN, False, [])
-
-
-def book_round(
-    context: CommandContext, table: Table, round_: Round, before: Standing, moment: Moment
-) -> None:
+def book_in_tray(context: CommandContext, round_: Round, event: Event) -> None:
     """A correction is made good in chips, commission and all, so it leaves the marks alone."""
-    after = Standing.of(round_)
-    marked = {} if before.status is Status.SETTLED else round_.marks
-    if table.tray or marked:
-        tray_for(context, table, moment).book_round(
-            round_.id, after.win - before.win, marked, moment
-        )
+    play, marked = Play.at(context, round_.table), {} if round_.reversals else round_.marks
+    if play.table.tray or marked:
+        win = sum(b["net"] for b in round_.taken_back) - sum(b["net"] for b in round_.paid)
+        tray_for(context, play.table, event.moment).book_round(round_.id, win, marked, event.moment)
+    for chair in marked:
+        play.occupant(chair)  # or the mark would pass to whoever sits there next
+
+
+def adjust_signed_day(context: CommandContext, round_: Round, event: Event) -> None:
     # Only a day that is over, or was before a clock stepped back, can have been signed.
-    today = context.casino.installation.calendar.day_of(context.moment.at)
-    over = round_.gaming_day < today or bool(context.moment.skew)
+    over = round_.gaming_day < context.today or bool(context.moment.skew)
     if over and not round_.is_blank and (day := _signed(context, round_.gaming_day)):
+        is_void, corrections = round_.status is Status.VOID, len(round_.reversals)
         difference = Difference(
-            rounds=(after.status is Status.SETTLED) - (before.status is Status.SETTLED),
-            voids=(after.status is Status.VOID) - (before.status is Status.VOID),
-            corrections=after.corrected - before.corrected,
+            rounds=(not is_void) - bool(corrections),
+            voids=int(is_void),
+            corrections=int(corrections == 1),  # a round counts once, however often
         )
-        what = "corrected" if after.corrected and after.status is Status.SETTLED else after.status
-        cause = f"Round {round_.number} of shoe {round_.shoe} was {what}"
-        day.adjust(table.name, cause, difference, moment, round_.id, (before.bets, after.bets))
+        settled = Adjustment.CORRECTED if corrections else Adjustment.SETTLED
+        cause = (Adjustment.VOID if is_void else settled)(round=round_.number, shoe=round_.shoe)
+        bets = round_.taken_back, round_.paid
+        day.adjust(round_.table, cause, difference, event.moment, round_.id, bets)
 
 
-def dues_after_ruling(round_: Round, before: Standing, is_on_screen: bool) -> list[Due]:
+def owe_what_is_left(context: CommandContext, round_: Round, event: Event) -> None:
     """The chips that a ruling leaves to move, unless the round's own pay sheet is about to."""
     dues: Counter[Chair] = Counter()
-    if before.status is not Status.SETTLED:
-        if is_on_screen:
-            return []
+    if not round_.reversals:
+        if not round_.is_closed or round_ is Play.at(context, round_.table).round:
+            return
         dues.update(round_.marks)
         for spot, stake in round_.book.stakes.items() if round_.status is Status.VOID else ():
             dues[spot.chair] += stake
-    for sign, bets in ((1, round_.paid), (-1, before.bets)):
+    for sign, bets in ((1, round_.paid), (-1, round_.taken_back)):
         for bet in bets:
             dues[Chair(bet["seat"], bet["slot"])] += sign * bet["net"]
     chairs = sorted(dues, key=lambda chair: (round_.rules.seats.index(chair.seat), chair.slot))
-    return [Due(seat=c.seat, slot=c.slot, amount=dues[c]) for c in chairs if dues[c]]
+    owed = [Due(seat=c.seat, slot=c.slot, amount=dues[c]) for c in chairs if dues[c]]
+    round_.owe(owed, event.moment)
 
 
 def adjust_day(

@@ -9,10 +9,12 @@ from domain.application.rounds.play import Play
 from domain.application.two_people import asker_and_supervisor
 from domain.application.use_cases import command
 from domain.errors import WrongMoment
+from domain.language import _
 from domain.model.base import clean_text
 from domain.model.book import Chair
 from domain.model.buy_in import BuyIn
 from domain.model.tray import Flow
+from domain.model.wordings import Adjustment
 from domain.views.directory import get_by_id
 
 
@@ -24,7 +26,7 @@ def buy_in(context: CommandContext, table: str, chair: Chair, amount: int, key: 
     key = clean_text(key, "key", 80)
     if earlier := context.tx.find(BuyIn, BuyIn.id_of(play.table.name, key)):
         if (earlier.chair, earlier.amount) != (chair, amount):
-            raise WrongMoment("That key was already used for a different buy-in.", "key")
+            raise WrongMoment(_("That key was already used for a different buy-in."), "key")
         return str(earlier.id)
     tray, day = open_tray(play), context.today
     patron = occupant(play, chair)
@@ -42,5 +44,5 @@ def void_buy_in(context: CommandContext, buy_in_id: str, reason: str, approver: 
         return
     tray = uncounted_tray(Play.as_party(context, taken.table, asker), taken.period)
     taken.void(reason, asker.name, context.moment.caused_by(supervisor.name))
-    cause = "A buy-in was voided"
+    cause = Adjustment.BUY_IN_VOIDED()
     take_back(context, tray, Flow.DROP, taken.amount, str(taken.id), taken.gaming_day, cause)

@@ -6,6 +6,7 @@ from domain.application.rounds.play import Play
 from domain.application.use_cases import command
 from domain.errors import Forbidden
 from domain.model.book import Chair
+from domain.model.wordings import Refusal
 
 
 @command(Permission.DEAL)
@@ -21,7 +22,7 @@ def waive_commission(
     """False if the chair owed nothing."""
     play = Play.at(context, table)
     if play.table.dealer.now == context.actor.name:
-        raise Forbidden("A supervisor who is dealing cannot waive that table's commission.")
+        raise Forbidden(Refusal.OWN_COMMISSION())
     return _clear_commission(play, chair, amount, reason)
 
 

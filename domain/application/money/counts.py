@@ -8,10 +8,12 @@ from domain.application.patrons.seats import unseat
 from domain.application.rounds.play import Play
 from domain.application.use_cases import command
 from domain.errors import Forbidden, Overtaken, WrongMoment
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.signed_day import Difference
 from domain.model.table import Table
 from domain.model.tray import Chips, Purpose, Tray
+from domain.model.wordings import Adjustment, Cause, Refusal
 
 
 @command(Permission.DEAL)
@@ -30,10 +32,10 @@ def count(
     play = Play.at(context, table)
     dealer, supervisor = _signers(context, play.table, context.actor, cosigner)
     if period != play.table.tray:
-        raise Overtaken("The tray has been counted since you looked.")
+        raise Overtaken(_("The tray has been counted since you looked."))
     if purpose is Purpose.CLOSE:
         _check_play_is_over(play)
-        play.end_empty_round("the table was closed", context.moment)
+        play.end_empty_round(Cause.TABLE_CLOSED(), context.moment)
     tray, signed = (
         tray_for(context, play.table, context.moment),
         context.moment.caused_by(supervisor),
@@ -48,7 +50,7 @@ def count(
             unseat(play, chair)
     if tray.counted_win is not None:
         difference = Difference(counted_win=tray.counted_win, variance=variance)
-        adjust_day(context, day, tray.table, "The tray was counted", difference)
+        adjust_day(context, day, tray.table, Adjustment.COUNTED(), difference)
     if abs(variance) > context.casino.installation.variance_threshold:
         how = (
             f"{context.casino.currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
@@ -60,7 +62,7 @@ def count(
 def _signers(context: CommandContext, table: Table, one: Actor, other: Actor) -> tuple[str, str]:
     dealer, supervisor = (other, one) if other.name == table.dealer.now else (one, other)
     if dealer.name != table.dealer.now or dealer.name == supervisor.name:
-        raise Forbidden(f"A count is signed by the dealer at {table.name} and by a supervisor.")
+        raise Forbidden(Refusal.COUNT_SIGNERS(table=table.name))
     require(context.tx, dealer, Permission.DEAL)
     require(context.tx, supervisor, Permission.SUPERVISE)
     return dealer.name, supervisor.name
@@ -68,6 +70,6 @@ def _signers(context: CommandContext, table: Table, one: Actor, other: Actor) ->
 
 def _check_play_is_over(play: Play) -> None:
     if play.table.held:
-        raise WrongMoment("A table with a held round cannot close.")
+        raise WrongMoment(_("A table with a held round cannot close."))
     if play.round and not play.round.is_closed and play.round.book.stakes:
-        raise WrongMoment("There are bets on the table. Finish the round first.")
+        raise WrongMoment(_("There are bets on the table. Finish the round first."))

@@ -8,9 +8,11 @@ from domain.application.rounds.play import Play
 from domain.application.two_people import asker_and_supervisor
 from domain.application.use_cases import command
 from domain.errors import NotFound, WrongMoment
+from domain.language import _
 from domain.model.base import clean_text
 from domain.model.slip import Slip, SlipStatus
 from domain.model.tray import Chips, Flow
+from domain.model.wordings import Adjustment
 from domain.views.rows.ledger_rows import last_slip_number, slip_with_key
 
 
@@ -23,7 +25,7 @@ def request_slip(context: CommandContext, table: str, flow: Flow, chips: Chips, 
     if served := tray.slip_keys.get(key) or slip_with_key(context.tx.sql, tray.table, key):
         earlier = _slip(context, served)
         if (earlier.flow, earlier.chips) != (flow, {d: n for d, n in chips.items() if n}):
-            raise WrongMoment("That key was already used for a different slip.", "key")
+            raise WrongMoment(_("That key was already used for a different slip."), "key")
         return earlier.number
     tray.check_open()
     number = last_slip_number(context.tx.sql) + 1
@@ -60,12 +62,12 @@ def void_slip(
     if was is SlipStatus.REQUESTED or slip.gaming_day is None:
         open_tray(play).release_slip(number, context.moment)
         return
-    tray, cause = uncounted_tray(play, slip.period), f"Slip {number} was voided"
+    tray, cause = uncounted_tray(play, slip.period), Adjustment.SLIP_VOIDED(number=number)
     take_back(context, tray, slip.flow, slip.amount, str(number), slip.gaming_day, cause)
 
 
 def _slip(context: CommandContext, number: int) -> Slip:
     slip = context.tx.find(Slip, Slip.id_of(number))
     if slip is None:
-        raise NotFound(f"There is no slip {number}.")
+        raise NotFound(_("There is no slip {number}.", number=number))
     return slip

@@ -6,6 +6,7 @@ from domain.application.contexts import CommandContext
 from domain.application.money.books import adjust_day, tray_for
 from domain.application.rounds.play import Play
 from domain.errors import WrongMoment
+from domain.language import _
 from domain.model.ledger import LEDGER, Flow
 from domain.model.signed_day import Difference
 from domain.model.tray import Tray
@@ -19,7 +20,7 @@ def open_tray(play: Play) -> Tray:
 
 def uncounted_tray(play: Play, period: int | None) -> Tray:
     if period != play.table.tray:
-        raise WrongMoment("The tray has been counted since, so this can no longer be voided.")
+        raise WrongMoment(_("The tray has been counted since, so this can no longer be voided."))
     return open_tray(play)
 
 

@@ -8,7 +8,8 @@ from domain.application.alerts.raising import raise_alert
 from domain.application.contexts import CommandContext
 from domain.model.alert import Alert, AlertKind
 from domain.model.base import id_for
-from domain.model.patron import Patron, short_name
+from domain.model.patron import Patron
+from domain.model.wordings import Alarm
 from domain.views.rounds.search import ids_of_person
 from domain.views.rows.ledger_rows import cash_by_day
 
@@ -29,8 +30,8 @@ def watch_cash(
     was_told = any(context.tx.find(Alert, id_for("cash", alias, day)) for alias in aliases)
     if was_told and max(earlier) > threshold:
         return
-    amount = context.casino.currency.shown(cash)
-    text = f"{short_name(members[0])} has bought in for {amount} in cash on {day}."
+    amount = context.casino.currency.plain(cash)
+    text = Alarm.CASH(patron=members[0], amount=amount, day=str(day))
     first = None if was_told else id_for("cash", members[0], day)
     raise_alert(context, AlertKind.CASH_THRESHOLD, text, table, identity=first)
 

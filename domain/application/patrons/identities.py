@@ -10,9 +10,10 @@ from domain.application.edits import check_unchanged
 from domain.application.patrons.cash import member_behind, watch_cash
 from domain.application.use_cases import command, needs
 from domain.errors import BadValue, Forbidden, Unconfirmed
-from domain.language import _
+from domain.language import _, joined
 from domain.model.base import clean_text
 from domain.model.patron import Patron
+from domain.model.wordings import Refusal
 from domain.store import patron_details
 from domain.store.patron_details import Details
 from domain.views.directory import get_by_id
@@ -38,17 +39,17 @@ def identify(
     context.tx.store_read_rows()
     number, name = clean_details(member_number, name)
     if not (number or name):
-        raise BadValue("Give a member number or a name.", "member_number")
+        raise BadValue(_("Give a member number or a name."), "member_number")
     given = str(get_by_id(context.tx, Patron, patron_id).id)
     patron = context.tx.get(Patron, UUID(member_behind(context, given)))
-    check_unchanged(seen, "this patron's details", identity(context.tx.sql, given))
+    check_unchanged(seen, _("this patron's details"), identity(context.tx.sql, given))
     own = patron_details.details_of(context.tx.sql, str(patron.id))
     known = patron_details.member(context.tx.sql, number) if number else None
     if known and known.id != str(patron.id):
         if patron.is_member and (
             confirmation is None or not context.may(context.actor, Permission.SUPERVISE)
         ):
-            text = "That number belongs to another member. A supervisor can join the two."
+            text = _("That number belongs to another member. A supervisor can join the two.")
             raise BadValue(text, "member_number")
         _check_confirmed(context, patron, known, confirmation)
         _recognise(context, patron, known.id)
@@ -57,7 +58,7 @@ def identify(
     details = Details(was.id, number or was.member_number, name or was.name)
     if details != own:
         if was.member_number and was.name and not context.may(context.actor, Permission.SUPERVISE):
-            raise Forbidden("Only a supervisor may change a member's details.")
+            raise Forbidden(Refusal.MEMBER_DETAILS())
         patron.note_details(details.member_number is not None, context.moment)
         patron_details.save_details(context.tx.sql, details)
     return details.id
@@ -98,13 +99,15 @@ def _check_confirmed(
 ) -> None:
     if confirmation in (None, member.id):
         return
-    who, whose = identity(context.tx.sql, str(patron.id)), member.name or "a member with no name"
-    dropped = "" if who.is_anonymous else " Their own name and number are dropped."
-    raise Unconfirmed(
-        f"{member.member_number} is {whose}. All the play and cash of {who.label} become that "
-        f"member's.{dropped}",
-        member.id,
-    )
+    who = identity(context.tx.sql, str(patron.id))
+    whose = _("{number} is {name}.", number=member.member_number, name=name_of(member))
+    effect = _("All the play and cash of {patron} become that member's.", patron=who.label)
+    dropped = "" if who.is_anonymous else _("Their own name and number are dropped.")
+    raise Unconfirmed(joined([whose, effect, dropped]), member.id)
+
+
+def name_of(member: Details) -> str:
+    return member.name or _("a member with no name")
 
 
 @needs(Permission.MANAGE)

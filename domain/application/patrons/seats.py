@@ -6,11 +6,12 @@ from domain.application.access import Actor, Permission, as_now
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.patrons.cash import member_behind
-from domain.application.patrons.identities import clean_details
+from domain.application.patrons.identities import clean_details, name_of
 from domain.application.rounds.play import Play
 from domain.application.use_cases import command, needs
 from domain.errors import Unconfirmed, WrongMoment
 from domain.game.stored_rules import stored_rules
+from domain.language import _
 from domain.model.book import Chair, check_chair
 from domain.model.patron import Patron, Visit
 from domain.model.round import Round
@@ -39,7 +40,9 @@ def seat(
     known = patron_details.member(context.tx.sql, number) if number else None
     if sitting := play.table.seated.get(chair):
         if number and not (known and known.id == member_behind(context, sitting.patron)):
-            raise WrongMoment(f"Somebody is in seat {chair.seat}. Name them, or let them leave.")
+            raise WrongMoment(
+                _("Somebody is in seat {seat}. Name them, or let them leave.", seat=chair.seat)
+            )
         return sitting.patron
     patron = context.tx.get(Patron, UUID(known.id)) if known else _newcomer(context)
     _check_free(play, chair)
@@ -58,25 +61,37 @@ def _introduction(play: Play, member: Details) -> str:
         for chair, sitting in play.table.seated.items()
         if member_behind(play.context, sitting.patron) == member.id
     )
-    where = f", who is in seat {seats[0]} already" if seats else ""
-    return f"{member.member_number} is {member.name or 'a member with no name'}{where}."
+    who = {"number": member.member_number, "name": name_of(member)}
+    if seats:
+        return _("{number} is {name}, who is in seat {seat} already.", seat=seats[0], **who)
+    return _("{number} is {name}.", **who)
 
 
 @command(Permission.DEAL)
 def leave(context: CommandContext, table: str, chair: Chair) -> None:
     play = Play.as_party(context, table)
-    for round_ in (
-        play.round,
-        *(get_by_id(context.tx, Round, held) for held in play.table.held),
-    ):
-        if round_ and not round_.is_closed and any(s.chair == chair for s in round_.book.stakes):
-            which = (
-                "this round" if round_ is play.round else f"round {round_.number}, which is held"
+    held = [get_by_id(context.tx, Round, identity) for identity in play.table.held]
+    for round_ in filter(None, [play.round, *held]):
+        if round_.is_closed or all(spot.chair != chair for spot in round_.book.stakes):
+            continue
+        if round_ is play.round:
+            raise WrongMoment(_("Seat {seat} has a bet on this round.", seat=chair.seat))
+        raise WrongMoment(
+            _(
+                "Seat {seat} has a bet on round {round}, which is held.",
+                seat=chair.seat,
+                round=round_.number,
             )
-            raise WrongMoment(f"Seat {chair.seat} has a bet on {which}.")
+        )
     if play.tray and chair in play.tray.owed:
         owed = context.casino.currency.shown(play.tray.owed[chair])
-        raise WrongMoment(f"Seat {chair.seat} owes {owed} in commission. Collect it first.")
+        raise WrongMoment(
+            _(
+                "Seat {seat} owes {owed} in commission. Collect it first.",
+                seat=chair.seat,
+                owed=owed,
+            )
+        )
     unseat(play, chair)
 
 
@@ -103,7 +118,10 @@ def _check_free(play: Play, chair: Chair) -> None:
     check_chair(chair, stored_rules(play.table.rules.now))
     if play.tray and chair in play.tray.owed:
         raise WrongMoment(
-            f"Commission is still owed at seat {chair.seat}. Collect or waive it first."
+            _(
+                "Commission is still owed at seat {seat}. Collect or waive it first.",
+                seat=chair.seat,
+            )
         )
 
 

@@ -1,6 +1,7 @@
 """Readings from a table's shoe. None is refused; each is judged by the time of its arrival."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -12,14 +13,16 @@ from domain.application.rounds.play import Play
 from domain.clock import NO_SKEW, Instant
 from domain.errors import WrongMoment
 from domain.game.cards import Card
+from domain.language import _
 from domain.model import readings
 from domain.model.alert import AlertKind
 from domain.model.base import Moment, id_for
 from domain.model.deal import MAX_WAITING_CARDS, Origin
-from domain.model.doubts import Doubt, result_text
+from domain.model.doubts import Doubt
 from domain.model.readings import Reading
 from domain.model.round_state import Flag, Status
 from domain.model.situation import Heartbeat
+from domain.model.wordings import Alarm, Cause, Heard, Hold
 from domain.store.feeds import Cursor
 
 
@@ -51,10 +54,13 @@ def take_readings(casino: Casino, deliveries: Sequence[Delivery]) -> None:
         stored = context.tx.feeds.cursors([delivery.table for delivery in deliveries])
         for table, arrivals, gives_places, start, end in deliveries:
             if stored[table].position != start.position:
-                raise WrongMoment(f"These readings of {table} have been stored already.")
+                raise WrongMoment(
+                    _("These readings of {table} have been stored already.", table=table)
+                )
             play = Play.at(context, table)
             for arrival in arrivals:
                 _take(play, arrival, gives_places, _moment_of(context, arrival))
+                context.react()  # each reading is judged before the next
             context.tx.feeds.move(table, end)
             context.tx.accept_changes()
 
@@ -85,7 +91,7 @@ def _take(play: Play, arrival: Arrival, gives_places: bool, moment: Moment) -> N
             _link_changed(play, cause, moment)
         case readings.Noise(count):
             # Without its bytes: a damaged copy of a frame could show a concealed face.
-            play.note(f"Noise on the line: {count} bytes.", _without_frame(moment))
+            play.note(Heard.NOISE(count=count), _without_frame(moment))
         case readings.Notice(text):
             if play.in_play:
                 play.in_play.note(text, moment)
@@ -98,7 +104,7 @@ def _take(play: Play, arrival: Arrival, gives_places: bool, moment: Moment) -> N
         case _ if overtaken.take(play, reading, arrival.doubled, moment):
             pass
         case _ if _is_before_shoe(play, reading, moment):
-            play.set_aside(f"Before the new shoe, {_described(reading)}.", moment)
+            play.set_aside(Heard.BEFORE_SHOE(what=_described(reading)), moment)
         case readings.Restarted():
             _restarted(play, moment)
         case readings.CutCard():
@@ -117,21 +123,22 @@ def _during_manual_entry(play: Play, reading: Reading, moment: Moment) -> None:
     """The reader's faces are not believed, but a card that it saw still ends the betting."""
     round_ = play.in_play
     is_draw = isinstance(reading, readings.Passed | readings.Drawn | readings.ExtraUsed)
-    play.set_aside(f"Not counted during manual entry: {_described(reading)}.", moment)
+    play.set_aside(Heard.DURING_MANUAL_ENTRY(what=_described(reading)), moment)
     if is_draw and round_ and moment.steady >= round_.began:
         play.close_betting(round_, moment)
         round_.note_card_out(moment)
-        play.conclude(round_, moment)
 
 
 def _link_changed(play: Play, problem: str | None, moment: Moment) -> None:
     table, was_up = play.table, play.table.link_up
     table.set_link(problem, moment)
     if problem and not is_open(play.context, AlertKind.LINK_DOWN, table.name):
-        text = f"The link to the shoe is down: {problem}."
+        text = Alarm.LINK_DOWN(cause=problem)
         raise_alert(play.context, AlertKind.LINK_DOWN, text, table.name, moment=moment)
     if play.shoe and not table.manual_entry.at(moment.steady) and (was_up or problem is None):
-        play.notice_gap(f"the link dropped ({problem})" if problem else "the link was down", moment)
+        play.notice_gap(
+            Cause.LINK_DROPPED(cause=problem) if problem else Cause.LINK_WAS_DOWN(), moment
+        )
 
 
 def _gap(
@@ -139,7 +146,7 @@ def _gap(
 ) -> None:
     if gap.skipped_frames and _was_keyed_since(play, arrival.previous_frame_at):
         play.current_shoe(moment).notice_gap(gap.cause, moment)
-        play.note("The frame numbers skip over a hand that was decided without the shoe.", moment)
+        play.note(Heard.SKIPPED_HAND(), moment)
     else:
         play.notice_gap(gap.cause, moment, card_likely_lost=not gives_places)
 
@@ -160,16 +167,15 @@ def _was_keyed_since(play: Play, last_frame_at: datetime | None) -> bool:
 def _restarted(play: Play, moment: Moment) -> None:
     round_ = play.in_play
     if round_ and round_.deal.has_cards:
-        round_.cut_short("the shoe restarted", moment)
-        play.conclude(round_, moment)
+        round_.cut_short(Cause.RESTARTED(), moment)
     elif play.shoe and play.shoe.last_round is not None:
         # After its cut card, a shoe is switched off to be filled. Not every one reports a burn.
         play.start_shoe(moment, recorded=True)
-        play.note("The shoe started its communication after its cut card.", moment)
+        play.note(Heard.STARTED_AFTER_CUT(), moment)
     elif round_:
-        play.notice_gap("the shoe restarted", moment)
+        play.notice_gap(Cause.RESTARTED(), moment)
     else:
-        play.note("The shoe started its communication.", moment)
+        play.note(Heard.STARTED(), moment)
 
 
 def _burned(play: Play, reading: readings.Burned, moment: Moment) -> None:
@@ -187,13 +193,13 @@ def _passed(play: Play, face: Card | None, doubled: bool, moment: Moment) -> Non
     if shoe and shoe.burning:
         shoe.burn(face, moment)
         if doubled or moment.earliest < shoe.began:
-            text = f"Shoe {shoe.number}'s burn may have counted a card that was not burned."
+            text = Alarm.BURN_MISCOUNTED(shoe=shoe.number)
             raise_alert_once(
                 play.context, id_for("burn", shoe.id), AlertKind.SHORT_BURN, text, shoe.table
             )
         return
     if doubled and shoe and not shoe.counts and not (latest and latest.deal.has_cards):
-        play.set_aside("The last card of the burn was reported twice.", moment)
+        play.set_aside(Heard.BURN_TWICE(), moment)
         return
     round_, finished = play.in_play, latest
     if round_ and round_.opened_by and moment.steady < round_.began and round_.number > 1:
@@ -205,16 +211,14 @@ def _passed(play: Play, face: Card | None, doubled: bool, moment: Moment) -> Non
         finished.draw_extra(face, shoe_decides=False, moment=moment)
         if doubled:
             finished.note_doubled(face, moment)
-        play.conclude(finished, moment)
         return
     round_ = play.in_play or play.open_round(moment, after_gap=play.has_gap_since(play.round))
     if doubled and round_.book.stakes:
-        text = "The reader sent the same record twice, faster than a card can be drawn."
+        text = Hold.DOUBLED_RECORD()
         round_.hold(Doubt.DOUBLED_RECORD, text, moment)
     play.deal(round_, face, Origin.READER, moment)
     if doubled and not round_.deal.overflowed:
         round_.note_doubled(face, moment)
-    play.conclude(round_, moment)
 
 
 def _is_before_shoe(play: Play, reading: Reading, moment: Moment) -> bool:
@@ -230,12 +234,14 @@ def _without_frame(moment: Moment) -> Moment:
 
 
 def _described(reading: Reading) -> str:
-    if isinstance(reading, readings.ShoeResult):
-        return f"the shoe says {result_text(reading)}"
-    if isinstance(reading, readings.Gap):
-        return reading.cause
-    if isinstance(reading, readings.CutCard):
-        return "the cut card"
-    if isinstance(reading, readings.Restarted):
-        return "the shoe restarted"
-    return f"the shoe read {getattr(reading, 'face', None) or 'a card without its face'}"
+    match reading:
+        case readings.ShoeResult():
+            return Heard.RESULT(said=asdict(reading))
+        case readings.Gap(cause):
+            return cause
+        case readings.CutCard():
+            return Heard.CUT_CARD()
+        case readings.Restarted():
+            return Cause.RESTARTED()
+    face: Card | None = getattr(reading, "face", None)
+    return Heard.CARD(card=face.code) if face else Heard.FACELESS_CARD()

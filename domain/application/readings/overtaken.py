@@ -10,19 +10,18 @@ from collections.abc import Iterator
 from domain.application.alerts.raising import raise_alert, raise_alert_once
 from domain.application.readings import placed_cards
 from domain.application.rounds.play import Play
-from domain.game.cards import Card
+from domain.game.cards import Card, code_of
 from domain.game.drawing import Place, next_place
 from domain.model import readings
 from domain.model.alert import AlertKind
 from domain.model.base import Moment, id_for
-from domain.model.book import with_their_times
+from domain.model.book import timed_bets
 from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import Reading
 from domain.model.round import Round
 from domain.model.round_state import Status
-
-_UNKNOWN_TO_THE_RULING = "A card had left the shoe before the ruling, which did not know of it."
+from domain.model.wordings import Alarm, Cause, Heard, Hold
 
 
 def take(play: Play, reading: Reading, is_doubled: bool, moment: Moment) -> bool:
@@ -34,7 +33,7 @@ def take(play: Play, reading: Reading, is_doubled: bool, moment: Moment) -> bool
         case readings.Passed(face) if is_doubled and not (
             play.in_play or _is_awaited(rounds, face)
         ):
-            play.set_aside("A card that had been keyed in was reported twice.", moment)
+            play.set_aside(Heard.KEYED_TWICE(), moment)
             return True
         case readings.Passed(face):
             _hold_later_round(play, rounds, moment)
@@ -61,7 +60,7 @@ def _hold_later_round(play: Play, rounds: list[Round], moment: Moment) -> None:
     if later is None or later in rounds or _is_before_decision(rounds[-1], moment):
         return
     if any(round_.deal.unheard or round_.status is Status.VOID for round_ in rounds):
-        cause = "a card that waited unread may belong to an earlier hand"
+        cause = Cause.WAITED_UNREAD()
         play.notice_gap(cause, moment._replace(source=None), card_likely_lost=True)
 
 
@@ -106,7 +105,7 @@ def _passed(play: Play, rounds: list[Round], face: Card | None, moment: Moment) 
         return False
     round_ = certain[-1]
     if not round_.is_closed:
-        round_.hold(Doubt.GAP, _UNKNOWN_TO_THE_RULING, moment)
+        round_.hold(Doubt.GAP, Hold.UNKNOWN_CARD(), moment)
         return False
     if round_.status is Status.VOID and next_place(round_.deal.layout):
         round_.deal_card(face, Origin.READER, moment)
@@ -114,7 +113,6 @@ def _passed(play: Play, rounds: list[Round], face: Card | None, moment: Moment) 
         round_.draw_extra(face, shoe_decides=False, moment=moment)
     else:
         play.overflow(round_, moment)
-    play.conclude(round_, moment)
     return True
 
 
@@ -128,9 +126,8 @@ def _drawn(play: Play, round_: Round, place: Place, face: Card | None, moment: M
     if round_.status is Status.SETTLED:
         _compare(play, round_, place, face, moment)
         return True
-    round_.hold(Doubt.GAP, _UNKNOWN_TO_THE_RULING, moment)
+    round_.hold(Doubt.GAP, Hold.UNKNOWN_CARD(), moment)
     round_.draw_card(place, face, moment)
-    play.conclude(round_, moment)
     return True
 
 
@@ -139,7 +136,6 @@ def _face(play: Play, round_: Round, place: Place, face: Card | None, moment: Mo
         _compare(play, round_, place, face, moment)
     elif place in round_.deal.layout:
         round_.read_face(place, face, moment)
-        play.conclude(round_, moment)
     else:
         return False
     return True
@@ -151,16 +147,13 @@ def _compare(play: Play, round_: Round, place: Place, face: Card | None, moment:
     round_.read_keyed_card(place, face, moment)
     late = round_.find_late_bets(moment)
     if late and round_.status is Status.SETTLED:
-        bets = with_their_times(round_.book.numbered(late).values(), round_.currency)
-        text = f"Round {round_.number} was paid with a bet that came after its first card: {bets}."
+        bets = timed_bets(round_.book.numbered(late).values(), round_.currency)
+        text = Alarm.LATE_BET(round=round_.number, bets=bets)
         raise_alert(play.context, AlertKind.LATE_BET, text, *about)
     if keyed is None or face not in (None, keyed):
-        round_.hold(Doubt.FACE_CHANGED, "The shoe read a card otherwise than it was keyed.", moment)
+        round_.hold(Doubt.FACE_CHANGED, Hold.KEYED_OTHERWISE(), moment)
         if round_.status is Status.SETTLED:
-            text = (
-                f"Round {round_.number} is already settled. The shoe gave {face or 'a card'} as "
-                f"{place.label}, where the ruling has {keyed or 'none'}."
-            )
+            what = Alarm.KEYED_OTHERWISE(card=code_of(face), place=place, keyed=code_of(keyed))
+            text = Alarm.SETTLED(round=round_.number, what=what)
             identity = id_for("keyed otherwise", round_.id)
             raise_alert_once(play.context, identity, AlertKind.RESULT_DIFFERS, text, *about[:2])
-    play.conclude(round_, moment)

@@ -4,17 +4,20 @@ The hard part is telling which hand a reading belongs to when frames were lost, 
 supervisor closed a round before the shoe had finished with it.
 """
 
+from dataclasses import asdict
+
 from domain.application.alerts.raising import raise_alert
 from domain.application.rounds.play import Play
-from domain.game.cards import Card
+from domain.game.cards import Card, code_of
 from domain.game.drawing import PLACES, Place
 from domain.model import readings
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
-from domain.model.doubts import Doubt, doubts_at_result, result_text
+from domain.model.doubts import Doubt, doubts_at_result
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
+from domain.model.wordings import Alarm, Cause, Heard, Hold
 
 PlacedReading = (
     readings.Drawn
@@ -45,7 +48,7 @@ def take(play: Play, reading: PlacedReading, moment: Moment) -> None:
 def _drawn(play: Play, place: Place, face: Card | None, was_extra: bool, moment: Moment) -> None:
     round_ = _hand_at_the_shoe(play)
     if round_ and _begins_another_hand(round_, place):
-        play.leave_behind(round_, "another hand began", moment)
+        play.leave_behind(round_, Cause.ANOTHER_HAND(), moment)
         round_ = None
     round_ = round_ or play.open_round(moment, after_gap=place is not Place.P1)
     if _is_covered(round_, place, face, moment):
@@ -57,7 +60,6 @@ def _drawn(play: Play, place: Place, face: Card | None, was_extra: bool, moment:
     round_.draw_card(place, face, moment)
     if conflict:
         round_.hold(Doubt.EXTRA_CARD_CONFLICT, conflict, moment)
-    play.conclude(round_, moment)
 
 
 def _face(play: Play, place: Place, face: Card | None, moment: Moment) -> None:
@@ -65,21 +67,20 @@ def _face(play: Play, place: Place, face: Card | None, moment: Moment) -> None:
     if round_ and Flag.GAP in round_.flags and not round_.is_closed:
         known = round_.deal.layout.get(place)
         if known and known != face and round_.deal.origins[place] is Origin.SHOE:
-            play.leave_behind(round_, "faces of another hand came", moment)
+            play.leave_behind(round_, Cause.OTHER_FACES(), moment)
             round_ = None
     round_ = round_ or play.open_round(moment, after_gap=True)
     if not _is_covered(round_, place, face, moment):
         if place is Place.P1 and place not in round_.deal.layout and face:
             play.resolve_earlier_extras(round_, face, moment)
         round_.read_face(place, face, moment)
-        play.conclude(round_, moment)
 
 
 def _result(play: Play, result: readings.ShoeResult, moment: Moment) -> None:
     round_ = _hand_at_the_shoe(play)
     if round_ is None or (round_.is_blank and round_.status is Status.OPEN):
-        play.current_shoe(moment).notice_gap("a result came for a hand that was not seen", moment)
-        play.note(f"The shoe says {result_text(result)}, for a hand that was not seen.", moment)
+        play.current_shoe(moment).notice_gap(Cause.RESULT_UNDEALT(), moment)
+        play.note(Heard.RESULT_UNDEALT(said=asdict(result)), moment)
         return
     take_result(play, round_, result, moment)
 
@@ -87,12 +88,11 @@ def _result(play: Play, result: readings.ShoeResult, moment: Moment) -> None:
 def take_result(play: Play, round_: Round, result: readings.ShoeResult, moment: Moment) -> None:
     round_.read_result(result, moment)
     if round_.status is Status.SETTLED and result.winner:
-        for _, text in doubts_at_result(round_.deal.layout, result):
-            text = f"Round {round_.number} is already settled. {text}"
+        for _doubt, what in doubts_at_result(round_.deal.layout, result):
+            text = Alarm.SETTLED(round=round_.number, what=what)
             raise_alert(
                 play.context, AlertKind.RESULT_DIFFERS, text, round_.table, round_.id, moment
             )
-    play.conclude(round_, moment)
 
 
 def _hand_at_the_shoe(play: Play) -> Round | None:
@@ -116,7 +116,8 @@ def _begins_another_hand(round_: Round, place: Place) -> bool:
 def _is_covered(round_: Round, place: Place, face: Card | None, moment: Moment) -> bool:
     """A settled hand is not changed by the shoe catching up, and no card counts twice."""
     if round_.status is Status.SETTLED:
-        round_.note(f"After the result, the shoe gave {place.label}: {face or 'no face'}.", moment)
+        heard = Heard.AFTER_RESULT if face else Heard.BLANK_AFTER_RESULT
+        round_.note(heard(place=place, card=code_of(face)), moment)
     return round_.status is Status.SETTLED
 
 
@@ -126,7 +127,6 @@ def _extra_drawn(play: Play, face: Card | None, moment: Moment) -> None:
         play.overflow(round_, moment)
         return
     round_.draw_extra(face, shoe_decides=True, moment=moment)
-    play.conclude(round_, moment)
 
 
 def _extra_withdrawn(play: Play, face: Card | None, moment: Moment) -> None:
@@ -134,7 +134,6 @@ def _extra_withdrawn(play: Play, face: Card | None, moment: Moment) -> None:
         _extra_drawn(play, None, moment._replace(source=None))
     for round_, index in play.waiting_extras()[-1:]:
         round_.burn_extra(index, moment, face)
-        play.conclude(round_, moment)
 
 
 def _settle_extras(
@@ -152,12 +151,10 @@ def _settle_extras(
         earlier.carry_extra(index, round_.id, derived)
         face = extra.face
         if extra.ruled is Fate.BURNED or (not extra.ruled and earlier.rules.extra_card == "burn"):
-            conflict = "The shoe dealt the extra card, which should have been burned."
+            conflict = Hold.EXTRA_DEALT()
     for earlier, index in waiting:
         earlier.burn_extra(index, derived)
     for earlier in play.since_last_hand():
         if any(e.ruled is Fate.CARRIED and e.fate is Fate.BURNED for e in earlier.deal.extras):
-            conflict = "The shoe left out the extra card, which was ruled to open this hand."
-        if earlier.deal.extras:
-            play.conclude(earlier, derived)
+            conflict = Hold.EXTRA_LEFT_OUT()
     return face, conflict

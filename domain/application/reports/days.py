@@ -9,6 +9,7 @@ from domain.application.casino import Casino
 from domain.application.edits import fingerprint
 from domain.application.use_cases import needs
 from domain.errors import BadValue, Overtaken, WrongMoment
+from domain.language import _
 from domain.model.signed_day import SignedDay
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
@@ -41,7 +42,7 @@ def report(casino: Casino, actor: Actor, given: Mapping[str, str | None]) -> Rep
 def day_named(casino: Casino, text: str) -> date:
     day = parse_filter({"day": text}, casino.currency, casino.installation.timezone).from_day
     if day is None:
-        raise BadValue("Name a gaming day, like 2026-03-01.", "day")
+        raise BadValue(_("Name a gaming day, like 2026-03-01."), "day")
     return day
 
 
@@ -62,30 +63,42 @@ def sign_off(
     and done again if one of the day's rounds has changed meanwhile.
     """
     query = ReportQuery(("table",), day, day)
-    for _ in range(_ATTEMPTS):
+    for _attempt in range(_ATTEMPTS):
         with casino.query(actor, Permission.SUPERVISE) as sql:
             position, played = read_head(sql).position, play_sums(sql, query)
         with casino.command(actor, Permission.SUPERVISE) as context:
             context.tx.store_read_rows()
             if day >= casino.installation.calendar.day_of(context.moment.at):
-                raise WrongMoment(f"The gaming day {day} is not over yet.")
+                raise WrongMoment(_("The gaming day {day} is not over yet.", day=day))
             if earlier := context.tx.find(SignedDay, SignedDay.id_of(day)):
-                raise WrongMoment(f"{earlier.signed_by} has already signed off {day}.")
+                raise WrongMoment(
+                    _(
+                        "{signed_by} has already signed off {day}.",
+                        signed_by=earlier.signed_by,
+                        day=day,
+                    )
+                )
             if not rounds_changed(context.tx.sql, day, since=position):
                 sums = combined(query, played, tray_sums(context.tx.sql, query))
                 now = fingerprint_of({table: figures for (table,), figures in sums.items()})
                 if seen not in (None, now):
-                    raise Overtaken(f"The figures of {day} have changed. Look again, then sign.")
+                    raise Overtaken(
+                        _("The figures of {day} have changed. Look again, then sign.", day=day)
+                    )
                 if accepted is not None:
                     _check_accepted(unfinished(casino, context.tx, day), accepted)
                 lines = [{"table": table} | figures.stored() for (table,), figures in sums.items()]
                 context.tx.add(SignedDay.sign(day, lines, context.moment))
                 return
-    raise Overtaken(f"Rounds of {day} are being changed. Look at the report again, then sign.")
+    raise Overtaken(
+        _("Rounds of {day} are being changed. Look at the report again, then sign.", day=day)
+    )
 
 
 def _check_accepted(waiting: list[Unfinished], accepted: str) -> None:
     if waiting and not accepted:
-        raise WrongMoment("The day is unfinished. Finish what is listed, or tick the box to sign.")
+        raise WrongMoment(
+            _("The day is unfinished. Finish what is listed, or tick the box to sign.")
+        )
     if waiting and accepted != fingerprint(waiting):
-        raise Overtaken("What is unfinished has changed. Look again, then sign.")
+        raise Overtaken(_("What is unfinished has changed. Look again, then sign."))

@@ -9,11 +9,12 @@ from domain.application.contexts import CommandContext
 from domain.application.rounds.play import Play
 from domain.application.use_cases import needs
 from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
-from domain.game.bets import KINDS
+from domain.language import _
 from domain.model.base import clean_text
 from domain.model.book import Spot, Stakes, check_spots
 from domain.model.round import Round
 from domain.model.situation import Situation
+from domain.model.wordings import Refusal, Request
 from domain.views.directory import get_by_id
 
 
@@ -36,30 +37,30 @@ _Wish = Callable[[Round, Situation], tuple[Stakes, str | None]]
 def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
     """Add chips to a spot."""
     if amount <= 0:
-        raise BadValue("A stake must be more than nothing.", "stake")
+        raise BadValue(_("A stake must be more than nothing."), "stake")
 
-    def wish(round_: Round, _: Situation) -> tuple[Stakes, None]:
+    def wish(round_: Round, _situation: Situation) -> tuple[Stakes, None]:
         return {spot: round_.book.stakes.get(spot, 0) + amount}, None
 
-    _bet(casino, ticket, f"{casino.currency.shown(amount)} on {_named(spot)}", wish, {spot: amount})
+    _bet(casino, ticket, _request(casino, Request.PLACE, spot, amount), wish, {spot: amount})
 
 
 @needs(Permission.DEAL)
 def change(casino: Casino, ticket: Ticket, spot: Spot, stake: int) -> None:
     """Set a spot's stake. A stake of 0 removes the bet."""
-    request = f"make {_named(spot)} {casino.currency.shown(stake)}"
-    _bet(casino, ticket, request, lambda *_: ({spot: stake}, None), {spot: stake})
+    request = _request(casino, Request.CHANGE, spot, stake)
+    _bet(casino, ticket, request, lambda *_given: ({spot: stake}, None), {spot: stake})
 
 
 @needs(Permission.DEAL)
 def undo(casino: Casino, ticket: Ticket) -> None:
     """Take back the actor's own latest request."""
 
-    def wish(round_: Round, _: Situation) -> tuple[Stakes, str]:
+    def wish(round_: Round, _situation: Situation) -> tuple[Stakes, str]:
         key, stakes = round_.book.undo_for(ticket.actor.name)
         return stakes, key
 
-    _bet(casino, ticket, "undo", wish, {})
+    _bet(casino, ticket, Request.UNDO(), wish, {})
 
 
 @needs(Permission.DEAL)
@@ -68,7 +69,7 @@ def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
 
     def wish(round_: Round, situation: Situation) -> tuple[Stakes, None]:
         if seat is not None and seat not in round_.rules.seats:
-            raise BadValue(f"There is no seat {seat!r}.", "seat")
+            raise BadValue(_("There is no seat {seat!r}.", seat=seat), "seat")
         last = situation.last_bets()
         stakes = {
             spot: round_.book.stakes.get(spot, stake)
@@ -79,11 +80,11 @@ def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
             and spot.kind in round_.rules.bets
         }
         if not stakes:
-            raise WrongMoment("There are no bets to repeat.")
+            raise WrongMoment(_("There are no bets to repeat."))
         return {s: stake for s, stake in stakes.items() if s not in round_.book.stakes}, None
 
-    which = "all seats" if seat is None else f"seat {clean_text(seat, 'seat', 4)}"
-    _bet(casino, ticket, f"repeat for {which}", wish, {})
+    one_seat = seat is not None and Request.REPEAT(seat=clean_text(seat, "seat", 4))
+    _bet(casino, ticket, one_seat or Request.REPEAT_ALL(), wish, {})
 
 
 def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots: Stakes) -> None:
@@ -101,14 +102,16 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
             refusal: WrongMoment = LateBet(lateness)
         elif fresh := play.renew_stale_round(context.moment):
             refusal = WrongMoment(
-                f"That bet was not taken: a new gaming day has begun. Enter it on round "
-                f"{fresh.number}, which is open now."
+                _(
+                    "That bet was not taken: a new gaming day has begun. Enter it on round {round}, which is open now.",
+                    round=fresh.number,
+                )
             )
         else:
             if obstacle := play.betting_obstacle(context.moment.at):
-                raise WrongMoment(f"No bets for now. {obstacle}")
+                raise WrongMoment(_("No bets for now. {obstacle}", obstacle=obstacle))
             if play.table.manual_entry.now == ticket.actor.name:
-                raise Forbidden("Whoever allowed manual entry cannot enter bets meanwhile.")
+                raise Forbidden(Refusal.MANUAL_BETS())
             stakes, undoes = wish(round_, play)
             approver = _approver(context, ticket)
             round_.bet(stakes, key, request, context.moment, approver, undoes, ticket.approval)
@@ -119,9 +122,9 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
 
 def _lateness(context: CommandContext, round_: Round, situation: Situation, key: str) -> str | None:
     if round_.betting_closed or round_.is_closed or key in round_.book.refused_keys:
-        return f"No more bets: betting on round {round_.number} has closed."
+        return _("No more bets: betting on round {round} has closed.", round=round_.number)
     if context.has_backlog(situation.table):
-        return "No more bets: the shoe has sent a reading that is still being recorded."
+        return _("No more bets: the shoe has sent a reading that is still being recorded.")
     return None
 
 
@@ -130,10 +133,9 @@ def _approver(context: CommandContext, ticket: Ticket) -> str | None:
         return None
     require(context.tx, ticket.approver, Permission.SUPERVISE)
     if ticket.approver.name == ticket.actor.name:
-        raise Forbidden("A bet outside the limits needs another person's approval.")
+        raise Forbidden(Refusal.OWN_LIMITS())
     return ticket.approver.name
 
 
-def _named(spot: Spot) -> str:
-    kind = KINDS[spot.kind].label if spot.kind in KINDS else spot.kind
-    return f"{kind} at seat {spot.seat}" + (f", slot {spot.slot}" if spot.slot > 1 else "")
+def _request(casino: Casino, request: Request, spot: Spot, amount: int) -> str:
+    return request(chair=list(spot.chair), bet=spot.kind, amount=casino.currency.plain(amount))

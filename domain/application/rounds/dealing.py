@@ -8,6 +8,7 @@ from domain.application.use_cases import command
 from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import Card
 from domain.game.drawing import Place, Side, next_place
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.base import clean_text
 from domain.model.deal import Origin
@@ -15,6 +16,7 @@ from domain.model.doubts import Doubt
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.situation import LinkState
+from domain.model.wordings import Alarm, Hold, Refusal
 from domain.views.directory import get_by_id
 
 
@@ -34,7 +36,7 @@ def sign_out(context: CommandContext, table: str) -> None:
     if play.table.dealer.now not in (None, context.actor.name):
         require(context.tx, context.actor, Permission.SUPERVISE)
     if play.round and play.round.status is Status.OPEN and play.round.book.stakes:
-        raise WrongMoment("There are bets on the table. Finish the round, or hand over.")
+        raise WrongMoment(_("There are bets on the table. Finish the round, or hand over."))
     vacate(play)
 
 
@@ -43,10 +45,9 @@ def vacate(play: Play) -> None:
     play.table.change_dealer(None, play.context.moment)
     if play.round:
         if play.round.book.stakes:
-            text = f"{play.context.moment.by} left the table without a dealer while bets were down."
+            text = Hold.NO_DEALER(who=play.context.moment.by)
             play.round.hold(Doubt.NO_DEALER, text, play.context.moment)
         play.doubt_unheard_bets(play.round, play.context.moment)
-        play.conclude(play.round, play.context.moment)
 
 
 @command(Permission.DEAL)
@@ -64,8 +65,8 @@ def new_shoe(context: CommandContext, table: str, batch: str) -> None:
     if not (play.round and play.round.is_blank and play.round.status is Status.OPEN):
         _check_can_move_on(play)
     if play.tray and play.tray.owed:
-        raise WrongMoment("Commission is still owed. Collect or waive it first.")
-    _check_no_backlog(play)
+        raise WrongMoment(_("Commission is still owed. Collect or waive it first."))
+    play.check_no_backlog()
     play.start_shoe(context.moment, recorded=True, batch=batch)
 
 
@@ -74,9 +75,15 @@ def name_batch(context: CommandContext, table: str, batch: str) -> None:
     """For a shoe that was dealt from before its batch number was given."""
     shoe, batch = Play.as_dealer(context, table).shoe, clean_text(batch, "batch", 40)
     if shoe is None:
-        raise WrongMoment("No shoe is in use.")
+        raise WrongMoment(_("No shoe is in use."))
     if shoe.batch not in (None, batch):
-        raise WrongMoment(f"Shoe {shoe.number} already has the batch number {shoe.batch}.")
+        raise WrongMoment(
+            _(
+                "Shoe {shoe} already has the batch number {batch}.",
+                shoe=shoe.number,
+                batch=shoe.batch,
+            )
+        )
     shoe.name_batch(batch, context.moment)
 
 
@@ -100,7 +107,7 @@ def key_burn_card(context: CommandContext, table: str, face: Card) -> None:
 def cut_card(context: CommandContext, table: str) -> None:
     play = Play.as_dealer(context, table)
     if play.round is None:
-        raise WrongMoment("No round has been dealt from this shoe.")
+        raise WrongMoment(_("No round has been dealt from this shoe."))
     # The dealer has no hand free until the round is over, so it counts for the latest one.
     play.current_shoe(context.moment).reach_cut_card(play.round.number, context.moment)
 
@@ -114,11 +121,11 @@ def next_round(context: CommandContext, table: str) -> str:
             play.renew_stale_round(context.moment)
         return str(play.round.id)
     _check_can_move_on(play)
-    _check_no_backlog(play)
+    play.check_no_backlog()
     if play.shoe and play.shoe.burning:
-        raise WrongMoment("Finish the burn first.")
+        raise WrongMoment(_("Finish the burn first."))
     if play.shoe and play.shoe.is_finished:
-        raise WrongMoment("That was the last hand. Start a new shoe.")
+        raise WrongMoment(_("That was the last hand. Start a new shoe."))
     return str(play.open_round(context.moment).id)
 
 
@@ -127,9 +134,8 @@ def close_betting(context: CommandContext, round_id: str) -> None:
     play, round_ = _round_as_dealer(context, round_id)
     if round_.takes_bets:
         if play.extras_in_doubt():
-            raise WrongMoment("Extra cards are waiting for a supervisor.")
+            raise WrongMoment(_("Extra cards are waiting for a supervisor."))
         play.close_betting(round_, context.moment)
-        play.conclude(round_, context.moment)
 
 
 @command(Permission.DEAL)
@@ -137,9 +143,9 @@ def reopen_betting(context: CommandContext, round_id: str) -> None:
     """Take back "no more bets". Only a reader that is heard can vouch that no card has come."""
     play, round_ = _round_as_dealer(context, round_id)
     if not round_.takes_bets:
-        _check_no_backlog(play)
+        play.check_no_backlog()
         if play.link(context.moment.at).state is not LinkState.LIVE:
-            raise WrongMoment("Betting can be reopened only while the shoe is being read.")
+            raise WrongMoment(_("Betting can be reopened only while the shoe is being read."))
     round_.reopen_betting(context.moment)
 
 
@@ -150,7 +156,6 @@ def turn(context: CommandContext, round_id: str, side: Side | None = None) -> No
     take = Play.as_party if round_.status is Status.HELD else Play.as_dealer
     play = take(context, round_.table)
     round_.turn(side, context.moment)
-    play.conclude(round_, context.moment)
 
 
 @command(Permission.DEAL)
@@ -162,24 +167,26 @@ def key_card(context: CommandContext, round_id: str, place: Place, face: Card) -
         return
     allowed_by = play.table.manual_entry.now
     if allowed_by is None:
-        raise WrongMoment("Manual entry is off. A supervisor can allow it.")
+        raise WrongMoment(_("Manual entry is off. A supervisor can allow it."))
     if allowed_by == context.actor.name:
-        raise Forbidden("Whoever allowed manual entry cannot key the cards.")
+        raise Forbidden(Refusal.MANUAL_CARDS())
     if round_.status is not Status.OPEN:
-        raise WrongMoment(f"This round is {round_.status}.")
+        raise WrongMoment(_("This round is {status}.", status=round_.status.word))
     if round_.conceals_faces:
-        raise WrongMoment("Turn the cards first.")
+        raise WrongMoment(_("Turn the cards first."))
     round_ = play.renew_stale_round(context.moment) or round_
     deal = round_.deal
     play.close_betting(round_, context.moment)
     due = next_place(deal.layout)
     if place is not due:
-        raise WrongMoment(f"The next card is {due.label}." if due else "No card is due.", "place")
+        raise WrongMoment(
+            _("The next card is {place}.", place=due.label) if due else _("No card is due."),
+            "place",
+        )
     if place is Place.P1:
         play.resolve_earlier_extras(round_, face, context.moment)
     play.deal(round_, face, Origin.KEYED, context.moment)
     round_.turn(None, context.moment)
-    play.conclude(round_, context.moment)
 
 
 @command(Permission.DEAL)
@@ -187,7 +194,8 @@ def call_supervisor(context: CommandContext, table: str, reason: str = "") -> No
     play = Play.as_dealer(context, table)
     reason = clean_text(reason, "reason", 300, required=False)
     if not is_open(context, AlertKind.CALL, play.table.name):
-        text = f"{context.actor.name} calls a supervisor" + (f": {reason}" if reason else ".")
+        who = context.actor.name
+        text = Alarm.CALL_WITH_REASON(who=who, reason=reason) if reason else Alarm.CALL(who=who)
         about = play.round.id if play.round else None
         raise_alert(context, AlertKind.CALL, text, play.table.name, about)
 
@@ -198,11 +206,12 @@ def hold_round(context: CommandContext, round_id: str, reason: str) -> None:
     round_ = get_by_id(context.tx, Round, round_id)
     play = Play.as_party(context, round_.table)
     if round_.is_closed:
-        raise WrongMoment(f"This round is {round_.status}. Ask for a correction instead.")
-    text = f"{context.actor.name} stopped the round: {clean_text(reason, 'reason', 300)}"
+        raise WrongMoment(
+            _("This round is {status}. Ask for a correction instead.", status=round_.status.word)
+        )
+    text = Hold.CALLED(who=context.actor.name, reason=clean_text(reason, "reason", 300))
     round_.hold(Doubt.CALLED, text, context.moment)
     play.doubt_unheard_bets(round_, context.moment)
-    play.conclude(round_, context.moment)
 
 
 def _round_as_dealer(context: CommandContext, round_id: str) -> tuple[Play, Round]:
@@ -212,12 +221,8 @@ def _round_as_dealer(context: CommandContext, round_id: str) -> tuple[Play, Roun
 
 def _check_can_move_on(play: Play) -> None:
     if round_ := play.unfinished:
-        state = "is held: wait for the ruling" if round_.holds else "is not finished"
-        raise WrongMoment(f"Round {round_.number} {state}.")
+        if round_.holds:
+            raise WrongMoment(_("Round {round} is held: wait for the ruling.", round=round_.number))
+        raise WrongMoment(_("Round {round} is not finished.", round=round_.number))
     if play.extras_in_doubt():
-        raise WrongMoment("Extra cards are waiting for a supervisor.")
-
-
-def _check_no_backlog(play: Play) -> None:
-    if play.context.has_backlog(play.table):
-        raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        raise WrongMoment(_("Extra cards are waiting for a supervisor."))

@@ -6,10 +6,9 @@ from uuid import UUID
 from domain.application.access import Actor, Permission
 from domain.application.alerts.raising import raise_alert, raise_alert_once
 from domain.application.contexts import CommandContext
-from domain.application.money.books import UNDECIDED, Standing, book_round
-from domain.application.rounds import watch
-from domain.errors import Forbidden
+from domain.errors import Forbidden, WrongMoment
 from domain.game.cards import Card
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.base import Moment, id_for
 from domain.model.book import Chair, Seated
@@ -22,9 +21,18 @@ from domain.model.round_state import Flag, Status
 from domain.model.shoe import Shoe
 from domain.model.situation import Situation
 from domain.model.table import Sitting, Table
+from domain.model.wordings import Alarm, Cause, Hold, Refusal
 from domain.views.directory import get_by_name
 
 _LONGEST_UNHEARD = timedelta(seconds=1)  # a floor that is well vouches twice as often
+
+
+def table_of(context: CommandContext, round_: Round) -> Table:
+    return context.tx.get(Table, Table.id_of(round_.table))
+
+
+def shoe_of(context: CommandContext, round_: Round) -> Shoe:
+    return context.tx.get(Shoe, Shoe.id_of(round_.table, round_.shoe))
 
 
 class Play(Situation):
@@ -52,13 +60,18 @@ class Play(Situation):
 
     def check_dealer(self, actor: Actor) -> None:
         if self.table.dealer.now != actor.name:
-            raise Forbidden(f"{actor.name} is not signed in at {self.table.name}.")
+            raise Forbidden(Refusal.OTHER_TABLE(who=actor.name, table=self.table.name))
+
+    def check_no_backlog(self) -> None:
+        if self.context.has_backlog(self.table):
+            raise WrongMoment(_("Readings from the shoe are still being recorded. Try again."))
 
     def start_shoe(self, moment: Moment, recorded: bool, batch: str | None = None) -> Shoe:
         if self.shoe:
             if self.round:
-                self.leave_behind(self.round, "a new shoe was started", moment)
+                self.leave_behind(self.round, Cause.NEW_SHOE(), moment)
             self._burn_waiting_extras(moment)
+            self.context.react()  # so that the shoe ends with all its cards counted
             self.shoe.end(moment)
         table = self.table
         number, rules = table.begin_shoe(moment), table.rules.at(moment.steady)
@@ -76,12 +89,13 @@ class Play(Situation):
         self, moment: Moment, after_gap: bool = False, in_place_of: Round | None = None
     ) -> Round:
         if self.round and self.round.conceals_faces:
-            self.leave_behind(self.round, "another hand began", moment)
+            self.leave_behind(self.round, Cause.ANOTHER_HAND(), moment)
+        self.context.react()  # the last round is judged and counted before another begins
         shoe = self.current_shoe(moment)
         if shoe.cards_left == 0:  # more cards than a shoe holds: it was refilled unseen
             shoe = self.start_shoe(moment, recorded=False)
         if shoe.burning:
-            text = f"Shoe {shoe.number} was dealt from before its burn was complete."
+            text = Alarm.SHORT_BURN(shoe=shoe.number)
             raise_alert(self.context, AlertKind.SHORT_BURN, text, self.table.name, moment=moment)
         flags = [Flag.AFTER_LAST_HAND] * shoe.is_finished + [Flag.GAP] * after_gap
         if in_place_of:
@@ -119,7 +133,7 @@ class Play(Situation):
             return None
         if stale.gaming_day >= self.context.casino.installation.calendar.day_of(moment.at):
             return None
-        self.end_empty_round("a new gaming day began", moment)
+        self.end_empty_round(Cause.NEW_DAY(), moment)
         fresh = self.open_round(moment.caused_by(stale.opened_by), in_place_of=stale)
         if stale.betting_closed_by:
             fresh.close_betting(moment.caused_by(stale.betting_closed_by))
@@ -130,8 +144,7 @@ class Play(Situation):
         # The frame in hand belongs to what comes next, and may be concealed there.
         round_.cut_short(cause, moment._replace(source=None))
         if round_.conceals_faces:
-            round_.hold(Doubt.CUT_SHORT, f"The hand was not finished: {cause}.", moment)
-        self.conclude(round_, moment)
+            round_.hold(Doubt.CUT_SHORT, Hold.CUT_SHORT(cause=cause), moment)
 
     def notice_gap(self, cause: str, moment: Moment, card_likely_lost: bool = False) -> None:
         round_ = self.unfinished
@@ -141,15 +154,14 @@ class Play(Situation):
             round_ = self.open_round(moment)
         self.current_shoe(moment).notice_gap(cause, moment)
         if shoe.burning and (card_likely_lost or shoe.burned):
-            text = f"A card of shoe {shoe.number}'s burn may have been missed: {cause}."
+            text = Alarm.BURN_MISSED(shoe=shoe.number, cause=cause)
             raise_alert_once(
                 self.context, id_for("burn", shoe.id), AlertKind.SHORT_BURN, text, shoe.table
             )
         if round_:
             round_.notice_gap(cause, moment)
             if card_likely_lost:
-                round_.hold(Doubt.GAP, f"A card may have been missed: {cause}.", moment)
-            self.conclude(round_, moment)
+                round_.hold(Doubt.GAP, Hold.GAP(cause=cause), moment)
 
     def reach_cut_card(self, moment: Moment) -> None:
         """Between rounds, the cut card belongs to the round that comes next."""
@@ -180,16 +192,15 @@ class Play(Situation):
                 round_.deal_card(extra.face, Origin.CARRIED, salted)
             else:
                 earlier.burn_extra(index, derived)
-            self.conclude(earlier, derived)
 
     def release(self, faces: list[Card | None], moment: Moment) -> list[UUID]:
         """Deal cards that had been waiting as the next rounds. Returns the round of each."""
         moment, joined = moment.caused_by(None), []
         for face in faces:
+            self.context.react()  # the card before may have ended its round, or held it
             round_ = self.in_play or self.open_round(moment)
             round_.deal_card(face, Origin.READER, moment)
             round_.turn(None, moment)
-            self.conclude(round_, moment)
             joined.append(round_.id)
         return joined
 
@@ -197,7 +208,7 @@ class Play(Situation):
         """More cards wait than a shoe holds. That is said once, and the journal keeps the rest."""
         if not round_.deal.overflowed:
             round_.note_overflow(moment)
-            self.current_shoe(moment).notice_gap("more cards came than a shoe holds", moment)
+            self.current_shoe(moment).notice_gap(Cause.OVERFLOW(), moment)
 
     def resolve_earlier_extras(self, round_: Round, first: Card | None, moment: Moment) -> None:
         """The first card's draw was never read, so its face says if it was the extra card."""
@@ -218,7 +229,6 @@ class Play(Situation):
                 earlier.carry_extra(index, round_.id, moment)
             elif extra.fate is None:
                 earlier.burn_extra(index, moment)
-            self.conclude(earlier, moment)
 
     def doubt_unheard_bets(self, round_: Round, moment: Moment) -> None:
         """People are about to decide the hand. A floor that is behind cannot vouch for its bets."""
@@ -232,48 +242,9 @@ class Play(Situation):
     def _burn_waiting_extras(self, moment: Moment) -> None:
         for round_, index in self.waiting_extras():
             round_.burn_extra(index, moment._replace(source=None))
-            self.conclude(round_, moment)
 
     def stock_for(self, round_: Round) -> Stock | None:
-        return self._shoe_of(round_).stock_for(round_.number)
-
-    def _shoe_of(self, round_: Round) -> Shoe:
-        if self.shoe and self.shoe.number == round_.shoe:
-            return self.shoe
-        return self.context.tx.get(Shoe, Shoe.id_of(self.table.name, round_.shoe))
-
-    def conclude(self, round_: Round, moment: Moment) -> None:
-        """After any change to a round: judge it, and let its shoe, table and the pit know."""
-        moment = moment.caused_by(None)
-        nobody_to_turn = self.table.dealer.at(moment.steady) is None
-        # With bets down, the faces wait for a supervisor.
-        turns_itself = nobody_to_turn and round_.conceals_faces and not round_.book.stakes
-        if turns_itself and (round_.is_dealt or round_.holds):
-            round_.turn(None, moment)
-        shoe = self._shoe_of(round_)
-        was_closed = round_.is_closed
-        round_.review(shoe.stock_for(round_.number), moment)
-        if round_.is_closed and not was_closed:
-            self.book(round_, UNDECIDED, moment)
-        held = round_.status is Status.HELD
-        is_over = round_.is_closed or (held and round_.deal.ended) or round_.number in shoe.counts
-        if is_over and shoe.count(round_, moment) and not shoe.ended:
-            watch.watch_shuffle(self.context, shoe, round_)
-        if held != self.table.is_holding(round_.id):
-            self.table.track_hold(round_.id, held, moment)
-            if held:
-                text = f"Round {round_.number} is held. {' '.join(round_.holds.values())}"
-                raise_alert(self.context, AlertKind.HELD, text, round_.table, round_.id, moment)
-        watch.watch_cards(self.context, round_)
-
-    def book(self, round_: Round, before: Standing, moment: Moment) -> None:
-        """The round has closed, or has been corrected."""
-        book_round(self.context, self.table, round_, before, moment)
-        for chair in round_.marks if before.status is not Status.SETTLED else ():
-            self.occupant(chair)  # or the mark would pass to whoever sits there next
-        watch.watch_payouts(self.context, round_)
-        if before.status is Status.SETTLED:
-            watch.watch_corrections(self.context, round_)
+        return shoe_of(self.context, round_).stock_for(round_.number)
 
     def occupant(self, chair: Chair) -> str:
         """The patron in this seat. An empty one gets an anonymous patron."""

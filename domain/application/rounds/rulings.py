@@ -1,13 +1,12 @@
 """Rulings and corrections. Where money is at stake, two people agree on the very same ruling."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from domain.application.access import Actor, Permission, require
-from domain.application.alerts.raising import close_answered, raise_alert
+from domain.application.alerts.raising import raise_alert
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
-from domain.application.money.books import Standing, dues_after_ruling
 from domain.application.rounds.play import Play
 from domain.application.use_cases import command, needs
 from domain.errors import Forbidden, WrongMoment
@@ -15,16 +14,18 @@ from domain.game.cards import Card
 from domain.game.drawing import Layout, Place
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
+from domain.language import _, joined
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Spot, Stakes
-from domain.model.doubts import Doubt, doubts_at_result, result_text
+from domain.model.doubts import Doubt, doubts_at_result
 from domain.model.round import Round
 from domain.model.round_state import Status, marks_for, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
 from domain.model.verdict import Verdict, dealt_by_the_rules, verdict_on
+from domain.model.wordings import Cause, Hold, Refusal
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.rounds.round_view import Adjustment, adjustments
 
@@ -67,7 +68,7 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             released=[None if hidden else face for face in verdict.released],
             put_aside=[None if hidden else face for face in verdict.spoiled],
             needs_two_people=round_.needs_two_people(ruling),
-            warning=" ".join(filter(None, warnings)) or None,
+            warning=joined(warnings) or None,
         )
 
 
@@ -79,7 +80,7 @@ def _against_the_shoe(round_: Round, verdict: Verdict) -> str | None:
         return None
     if not any(doubts_at_result(verdict.layout, said)):
         return None
-    return f"The shoe says {result_text(said)}, but these cards differ. Check them."
+    return _("The shoe says {result}, but these cards differ. Check them.", result=said.text)
 
 
 @needs(Permission.DEAL)
@@ -98,7 +99,7 @@ def submit(
     """
     _doubt_unheard_bets(casino, actor, round_id)
     with casino.command(actor, Permission.DEAL) as context:
-        play, round_ = _as_party(context, actor, round_id)
+        play, round_ = _as_party(context, round_id)
         round_.check_revision(revision)
         if approver:
             require(context.tx, approver, Permission.SUPERVISE)
@@ -108,9 +109,6 @@ def submit(
             _carry_out(play, round_, ruling, None, actor.name)
             return True
         round_.propose(ruling, play.stock_for(round_), context.moment)
-        close_answered(context, round_.table, round_.id, [AlertKind.PROPOSAL], "Replaced.")
-        text = f"{actor.name} proposes for round {round_.number}: {ruling.action.label}."
-        raise_alert(context, AlertKind.PROPOSAL, text, round_.table, round_.id)
         return False
 
 
@@ -119,38 +117,26 @@ def agree(casino: Casino, actor: Actor, round_id: str, revision: int) -> None:
     """Be the second person to a proposal. One of the two must be a supervisor who may approve."""
     _doubt_unheard_bets(casino, actor, round_id)
     with casino.command(actor, Permission.DEAL) as context:
-        play, round_ = _as_party(context, actor, round_id)
+        play, round_ = _as_party(context, round_id)
         round_.check_revision(revision)
         if round_.proposal is None:
-            raise WrongMoment("No ruling is waiting.")
+            raise WrongMoment(_("No ruling is waiting."))
         proposer, ruling = round_.proposal["by"], Ruling.from_fields(round_.proposal["ruling"])
         if proposer == actor.name:
-            raise Forbidden("Somebody else has to agree to your proposal.")
+            raise Forbidden(Refusal.OWN_PROPOSAL())
         if _can_approve(context, round_, actor.name):
             _carry_out(play, round_, ruling, proposer, actor.name)
         elif _can_approve(context, round_, proposer):
             _carry_out(play, round_, ruling, actor.name, proposer)
         else:
-            raise Forbidden("This needs a supervisor who neither dealt the round nor bet on it.")
+            raise Forbidden(Refusal.NO_APPROVER())
 
 
 @command(Permission.DEAL)
 def decline(context: CommandContext, round_id: str, revision: int, reason: str) -> None:
-    _, round_ = _as_party(context, context.actor, round_id)
+    _play, round_ = _as_party(context, round_id)
     round_.check_revision(revision)
-    own = round_.proposal is not None and round_.proposal["by"] == context.actor.name
     round_.decline(reason, context.moment)
-    answer = f"{'Withdrawn' if own else 'Declined'}: {reason}"
-    close_answered(context, round_.table, round_.id, [AlertKind.PROPOSAL], answer)
-    # A dealer reads it on the console. A supervisor may have walked on.
-    if (declined := round_.declined) and get_by_name(
-        context.tx, Staff, declined.author
-    ).role is Role.SUPERVISOR:
-        text = (
-            f"{context.actor.name} declined {declined.author}'s proposal for round {round_.number}: "
-            f"{declined.reason}"
-        )
-        raise_alert(context, AlertKind.DECLINED, text, round_.table, round_.id)
 
 
 @command(Permission.SUPERVISE)
@@ -160,33 +146,31 @@ def set_manual_entry(context: CommandContext, table: str, allowed: bool, reason:
     if allowed == bool(play.table.manual_entry.now):
         return
     if allowed and play.table.dealer.now == context.actor.name:
-        raise Forbidden("A supervisor who is dealing cannot allow their own manual entry.")
+        raise Forbidden(Refusal.OWN_MANUAL_ENTRY())
     round_ = play.unfinished
     if not allowed and round_ and (round_.betting_closed or not round_.is_blank):
-        raise WrongMoment("Finish this hand first, so that no card is counted twice.")
-    if context.has_backlog(play.table):
-        raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+        raise WrongMoment(_("Finish this hand first, so that no card is counted twice."))
+    play.check_no_backlog()
     if allowed and round_:
         play.doubt_unheard_bets(round_, context.moment)
-        play.conclude(round_, context.moment)
     play.table.set_manual_entry(allowed, reason, context.moment)
     if round_ and round_.deal.awaits_shoe_result:
-        play.leave_behind(round_, "the table went over to manual entry", context.moment)
+        play.leave_behind(round_, Cause.MANUAL_ENTRY(), context.moment)
 
 
 def _doubt_unheard_bets(casino: Casino, actor: Actor, round_id: str) -> None:
     """In a commit of its own, since a new doubt refuses the ruling that did not know of it."""
     with casino.command(actor, Permission.DEAL) as context:
-        play, round_ = _as_party(context, actor, round_id)
+        play, round_ = _as_party(context, round_id)
         if round_.status is Status.HELD:
             play.doubt_unheard_bets(round_, context.moment)
 
 
-def _as_party(context: CommandContext, actor: Actor, round_id: str) -> tuple[Play, Round]:
+def _as_party(context: CommandContext, round_id: str) -> tuple[Play, Round]:
     round_ = get_by_id(context.tx, Round, round_id)
     play = Play.at(context, round_.table)
-    if actor.name not in (play.table.dealer.now, *round_.involved):
-        require(context.tx, actor, Permission.SUPERVISE)
+    if context.actor.name not in (play.table.dealer.now, *round_.involved):
+        require(context.tx, context.actor, Permission.SUPERVISE)
     return play, round_
 
 
@@ -196,31 +180,17 @@ def _can_approve(context: CommandContext, round_: Round, name: str) -> bool:
 
 
 def _carry_out(play: Play, round_: Round, ruling: Ruling, asker: str | None, approver: str) -> None:
-    context = replace(play.context, moment=play.context.moment.caused_by(approver))
-    if round_ is play.in_play and context.has_backlog(play.table):
-        raise WrongMoment("Readings from the shoe are still being recorded. Look again.")
-    before, cards_before = Standing.of(round_), len(round_.deal.layout)
-    verdict = round_.rule(ruling, asker, play.stock_for(round_), context.moment)
-    answered = [AlertKind.PROPOSAL, AlertKind.CALL]
+    if round_ is play.in_play:
+        play.check_no_backlog()
+    moment, cards_before = play.context.moment.caused_by(approver), len(round_.deal.layout)
+    verdict = round_.rule(ruling, asker, play.stock_for(round_), moment)
     if ruling.action.is_about_extras:
-        _dispose_of_extras(play, round_, ruling.action, context.moment)
-    elif round_.is_closed:
-        play.book(round_, before, context.moment)
-        round_.owe(
-            dues_after_ruling(round_, before, is_on_screen=round_ is play.round), context.moment
-        )
+        _dispose_of_extras(play, round_, ruling.action, moment)
     if Place.P1 in verdict.keyed:
-        play.resolve_earlier_extras(round_, verdict.layout[Place.P1], context.moment)
+        play.resolve_earlier_extras(round_, verdict.layout[Place.P1], moment)
     if len(verdict.layout) > cards_before + len(verdict.extras_placed):
-        _doubt_carried_card(
-            play, round_, [verdict.layout[p] for p in verdict.keyed], context.moment
-        )
-    answered.append(AlertKind.EXTRA_CARD if ruling.action.is_about_extras else AlertKind.HELD)
-    close_answered(
-        context, round_.table, round_.id, answered, f"{ruling.action.label}: {ruling.reason}"
-    )
-    play.conclude(round_, context.moment)
-    play.release(verdict.released, context.moment)
+        _doubt_carried_card(play, round_, [verdict.layout[p] for p in verdict.keyed], moment)
+    play.release(verdict.released, moment)
 
 
 def _doubt_carried_card(
@@ -230,11 +200,10 @@ def _doubt_carried_card(
     for extra in round_.deal.extras:
         if extra.carried_to and extra.face in keyed:
             later = get_by_id(play.context.tx, Round, extra.carried_to)
-            text = f"The first card of round {later.number} belongs to round {round_.number}."
+            text = Hold.EARLIER_CARD(round=later.number, earlier=round_.number)
             if later.is_closed:
                 raise_alert(play.context, AlertKind.EXTRA_CARD, text, later.table, later.id)
             later.hold(Doubt.EXTRA_CARD_CONFLICT, text, moment)
-            play.conclude(later, moment)
 
 
 def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment) -> None:
@@ -246,11 +215,13 @@ def _dispose_of_extras(play: Play, round_: Round, action: Action, moment: Moment
             round_.burn_extra(index, moment)
     elif action is Action.CARRY_EXTRA and len(ours) > 1:
         if play.in_play and play.in_play.book.stakes:
-            raise WrongMoment("Bets were placed after these cards were drawn. Burn them instead.")
+            raise WrongMoment(
+                _("Bets were placed after these cards were drawn. Burn them instead.")
+            )
         faces = [extras[index].face for index in ours]
         # Held, the cards queue for a ruling of their own, and no hand takes another's card.
         if play.has_gap_since(round_) or dealt_by_the_rules({}, faces)[1]:
-            doubt = "The extra cards may not be exactly one hand."
+            doubt = Hold.NOT_ONE_HAND()
             next_round = play.in_play or play.open_round(moment.caused_by(None))
             next_round.hold(Doubt.GAP, doubt, moment.caused_by(None))
         joined = play.release(faces, moment)

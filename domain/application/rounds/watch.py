@@ -1,17 +1,19 @@
-"""What is looked for in play: a false shuffle, stray cards, a large payout, many corrections."""
+"""Reactions: a false shuffle, stray cards, a large payout or many corrections raise an alert."""
 
 from collections import Counter
 
 from domain.application.alerts.raising import raise_alert_once
 from domain.application.contexts import CommandContext
+from domain.game.cards import code_of
 from domain.game.shuffle import FACTORY_RUN, REPEATED_RUN, cards_of, factory_run, order_of, runs
 from domain.model.alert import AlertKind
-from domain.model.base import id_for
+from domain.model.base import Event, id_for
 from domain.model.book import Chair
 from domain.model.doubts import Doubt
 from domain.model.round import Round
 from domain.model.round_state import Flag
 from domain.model.shoe import Shoe
+from domain.model.wordings import Alarm
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import round_page
 
@@ -22,26 +24,17 @@ def watch_shuffle(context: CommandContext, shoe: Shoe, round_: Round) -> None:
     """Looks only at the runs that end in this round."""
     own = order_of(shoe.counts[round_.number].cards)
     earlier = shoe.order_before(round_.number, REPEATED_RUN - 1)
-    where = f"Shoe {shoe.number}, round {round_.number}"
+    where, about = {"shoe": shoe.number, "round": round_.number}, (shoe.table, round_.id)
     if run := factory_run(earlier[-FACTORY_RUN + 1 :] + own):
-        text = f"{where}: {_spelt(run)} came in factory order. The cards may be unshuffled."
-        raise_alert_once(
-            context,
-            id_for("factory", shoe.id),
-            AlertKind.FACTORY_ORDER,
-            text,
-            shoe.table,
-            round_.id,
-        )
+        text = Alarm.FACTORY_ORDER(cards=_codes(run), **where)
+        raise_alert_once(context, id_for("factory", shoe.id), AlertKind.FACTORY_ORDER, text, *about)
     if repeat := context.casino.recent_shoes.find(context.tx, runs(earlier + own, REPEATED_RUN)):
         run, table, number = repeat
-        text = f"{where}: {_spelt(run)} came in the same order as in shoe {number} at {table}."
-        raise_alert_once(
-            context, id_for("repeat", shoe.id), AlertKind.REPEATED_RUN, text, shoe.table, round_.id
-        )
+        text = Alarm.REPEATED_RUN(cards=_codes(run), other=number, table=table, **where)
+        raise_alert_once(context, id_for("repeat", shoe.id), AlertKind.REPEATED_RUN, text, *about)
 
 
-def watch_cards(context: CommandContext, round_: Round) -> None:
+def watch_cards(context: CommandContext, round_: Round, _event: Event) -> None:
     about = round_.table, round_.id
     if text := round_.holds.get(Doubt.IMPOSSIBLE_CARD):
         raise_alert_once(
@@ -49,21 +42,20 @@ def watch_cards(context: CommandContext, round_: Round) -> None:
         )
     if round_.deal.extras and not round_.conceals_faces:
         several = len(round_.deal.extras) > 1
-        what = "More than one extra card was" if several else "An extra card was"
-        text = f"{what} drawn in round {round_.number}."
+        text = (Alarm.EXTRA_CARDS if several else Alarm.EXTRA_CARD)(round=round_.number)
         raise_alert_once(
             context, id_for("extra", round_.id, several), AlertKind.EXTRA_CARD, text, *about
         )
 
 
-def watch_payouts(context: CommandContext, round_: Round) -> None:
+def watch_payouts(context: CommandContext, round_: Round, _event: Event) -> None:
     won: Counter[Chair] = Counter()
     for spot, payout in round_.payouts.items():
         won[spot.chair] += max(0, payout.net)
     for chair, amount in won.items():
         if amount and amount >= context.casino.installation.large_payout:
-            text = (
-                f"Seat {chair.seat} won {round_.currency.shown(amount)} in round {round_.number}."
+            text = Alarm.LARGE_PAYOUT(
+                seat=chair.seat, amount=round_.currency.plain(amount), round=round_.number
             )
             identity = id_for("payout", round_.id, *chair, amount)
             raise_alert_once(
@@ -71,7 +63,7 @@ def watch_payouts(context: CommandContext, round_: Round) -> None:
             )
 
 
-def watch_corrections(context: CommandContext, round_: Round) -> None:
+def watch_corrections(context: CommandContext, round_: Round, _event: Event) -> None:
     if round_.dealer is None:
         return
     wanted = RoundFilter(
@@ -82,9 +74,8 @@ def watch_corrections(context: CommandContext, round_: Round) -> None:
     )
     stored = round_page(context.tx.sql, wanted, limit=MANY_CORRECTIONS).records
     if len({str(round_.id), *(record["id"] for record in stored)}) >= MANY_CORRECTIONS:
-        text = (
-            f"{MANY_CORRECTIONS} of the rounds that {round_.dealer} dealt on "
-            f"{round_.gaming_day} have been corrected."
+        text = Alarm.CORRECTIONS(
+            count=MANY_CORRECTIONS, who=round_.dealer, day=str(round_.gaming_day)
         )
         identity = id_for("corrections", round_.dealer, round_.gaming_day)
         raise_alert_once(
@@ -92,5 +83,5 @@ def watch_corrections(context: CommandContext, round_: Round) -> None:
         )
 
 
-def _spelt(run: str) -> str:
-    return " ".join(map(str, cards_of(run)))
+def _codes(run: str) -> list[str | None]:
+    return [code_of(card) for card in cards_of(run)]

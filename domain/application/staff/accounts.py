@@ -11,9 +11,11 @@ from domain.application.rounds.play import Play
 from domain.application.staff.tokens import end_sessions, tell_pit
 from domain.application.use_cases import command, needs
 from domain.errors import BadValue, Forbidden
+from domain.language import _
 from domain.model.base import clean_name
 from domain.model.staff import Role, Staff
 from domain.model.table import Table
+from domain.model.wordings import Alarm, Refusal
 from domain.store import credentials
 from domain.views.directory import everyone, get_by_name
 
@@ -28,11 +30,14 @@ def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str 
     with casino.command(actor, Permission.MANAGE) as context:
         name = clean_name(name)
         if name.casefold().partition(":")[0] == SYSTEM_PREFIX:
-            raise BadValue(f"The name {SYSTEM_PREFIX!r} is kept for commands.", "name")
+            raise BadValue(
+                _("The name {system_prefix!r} is kept for commands.", system_prefix=SYSTEM_PREFIX),
+                "name",
+            )
         if context.tx.find(Staff, Staff.id_of(name)):
-            raise BadValue(f"There is already a user named {name!r}.", "name")
+            raise BadValue(_("There is already a user named {name!r}.", name=name), "name")
         staff = context.tx.add(Staff.add(name, role, context.moment))
-        tell_pit(context, staff, "granted the supervisor role to")
+        tell_pit(context, staff, Alarm.SUPERVISOR_ROLE)
         if hashed:
             credentials.save_password_hash(context.tx.sql, name, hashed)
         return name
@@ -51,16 +56,16 @@ def change_user(
     `seen` is the fingerprint of the role and the switch that were edited.
     """
     staff = get_by_name(context.tx, Staff, name)
-    check_unchanged(seen, f"the account of {staff.name}", staff.role, staff.enabled)
+    check_unchanged(seen, _("the account of {name}", name=staff.name), staff.role, staff.enabled)
     role, enabled = role or staff.role, staff.enabled if enabled is None else enabled
     if (role, enabled) == (staff.role, staff.enabled):
         return False
     if staff.name == context.actor.name:
-        raise Forbidden("Another admin has to change your role or disable you.")
+        raise Forbidden(Refusal.OWN_ACCOUNT())
     staff.change_role(role, context.moment)
     staff.set_enabled(enabled, context.moment)
     if enabled:
-        tell_pit(context, staff, "granted the supervisor role to")
+        tell_pit(context, staff, Alarm.SUPERVISOR_ROLE)
     if not (enabled and Actor(staff.name, role).may(Permission.DEAL)):
         for table in everyone(context.tx, Table):
             if table.dealer.now == staff.name:
@@ -77,7 +82,7 @@ def reset_password(casino: Casino, actor: Actor, name: str, password: str) -> No
     with casino.command(actor, Permission.MANAGE) as context:
         staff = get_by_name(context.tx, Staff, name)
         staff.note_new_password(context.moment)
-        tell_pit(context, staff, "reset the password of supervisor")
+        tell_pit(context, staff, Alarm.SUPERVISOR_PASSWORD)
         credentials.save_password_hash(context.tx.sql, staff.name, hashed)
         end_sessions(context, staff.name)
 
@@ -88,6 +93,7 @@ def hash_password(password: str) -> str:
         not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH
         or not password.isprintable()
     ):
-        lengths = f"{MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH}"
-        raise BadValue(f"A password has {lengths} printable characters.", "password")
+        lengths = {"least": MIN_PASSWORD_LENGTH, "most": MAX_PASSWORD_LENGTH}
+        text = _("A password has {least} to {most} printable characters.", **lengths)
+        raise BadValue(text, "password")
     return generate_password_hash(password)

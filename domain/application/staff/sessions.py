@@ -14,8 +14,10 @@ from domain.application.staff.accounts import MAX_PASSWORD_LENGTH, hash_password
 from domain.application.staff.tokens import MAX_GRANTS, end_sessions, new_grant
 from domain.application.use_cases import command, needs
 from domain.errors import NotSignedIn, StoreUnavailable
+from domain.language import _
 from domain.model.note import Access
 from domain.model.staff import Staff
+from domain.model.wordings import Entrance
 from domain.store import credentials
 from domain.store.credentials import Grant, GrantKind
 from domain.store.database import Connection
@@ -40,25 +42,30 @@ def authenticate(casino: Casino, name: str, password: str) -> Actor:
     matches = plausible and check_password_hash(hashed or _decoy_hash(), password)
     # Judged under the lock, so that guesses made in parallel are counted too.
     with casino.unchecked(known_as) as context:
-        who = known_as or "An unknown name"
+        who = known_as or Entrance.UNKNOWN_NAME()
         locked = is_locked_out(casino, context.tx.sql, name)
         if actor and matches and not locked:
             credentials.clear_failures(context.tx.sql, name)
             return actor
-        why = "locked out" if locked else "disabled" if known_as and not actor else "wrong password"
-        context.log_access(Access.SIGN_IN_REFUSED, f"{who} was refused: {why}.")
+        why = Entrance.DISABLED if known_as and not actor else Entrance.WRONG_PASSWORD
+        context.log_access(
+            Access.SIGN_IN_REFUSED, (Entrance.STILL_LOCKED if locked else why)(who=who)
+        )
         if not locked:
             since = context.moment.at - _LOCK
             failures = credentials.count_failure(context.tx.sql, name, context.moment.at, since)
             if locked := failures >= FAILURES_TO_LOCK:
                 context.log_access(
-                    Access.LOCKED_OUT, f"{who} is locked out for {LOCK_MINUTES} minutes."
+                    Access.LOCKED_OUT, Entrance.LOCKED(who=who, minutes=LOCK_MINUTES)
                 )
     if locked:
         raise NotSignedIn(
-            f"Too many wrong passwords. Wait {LOCK_MINUTES} minutes, or ask an admin for a new one."
+            _(
+                "Too many wrong passwords. Wait {lock_minutes} minutes, or ask an admin for a new one.",
+                lock_minutes=LOCK_MINUTES,
+            )
         )
-    raise NotSignedIn("That name and password do not match.")
+    raise NotSignedIn(_("That name and password do not match."))
 
 
 def is_locked_out(casino: Casino, sql: Connection, name: str) -> bool:
@@ -70,7 +77,7 @@ def open_session(context: CommandContext, origin: str) -> str:
     """Returns the session's secret. `origin` says where the request came from."""
     sessions = credentials.grants_of(context.tx.sql, GrantKind.SESSION, context.actor.name)
     credentials.delete_grants(context.tx.sql, sessions[: -MAX_GRANTS + 1])
-    context.log_access(Access.SIGNED_IN, f"{context.actor.name} signed in from {origin}.")
+    context.log_access(Access.SIGNED_IN, Entrance.SIGNED_IN(who=context.actor.name, origin=origin))
     return new_grant(context, GrantKind.SESSION, context.actor.name)[1]
 
 
@@ -79,7 +86,7 @@ def close_session(casino: Casino, secret: str) -> None:
         grant = credentials.grant_for(sql, GrantKind.SESSION, secret)
     if grant:
         with casino.unchecked(grant.subject) as context:
-            context.log_access(Access.SIGNED_OUT, f"{grant.subject} signed out.")
+            context.log_access(Access.SIGNED_OUT, Entrance.SIGNED_OUT(who=grant.subject))
             credentials.delete_grants(context.tx.sql, [grant])
 
 

@@ -8,11 +8,13 @@ from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.use_cases import command, needs
 from domain.errors import NotFound, WrongMoment
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.base import clean_text
 from domain.model.note import Access
 from domain.model.staff import Role, Staff
 from domain.model.table import Table
+from domain.model.wordings import Alarm, Entrance
 from domain.store import credentials
 from domain.store.credentials import Grant, GrantKind
 from domain.views.directory import get_by_name
@@ -21,9 +23,9 @@ MAX_GRANTS = 50  # of one kind, for one user or table
 
 
 _NOUNS = {
-    GrantKind.TOKEN: "API token",
-    GrantKind.DISPLAY: "display link",
-    GrantKind.SESSION: "session",
+    GrantKind.TOKEN: _("API token"),
+    GrantKind.DISPLAY: _("display link"),
+    GrantKind.SESSION: _("session"),
 }
 
 
@@ -32,8 +34,8 @@ def add_token(context: CommandContext, name: str, label: str = "") -> str:
     """Returns the secret, which is never shown again."""
     staff = get_by_name(context.tx, Staff, name)
     if not staff.enabled:
-        raise WrongMoment(f"{staff.name} is disabled.")
-    tell_pit(context, staff, "made an API token for supervisor")
+        raise WrongMoment(_("{staff} is disabled.", staff=staff.name))
+    tell_pit(context, staff, Alarm.SUPERVISOR_TOKEN)
     return _grant_and_log(context, GrantKind.TOKEN, staff.name, label)
 
 
@@ -57,8 +59,8 @@ def revoke(context: CommandContext, kind: GrantKind, subject: str, grant_id: str
     subject = (owner or get_by_name(context.tx, Staff, subject)).name
     found = [g for g in credentials.grants_of(context.tx.sql, kind, subject) if g.id == grant_id]
     if not found:
-        raise NotFound(f"{subject} has no such {_NOUNS[kind]}.")
-    context.log_access(Access.REVOKED, f"Revoked {_described(found[0])}.")
+        raise NotFound(_("{subject} has no such {kind}.", subject=subject, kind=_NOUNS[kind]))
+    context.log_access(Access.REVOKED, Entrance.REVOKED(what=_described(found[0])))
     credentials.delete_grants(context.tx.sql, found)
 
 
@@ -80,20 +82,24 @@ def end_sessions(context: CommandContext, name: str) -> None:
 def _grant_and_log(context: CommandContext, kind: GrantKind, subject: str, label: str) -> str:
     label = clean_text(label, "label", 60, required=False)
     if len(credentials.grants_of(context.tx.sql, kind, subject)) >= MAX_GRANTS:
-        raise WrongMoment(f"{subject} has {MAX_GRANTS} of these already. Revoke one first.")
+        raise WrongMoment(
+            _(
+                "{subject} has {most} of these already. Revoke one first.",
+                subject=subject,
+                most=MAX_GRANTS,
+            )
+        )
     grant, secret = new_grant(context, kind, subject, label)
-    context.log_access(Access.GRANTED, f"Made {_described(grant)}.")
+    context.log_access(Access.GRANTED, Entrance.MADE(what=_described(grant)))
     return secret
 
 
 def _described(grant: Grant) -> str:
-    label = f" ({grant.label})" if grant.label else ""
-    return f"the {_NOUNS[grant.kind]} {grant.id}{label} of {grant.subject}"
+    return Entrance[grant.kind.name](id=grant.id, label=grant.label, name=grant.subject)
 
 
-def tell_pit(context: CommandContext, staff: Staff, deed: str) -> None:
+def tell_pit(context: CommandContext, staff: Staff, deed: Alarm) -> None:
     """An admin cannot rule, but could make themselves a supervisor's double."""
     if staff.role is Role.SUPERVISOR:
-        raise_alert(
-            context, AlertKind.SUPERVISOR_ACCESS, f"{context.moment.by} {deed} {staff.name}."
-        )
+        text = deed(who=context.moment.by, name=staff.name)
+        raise_alert(context, AlertKind.SUPERVISOR_ACCESS, text)

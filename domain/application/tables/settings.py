@@ -14,9 +14,11 @@ from domain.errors import BadValue, WrongMoment
 from domain.game.rules import Rules
 from domain.game.rules_file import BUILT_IN, load_rules, parse_rules, rules_text
 from domain.game.stored_rules import stored_rules
+from domain.language import _, joined
 from domain.model.base import clean_name
 from domain.model.profile import Profile
 from domain.model.table import Settings, Table
+from domain.model.wordings import Cause
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.views.directory import everyone, get_by_name, names
@@ -36,7 +38,7 @@ def add_table(
     """Returns the name as stored. `own_rules` becomes the profile that `settings` names."""
     name = clean_name(name)
     if context.tx.find(Table, Table.id_of(name)):
-        raise BadValue(f"There is already a table named {name!r}.", "name")
+        raise BadValue(_("There is already a table named {name!r}.", name=name), "name")
     if own_rules:
         _adopt(context, own_rules)
     settings, rules = _checked(context, name, settings, port_identity)
@@ -55,20 +57,19 @@ def change_table(
     """False if nothing changed. `seen` is the fingerprint of the settings that were edited."""
     play = Play.at(context, name)
     table, version = play.table, play.table.version
-    check_unchanged(seen, f"the settings of {table.name}", table.settings)
+    check_unchanged(seen, _("the settings of {table}", table=table.name), table.settings)
     if own_rules:
         _adopt(context, own_rules)
     settings, rules = _checked(context, table.name, settings, port_identity)
-    line_changes = replace(settings, profile="") != replace(table.settings, profile="")
-    if line_changes and context.has_backlog(table):
-        raise WrongMoment("Readings from the shoe are still being recorded. Try again.")
+    if replace(settings, profile="") != replace(table.settings, profile=""):
+        play.check_no_backlog()
     if table.settings.in_use and not settings.in_use:
         _check_can_retire(play)
     _check_strands_nobody(play, rules)
     table.change_settings(settings, context.moment)
     table.change_rules(rules, context.moment)
     if not settings.in_use:
-        play.end_empty_round("the table went out of use", context.moment)
+        play.end_empty_round(Cause.OUT_OF_USE(), context.moment)
         vacate(play)
     return table.version != version
 
@@ -81,7 +82,7 @@ def save_profile(context: CommandContext, name: str, toml: str, seen: str | None
     """
     name = clean_name(name)
     profile = context.tx.find(Profile, Profile.id_of(name))
-    check_unchanged(seen, f"the rules of {name}", profile.rules if profile else None)
+    check_unchanged(seen, _("the rules of {name}", name=name), profile.rules if profile else None)
     text = _text_of(context, toml, profile.name if profile else name)
     if profile is None:
         return context.tx.add(Profile.add(name, text, context.moment)).name
@@ -118,14 +119,16 @@ def _check_can_retire(play: Play) -> None:
     """Out of use, a table has no dealer, and so nobody to count its tray or to free its seats."""
     tray, seats = play.tray, sorted({chair.seat for chair in play.table.seated})
     if play.in_play and not play.in_play.is_blank:
-        raise WrongMoment("A round is being played at this table.")
+        raise WrongMoment(_("A round is being played at this table."))
     left = {
-        "its tray is open": tray and tray.is_open,
-        "commission is owed": tray and tray.owed,
-        f"patrons are seated ({', '.join(seats)})": seats,
+        _("its tray is open"): tray and tray.is_open,
+        _("commission is owed"): tray and tray.owed,
+        _("patrons are seated ({seats})", seats=", ".join(seats)): seats,
     }
-    if reasons := [reason for reason, holds in left.items() if holds]:
-        raise WrongMoment(f"{play.table.name} cannot go out of use: {'; '.join(reasons)}.")
+    if reasons := joined((reason for reason, holds in left.items() if holds), "; "):
+        raise WrongMoment(
+            _("{table} cannot go out of use: {reasons}.", table=play.table.name, reasons=reasons)
+        )
 
 
 def _check_strands_nobody(play: Play, rules: str) -> None:
@@ -135,8 +138,11 @@ def _check_strands_nobody(play: Play, rules: str) -> None:
     removed = {*stored_rules(play.table.rules.now).seats} - {*stored_rules(rules).seats}
     if taken := sorted({chair.seat for chair in chairs} & removed):
         raise WrongMoment(
-            f"These rules have no seat {taken[0]}, which is taken at {play.table.name}. "
-            "Let its patron leave first."
+            _(
+                "These rules have no seat {taken}, which is taken at {table}. Let its patron leave first.",
+                taken=taken[0],
+                table=play.table.name,
+            )
         )
 
 
@@ -148,18 +154,25 @@ def _adopt(context: CommandContext, rules: Rules) -> None:
         context.tx.add(Profile.add(name, text, context.moment))
     elif profile.rules != text:
         raise BadValue(
-            f"A different profile is already named {name!r}. Give this one another name."
+            _(
+                "A different profile is already named {name!r}. Give this one another name.",
+                name=name,
+            )
         )
 
 
 def _text_of(context: CommandContext, toml: str, name: str) -> str:
     if name.casefold() in BUILT_IN:
-        raise BadValue(f"{name!r} is a built-in profile. Give yours another name.", "name")
+        raise BadValue(
+            _("{name!r} is a built-in profile. Give yours another name.", name=name), "name"
+        )
     try:
         rules = replace(parse_rules(toml), name=name)
         rules.check_currency(context.casino.currency)
     except BadValue as error:
-        raise BadValue(f"Cannot use these rules: {error}", "rules") from error
+        raise BadValue(
+            _("Cannot use these rules: {error}", error=error.message), "rules"
+        ) from error
     return rules_text(rules)
 
 
@@ -168,7 +181,7 @@ def _checked(
 ) -> tuple[Settings, str]:
     profile = clean_name(settings.profile)
     if profile not in BUILT_IN and not context.tx.find(Profile, Profile.id_of(profile)):
-        raise BadValue(f"There is no rules profile named {profile!r}.", "rules")
+        raise BadValue(_("There is no rules profile named {profile!r}.", profile=profile), "rules")
     rules = profile_text(context.tx, profile)
     settings = replace(settings, profile=stored_rules(rules).name, floor=clean_name(settings.floor))
     if settings.reader.port and settings.in_use:
@@ -176,7 +189,14 @@ def _checked(
         for other in (*everyone(context.tx, Table), *context.tx.changed(Table)):
             attached = other.name != name and other.settings.in_use and other.settings.reader.port
             if attached and _line_of(other.settings, port_identity) == line:
-                raise BadValue(f"Table {other.name} already uses {settings.reader.port}.", "port")
+                raise BadValue(
+                    _(
+                        "Table {other} already uses {port}.",
+                        other=other.name,
+                        port=settings.reader.port,
+                    ),
+                    "port",
+                )
     return settings, rules
 
 

@@ -1,0 +1,291 @@
+"""Every message that the log can hold. See `message.py`."""
+
+import re
+from decimal import Decimal
+
+from domain.game.bets import KINDS
+from domain.game.cards import Card, face_of
+from domain.game.drawing import Place, fault, layout_of, undue_card
+from domain.language import N_, Nn_, _, joined
+from domain.model.book import Chair, with_their_times
+from domain.model.message import SHOWN, Wording
+from domain.model.patron import short_name
+from domain.model.readings import ShoeResult
+from domain.model.ruling import Action
+from domain.model.staff import Role
+
+
+class Hold(Wording):
+    """Why a round is held."""
+
+    LATE_BET = N_("A bet was changed after a card had left the shoe.")
+    BET_IN_DOUBT = N_(
+        "A bet may have come after the first card, while the shoe was not heard: {bets}."
+    )
+    UNREAD_CARD = N_("A card could not be read.")
+    WRONG_ORDER = N_("A card came before {place}.")
+    TWO_FACES = N_("One card has been given two faces.")
+    ENDED_BY_FORCE = N_("The hand was ended by force at the shoe.")
+    CUT_SHORT = N_("The hand was not finished: {cause}.")
+    GAP = N_("A card may have been missed: {cause}.")
+    BAD_HAND = "{fault_in}"
+    UNDUE_CARD = N_("{undue_in}, but was given a card.")
+    IMPOSSIBLE_CARD = N_("{card} has come more often than {decks} decks allow. Change the shoe.")
+    SHOE_EMPTY = N_("The shoe has too few cards to finish the hand.")
+    RESULT_DIFFERS = N_("The shoe says {said}, but the cards read give {counted}.")
+    NO_DEALER = N_("{who} left the table without a dealer while bets were down.")
+    CALLED = N_("{who} stopped the round: {reason}")
+    EARLIER_CARD = N_("The first card of round {round} belongs to round {earlier}.")
+    NOT_ONE_HAND = N_("The extra cards may not be exactly one hand.")
+    DOUBLED_RECORD = N_("The reader sent the same record twice, faster than a card can be drawn.")
+    UNKNOWN_CARD = N_("A card had left the shoe before the ruling, which did not know of it.")
+    KEYED_OTHERWISE = N_("The shoe read a card otherwise than it was keyed.")
+    EXTRA_DEALT = N_("The shoe dealt the extra card, which should have been burned.")
+    EXTRA_LEFT_OUT = N_("The shoe left out the extra card, which was ruled to open this hand.")
+
+
+class Cause(Wording):
+    """A clause: why a hand was cut short, or why cards may have gone unseen."""
+
+    NEW_SHOE = N_("a new shoe was started")
+    ANOTHER_HAND = N_("another hand began")
+    OTHER_FACES = N_("faces of another hand came")
+    NEW_DAY = N_("a new gaming day began")
+    TABLE_CLOSED = N_("the table was closed")
+    OUT_OF_USE = N_("the table went out of use")
+    MANUAL_ENTRY = N_("the table went over to manual entry")
+    RESTARTED = N_("the shoe restarted")
+    OVERFLOW = N_("more cards came than a shoe holds")
+    FACE_UNDRAWN = N_("a face came for a card that was not seen drawn")
+    RESULT_UNDEALT = N_("a result came for a hand that was not seen")
+    WAITED_UNREAD = N_("a card that waited unread may belong to an earlier hand")
+    LINK_DROPPED = N_("the link dropped ({cause})")
+    LINK_WAS_DOWN = N_("the link was down")
+    FRAMES_SKIP = N_("the frame numbers skip from {first} to {second}")
+    FRAMES_WRAP = N_("the frame numbers skip from {first} round to {second} again")
+    BAD_CARD_FRAME = N_("the shoe sent a card frame that cannot be understood")
+    BAD_RESULT = N_("the shoe sent a result that cannot be understood")
+    BAD_RECORD = N_("the shoe sent a record that cannot be understood")
+    DAMAGED_RECORD = N_("the reader sent a damaged record that may have been a card")
+
+
+class Outage(Wording):
+    """A clause: why a table's readings do not come. Journals hold these in English."""
+
+    UNPLUGGED = N_("the device was unplugged")
+    IN_USE = N_("the port is in use by another program")
+    NO_DEVICE = N_("there is no such device")
+    NOT_SERIAL = N_("the device is not a serial port")
+    NOT_ALLOWED = N_("this user may not open the port")
+    PORT_FAILED = N_("the port failed ({detail})")
+    NO_ANSWER = N_("the serial server does not answer")
+    REFUSED = N_("the serial server refuses the connection")
+    CLOSED = N_("the serial server closed the connection")
+    UNKNOWN_HOST = N_("the serial server's name is not known")
+    COMPLAINT = N_("the serial server says “{detail}”")
+    FLOODED = N_("the line is flooded with junk, which is not recorded")
+    FLOOR_STOPPED = N_("the floor was stopped")
+    FLOOR_RESTARTED = N_("the floor was restarted")
+    SETTINGS_CHANGED = N_("the table's settings were changed")
+    BACKLOG = N_("the floor is working off a backlog")
+    UNSTORABLE = N_("a reading cannot be stored ({detail})")
+    JOURNAL_MISSING = N_("part of the journal is missing")
+    JOURNAL_DAMAGED = N_("a journal record is damaged")
+    JOURNAL_CUT = N_("the end of the journal was lost")
+    JOURNAL_UNREADABLE = N_("the journal cannot be read ({detail})")
+    JOURNAL_FAILS = N_("the journal cannot be written ({detail})")
+    JOURNAL_FAILED = N_("the journal could not be written ({detail})")
+    OTHER = "{detail}"  # it stands last, since it fits anything
+
+
+class Heard(Wording):
+    """A reading that changes nothing."""
+
+    NOISE = Nn_("Noise on the line: {count} byte.", "Noise on the line: {count} bytes.")
+    READ_AGAIN = N_("The shoe read {place} again, as {card}.")
+    UNREAD_AGAIN = N_("The shoe read {place} again, as unreadable.")
+    AFTER_RESULT = N_("After the result, the shoe gave {place}: {card}.")
+    BLANK_AFTER_RESULT = N_("After the result, the shoe gave {place}: no face.")
+    BEFORE_SHOE = N_("Before the new shoe, {what}.")
+    DURING_MANUAL_ENTRY = N_("Not counted during manual entry: {what}.")
+    RESULT = N_("the shoe says {said}")
+    CUT_CARD = N_("the cut card")
+    CARD = N_("the shoe read {card}")
+    FACELESS_CARD = N_("the shoe read a card without its face")
+    RESULT_UNDEALT = N_("The shoe says {said}, for a hand that was not seen.")
+    SKIPPED_HAND = N_("The frame numbers skip over a hand that was decided without the shoe.")
+    STARTED = N_("The shoe started its communication.")
+    STARTED_AFTER_CUT = N_("The shoe started its communication after its cut card.")
+    BURN_TWICE = N_("The last card of the burn was reported twice.")
+    KEYED_TWICE = N_("A card that had been keyed in was reported twice.")
+    GREETING = N_("The serial server sent its greeting.")
+    SERVER_SAID = N_("The serial server said: {detail}.")
+    ERROR_RAISED = N_("The shoe raised error {error}.")
+    ERROR_CLEARED = N_("The shoe cleared error {error}.")
+    ALARM = N_("The shoe raised an alarm.")
+    NUMBERED_ALARM = N_("The shoe raised alarm {number}.")
+    WARNING = N_("The shoe gave warning {number}.")
+    LOCKED = N_("The shoe's key was locked.")
+    UNLOCKED = N_("The shoe's key was unlocked.")
+    PRESET = N_("A preset of the shoe was changed.")
+    UNKNOWN_FRAME = N_("The shoe sent a frame of unknown meaning (type {number}).")
+    UNKNOWN_RECORD = N_("The shoe sent a record of unknown meaning.")
+
+
+class ShoeError(Wording):
+    UNREADABLE = N_("{number}: a card was unreadable")
+    TOO_MANY = N_("{number}: one card too many was drawn")
+    BUTTON = N_("{number}: a button was misused")
+    PUSHED_BACK = N_("{number}: a card was pushed back")
+    WRONG_CODE = N_("{number}: a card has the wrong code")
+    TOO_SLOW = N_("{number}: a card was drawn too slowly")
+    OTHER = "{number}"
+
+
+class Request(Wording):
+    """What somebody asked of a round's bets. Two with one key must have the same values."""
+
+    PLACE = N_("{amount} on {bet} at seat {chair}")
+    CHANGE = N_("make {bet} at seat {chair} {amount}")
+    UNDO = N_("undo")
+    REPEAT = N_("repeat for seat {seat}")
+    REPEAT_ALL = N_("repeat for all seats")
+
+
+class Breach(Wording):
+    """What a supervisor is shown, and approves."""
+
+    MINIMUM = N_("Seat {chair}: {stake} is below the minimum of {limit} on {bet}.")
+    MAXIMUM = N_("Seat {chair}: {stake} is over the maximum of {limit} on {bet}.")
+    GAP = N_("The gap between Player and Banker money would be {stake}, over the limit of {limit}.")
+
+
+class Alarm(Wording):
+    """What an alert says."""
+
+    HELD = N_("Round {round} is held. {holds}")
+    CALL = N_("{who} calls a supervisor.")
+    CALL_WITH_REASON = N_("{who} calls a supervisor: {reason}")
+    PROPOSAL = N_("{who} proposes for round {round}: {ruling}.")
+    DECLINED = N_("{who} declined {author}'s proposal for round {round}: {reason}")
+    EXTRA_CARD = N_("An extra card was drawn in round {round}.")
+    EXTRA_CARDS = N_("More than one extra card was drawn in round {round}.")
+    LINK_DOWN = N_("The link to the shoe is down: {cause}.")
+    SHORT_BURN = N_("Shoe {shoe} was dealt from before its burn was complete.")
+    BURN_MISSED = N_("A card of shoe {shoe}'s burn may have been missed: {cause}.")
+    BURN_MISCOUNTED = N_("Shoe {shoe}'s burn may have counted a card that was not burned.")
+    SETTLED = N_("Round {round} is already settled. {what}")
+    KEYED_OTHERWISE = N_("The shoe gave {card} as {place}, where the ruling has {keyed}.")
+    LATE_BET = N_("Round {round} was paid with a bet that came after its first card: {bets}.")
+    LARGE_PAYOUT = N_("Seat {seat} won {amount} in round {round}.")
+    CORRECTIONS = N_("{count} of the rounds that {who} dealt on {day} have been corrected.")
+    FACTORY_ORDER = N_(
+        "Shoe {shoe}, round {round}: {cards} came in factory order. The cards may be unshuffled."
+    )
+    REPEATED_RUN = N_(
+        "Shoe {shoe}, round {round}: {cards} came in the same order as in shoe {other} at {table}."
+    )
+    SHORT = N_("The tray was counted {amount} short.")
+    OVER = N_("The tray was counted {amount} over.")
+    CASH = N_("{patron} has bought in for {amount} in cash on {day}.")
+    SUPERVISOR_ROLE = N_("{who} granted the supervisor role to {name}.")
+    SUPERVISOR_PASSWORD = N_("{who} reset the password of supervisor {name}.")
+    SUPERVISOR_TOKEN = N_("{who} made an API token for supervisor {name}.")
+    INTEGRITY = N_("The log does not verify. {detail}")
+
+
+class Answer(Wording):
+    """The note with which Sabot closes an alert."""
+
+    REPLACED = N_("Replaced.")
+    WITHDRAWN = N_("Withdrawn: {reason}")
+    DECLINED = N_("Declined: {reason}")
+    RULED = N_("{ruling}: {reason}")
+
+
+class Adjustment(Wording):
+    """What changed a day that was signed off."""
+
+    SETTLED = N_("Round {round} of shoe {shoe} was settled")
+    CORRECTED = N_("Round {round} of shoe {shoe} was corrected")
+    VOID = N_("Round {round} of shoe {shoe} was void")
+    BUY_IN_VOIDED = N_("A buy-in was voided")
+    SLIP_VOIDED = N_("Slip {number} was voided")
+    COUNTED = N_("The tray was counted")
+
+
+class Entrance(Wording):
+    """Who came in, and who was kept out."""
+
+    SIGNED_IN = N_("{who} signed in from {origin}.")
+    SIGNED_OUT = N_("{who} signed out.")
+    WRONG_PASSWORD = N_("{who} was refused: wrong password.")
+    DISABLED = N_("{who} was refused: disabled.")
+    STILL_LOCKED = N_("{who} was refused: locked out.")
+    LOCKED = N_("{who} is locked out for {minutes} minutes.")
+    UNKNOWN_NAME = N_("An unknown name")
+    FORBIDDEN = N_("Refused: {what}")
+    MADE = N_("Made {what}.")
+    REVOKED = N_("Revoked {what}.")
+    TOKEN = N_("the API token {id}{label} of {name}")
+    DISPLAY = N_("the display link {id}{label} of {name}")
+    SESSION = N_("the session {id}{label} of {name}")
+
+
+class Refusal(Wording):
+    """Every `Forbidden` is logged, and so takes one of these."""
+
+    VIEW = N_("{who} ({role}) may not see tables and rounds.")
+    AUDIT = N_("{who} ({role}) may not read the log, alerts, exports and settings.")
+    ANNOTATE = N_("{who} ({role}) may not add notes to the record.")
+    DEAL = N_("{who} ({role}) may not deal, bet or ask for a ruling.")
+    SUPERVISE = N_("{who} ({role}) may not approve rulings or answer alerts.")
+    MANAGE = N_("{who} ({role}) may not manage staff, tables and rules.")
+    OTHER_TABLE = N_("{who} is not signed in at {table}.")
+    INVOLVED = N_("{who} dealt this round or entered its bets, so cannot approve.")
+    RULING_ALONE = N_("Moving money takes two people: one asks and a supervisor approves.")
+    OWN_PROPOSAL = N_("Somebody else has to agree to your proposal.")
+    NO_APPROVER = N_("This needs a supervisor who neither dealt the round nor bet on it.")
+    OWN_LIMITS = N_("A bet outside the limits needs another person's approval.")
+    OWN_MANUAL_ENTRY = N_("A supervisor who is dealing cannot allow their own manual entry.")
+    MANUAL_CARDS = N_("Whoever allowed manual entry cannot key the cards.")
+    MANUAL_BETS = N_("Whoever allowed manual entry cannot enter bets meanwhile.")
+    WRITE_OFF_ALONE = N_("Writing off takes two people: one asks and a supervisor approves.")
+    OWN_SLIP = N_("Somebody else has to confirm the slip that you requested.")
+    SLIP_ALONE = N_("Voiding a confirmed slip takes two people.")
+    OWN_BUY_IN = N_("Another person, a supervisor, has to approve voiding this buy-in.")
+    OWN_COMMISSION = N_("A supervisor who is dealing cannot waive that table's commission.")
+    COUNT_SIGNERS = N_("A count is signed by the dealer at {table} and by a supervisor.")
+    MEMBER_DETAILS = N_("Only a supervisor may change a member's details.")
+    OWN_ACCOUNT = N_("Another admin has to change your role or disable you.")
+
+
+def _amount(plain: str) -> str:
+    return f"{Decimal(plain):,f}"
+
+
+def _brief(plain: str) -> str:
+    return re.sub(r"\.0+$", "", _amount(plain))
+
+
+SHOWN.update(
+    amount=_amount,
+    stake=_brief,
+    limit=_brief,
+    bet=lambda kind: KINDS[kind].label if kind in KINDS else kind,
+    bets=with_their_times,
+    chair=lambda chair: Chair(*chair).label,
+    card=lambda code: face_of(code) or _("a card"),
+    keyed=lambda code: face_of(code) or _("none"),
+    cards=lambda codes: joined(map(Card.parse, codes)),
+    place=lambda place: Place(place).label,
+    fault_in=lambda codes: fault(layout_of(codes)),
+    undue_in=lambda codes: undue_card(layout_of(codes)),
+    said=lambda fields: ShoeResult(**fields).text,
+    counted=lambda fields: ShoeResult(**fields).text,
+    holds=joined,
+    ruling=lambda action: Action(action).label,
+    role=lambda role: Role(role).word if role else "system",
+    patron=short_name,
+    label=lambda label: f" ({label})" if label else "",
+)
