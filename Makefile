@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 LOWEST := .venv-lowest
+MESSAGES := webadmin/translations/messages.pot
 
-.PHONY: demo test test-lowest lint bench
+.PHONY: demo test test-lowest lint bench messages
 
 demo: $(VENV)/.product
 	$(BIN)/sabot demo
@@ -23,6 +24,13 @@ lint: $(VENV)/.tools
 
 bench: $(VENV)/.tools
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# Lists every marked message in messages.pot, and brings each translation up to date with it.
+messages: $(VENV)/.product
+	$(BIN)/pybabel -q extract -F babel.cfg --add-location=file --sort-by-file --project=Sabot -o $(MESSAGES) .
+	for po in webadmin/translations/*.po; do \
+		$(BIN)/pybabel -q update -i $(MESSAGES) -o $$po -l $$(basename $$po .po) --no-fuzzy-matching || exit; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -15,6 +15,7 @@ from typing import Self
 
 ENGLISH = NullTranslations()
 _catalogue = ContextVar("catalogue", default=ENGLISH)
+current_catalogue = _catalogue.get
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from domain.language import _
 from webadmin.api.callers import is_from_browser
 from webadmin.api.replies import Reply
 from webadmin.site.error_pages import explained, status_of
+from webadmin.site.language import translated
 
 _HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
 log = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ def _to_send_back(error: SabotError) -> dict[str, str]:
 
 def _reply(status: int, code: str, message: str, field: str | None = None, **more: str) -> Response:
     # A screen shows the message to a person. JSON holds a text's English unless it is made a `str`.
-    message = str(message) if is_from_browser() else message
+    message = translated(message) if is_from_browser() else message
     response = jsonify(error={"code": code, "message": message, "field": field, **more})
     response.status_code = status
     return response

@@ -11,7 +11,7 @@ from domain.application.installation import Installation
 from domain.audit.keys import Signer
 from domain.audit.pack import seal
 from domain.game.drawing import PLACES_OF
-from webadmin.site import formats
+from webadmin.site import formats, language
 
 
 def pack_of(evidence: Evidence, installation: Installation) -> bytes:
@@ -41,5 +41,6 @@ def download(content: bytes, name: str, mimetype: str) -> Response:
 
 def _templates(installation: Installation) -> Environment:
     app = Flask("webadmin")
+    language.register(app)
     formats.register(app, installation)
     return app.jinja_env

@@ -6,32 +6,32 @@ from decimal import Decimal
 from domain.game.bets import KINDS, WIN
 from domain.game.drawing import Side
 from domain.game.rules import Rules
+from domain.language import _
 
 _MOST_ROWS = 7  # of touch targets, on a screen 800 pixels high
 
-# Kind -> its name on a small spot, its key, whose colour it has, and its name in Chinese.
+# Kind -> its name on a small spot, its key, and whose colour it has.
 _SIGNS = {
-    "player": ("Player", "P", "player", "閒"),
-    "banker": ("Banker", "B", "banker", "莊"),
-    "banker_no_commission": ("No comm.", "N", "banker", "免佣莊"),
-    "banker_ez": ("Banker EZ", "E", "banker", "EZ 莊"),
-    "player_pair": ("P pair", "Shift+P", "player", "閒對"),
-    "banker_pair": ("B pair", "Shift+B", "banker", "莊對"),
-    "tie": ("Tie", "T", "tie", "和"),
-    "lucky_six": ("Lucky 6", "L", "", "幸運六"),
-    "panda_eight": ("Panda 8", "I", "", "熊貓八"),
-    "dragon_seven": ("Dragon 7", "G", "", "龍七"),
-    "lucky_seven": ("Lucky 7", "Shift+L", "", "幸運七"),
-    "small_six": ("Small 6", "Z", "", "小六"),
-    "big_six": ("Big 6", "Shift+Z", "", "大六"),
-    "either_pair": ("Either pair", "Y", "", "任意對子"),
-    "perfect_pair": ("Perfect pair", "Shift+Y", "", "完美對子"),
-    "small": ("Small", "K", "", "小"),
-    "big": ("Big", "Shift+K", "", "大"),
-    "dragon_bonus_player": ("P bonus", "V", "player", "閒龍寶"),
-    "dragon_bonus_banker": ("B bonus", "Shift+V", "banker", "莊龍寶"),
+    "player": (_("Player"), "P", "player"),
+    "banker": (_("Banker"), "B", "banker"),
+    "banker_no_commission": (_("No comm."), "N", "banker"),
+    "banker_ez": (_("Banker EZ"), "E", "banker"),
+    "player_pair": (_("P pair"), "Shift+P", "player"),
+    "banker_pair": (_("B pair"), "Shift+B", "banker"),
+    "tie": (_("Tie"), "T", "tie"),
+    "lucky_six": (_("Lucky 6"), "L", ""),
+    "panda_eight": (_("Panda 8"), "I", ""),
+    "dragon_seven": (_("Dragon 7"), "G", ""),
+    "lucky_seven": (_("Lucky 7"), "Shift+L", ""),
+    "small_six": (_("Small 6"), "Z", ""),
+    "big_six": (_("Big 6"), "Shift+Z", ""),
+    "either_pair": (_("Either pair"), "Y", ""),
+    "perfect_pair": (_("Perfect pair"), "Shift+Y", ""),
+    "small": (_("Small"), "K", ""),
+    "big": (_("Big"), "Shift+K", ""),
+    "dragon_bonus_player": (_("P bonus"), "V", "player"),
+    "dragon_bonus_banker": (_("B bonus"), "Shift+V", "banker"),
 }
-_ODDS_WORDS = {"less": "抽水", "a 6 pays": "六點", "up to": "最高", "or": "或"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,6 @@ class Box:
     short: str
     key: str
     colour: str
-    chinese: str
     odds: str
     per_row: int
     minimum: Decimal
@@ -52,13 +51,6 @@ class Box:
     @property
     def backs(self) -> Side | None:
         return KINDS[self.kind].backs
-
-    @property
-    def odds_in_chinese(self) -> str:
-        odds = self.odds
-        for english, chinese in _ODDS_WORDS.items():
-            odds = odds.replace(english, chinese)
-        return odds
 
 
 def boxes(rules: Rules) -> tuple[Box, ...]:
@@ -83,14 +75,16 @@ def _box(rules: Rules, kind: str, per_row: int) -> Box:
 
 
 def _odds(rules: Rules, kind: str) -> str:
-    lines = rules.bets[kind].odds
+    pays = {line: _figure(odds) for line, odds in rules.bets[kind].odds.items()}
     if KINDS[kind].commissioned and rules.commission_percent:
-        return f"{_figure(lines[WIN])}:1 less {_figure(rules.commission_percent)}%"
-    if "six" in lines:
-        return f"{_figure(lines[WIN])}:1; a 6 pays {_figure(lines['six'])}:1"
-    if len(lines) > 2:
-        return f"up to {_figure(max(lines.values()))}:1"
-    return " or ".join(f"{_figure(odds)}:1" for odds in lines.values())
+        percent = _figure(rules.commission_percent)
+        return _("{odds}:1 less {percent}%", odds=pays[WIN], percent=percent)
+    if "six" in pays:
+        return _("{odds}:1; a 6 pays {on_six}:1", odds=pays[WIN], on_six=pays["six"])
+    if len(pays) > 2:
+        return _("up to {odds}:1", odds=max(pays.values(), key=Decimal))
+    first, *other = pays.values()
+    return _("{odds}:1 or {other}:1", odds=first, other=other[0]) if other else f"{first}:1"
 
 
 def _figure(number: Decimal) -> str:

@@ -2,8 +2,8 @@
 
     {{ kept(draw.scoreboard, roads, 30) }}     in place of     {{ draw.scoreboard(roads, 30) }}
 
-The arguments are the whole key, so they must be hashable values, and the macro must depend on
-nothing else: import it from another template, and let it ask neither who is looking nor the time.
+The language and the arguments are the whole key, so those must be hashable, and the macro must
+depend on nothing else: import it from another template, and let it ask neither who nor when.
 """
 
 from collections.abc import Callable, Hashable
@@ -12,12 +12,17 @@ from functools import lru_cache
 from flask import Flask
 from markupsafe import Markup
 
+from domain.language import current_catalogue
+
+Macro = Callable[..., Markup]
 _MOST_KEPT = 2000  # 200 screens show about 1,000 different ones
 
 
 def register(app: Flask) -> None:
     @lru_cache(_MOST_KEPT, typed=True)
-    def kept(macro: Callable[..., Markup], /, *given: Hashable, **named: Hashable) -> Markup:
+    def drawn(language: object, macro: Macro, /, *given: Hashable, **named: Hashable) -> Markup:
         return macro(*given, **named)
 
-    app.add_template_global(kept)
+    @app.template_global()
+    def kept(macro: Macro, /, *given: Hashable, **named: Hashable) -> Markup:
+        return drawn(current_catalogue(), macro, *given, **named)

@@ -22,6 +22,7 @@ from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
 from domain.language import _
 from domain.views.tables.table_view import TableView
 from webadmin.live.follower import Follower
+from webadmin.site.language import translated
 
 T = TypeVar("T")
 
@@ -77,7 +78,7 @@ def stream(
         try:
             yield from _updates(follower, bell, drawings, still_allowed, rest_seconds)
         except (NotSignedIn, Forbidden):
-            yield _event("ended", ended)
+            yield _event("ended", translated(ended))
         except (StoreUnavailable, DamagedLog) as error:
             log.warning("Dropping a live screen, which will say so and call again: %s", error)
 
@@ -94,7 +95,7 @@ def is_wanted() -> bool:
 
 def refusal(message: str) -> Response:
     """A browser hides a stream's status from live.js, which would go on calling for ever."""
-    return Response(_event("ended", message), mimetype="text/event-stream")
+    return Response(_event("ended", translated(message)), mimetype="text/event-stream")
 
 
 def giving_way(steps: Iterable[T]) -> Iterator[T]:
@@ -163,7 +164,7 @@ def _updates(
 
 
 def _event(name: str, text: str) -> bytes:
-    data = str(text).replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
+    data = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
     return f"event: {name}\ndata: {data}\n\n".encode()
 
 

@@ -13,6 +13,7 @@ from domain.language import _
 from webadmin.schemas.page_requests import from_form
 from webadmin.schemas.staff import Credentials, OwnPasswordForm
 from webadmin.site.context import actor, casino, run, sign_in, sign_out, signed_in
+from webadmin.site.language import translated
 
 blueprint = Blueprint("account", __name__)
 # Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
@@ -62,7 +63,7 @@ def password() -> ResponseReturnValue:
             problem = BadValue(refusal.message, "old")
         else:
             sign_in(who)
-            flash(str(_("Your password is changed, and your other screens are signed out.")))
+            flash(translated(_("Your password is changed, and your other screens are signed out.")))
             return redirect("/", 303)
     return render_template("account/password.html", problem=problem), 400 if problem else 200
 

@@ -1,6 +1,6 @@
 """The patrons' display. Nobody signs in: its address is its secret."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template
 
 from domain.application.staff.sessions import display_table
 from domain.errors import NotFound
@@ -17,9 +17,7 @@ _DEAD_LINK = _("This display link is not valid, or has been revoked.")
 @blueprint.get("")
 def page(secret: str) -> str:
     name = _table_of(secret)
-    return render_template(
-        "display/page.html", name=name, secret=secret, chinese=_chinese(), content=_render(name)
-    )
+    return render_template("display/page.html", name=name, secret=secret, content=_render(name))
 
 
 @blueprint.get("/stream")
@@ -37,16 +35,11 @@ def _table_of(secret: str) -> str:
     return name
 
 
-def _chinese() -> bool:
-    return request.args.get("lang") == "zh"
-
-
 def _render(name: str) -> str:
     table = live.table(name)
     return render_template(
         "display/live.html",
         table=table,
-        chinese=_chinese(),
         currency=casino().currency,
         boxes=felt.boxes(table.rules),
         roads=Roads(table.shoe.results if table.shoe else []),

@@ -17,6 +17,7 @@ from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.site.context import may, run, signed_in, while_signed_in
+from webadmin.site.language import reader_language
 
 blueprint = Blueprint("floor", __name__)
 TILES_PER_PAGE = 24  # the others are a name each, so that a large floor stays light on a phone
@@ -87,10 +88,10 @@ def _board() -> str:
 def _tile(table: TableView, today: DayTotal) -> Markup:
     """Drawn once for each change, whoever is watching."""
     drawn = cast(
-        dict[tuple[str, bool], tuple[TableView, DayTotal, Markup]],
+        dict[tuple[str, bool, str], tuple[TableView, DayTotal, Markup]],
         current_app.extensions.setdefault("floor_tiles", {}),
     )
-    key = table.name, may("AUDIT")
+    key = table.name, may("AUDIT"), reader_language().tag
     kept = drawn.get(key)
     if kept is None or kept[0] is not table or kept[1] != today:
         roads = Roads(table.shoe.results if table.shoe else [])

@@ -12,6 +12,7 @@ from webadmin.drawing.evidence_pack import download, pack_download
 from webadmin.schemas.audit import CheckRequest
 from webadmin.schemas.page_requests import from_form
 from webadmin.site.context import casino, run
+from webadmin.site.language import translated
 
 blueprint = Blueprint("proof", __name__)
 
@@ -26,7 +27,7 @@ def check() -> ResponseReturnValue:
     try:
         started = run(integrity.start_check, from_form(CheckRequest)["deep"])
     except WrongMoment as refusal:
-        flash(str(refusal), "attention")
+        flash(translated(refusal.message), "attention")
     else:
         started.join(timeout=1)  # a short log is done by the time the page is drawn
     return redirect(url_for(".page"), 303)

@@ -14,11 +14,25 @@ from flask import Flask
 
 from domain.application.installation import Installation
 from domain.game.bets import KINDS
+from domain.game.outcome import Winner
+from domain.language import pgettext
+from domain.model.alert import AlertKind
 from domain.model.ledger import LEDGER
+from domain.model.round_state import Flag, Status
+from domain.model.slip import SlipStatus
+from domain.model.staff import Role
+from domain.model.tray import Purpose
 
 Amount = int | str | None
 Time = datetime | str | None
 NOTHING = "–"
+# For a code that comes from a row or a record: `Status(record.status).label`.
+_LABELLED = (AlertKind, Flag, Purpose, Role, SlipStatus, Status, Winner)
+_INITIALS = {
+    Winner.BANKER: pgettext("Banker's initial", "B"),
+    Winner.PLAYER: pgettext("Player's initial", "P"),
+    Winner.TIE: pgettext("a tie's initial", "T"),
+}
 
 
 def register(app: Flask, installation: Installation) -> None:
@@ -53,17 +67,12 @@ def register(app: Flask, installation: Installation) -> None:
     app.add_template_filter(lambda moment: here(moment).date(), "day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
     app.add_template_filter(lambda kind: KINDS[kind].label, "bet_label")
-    app.jinja_env.globals["ledger"] = LEDGER
-    app.jinja_env.globals["flow_headings"] = {m.figure: m.heading for m in LEDGER.values()}
-    app.jinja_env.globals["bet_labels"] = {name: kind.label for name, kind in KINDS.items()}
-    for function in (minor, money, brief, signed, clock, local, words, counted):
+    app.jinja_env.globals.update(
+        {kind.__name__: kind for kind in _LABELLED},
+        ledger=LEDGER,
+        flow_headings={movement.figure: movement.heading for movement in LEDGER.values()},
+        bet_labels={name: kind.label for name, kind in KINDS.items()},
+        initials=_INITIALS,
+    )
+    for function in (minor, money, brief, signed, clock, local):
         app.add_template_filter(function)
-
-
-def words(code: str) -> str:
-    """`late_bet` as `Late bet`."""
-    return code.replace("_", " ").capitalize()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

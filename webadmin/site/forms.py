@@ -16,6 +16,7 @@ from webadmin.schemas.fields import Request
 from webadmin.schemas.page_requests import from_form
 from webadmin.site.context import permit
 from webadmin.site.error_pages import status_of
+from webadmin.site.language import translated
 
 View = Callable[..., ResponseReturnValue]
 
@@ -70,7 +71,7 @@ class Pages(Blueprint):
 
 def _tell(notice: Notice, destination: str) -> ResponseReturnValue:
     if not has_stored_events():
-        flash(str(notice.unchanged), "attention")
+        flash(translated(notice.unchanged), "attention")
         return redirect(urldefrag(destination).url, 303)  # the top, where that is said
-    flash(str(notice.text), "attention" if notice.needs_attention else "message")
+    flash(translated(notice.text), "attention" if notice.needs_attention else "message")
     return redirect(destination, 303)

@@ -12,6 +12,8 @@
 // These events bubble from the element: sabot:updated, sabot:offline, sabot:online, sabot:ended.
 // While offline, <html> has the class "offline" and the element "stale".
 
+import { _ } from "./language.js";
+
 const SILENCE_MS = 5000;
 const RETRY_MS = 1000;
 
@@ -107,15 +109,20 @@ function morphNode(old, fresh) {
   else morphChildren(old, fresh);
 }
 
-function create(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
+export function create(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 }
 
+/** What stands in for a screen whose viewer has to sign in again. */
+export function signInNotice(reason, href = "/login") {
+  const link = create("a", { className: "button primary", href }, _("Sign in"));
+  return create("div", { className: "stream-ended", role: "alert" }, create("p", {}, reason), link);
+}
+
 function follow(element) {
-  const banner = create("p", "offline-banner", "Connection lost. This screen is out of date. Reconnecting…");
-  banner.setAttribute("role", "alert");
+  const banner = create("p", { className: "offline-banner", role: "alert" }, _("Connection lost. This screen is out of date. Reconnecting…"));
   banner.popover = "manual"; // The only way to lie above a modal dialog.
   const announce = (name) => element.dispatchEvent(new CustomEvent(`sabot:${name}`, { bubbles: true }));
   let source;
@@ -155,10 +162,7 @@ function follow(element) {
     source.close();
     clearTimeout(timer);
     markOffline(false);
-    const link = Object.assign(create("a", "button primary", "Sign in"), { href: "/login" });
-    const message = create("div", "stream-ended", create("p", "", data), link);
-    message.setAttribute("role", "alert");
-    element.replaceChildren(message);
+    element.replaceChildren(signInNotice(data));
     announce("ended");
   }
 

@@ -1,15 +1,12 @@
 // Empties a page once its session has ended, so that an unattended screen shows nobody's name or
 // money. Only the server knows when: work in another tab keeps the session alive.
 
-const CHECK_MS = 5000;
-const SIGNED_OUT = "You have been signed out.";
-const UNREACHABLE = "Sabot cannot be reached, and your session may have ended.";
+import { _ } from "./language.js";
+import { signInNotice } from "./live.js";
 
-function create(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
+const CHECK_MS = 5000;
+const SIGNED_OUT = _("You have been signed out.");
+const UNREACHABLE = _("Sabot cannot be reached, and your session may have ended.");
 
 function watch(account) {
   const { session, user, idleSeconds } = account.dataset;
@@ -21,12 +18,10 @@ function watch(account) {
     if (!account.isConnected) return;
     clearInterval(timer);
     const href = `/login?${new URLSearchParams({ next: account.dataset.returnTo })}`;
-    const link = create("a", { className: "button primary", href }, "Sign in");
-    const message = create("div", { className: "stream-ended", role: "alert" }, create("p", {}, reason), link);
-    document.querySelector("main").replaceChildren(message);
+    document.querySelector("main").replaceChildren(signInNotice(reason, href));
     document.querySelector(".site-header nav").remove();
     account.remove();
-    document.title = "Signed out · Sabot";
+    document.title = _("Signed out") + " · Sabot";
   }
 
   async function check() {

@@ -1,6 +1,7 @@
 // What the dealer has in hand (a chip, an amount, a patron), and the bets made with it.
 // A stake is only ever drawn by the server, so nothing shows as placed unless it is stored.
 
+import { _ } from "../language.js";
 import { ask, explain } from "./dialogs.js";
 import { tell, withdraw, withdrawAll, withdrawOffers } from "./messages.js";
 import { command, newKey, post, replyOf } from "./requests.js";
@@ -100,9 +101,9 @@ export function paint() {
   if (!chips.length) return;
   if (!chips.some((chip) => chip.dataset.amount === hand.chip)) hand.chip = chips[0].dataset.amount;
   for (const chip of chips) chip.ariaPressed = chip.dataset.amount === hand.chip && !hand.exact && !hand.removing;
-  press("do-amount", Boolean(hand.exact), hand.exact?.shown ?? "Amount");
-  press("do-slot", hand.slot > 1, `Patron ${hand.slot}`);
-  press("do-remove", hand.removing, "Remove");
+  press("do-amount", Boolean(hand.exact), hand.exact?.shown ?? _("Amount"));
+  press("do-slot", hand.slot > 1, _("Patron {slot}", { slot: hand.slot }));
+  press("do-remove", hand.removing, _("Remove"));
   // For taps.js: what a tap on a spot, or on Remove, would do now.
   const verb = hand.removing ? "remove" : hand.exact ? "set" : "add";
   for (const part of all(".spots, #do-remove")) part.dataset.means = verb;
@@ -140,7 +141,7 @@ export function bettingKey(key) {
     const selector = key === "Shift+R" ? ".repeat" : `[data-key="${CSS.escape(key)}"]`;
     if (!seats[0]?.querySelector(selector)) return false;
     if (chosenSeat()) chosenSeat().querySelector(selector).click();
-    else tell("Choose a seat first: press its number.");
+    else tell(_("Choose a seat first: press its number."));
   }
   return true;
 }

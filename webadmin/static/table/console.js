@@ -1,5 +1,6 @@
 // The dealer's console: turns taps and keys into commands. The stream draws what comes of them.
 
+import { _ } from "../language.js";
 import { morph } from "../live.js";
 import { bettingActions, bettingKey, followBetting, paint, roundId } from "./betting.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
@@ -62,7 +63,7 @@ const actions = {
 async function untilShown(isShown) {
   const late = AbortSignal.timeout(SHOWN_WAIT_MS);
   while (!isShown()) {
-    if (late.aborted) throw new Refusal({ message: "This screen is behind. Any keys typed since were not used." });
+    if (late.aborted) throw new Refusal({ message: _("This screen is behind. Any keys typed since were not used.") });
     await new Promise((resume) => {
       screen.addEventListener("sabot:updated", resume, { once: true });
       late.onabort = resume;
@@ -75,7 +76,7 @@ const step = (button, sent) => holdKeys(sent.then(() => untilShown(() => !button
 
 function newShoe() {
   if (screen.querySelector("[data-do=commission]")) {
-    throw new Refusal({ message: "Commission is still owed. Collect or waive it first, under Owed." });
+    throw new Refusal({ message: _("Commission is still owed. Collect or waive it first, under Owed.") });
   }
   ask("ask-batch", async (answers) => {
     const begun = Boolean(document.getElementById("do-name-shoe"));
@@ -96,7 +97,7 @@ function keyCard(button) {
   const id = roundId();
   const shown = (keying?.shown ?? Promise.resolve()).then(async () => {
     const place = duePlace();
-    if (!place) throw new Refusal({ message: "No card is due." });
+    if (!place) throw new Refusal({ message: _("No card is due.") });
     await inRound("cards", { card, place }, id);
     await untilShown(() => duePlace() !== place);
   });

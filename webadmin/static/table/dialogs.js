@@ -1,5 +1,6 @@
 // The console's questions.
 
+import { _ } from "../language.js";
 import { tell } from "./messages.js";
 import { Refusal } from "./requests.js";
 import { holdKeys } from "./type-ahead.js";
@@ -50,7 +51,7 @@ export function ask(id, act, detail) {
 export function explain(error) {
   if (error instanceof Refusal) return error.message;
   console.error(error);
-  return "The server did not answer.";
+  return _("The server did not answer.");
 }
 
 document.addEventListener("click", ({ target }) => {

@@ -1,5 +1,8 @@
 // The console's one line for messages. Each has a topic, and the newest that still holds is shown.
 
+import { _ } from "../language.js";
+import { create } from "../live.js";
+
 const PASSING = "passing";
 const PASSING_MS = 12000;
 
@@ -39,10 +42,9 @@ function show() {
   line.replaceChildren();
   if (!messages.size) return;
   const [topic, { text, offer, done }] = [...messages].at(-1);
-  line.append(Object.assign(document.createElement("span"), { textContent: text, className: done ? "done" : "", onclick: () => withdraw(topic) }));
+  line.append(create("span", { className: done ? "done" : "", onclick: () => withdraw(topic) }, text));
   if (offer) {
-    const button = Object.assign(document.createElement("button"), { className: "attention action", onclick: offer });
-    button.append("Supervisor approves", Object.assign(document.createElement("kbd"), { textContent: "O", ariaHidden: true }));
+    const button = create("button", { className: "attention action", onclick: offer }, _("Supervisor approves"), create("kbd", { ariaHidden: true }, "O"));
     button.setAttribute("aria-keyshortcuts", "O");
     line.append(button);
   }

@@ -2,6 +2,7 @@
 // one is opened, and a button's data-money names its handler here.
 
 import "../chip-count.js";
+import { _ } from "../language.js";
 import { morph } from "../live.js";
 import { ask, closeDialogs, explain, open } from "./dialogs.js";
 import { tell, withdraw } from "./messages.js";
@@ -75,7 +76,7 @@ function chipsIn(id) {
 
 async function buyIn(place, amount, key) {
   const taken = await atTable("buy-ins", { ...chair(place), amount, key });
-  say(`${place.what} bought in for ${grouped(taken.amount)}.`);
+  say(_("{patron} bought in for {amount}.", { patron: place.what, amount: grouped(taken.amount) }));
 }
 
 const grouped = (amount) => amount.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en"));
@@ -94,7 +95,7 @@ const handlers = {
     const key = newKey();
     ask("ask-cash", ({ amount }) => buyIn(place, amount, key), place.what);
   },
-  seat: (place) => askWho((details) => atTable("patrons", { ...chair(place), ...details }), `${place.what}. Leave both blank to seat them anonymously.`),
+  seat: (place) => askWho((details) => atTable("patrons", { ...chair(place), ...details }), _("{seat}. Leave both blank to seat them anonymously.", { seat: place.what })),
   name: ({ patron, what }) => askWho((details) => command(`/patrons/${patron}/name`, details), what),
   settle: ({ round, number }) => command(`/rounds/${round}/debts/settle`, { numbers: [Number(number)] }),
   "write-off"({ round, number, what }) {
@@ -115,8 +116,8 @@ const handlers = {
     const sign = async (answers) => {
       const { waived } = await atTable("commission/waive", { ...chair(mark), amount: mark.amount, ...withSigner(answers) });
       // A mark that was collected while the question stood is no error to the server.
-      if (minorUnits(waived) - before === minorUnits(mark.amount)) say(`${mark.who}: ${grouped(mark.amount)} is waived.`);
-      else tell(`${mark.who} had already settled that commission. Nothing more was done.`);
+      if (minorUnits(waived) - before === minorUnits(mark.amount)) say(_("{patron}: {amount} is waived.", { patron: mark.who, amount: grouped(mark.amount) }));
+      else tell(_("{patron} had already settled that commission. Nothing more was done.", { patron: mark.who }));
     };
     ask("ask-waiver", sign, mark.what);
   },
@@ -131,10 +132,11 @@ const handlers = {
     const period = Number(document.getElementById("tray").dataset.period);
     const sign = async ({ name, password }) => {
       const { closer, variance } = await atTable("counts", { purpose, period, ...chipsIn("ask-count"), approver: { name, password } });
-      const off = `${grouped(variance.replace("-", ""))} ${variance.startsWith("-") ? "short" : "over"}`;
+      const counted = { total: grouped(closer), off: grouped(variance.replace("-", "")) };
       withdraw("count");
-      if (minorUnits(variance)) tell(`Counted ${grouped(closer)}: the tray is ${off}.`, { topic: "count" });
-      else say(`Counted ${grouped(closer)}${purpose === "open" ? ". The table is open." : ", as expected."}`);
+      if (minorUnits(variance) < 0) tell(_("Counted {total}: the tray is {off} short.", counted), { topic: "count" });
+      else if (minorUnits(variance) > 0) tell(_("Counted {total}: the tray is {off} over.", counted), { topic: "count" });
+      else say(purpose === "open" ? _("Counted {total}. The table is open.", counted) : _("Counted {total}, as expected.", counted));
     };
     ask("ask-count", sign, what);
   },

@@ -1,5 +1,7 @@
 // Sends the screen's commands one at a time, in the order in which they were given.
 
+import { _ } from "../language.js";
+
 const MOST_WAITING = 60;
 const REPLY_WAIT_MS = 5000;
 const RETRY_MS = 500;
@@ -39,15 +41,15 @@ export async function replyOf(response) {
   const reply = isJson ? await response.json() : {};
   if (response.ok && isJson) return reply;
   if (response.status === 401 || reply.error?.code === "csrf") {
-    throw new Refusal({ code: "signed_out", message: "This screen is signed out. Reload it." });
+    throw new Refusal({ code: "signed_out", message: _("This screen is signed out. Reload it.") });
   }
-  throw new Refusal(reply.error ?? { code: "failed", message: `The server answered ${response.status}.` });
+  throw new Refusal(reply.error ?? { code: "failed", message: _("The server answered {status}.", { status: response.status }) });
 }
 
 /** Resolves once the command is stored, and rejects with a Refusal otherwise. */
 export function command(path, body) {
   if (waiting >= MOST_WAITING) {
-    return Promise.reject(new Refusal({ code: "busy", message: "Too many taps are waiting. That one was not sent." }));
+    return Promise.reject(new Refusal({ code: "busy", message: _("Too many taps are waiting. That one was not sent.") }));
   }
   waiting += 1;
   const deadline = performance.now() + PATIENCE_MS;
@@ -59,16 +61,16 @@ export function command(path, body) {
 
 // The body is the same every time, key and all, so a request whose reply was lost counts once.
 async function deliver(url, body, deadline) {
-  let cause = "The server did not answer.";
+  let cause = _("The server did not answer.");
   while (performance.now() < deadline) {
     try {
       const response = await post(url, body);
       if (response.status < 502) return await replyOf(response);
-      cause = "The server or its database is not available.";
+      cause = _("The server or its database is not available.");
     } catch (error) {
       if (error instanceof Refusal) throw error;
     }
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
-  throw new Refusal({ code: "unconfirmed", message: `Not confirmed. ${cause} Only what the screen shows is stored.` });
+  throw new Refusal({ code: "unconfirmed", message: _("Not confirmed. {cause} Only what the screen shows is stored.", { cause }) });
 }

@@ -1,11 +1,12 @@
 // The ruling screen. Nothing can be confirmed but the draft whose preview is showing.
 
+import { _ } from "../language.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
 import { explain } from "./dialogs.js";
 import { command, post, Refusal } from "./requests.js";
 import { chooseAction, draftOf, edit } from "./ruling-draft.js";
 
-const OVERTAKEN = "Somebody else, or the shoe, changed this round while you were looking. This is how it stands now.";
+const OVERTAKEN = _("Somebody else, or the shoe, changed this round while you were looking. This is how it stands now.");
 
 /** Drives the screen inside `root`. Call `updated` whenever the server has drawn it again. */
 export function rulingScreen(root, { onDone, refresh = () => {} }) {
@@ -34,7 +35,7 @@ export function rulingScreen(root, { onDone, refresh = () => {} }) {
     const box = form.querySelector(".ruling-preview");
     try {
       const response = await post(state().preview, draft);
-      if (!response.ok || response.redirected) throw new Refusal({ message: "No preview: reload this screen." });
+      if (!response.ok || response.redirected) throw new Refusal({ message: _("No preview: reload this screen.") });
       const html = await response.text();
       if (draft !== latestDraft) return;
       box.innerHTML = html;
@@ -54,16 +55,16 @@ export function rulingScreen(root, { onDone, refresh = () => {} }) {
     const revision = Number(state().revision);
     if (name === "" && (deed === "confirm" || deed === "agree")) {
       form.elements.name.focus();
-      throw new Refusal({ message: "A supervisor has to give their name and password." });
+      throw new Refusal({ message: _("A supervisor has to give their name and password.") });
     }
     if (deed === "decline" && !reason.trim()) {
       form.elements.reason.focus();
-      throw new Refusal({ message: "Give a reason, below, for dropping the proposal." });
+      throw new Refusal({ message: _("Give a reason, below, for dropping the proposal.") });
     }
-    if (deed === "agree") return send("ruling/agree", { revision, approver }).then(() => "The ruling is carried out.");
-    if (deed === "decline") return send("ruling/decline", { revision, reason, approver }).then(() => "The proposal is dropped.");
+    if (deed === "agree") return send("ruling/agree", { revision, approver }).then(() => _("The ruling is carried out."));
+    if (deed === "decline") return send("ruling/decline", { revision, reason, approver }).then(() => _("The proposal is dropped."));
     const reply = await send("ruling", { ...previewed, reason, approver });
-    return reply.carried_out ? "The ruling is carried out." : "Proposed. No money moves until a second person agrees.";
+    return reply.carried_out ? _("The ruling is carried out.") : _("Proposed. No money moves until a second person agrees.");
   }
 
   root.addEventListener("submit", async (event) => {
@@ -121,7 +122,7 @@ export function rulingScreen(root, { onDone, refresh = () => {} }) {
       if (form === shownForm) return;
       const waited = shownForm?.matches("[data-proposal]");
       if (shownForm && (ownRevision !== shownRevision || ownRevision === null)) {
-        announce(waited ? "The proposal is no longer waiting. This is how the round stands now." : OVERTAKEN);
+        announce(waited ? _("The proposal is no longer waiting. This is how the round stands now.") : OVERTAKEN);
       }
       [shownForm, shownRevision, ownRevision] = [form, state().revision, null];
     },
