@@ -27,7 +27,7 @@ bench: $(VENV)/.tools
 
 # Lists every marked message in messages.pot, and brings each translation up to date with it.
 messages: $(VENV)/.product
-	$(BIN)/pybabel -q extract -F babel.cfg --add-location=file --sort-by-file --project=Sabot -o $(MESSAGES) .
+	$(BIN)/pybabel -q extract -F babel.cfg -k Nn_:1,2 --add-location=file --sort-by-file --project=Sabot -o $(MESSAGES) .
 	for po in webadmin/translations/*.po; do \
 		$(BIN)/pybabel -q update -i $(MESSAGES) -o $$po -l $$(basename $$po .po) --no-fuzzy-matching || exit; \
 	done

@@ -6,7 +6,7 @@ a template give it in the reader's language. `+`, `join` and other methods of `s
 on a text by passing it as a value to another, or with `joined`.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import StrEnum
@@ -71,6 +71,12 @@ def joined(parts: Iterable[object], separator: str = " ") -> Text:
     """Whole sentences, or the items of a list. Empty ones are left out."""
     kept = [part for part in parts if part]
     return Text(lambda _catalogue: str(separator).join(map(str, kept)))
+
+
+def translate(catalogue: NullTranslations, forms: Sequence[str], count: int) -> str:
+    """A template that was marked with `N_`, or the two that were marked with `Nn_`."""
+    one, *many = forms
+    return catalogue.ngettext(one, many[0], count) if many else catalogue.gettext(one)
 
 
 def N_(message: str, /) -> str:  # noqa: N802 - gettext's own name

@@ -11,9 +11,9 @@ from domain.clock import Clock, system_clock
 from domain.errors import StoreUnavailable
 from domain.language import _
 from domain.model.reader import Reader
+from domain.model.reader_wordings import Outage
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Reading, Standby
 from domain.model.table import Table
-from domain.model.wordings import Outage
 from domain.store.feeds import Cursor, read_cursor
 from domain.store.installation import Installation
 from domain.views.tables.stored_readings import last_stored_position
@@ -48,7 +48,8 @@ def open_casino(
         except OSError as error:
             raise StoreUnavailable(
                 _(
-                    "The journal of {table} cannot be read ({cause}: {file}), so a card may be waiting there.",
+                    "The journal of {table} cannot be read ({cause}: {file}), so a card may be "
+                    "waiting there.",
                     table=table.name,
                     cause=error.strerror,
                     file=error.filename,
@@ -106,9 +107,9 @@ class Feed:
                 break
         # Bytes that say nothing new, such as a frame's copies, are not worth a commit.
         if storing := [(feed, delivery) for feed, delivery in steps if _is_news(delivery)]:
-            for feed, _ in storing:
+            for feed, _delivery in storing:
                 feed._in_doubt = True
-            take_readings(feeds[0]._casino, [delivery for _, delivery in storing])
+            take_readings(feeds[0]._casino, [delivery for _feed, delivery in storing])
             for feed, delivery in storing:
                 feed.bad_frames += sum(isinstance(a.reading, _BAD) for a in delivery.arrivals)
                 feed._stored, feed._in_doubt = delivery.end, False
@@ -183,7 +184,7 @@ def _change_of_link(record: Record) -> Reading:
 
 def has_backlog(records: Records, reader: Reader, cursor: Cursor) -> bool:
     """Whether the journal holds, past this cursor, a reading that bears on the game."""
-    for _ in range(_MOST_TURNS_TO_LOOK):  # the caller holds the write lock
+    for _turn in range(_MOST_TURNS_TO_LOOK):  # the caller holds the write lock
         if not (waiting := records(cursor.position, RECORDS_AT_ONCE)):
             return False
         arrivals, cursor = _decode(reader, cursor, waiting)

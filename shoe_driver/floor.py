@@ -14,7 +14,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
 from domain.errors import StoreUnavailable
-from domain.model.wordings import Outage
+from domain.model.reader_wordings import Outage
 from domain.store.database import Claim, LocalClaim, StatementRefused
 from domain.store.feeds import read_cursors
 from domain.store.floors import CommitTimes, FloorFigures, save_figures

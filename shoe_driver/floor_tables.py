@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from domain.application.casino import Casino
 from domain.model.reader import Reader
+from domain.model.reader_wordings import Outage
 from domain.model.situation import HEARTBEAT_LIFE
 from domain.model.table import Settings, Table
-from domain.model.wordings import Outage
 from domain.store.floors import read_figures
 from domain.store.schema import read_facts
 from domain.views.directory import everyone

@@ -13,7 +13,7 @@ from io import FileIO
 from pathlib import Path
 
 from domain.clock import LONG_AGO, NO_SKEW, Clock, system_clock
-from domain.model.wordings import Outage
+from domain.model.reader_wordings import Outage
 from shoe_driver.journal_format import (
     HEADER,
     MAX_DATA_BYTES,

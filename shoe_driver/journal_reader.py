@@ -11,7 +11,7 @@ from typing import BinaryIO
 from domain.clock import LONG_AGO, NO_SKEW
 from domain.errors import BadValue
 from domain.language import _
-from domain.model.wordings import Outage
+from domain.model.reader_wordings import Outage
 from shoe_driver.journal_format import (
     HEADER,
     MAX_LINE_BYTES,

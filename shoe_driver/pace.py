@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from itertools import takewhile
 
 from domain.application.readings.intake import Arrival
+from domain.model.reader_wordings import Outage
 from domain.model.readings import Gap, LinkDown, LinkUp, Noise, Notice, Passed, Reading
-from domain.model.wordings import Outage
 from shoe_driver.journal import Record
 from shoe_driver.protocols import Decoded
 

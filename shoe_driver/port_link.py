@@ -16,7 +16,7 @@ from typing import Protocol
 
 from domain.clock import Instant
 from domain.model.reader import Reader
-from domain.model.wordings import Outage
+from domain.model.reader_wordings import Outage
 from domain.store.locks import Lock
 from shoe_driver.connections import CHUNK_BYTES, WAIT_SECONDS, Connection, connect
 from shoe_driver.ports import is_network, port_identity

@@ -8,8 +8,8 @@ from functools import partial
 from domain.application.casino import Casino
 from domain.clock import BLIND_AFTER, LONG_AGO, Instant
 from domain.model.reader import Reader
+from domain.model.reader_wordings import Outage
 from domain.model.situation import Heartbeat
-from domain.model.wordings import Outage
 from domain.store.clock_row import read_latest_instant
 from domain.store.feeds import Cursor
 from shoe_driver.feed import Feed, has_backlog

@@ -18,7 +18,8 @@ def check_unchanged(seen: str | None, what: str, *values: object) -> None:
     if seen not in (None, fingerprint(*values)):
         raise Overtaken(
             _(
-                "Somebody changed {what} after you opened this page, so nothing was saved. Look at their change, then save again if yours is still wanted.",
+                "Somebody changed {what} after you opened this page, so nothing was saved. "
+                "Look at their change, then save again if yours is still wanted.",
                 what=what,
             )
         )

@@ -8,6 +8,7 @@ from typing import Any, get_type_hints
 
 from domain.audit.keys import Signer
 from domain.errors import BadValue
+from domain.language import _
 from domain.store.chain import link
 from domain.store.files import read_bounded
 
@@ -96,7 +97,7 @@ def seal(page: str, contents: Contents, signer: Signer) -> bytes:
     signed = b"\n".join((page.encode(), _OPEN, data, _CLOSE, b""))
     pack = signed + _SEAL_START + f"{signer.public_key} {signer.sign(signed)} -->\n".encode()
     if len(pack) > LARGEST_PACK:
-        raise BadValue("That is too much for one pack. Make a pack for each round.")
+        raise BadValue(_("That is too much for one pack. Make a pack for each round."))
     return pack
 
 

@@ -10,8 +10,9 @@ from domain.game.drawing import Layout, fault
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.model import round_events as events
+from domain.model.aftermath import marks_after
 from domain.model.base import Event
-from domain.model.book import Change, Spot, spot_of
+from domain.model.book import Change, Spot, listed_marks, spot_of
 from domain.model.doubts import doubts_at_result
 from domain.model.round_state import RoundState, Status
 from domain.model.verdict import payouts_for
@@ -84,6 +85,9 @@ class Referee:
         if said and not self._ruled:
             yield from (text for _, text in doubts_at_result(layout, said))
         yield from _about_payouts(round_, event.bets)
+        payouts = payouts_for(round_, layout, round_.book.stakes)
+        if event.marks not in (None, listed_marks(marks_after(round_, payouts))):
+            yield "The commission left owing is not what the rules give."
 
 
 def _about_payouts(round_: RoundState, paid: list[events.Paid]) -> Iterator[str]:

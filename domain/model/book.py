@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import astuple, dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypedDict
 
-from domain.clock import utc_text
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
 from domain.game.money import MAX_MINOR_UNITS, Currency
 from domain.game.rules import PATRONS_PER_SEAT, Rules
-from domain.language import _, joined
+from domain.language import _, joined, ngettext
 from domain.model.message import Message, facts_of
 
 MAX_ENTRIES = 2000
@@ -34,6 +33,18 @@ class Seated(TypedDict):
     seat: str
     slot: int
     patron: str
+
+
+class Mark(TypedDict):
+    """Commission that is left owing."""
+
+    seat: str
+    slot: int
+    amount: int
+
+
+def listed_marks(marks: Mapping[Chair, int]) -> list[Mark]:
+    return [Mark(seat=seat, slot=slot, amount=amount) for (seat, slot), amount in marks.items()]
 
 
 class Spot(NamedTuple):
@@ -182,7 +193,10 @@ def in_words(changes: Iterable[Change], currency: Currency) -> str:
 
 def timed_bets(entries: Collection[Entry], currency: Currency) -> dict[str, Any]:
     """The first few of them, as a message keeps them."""
-    named = [[utc_text(entry.at), entry.changes] for entry in list(entries)[:_MOST_NAMED]]
+    named = [
+        [entry.at.astimezone(UTC).isoformat(), entry.changes]
+        for entry in list(entries)[:_MOST_NAMED]
+    ]
     return {"currency": astuple(currency), "named": named, "more": len(entries) - len(named)}
 
 
@@ -195,7 +209,8 @@ def with_their_times(bets: Mapping[str, Any]) -> str:
         )
         for at, changes in bets["named"]
     ]
-    return joined([*told, bets["more"] and _("and {count} more", count=bets["more"])], "; ")
+    more = bets["more"] and ngettext("and {count} more", "and {count} more", bets["more"])
+    return joined([*told, more], "; ")
 
 
 def check_chair(chair: Chair, rules: Rules) -> None:

@@ -93,7 +93,7 @@ class Deal:
     @property
     def doubled_extra(self) -> int | None:
         """The waiting extra card that a doubled record could account for."""
-        faces = [face for face, _ in self.doubled]
+        faces = [doubled.face for doubled in self.doubled]
         return next((i for i in self.waiting_extras if self.extras[i].face in faces), None)
 
     def as_turned(self) -> Layout:

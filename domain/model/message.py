@@ -11,7 +11,7 @@ from enum import Enum
 from gettext import NullTranslations
 from typing import Any
 
-from domain.language import Text
+from domain.language import Text, translate
 
 WORDINGS: dict[str, "Wording"] = {}
 # How a value is shown, by its name. Any other is shown as it is.
@@ -34,10 +34,7 @@ class Wording(Enum):
 
     def __call__(self, **values: Any) -> Message:
         def say(catalogue: NullTranslations) -> str:
-            one, *many = self.template
-            text = (
-                catalogue.ngettext(one, *many, values["count"]) if many else catalogue.gettext(one)
-            )
+            text = translate(catalogue, self.template, values.get("count", 1))
             return text.format_map({n: SHOWN[n](v) if n in SHOWN else v for n, v in values.items()})
 
         message = Message(say)

@@ -29,23 +29,26 @@ from domain.game.paytable import Payout
 from domain.game.rules_file import spelt_out
 from domain.language import _, joined
 from domain.model import round_events as events
+from domain.model.aftermath import aftermath_of, marks_after
 from domain.model.base import Moment, clean_text, id_for
 from domain.model.book import (
     Chair,
     Seated,
     Spot,
     changes_between,
+    listed_marks,
     timed_bets,
 )
 from domain.model.deal import Fate, Origin
 from domain.model.doubts import Doubt, Stock, doubts_about, doubts_at_result
+from domain.model.reader_wordings import Cause, Heard
 from domain.model.readings import ShoeResult
 from domain.model.round_betting import RoundBetting
 from domain.model.round_debts import RoundDebts
 from domain.model.round_state import Flag, Status
 from domain.model.ruling import FATES, MAX_REASON_LENGTH, Ruling
 from domain.model.verdict import Verdict, payouts_for, verdict_on
-from domain.model.wordings import Cause, Heard, Hold, Refusal
+from domain.model.wordings import Hold, Refusal
 
 MAX_NOTES = 100
 
@@ -279,6 +282,7 @@ class Round(RoundBetting, RoundDebts):
             player_total=outcome.player.total,
             banker_total=outcome.banker.total,
             bets=self.as_paid(payouts),
+            marks=listed_marks(marks_after(self, payouts)),
         )
 
     # Rulings
@@ -341,6 +345,7 @@ class Round(RoundBetting, RoundDebts):
             changes=changes,
             stood=[number for number in self.bets_in_doubt if number not in verdict.struck],
             struck=verdict.struck,
+            aftermath=aftermath_of(self, ruling.action, verdict),
         )
         if verdict.outside_limits:
             self._record(events.LimitsPassed, moment, changes=changes)

@@ -1,18 +1,19 @@
 """The facts of a round. Amounts are minor units; cards are codes such as `TH`."""
 
-from collections import Counter
 from typing import Any
 
 from domain.game.cards import face_of
-from domain.game.drawing import PLACES, Place
+from domain.game.drawing import Place, layout_of
 from domain.game.outcome import Winner
 from domain.game.paytable import Payout
+from domain.model import format_1
 from domain.model.base import Created, Event, Sourced
-from domain.model.book import Chair, Change, Entry, Seated, Spot
+from domain.model.book import Chair, Change, Entry, Mark, Seated, Spot
 from domain.model.deal import Doubled, Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
 from domain.model.round_state import (
+    Aftermath,
     Declined,
     Flag,
     Proposal,
@@ -20,7 +21,6 @@ from domain.model.round_state import (
     Reversal,
     RoundState,
     Status,
-    marks_for,
 )
 from domain.model.round_state import Paid as Paid
 from domain.model.ruling import RulingFields
@@ -382,41 +382,28 @@ class Ruled(Event):
     changes: list[Change]
     stood: list[int]  # the numbers of the entries in doubt that it let stand
     struck: list[int]  # those that it did not, and any that were late
+    aftermath: Aftermath | None  # None if the first release stored it
 
     @staticmethod
     def upcast_v1_v2(state: dict[str, Any]) -> None:
-        state.update(stood=[], struck=[])
+        state.update(stood=[], struck=[], aftermath=None)
 
     def apply(self, round_: RoundState) -> None:
         deal, book = round_.deal, round_.book
-        deal.layout = {Place(place): face_of(code) for place, code in self.after.items()}
-        # A keyed card stays flagged when a later ruling moves it.
-        keyed_faces = {self.before[p] for p, origin in deal.origins.items() if origin == "keyed"}
-        usual = Origin.SHOE if deal.awaits_shoe_result else Origin.READER
-        deal.origins = {
-            Place(place): Origin.KEYED if place in self.keyed or code in keyed_faces else usual
-            for place, code in self.after.items()
-        }
+        left = self.aftermath or format_1.aftermath_of(round_, vars(self))
+        deal.layout, deal.unheard = layout_of(self.after), layout_of(left["unheard"])
+        deal.origins = {Place(place): Origin(how) for place, how in left["origins"].items()}
+        deal.spoiled = list(map(face_of, left["put_aside"]))
         deal.turned = set(deal.layout)
         deal.queue, deal.queue_turned, deal.doubled = [], 0, []
         if not round_.is_closed:
             deal.overtaken_until = self.steady
-            unread = (p for p in PLACES if p in self.keyed and p not in self.before)
-            deal.unheard |= {place: deal.layout[place] for place in unread}
-        if round_.is_closed:  # a hand that grows again takes back what was put aside
-            regained = Counter(self.after.values()) - Counter(self.before.values())
-            returning = [face for face in map(face_of, regained.elements()) if face in deal.spoiled]
-            for face in dict.fromkeys(returning[: max(0, len(self.after) - len(self.before))]):
-                deal.spoiled.remove(face)
-        deal.spoiled += map(face_of, self.spoiled)
         book.move(self.changes)
         book.stood.update(self.stood)
         book.struck.update(self.struck)
         book.in_doubt, book.needs_answer = [], False
         round_.betting_closed |= bool(deal.layout)
-        round_.flags.add(Flag.CORRECTED if round_.is_closed else Flag.RULED)
-        round_.flags |= {Flag.MANUAL_CARD} if self.keyed else set()
-        round_.flags |= {Flag.EXTRA_CARD} if self.action == "treat_as_extra" else set()
+        round_.flags.update(map(Flag, left["flags"]))
         round_.status, round_.holds, round_.late_after = Status.OPEN, {}, None
         round_.last_approver, round_.reviews, round_.declined = self.by, [], None
         round_.revise()
@@ -433,10 +420,16 @@ class SettlementReversed(Event):
 
 class Settled(Event):
     TOPIC = "Round.Settled"
+    class_version = 2
     winner: str
     player_total: int
     banker_total: int
     bets: list[Paid]
+    marks: list[Mark] | None  # None if the first release stored it
+
+    @staticmethod
+    def upcast_v1_v2(state: dict[str, Any]) -> None:
+        state["marks"] = None
 
     def apply(self, round_: RoundState) -> None:
         round_.status = Status.SETTLED
@@ -448,8 +441,8 @@ class Settled(Event):
             )
             for bet in self.bets
         }
-        if not round_.reversals:
-            round_.marks = marks_for(round_.rules, round_.payouts)
+        marks = format_1.marks_of(round_, self.bets) if self.marks is None else self.marks
+        round_.marks = {Chair(mark["seat"], mark["slot"]): mark["amount"] for mark in marks}
 
 
 class Voided(Event):

@@ -10,7 +10,6 @@ from domain.game.drawing import Layout
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
-from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
 from domain.language import Labelled, _, pgettext
 from domain.model.base import Aggregate
@@ -54,6 +53,15 @@ class Paid(TypedDict):
     commission: int
 
 
+class Aftermath(TypedDict):
+    """How a ruling leaves the deal, beyond the cards in the hands."""
+
+    origins: dict[str, str]
+    put_aside: list[str | None]  # by this ruling and earlier ones
+    unheard: dict[str, str | None]
+    flags: list[str]  # those that it adds
+
+
 class Proposal(TypedDict):
     """A ruling that waits for its second person."""
 
@@ -91,16 +99,6 @@ class Reversal:
 
 def nets_of(payouts: Mapping[Spot, Payout]) -> dict[Spot, int]:
     return {spot: payout.net for spot, payout in payouts.items()}
-
-
-def marks_for(rules: Rules, payouts: Mapping[Spot, Payout]) -> dict[Chair, int]:
-    """The commission that is not taken out of these payouts, but left owing."""
-    marks: dict[Chair, int] = {}
-    if rules.commission_taken == "marked":
-        for spot, payout in payouts.items():
-            if payout.commission:
-                marks[spot.chair] = marks.get(spot.chair, 0) + payout.commission
-    return marks
 
 
 class RoundState(Aggregate):

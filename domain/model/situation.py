@@ -9,12 +9,12 @@ from uuid import UUID
 
 from domain.language import _, joined
 from domain.model.base import Aggregate
+from domain.model.reader_wordings import Outage
 from domain.model.round import Round
 from domain.model.round_state import Flag
 from domain.model.shoe import Shoe
 from domain.model.table import Table
 from domain.model.tray import Tray
-from domain.model.wordings import Outage
 
 HEARTBEAT_LIFE = timedelta(seconds=3)
 _ROUNDS_TO_REPEAT_FROM = 6
@@ -141,6 +141,11 @@ class Situation:
 
     def _has_patrons_of(self, round_: Round) -> bool:
         """Bets are not repeated once every patron who made them has left."""
+        tray = self.tray
+        if tray and tray.number > 1 and tray.began > round_.began:
+            earlier = self.aggregates.get(Tray, Tray.id_of(tray.table, tray.number - 1))
+            if earlier.is_closed:
+                return False
         left = round_.patrons.keys() - self.table.seated.keys()
         return any(spot.chair not in left for spot in round_.book.stakes)
 

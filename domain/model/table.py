@@ -236,10 +236,9 @@ class Snapshot(Event):
         if aggregate is not None:
             return super().mutate(aggregate)
         added_at = datetime.fromisoformat(self.added_at)
-        fields = {"name": self.name, "settings": self.settings, "rules": ""}
-        table: Any = Added(self.originator_id, 1, added_at, None, Table.TOPIC, **fields).mutate(
-            None
-        )
+        fields: dict[str, Any] = {"name": self.name, "settings": self.settings, "rules": ""}
+        fields |= {"originator_topic": Table.TOPIC, "by": None}
+        table: Any = Added(self.originator_id, 1, added_at, **fields).mutate(None)
         table.version, table.modified_on = self.originator_version, self.timestamp
         table.rules = Timeline.from_fields(self.rules)
         table.dealer = Timeline.from_fields(self.dealer)

@@ -10,7 +10,7 @@ from domain.errors import BadValue, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
 from domain.language import Labelled, _, pgettext
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
-from domain.model.book import Chair
+from domain.model.book import Chair, Mark, listed_marks
 from domain.model.ledger import LEDGER, OUT, net_into_tray
 from domain.model.ledger import Flow as Flow
 
@@ -21,12 +21,6 @@ Chips = Mapping[int, int]  # denomination, in minor units -> how many
 class Stack(TypedDict):
     denomination: int
     count: int
-
-
-class Owed(TypedDict):
-    seat: str
-    slot: int
-    amount: int
 
 
 class Purpose(Labelled):
@@ -67,7 +61,7 @@ class Tray(Aggregate):
         number: int,
         opener: list[Stack] | None,
         is_open: bool,
-        owed: list[Owed],
+        owed: list[Mark],
         pending_slips: dict[str, int],
     ) -> None:
         self.table = table
@@ -100,7 +94,7 @@ class Tray(Aggregate):
             number=number,
             opener=count.chips if count else None,
             is_open=count is not None and count.purpose != Purpose.CLOSE,
-            owed=[Owed(seat=c.seat, slot=c.slot, amount=amount) for c, amount in owed.items()],
+            owed=listed_marks(owed),
             pending_slips={key: n for key, n in slips if earlier and n in earlier.pending_slips},
         )
 
@@ -152,7 +146,7 @@ class Tray(Aggregate):
     def book_round(
         self, round_id: UUID, win: int, marked: Mapping[Chair, int], moment: Moment
     ) -> None:
-        marks = [Owed(seat=c.seat, slot=c.slot, amount=amount) for c, amount in marked.items()]
+        marks = listed_marks(marked)
         if win or marks:
             self._record(RoundBooked, moment, round=str(round_id), win=win, marked=marks)
 
@@ -230,7 +224,7 @@ class Begun(Created):
     number: int
     opener: list[Stack] | None
     is_open: bool
-    owed: list[Owed]
+    owed: list[Mark]
     pending_slips: dict[str, int]
 
 
@@ -240,7 +234,7 @@ class RoundBooked(Event):
     TOPIC = "Tray.RoundBooked"
     round: str
     win: int
-    marked: list[Owed]
+    marked: list[Mark]
 
     def apply(self, tray: Tray) -> None:
         tray.win += self.win

@@ -69,7 +69,7 @@ def fitting_actions(round_: RoundState) -> list[Action]:
 def _ways_to_mend(round_: RoundState) -> list[Action]:
     if Doubt.SHOE_EMPTY in round_.holds:
         return []
-    layout, _ = dealt_by_the_rules(round_.deal.layout, round_.deal.queue)
+    layout = dealt_by_the_rules(round_.deal.layout, round_.deal.queue)[0]
     actions = []
     if _doubled_in_queue(round_.deal):
         actions.append(Action.COUNT_ONCE)
@@ -278,7 +278,7 @@ def _doubled_in_queue(deal: Deal) -> set[int]:
 def _less_doubled(deal: Deal, records: Faces, hand: Layout) -> Faces:
     """A doubled record that the hand has no use for was no card."""
     cards = list(records)
-    for face, _ in deal.doubled:
+    for face, _queued in deal.doubled:
         if cards.count(face) > list(hand.values()).count(face):
             cards.remove(face)
     return cards

@@ -33,10 +33,10 @@ def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate
 
 
 class AggregateCache:
-    """Keeps recent aggregates between transactions. One look at the log's head proves them all."""
+    """Keeps recent aggregates between transactions. `catch_up` brings them all up to date."""
 
     def __init__(self, connection: Connection, most_cached: int = CACHED_AGGREGATES) -> None:
-        self._sql = connection
+        self.sql = self._sql = connection
         self._most_cached = most_cached
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
@@ -45,10 +45,6 @@ class AggregateCache:
         self._tables = Repository[UUID](self._events, snapshot_store=snapshots)
         # Keyed by the id's number, here and below: a UUID is slow to hash.
         self._cache: OrderedDict[int, Aggregate] = OrderedDict()
-
-    @property
-    def sql(self) -> Connection:
-        return self._sql
 
     @property
     def position(self) -> int:
@@ -91,12 +87,16 @@ class AggregateCache:
         return aggregate
 
     def _load(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
+        if aggregate := self._replay(kind, aggregate_id):
+            self._remember(aggregate)
+        return aggregate
+
+    def _replay(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
         repository = self._tables if kind is Table else self._repository
         try:
             aggregate: Aggregate = repository.get(aggregate_id, projector_func=_replayed)
         except AggregateNotFoundError:
             return None
-        self._remember(aggregate)
         return aggregate
 
     def _remember(self, aggregate: Aggregate) -> None:

@@ -52,6 +52,10 @@ class Connection(Protocol):
 
     def execute_many(self, statement: "Statement", rows: Iterable[Parameters]) -> None: ...
 
+
+class Session(Connection, Protocol):
+    """A connection as its owner has it."""
+
     def begin_writing(self) -> None:
         """Take the one write lock of the whole installation."""
 
@@ -62,10 +66,6 @@ class Connection(Protocol):
 
     def close(self) -> None:
         """Also undoes a transaction that is still open."""
-
-
-class Session(Connection, Protocol):
-    """A connection as its owner has it."""
 
     def begin_writing_soon(self) -> None:
         """For a connection that only writes. The lock may be taken with the first statement."""

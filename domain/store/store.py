@@ -27,6 +27,12 @@ class _Writer(Transaction):
         self.failed = False  # if so, its aggregates may be ahead of the log
 
 
+class _Reader(AggregateCache):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _CACHED_FOR_SCREENS)
+        self.session = session
+
+
 class _JoinedCommand(AbstractContextManager[Transaction]):
     """A command inside another, whose commit it shares. A refusal undoes only itself."""
 
@@ -56,8 +62,8 @@ class Store:
         self._writer: _Writer | None = None
         self._joinable: dict[int, _JoinedCommand] = {}  # for the thread that is writing
         self._read_turn = threading.Lock()
-        self._reader: AggregateCache | None = None
-        self._idle: list[Connection] = []
+        self._reader: _Reader | None = None
+        self._idle: list[Session] = []
 
     def write(self) -> AbstractContextManager[Transaction]:
         """One command, durable when the block ends. Inside another `write`, it joins that one."""
@@ -102,11 +108,11 @@ class Store:
     def read(self) -> Iterator[AggregateCache]:
         """The latest committed aggregates, for a brief look. They are shared: keep none."""
         with self._read_turn:
-            reader = self._reader or AggregateCache(self.database.connect(), _CACHED_FOR_SCREENS)
+            reader = self._reader or _Reader(self.database.connect())
             self._reader = None
             sound = False
             try:
-                reader.sql.begin_reading()
+                reader.session.begin_reading()
                 reader.catch_up()
                 try:
                     yield reader
@@ -116,10 +122,10 @@ class Store:
                     raise
             finally:
                 if sound:
-                    reader.sql.commit()
+                    reader.session.commit()
                     self._reader = reader
                 else:
-                    reader.sql.close()
+                    reader.session.close()
 
     @contextmanager
     def query(self) -> Iterator[Connection]:
@@ -142,7 +148,7 @@ class Store:
 
     def close(self) -> None:
         with self._write_turn, self._read_turn:
-            held = [cache.sql for cache in (self._writer, self._reader) if cache]
+            held = [cache.session for cache in (self._writer, self._reader) if cache]
             for connection in (*held, *self._idle):
                 connection.close()
             self._writer, self._reader, self._idle = None, None, []

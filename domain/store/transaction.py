@@ -1,7 +1,7 @@
 """What commands change, from their aggregates to the rows of one commit."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, cast
 from uuid import UUID
 
 from eventsourcing.domain import CanMutateAggregate
@@ -10,8 +10,9 @@ from domain.model.base import Aggregate
 from domain.model.situation import Heartbeat
 from domain.store.aggregate_cache import CACHED_AGGREGATES, A, AggregateCache
 from domain.store.clock_row import ClockRow
-from domain.store.database import Connection
+from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges
+from domain.store.statements import Statement
 
 
 class Projection(NamedTuple):
@@ -28,29 +29,39 @@ class _Change(NamedTuple):
     version_before: int
 
 
-class Transaction(AggregateCache):
-    """A workspace that stores whatever its aggregates did. It may serve several commands.
+class _FlushingConnection:
+    """Before each statement, it has the transaction write what its earlier commands changed."""
 
-    Their events wait, and are written together when the log is next read or at the commit.
+    def __init__(self, connection: Connection, flush: Callable[[], None]) -> None:
+        self._connection, self._flush = connection, flush
+
+    def execute(self, statement: Statement, parameters: Parameters = ()) -> list[Row]:
+        self._flush()
+        return self._connection.execute(statement, parameters)
+
+    def execute_many(self, statement: Statement, rows: Iterable[Parameters]) -> None:
+        self._flush()
+        self._connection.execute_many(statement, rows)
+
+
+class Transaction(AggregateCache):
+    """A cache that stores whatever its aggregates did. It may serve several commands.
+
+    Their events and read rows are written together, at the commit or when a later command next
+    uses `sql`. So a command always reads rows that show every command before it.
     """
 
     def __init__(self, connection: Connection, projection: Projection) -> None:
         super().__init__(connection)
+        self.sql = _FlushingConnection(connection, self._flush)
         self.feeds = FeedChanges(connection)
         self.clock = ClockRow(connection)
         self._position_at_start = 0
         self._projection = projection
-        self._fingerprints: dict[
-            int, tuple[int, Hashable]
-        ] = {}  # with the version that they are of
-        self._touched: dict[int, Aggregate] = {}  # by the command in hand
+        self._fingerprints: dict[int, tuple[int, Hashable]] = {}  # each with its version
+        self._touched: dict[int, Aggregate] = {}  # by the current command
         self._unstored: list[CanMutateAggregate[UUID]] = []
         self._unprojected: dict[int, _Change] = {}
-
-    @property
-    def sql(self) -> Connection:
-        self._store_accepted()
-        return self._sql
 
     def heartbeat(self, table: str) -> Heartbeat | None:
         return self.feeds.heartbeat(table)
@@ -81,13 +92,11 @@ class Transaction(AggregateCache):
         return aggregate
 
     def changed(self, kind: type[A]) -> list[A]:
-        """What this transaction has changed, of which the read rows know nothing yet."""
-        accepted = [each.identity for each in self._unprojected.values() if each.kind is kind]
-        pending = [a.id for a in self._touched.values() if type(a) is kind and a.pending_events]
-        return [self.get(kind, identity) for identity in dict.fromkeys(accepted + pending)]
+        """What the current command has changed, which the read rows do not show yet."""
+        return [a for a in self._touched.values() if a.pending_events and isinstance(a, kind)]
 
     def accept_changes(self) -> None:
-        """The command in hand is done. A later one's refusal will not undo it."""
+        """The current command is done. A later one's refusal will not undo it."""
         for number, aggregate in self._touched.items():
             if pending := aggregate.pending_events:
                 if number not in self._unprojected:
@@ -98,7 +107,7 @@ class Transaction(AggregateCache):
         self._touched.clear()
 
     def forget_changes(self) -> None:
-        """Of the command in hand."""
+        """Discard the current command's unsaved events."""
         for number, aggregate in self._touched.items():
             if aggregate.pending_events:
                 self._cache.pop(number, None)
@@ -107,11 +116,16 @@ class Transaction(AggregateCache):
     def is_unchanged(self, since: int) -> bool:
         return self.position == since and not self._unstored
 
-    def store_read_rows(self) -> None:
-        """Once for each aggregate, however many commands changed it.
+    def store_all(self) -> None:
+        self.accept_changes()
+        self._flush()
+        if self.position != self._position_at_start or self.feeds.has_heartbeats:
+            self.clock.store()
+        self.feeds.store()
 
-        A command that needs the rows to be exact calls this before it changes anything.
-        """
+    def _flush(self) -> None:
+        """An aggregate's rows are written once, however many commands changed it."""
+        self._store_accepted()
         changes, self._unprojected = self._unprojected, {}
         if not changes:
             return
@@ -119,22 +133,20 @@ class Transaction(AggregateCache):
             self._fingerprints.clear()
         outdated = []
         for number, (kind, identity, version_before) in changes.items():
-            aggregate = self.get(kind, identity)
+            aggregate = self._as_stored(kind, identity)
             fingerprint = self._projection.fingerprint(aggregate)
             if self._fingerprints.pop(number, None) != (version_before, fingerprint):
                 outdated.append(aggregate)
             if fingerprint is not None:
                 self._fingerprints[number] = aggregate.version, fingerprint
-        self._projection.write(self.sql, outdated)
-        self._touched.clear()
+        self._projection.write(self._sql, outdated)
 
-    def store_all(self) -> None:
-        self.accept_changes()
-        self._store_accepted()
-        self.store_read_rows()
-        if self.position != self._position_at_start or self.feeds.has_heartbeats:
-            self.clock.store()
-        self.feeds.store()
+    def _as_stored(self, kind: type[Aggregate], identity: UUID) -> Aggregate:
+        """Without what the current command has done to it, which may yet be refused."""
+        cached = self._cache.get(identity.int)
+        if cached and not cached.pending_events:
+            return cached
+        return cast(Aggregate, self._replay(kind, identity))
 
     def _store_accepted(self) -> None:
         if self._unstored:

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, func, select
 
 from domain.language import _
 from domain.model.alert import AlertKind
+from domain.model.message import from_column
 from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
@@ -110,6 +111,8 @@ def _views(sql: Connection, query: Query) -> list[AlertView]:
     for row in rows:
         row["table"], row["kind"] = row.pop("table_name"), AlertKind(row["kind"])
         row["raised_at"] = datetime.fromisoformat(row["raised_at"])
+        row["text"] = from_column(row["text"])
+        row["closing_note"] = row["closing_note"] and from_column(row["closing_note"])
     return [AlertView(**row) for row in rows]
 
 

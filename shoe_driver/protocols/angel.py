@@ -14,6 +14,7 @@ from operator import xor
 from domain.game.cards import Card
 from domain.game.drawing import Place
 from domain.game.outcome import Winner
+from domain.model.reader_wordings import Cause, Heard, ShoeError
 from domain.model.readings import (
     Burned,
     CutCard,
@@ -29,7 +30,6 @@ from domain.model.readings import (
     ShoeResult,
     Standby,
 )
-from domain.model.wordings import Cause, Heard, ShoeError
 from shoe_driver.protocols.base import Decoder, Encoder, Protocol
 
 COPIES = 3

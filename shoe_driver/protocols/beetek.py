@@ -8,8 +8,8 @@ import re
 from collections.abc import Mapping
 
 from domain.game.cards import Card
+from domain.model.reader_wordings import Cause, Heard
 from domain.model.readings import Gap, Notice, Passed, Reading
-from domain.model.wordings import Cause, Heard
 from shoe_driver.protocols.base import Decoder, Encoder, Protocol
 from shoe_driver.protocols.text import TextDecoder
 

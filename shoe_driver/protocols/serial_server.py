@@ -2,8 +2,8 @@
 
 import re
 
+from domain.model.reader_wordings import Heard
 from domain.model.readings import Notice
-from domain.model.wordings import Heard
 
 # The greeting of ser2net, and its complaints. Each is a whole line.
 _GREETING = re.compile(rb"ser2net port [ -~]*")

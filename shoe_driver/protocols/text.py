@@ -7,8 +7,8 @@ clearly the remains of a card is an unread card; possibly so is a gap; the rest 
 
 from abc import abstractmethod
 
+from domain.model.reader_wordings import Cause
 from domain.model.readings import Gap
-from domain.model.wordings import Cause
 from shoe_driver.protocols.base import Decoder
 from shoe_driver.protocols.serial_server import server_notice
 

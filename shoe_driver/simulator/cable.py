@@ -4,7 +4,7 @@ from typing import Protocol
 
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
-from domain.model.wordings import Outage
+from domain.model.reader_wordings import Outage
 from shoe_driver.receiver import Receiver
 
 

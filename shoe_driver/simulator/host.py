@@ -96,7 +96,6 @@ class Host:
 
 def _is_seated(casino: Casino, number: str) -> bool:
     with casino.unchecked() as context:
-        context.tx.store_read_rows()
         member = patron_details.member(context.tx.sql, number)
         if member is None:
             return False

@@ -73,7 +73,7 @@ def test_no_damaged_column_gives_an_internal_error(pit, site):
                 continue  # SQLite itself keeps these whole numbers
             junk = "'junk' || rowid" if kind == "BIGINT" else "CAST('junk' || rowid AS BLOB)"
             for value in {junk, "'junk' || rowid"}:
-                spoil(pit, f"UPDATE {table} SET {column} = {value}")
+                spoil(pit, f'UPDATE {table} SET "{column}" = {value}')
                 for url in urls.format(patron=patron).split():
                     with supervisor.get(url) as reply:
                         if reply.status_code == 503 and "Run `sabot rebuild`" in reply.text:

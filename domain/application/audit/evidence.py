@@ -12,9 +12,11 @@ from domain.application.casino import Casino
 from domain.application.use_cases import needs
 from domain.audit.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
 from domain.audit.pack_check import frame_in
+from domain.audit.retrial import title_of_round
 from domain.audit.spot_check import broken_link, round_id_in
 from domain.clock import utc_text
 from domain.errors import BadValue, DamagedLog, NotFound, WrongMoment
+from domain.language import _
 from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import Table
@@ -44,7 +46,7 @@ def round_evidence(casino: Casino, actor: Actor, round_id: str) -> Evidence:
         cache = AggregateCache(sql)
         _check(casino, actor, sql, [round_id_in(round_id)])
         round_ = get_by_id(cache, Round, round_id)
-        title = f"Table {round_.table}, shoe {round_.shoe}, round {round_.number}"
+        title = title_of_round(round_.table, round_.shoe, round_.number)
         return _gather(casino, actor, cache, title, [round_], None)
 
 
@@ -56,12 +58,13 @@ def shoe_evidence(casino: Casino, actor: Actor, table: str, number: int) -> Evid
         _check(casino, actor, sql, [Shoe.id_of(table, number)])
         shoe = cache.find(Shoe, Shoe.id_of(table, number))
         if shoe is None:
-            raise NotFound(f"Table {table} has no shoe {number}.")
+            raise NotFound(_("Table {table} has no shoe {number}.", table=table, number=number))
         numbers = range(1, min(shoe.rounds, MOST_EVENTS) + 1)
         round_ids = [Round.id_of(table, number, each) for each in numbers]
         _check(casino, actor, sql, round_ids)
         rounds = [cache.get(Round, each) for each in round_ids]
-        return _gather(casino, actor, cache, f"Table {table}, shoe {number}", rounds, shoe)
+        title = _("Table {table}, shoe {number}", table=table, number=number)
+        return _gather(casino, actor, cache, title, rounds, shoe)
 
 
 def _gather(
@@ -75,7 +78,9 @@ def _gather(
     subjects = [shoe, *rounds] if shoe else rounds
     versions = {subject.id.hex: subject.version for subject in subjects}
     if sum(versions.values()) > MOST_EVENTS:
-        raise BadValue(f"A pack holds at most {MOST_EVENTS:,} events. Make one for each round.")
+        raise BadValue(
+            _("A pack holds at most {most:,} events. Make one for each round.", most=MOST_EVENTS)
+        )
     events: list[PackedEvent] = []
     entries = {}
     for subject in subjects:
@@ -83,7 +88,10 @@ def _gather(
         told = [log_entry(cache, casino.currency, _logged(event)) for event in own]
         if any(entry.concealed for entry in told):
             raise WrongMoment(
-                f"{title} holds a card that is still concealed. Make the pack once it is shown."
+                _(
+                    "{title} holds a card that is still concealed. Make the pack once it is shown.",
+                    title=title,
+                )
             )
         events += own
         entries[str(subject.id)] = told
@@ -100,7 +108,9 @@ def _check(casino: Casino, actor: Actor, sql: Connection, ids: Iterable[UUID]) -
     for identity in ids:
         if fault := broken_link(sql, identity):
             report_fault(casino, fault, actor.name)
-            raise DamagedLog(f"The log does not verify, so no pack was signed. {fault}")
+            raise DamagedLog(
+                _("The log does not verify, so no pack was signed. {fault}", fault=fault.text)
+            )
 
 
 def _packed_events(sql: Connection, identity: UUID) -> list[PackedEvent]:

@@ -26,7 +26,9 @@ from domain.audit.verification import Finding, verify_deeply, verify_log
 from domain.audit.whereabouts import whereabouts
 from domain.clock import utc_text
 from domain.errors import BadValue, SabotError, WrongMoment
+from domain.language import _
 from domain.model.alert import AlertKind
+from domain.model.wordings import Alarm
 from domain.store.chain import START, Fault
 from domain.store.installation import Installation
 from domain.store.locks import Lock
@@ -81,9 +83,9 @@ def start_check(casino: Casino, actor: Actor, deep: bool) -> threading.Thread:
     turn = _turn(casino.installation)
     try:
         if not turn.acquire(wait_seconds=0.3):  # a look at the page holds it for an instant
-            raise WrongMoment("A check is already running. Its result will appear here.")
+            raise WrongMoment(_("A check is already running. Its result will appear here."))
     except OSError as error:
-        raise WrongMoment(f"A check cannot be started: {error}.") from error
+        raise WrongMoment(_("A check cannot be started: {cause}.", cause=error)) from error
 
     def check() -> None:
         try:
@@ -107,7 +109,7 @@ def _check(casino: Casino, scope: Scope, by: str) -> None:
         else:
             finding = verify_log(installation, kept, key)
         if scope is Scope.DEEP:
-            finding = verify_deeply(installation, finding, lambda _: None)
+            finding = verify_deeply(installation, finding, lambda _done: None)
     except (SabotError, OSError) as error:
         record(casino, scope, None, f"The check could not be made: {error}", by)
     else:
@@ -184,7 +186,7 @@ def raise_alert(casino: Casino, fault: Fault) -> bool:
         with casino.unchecked() as context:
             raised = open_alerts(context.tx.sql, kinds=[AlertKind.INTEGRITY])
             if (round_id and str(round_id)) not in [alert.round_id for alert in raised]:
-                text = f"The log does not verify. {fault}"
+                text = Alarm.INTEGRITY(detail=str(fault))
                 raising.raise_alert(context, AlertKind.INTEGRITY, text, table, round_id)
     except SabotError as error:
         _log.error("Integrity: the alert could not be stored: %s", error)

@@ -21,7 +21,6 @@ from domain.views.directory import get_by_id
 @command(Permission.DEAL)
 def buy_in(context: CommandContext, table: str, chair: Chair, amount: int, key: str) -> str:
     """An empty seat gets an anonymous patron, so that all cash is somebody's. Returns its id."""
-    context.tx.store_read_rows()
     play = Play.as_dealer(context, table)
     key = clean_text(key, "key", 80)
     if earlier := context.tx.find(BuyIn, BuyIn.id_of(play.table.name, key)):

@@ -10,10 +10,11 @@ from domain.application.use_cases import command
 from domain.errors import Forbidden, Overtaken, WrongMoment
 from domain.language import _
 from domain.model.alert import AlertKind
+from domain.model.reader_wordings import Cause
 from domain.model.signed_day import Difference
 from domain.model.table import Table
 from domain.model.tray import Chips, Purpose, Tray
-from domain.model.wordings import Adjustment, Cause, Refusal
+from domain.model.wordings import Adjustment, Alarm, Refusal
 
 
 @command(Permission.DEAL)
@@ -52,10 +53,9 @@ def count(
         difference = Difference(counted_win=tray.counted_win, variance=variance)
         adjust_day(context, day, tray.table, Adjustment.COUNTED(), difference)
     if abs(variance) > context.casino.installation.variance_threshold:
-        how = (
-            f"{context.casino.currency.shown(abs(variance))} {'short' if variance < 0 else 'over'}"
-        )
-        raise_alert(context, AlertKind.VARIANCE, f"The tray was counted {how}.", tray.table)
+        alarm = Alarm.SHORT if variance < 0 else Alarm.OVER
+        text = alarm(amount=context.casino.currency.plain(abs(variance)))
+        raise_alert(context, AlertKind.VARIANCE, text, tray.table)
     return variance
 
 

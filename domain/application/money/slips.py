@@ -19,7 +19,6 @@ from domain.views.rows.ledger_rows import last_slip_number, slip_with_key
 @command(Permission.DEAL)
 def request_slip(context: CommandContext, table: str, flow: Flow, chips: Chips, key: str) -> int:
     """Returns the slip's number."""
-    context.tx.store_read_rows()
     play, key = Play.as_party(context, table), clean_text(key, "key", 80)
     tray = tray_for(context, play.table, context.moment)
     if served := tray.slip_keys.get(key) or slip_with_key(context.tx.sql, tray.table, key):

@@ -36,7 +36,6 @@ def identify(
     With a `confirmation`, even an empty one, such a merge is refused as `Unconfirmed` until it is
     the one that the refusal gives. `seen` is the fingerprint of the details that were edited.
     """
-    context.tx.store_read_rows()
     number, name = clean_details(member_number, name)
     if not (number or name):
         raise BadValue(_("Give a member number or a name."), "member_number")
@@ -117,7 +116,7 @@ def erase(casino: Casino, actor: Actor, patron_id: str, seen: str | None = None)
         given = str(get_by_id(context.tx, Patron, patron_id).id)
         patron = context.tx.get(Patron, UUID(member_behind(context, given)))
         # The page may have been of a named guest who has been recognised as a member since.
-        check_unchanged(seen, "this patron's details", identity(context.tx.sql, given))
+        check_unchanged(seen, _("this patron's details"), identity(context.tx.sql, given))
         if patron_details.details_of(context.tx.sql, str(patron.id)):
             patron.erase(context.moment)
             patron_details.erase_details(context.tx.sql, str(patron.id))

@@ -19,10 +19,11 @@ from domain.model.alert import AlertKind
 from domain.model.base import Moment, id_for
 from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt
+from domain.model.reader_wordings import Cause, Heard
 from domain.model.readings import Reading
 from domain.model.round_state import Flag, Status
 from domain.model.situation import Heartbeat
-from domain.model.wordings import Alarm, Cause, Heard, Hold
+from domain.model.wordings import Alarm, Hold
 from domain.store.feeds import Cursor
 
 

@@ -18,10 +18,11 @@ from domain.model.base import Moment, id_for
 from domain.model.book import timed_bets
 from domain.model.deal import MAX_WAITING_CARDS, Origin
 from domain.model.doubts import Doubt
+from domain.model.reader_wordings import Cause, Heard
 from domain.model.readings import Reading
 from domain.model.round import Round
 from domain.model.round_state import Status
-from domain.model.wordings import Alarm, Cause, Heard, Hold
+from domain.model.wordings import Alarm, Hold
 
 
 def take(play: Play, reading: Reading, is_doubled: bool, moment: Moment) -> bool:

@@ -15,9 +15,10 @@ from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
 from domain.model.doubts import Doubt, doubts_at_result
+from domain.model.reader_wordings import Cause, Heard
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
-from domain.model.wordings import Alarm, Cause, Heard, Hold
+from domain.model.wordings import Alarm, Hold
 
 PlacedReading = (
     readings.Drawn

@@ -67,7 +67,6 @@ def sign_off(
         with casino.query(actor, Permission.SUPERVISE) as sql:
             position, played = read_head(sql).position, play_sums(sql, query)
         with casino.command(actor, Permission.SUPERVISE) as context:
-            context.tx.store_read_rows()
             if day >= casino.installation.calendar.day_of(context.moment.at):
                 raise WrongMoment(_("The gaming day {day} is not over yet.", day=day))
             if earlier := context.tx.find(SignedDay, SignedDay.id_of(day)):

@@ -103,7 +103,8 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
         elif fresh := play.renew_stale_round(context.moment):
             refusal = WrongMoment(
                 _(
-                    "That bet was not taken: a new gaming day has begun. Enter it on round {round}, which is open now.",
+                    "That bet was not taken: a new gaming day has begun. "
+                    "Enter it on round {round}, which is open now.",
                     round=fresh.number,
                 )
             )

@@ -154,7 +154,7 @@ def turn(context: CommandContext, round_id: str, side: Side | None = None) -> No
     """Show concealed faces. On a held round a supervisor may do it too."""
     round_ = get_by_id(context.tx, Round, round_id)
     take = Play.as_party if round_.status is Status.HELD else Play.as_dealer
-    play = take(context, round_.table)
+    take(context, round_.table)
     round_.turn(side, context.moment)
 
 

@@ -16,12 +16,13 @@ from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
 from domain.model.doubts import Doubt, Stock
 from domain.model.note import Note
 from domain.model.patron import Patron, Visit
+from domain.model.reader_wordings import Cause
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.shoe import Shoe
 from domain.model.situation import Situation
 from domain.model.table import Sitting, Table
-from domain.model.wordings import Alarm, Cause, Hold, Refusal
+from domain.model.wordings import Alarm, Hold, Refusal
 from domain.views.directory import get_by_name
 
 _LONGEST_UNHEARD = timedelta(seconds=1)  # a floor that is well vouches twice as often

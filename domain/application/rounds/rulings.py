@@ -15,17 +15,19 @@ from domain.game.drawing import Layout, Place
 from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.language import _, joined
+from domain.model.aftermath import marks_after
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
 from domain.model.book import Spot, Stakes
 from domain.model.doubts import Doubt, doubts_at_result
+from domain.model.reader_wordings import Cause
 from domain.model.round import Round
-from domain.model.round_state import Status, marks_for, nets_of
+from domain.model.round_state import Status, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.shoe import Shoe
 from domain.model.staff import Role, Staff
 from domain.model.verdict import Verdict, dealt_by_the_rules, verdict_on
-from domain.model.wordings import Cause, Hold, Refusal
+from domain.model.wordings import Hold, Refusal
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.rounds.round_view import Adjustment, adjustments
 
@@ -54,7 +56,7 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
         verdict = verdict_on(round_, ruling, stock)
         paid = dict.fromkeys(round_.book.stakes, 0) | nets_of(round_.payouts)
         was_paid = round_.status is Status.SETTLED
-        marks = {} if was_paid else marks_for(round_.rules, verdict.payouts)
+        marks = {} if was_paid else marks_after(round_, verdict.payouts)
         hidden = round_.conceals_faces  # only a void fits such a round
         warnings = [*verdict.outside_limits, _against_the_shoe(round_, verdict)]
         return Preview(

@@ -61,7 +61,8 @@ def authenticate(casino: Casino, name: str, password: str) -> Actor:
     if locked:
         raise NotSignedIn(
             _(
-                "Too many wrong passwords. Wait {lock_minutes} minutes, or ask an admin for a new one.",
+                "Too many wrong passwords. Wait {lock_minutes} minutes, or ask an admin for a new "
+                "one.",
                 lock_minutes=LOCK_MINUTES,
             )
         )

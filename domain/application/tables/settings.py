@@ -17,8 +17,8 @@ from domain.game.stored_rules import stored_rules
 from domain.language import _, joined
 from domain.model.base import clean_name
 from domain.model.profile import Profile
+from domain.model.reader_wordings import Cause
 from domain.model.table import Settings, Table
-from domain.model.wordings import Cause
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.views.directory import everyone, get_by_name, names
@@ -139,7 +139,8 @@ def _check_strands_nobody(play: Play, rules: str) -> None:
     if taken := sorted({chair.seat for chair in chairs} & removed):
         raise WrongMoment(
             _(
-                "These rules have no seat {taken}, which is taken at {table}. Let its patron leave first.",
+                "These rules have no seat {taken}, which is taken at {table}. "
+                "Let its patron leave first.",
                 taken=taken[0],
                 table=play.table.name,
             )
@@ -186,7 +187,7 @@ def _checked(
     settings = replace(settings, profile=stored_rules(rules).name, floor=clean_name(settings.floor))
     if settings.reader.port and settings.in_use:
         line = _line_of(settings, port_identity)
-        for other in (*everyone(context.tx, Table), *context.tx.changed(Table)):
+        for other in everyone(context.tx, Table):
             attached = other.name != name and other.settings.in_use and other.settings.reader.port
             if attached and _line_of(other.settings, port_identity) == line:
                 raise BadValue(

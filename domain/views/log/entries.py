@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from domain.game.money import Currency
+from domain.language import _
 from domain.model import round_events
 from domain.model.base import Event, Sourced
 from domain.model.deal import Fate
@@ -16,7 +17,7 @@ from domain.store.recorder import Logged, events_after, events_of
 from domain.views.directory import get_by_id
 from domain.views.log.sentences import sentence
 
-CONCEALED = "Concealed until the cards are shown."
+CONCEALED = _("Concealed until the cards are shown.")
 _ENVELOPE = ("originator_id", "originator_version", "originator_topic", "timestamp", "by")
 
 

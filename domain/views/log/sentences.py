@@ -1,279 +1,155 @@
-"""Every event as a sentence. The caller has already decided that it may be shown."""
+"""Every event as a sentence. The caller has already decided that it may be shown.
+
+A template names the event's own fields, or a value that `_values_of` works out from them.
+"""
 
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from domain.game.cards import Card
+from domain.game.cards import face_of
 from domain.game.drawing import PLACES, Place, Side
 from domain.game.money import Currency
+from domain.game.outcome import result_text
 from domain.game.stored_rules import stored_rules
-from domain.model import alert, note, profile, shoe, staff, table
+from domain.language import Text, _, joined, ngettext
+from domain.model import debt_events, note, profile, shoe, slip, staff, table, tray
 from domain.model import round_events as round_
 from domain.model.base import Event
-from domain.model.book import in_words
-from domain.model.deal import Origin
-from domain.model.doubts import result_text
+from domain.model.book import Chair, in_words
+from domain.model.deal import Fate
+from domain.model.ledger import Flow
+from domain.model.patron import short_name
 from domain.model.ruling import Action
-from domain.views.log.ledger_sentences import of_the_ledger
+from domain.model.staff import Role
+from domain.views.log.templates import templates_for
+from domain.views.money.debts import due_in_words
+
+_AMOUNTS = ("amount", "returned", "total", "win")
 
 
 def sentence(event: Event, currency: Currency) -> str:
-    for tell in (
-        _of_bets,
-        _of_cards,
-        _of_rulings,
-        _of_shoe,
-        _of_table,
-        _of_the_house,
-        of_the_ledger,
-    ):
-        if text := tell(event, currency):
-            return text
-    raise LookupError(f"No sentence tells of {event.TOPIC}.")
+    templates = [template for template in templates_for(event) if template]
+    values = _fields_of(event, currency) | _values_of(event, currency)
+    return Text(
+        lambda catalogue: " ".join(catalogue.gettext(t).format_map(values) for t in templates)
+    )
 
 
-def _of_bets(event: Event, currency: Currency) -> str | None:
+def _fields_of(event: Event, currency: Currency) -> dict[str, Any]:
+    """Fields of one name are shown alike in every event."""
+    fields = dict(vars(event))
+    fields |= {name: currency.shown(fields[name]) for name in _AMOUNTS if name in fields}
+    fields |= {n: _numbers(fields[n]) for n in ("entries", "stood", "struck") if n in fields}
+    if "face" in fields:
+        fields["face"] = _card(fields["face"])
+    if "place" in fields:
+        fields["place"] = Place(fields["place"]).label
+    if "changes" in fields:
+        fields["changes"] = in_words(fields["changes"], currency)
+    if "seat" in fields:
+        fields["seat"] = Chair(fields["seat"], fields["slot"]).label
+    if "due" in fields:
+        fields["due"] = due_in_words(**fields["due"], currency=currency)
+    if "flow" in fields:
+        fields["flow"] = Flow(fields["flow"]).word
+    for name in ("patron", "known_as", "was_known_as"):
+        if fields.get(name):
+            fields[name] = short_name(fields[name])
+    return fields
+
+
+def _values_of(event: Event, currency: Currency) -> dict[str, Any]:
     match event:
         case round_.Opened():
-            how = f"{event.by} opened" if event.by else "The shoe's first reading opened"
-            rules = stored_rules(event.rules).name
-            return f"{how} round {event.number} of shoe {event.shoe}, under the rules “{rules}”."
-        case round_.DealerJoined():
-            return f"{event.by} took over as dealer."
-        case round_.BetsChanged():
-            how = "undid a bet" if event.undoes else "entered"
-            approval = f" {event.approved_by} let it pass the limits." if event.approved_by else ""
-            return f"{event.by} {how}: {in_words(event.changes, currency)}.{approval}"
+            return {"rules": stored_rules(event.rules).name}
         case round_.OthersBetChanged():
-            whose, changes = " and ".join(event.entered_by), in_words(event.changes, currency)
-            return f"{event.by} changed a bet that {whose} had entered: {changes}."
-        case round_.LimitsPassed():
-            return (
-                f"{event.by} let a correction pass the limits: {in_words(event.changes, currency)}."
-            )
-        case round_.BettingReopened():
-            return f"{event.by} reopened the betting."
-        case round_.LateBetRefused():
-            return f"A late request by {event.by} was refused: {event.request}."
-        case round_.LateBetFound():
-            return "A card left the shoe at this time, before the last change to the bets."
-        case round_.BetsDoubted():
-            return (
-                f"The shoe was not heard during {_entries(event.entries)} to the bets, so the "
-                "first card may have come before."
-            )
-        case round_.BettingClosed():
-            return (
-                f"{event.by} called no more bets." if event.by else "The first card closed betting."
-            )
+            return {"entered_by": joined(event.entered_by, _(" and "))}
         case round_.Settled():
-            low, high = sorted((event.player_total, event.banker_total))
-            won = f"{event.winner.title()} wins {high} to {low}"
-            result = f"Tie on {high}" if event.winner == "tie" else won
-            return f"{result}. {_money(event.bets, currency, 'Settled')}"
+            result = result_text(event.player_total, event.banker_total)
+            return {"result": result} | _money(event.bets, currency)
         case round_.SettlementReversed():
-            return f"The result was taken back. {_money(event.bets, currency, 'Reversed')}"
-        case round_.Voided():
-            return f"The round is void. Stakes returned: {currency.shown(event.returned)}."
-    return None
-
-
-def _of_cards(event: Event, _: Currency) -> str | None:
-    match event:
-        case round_.CardDrawn():
-            label = Place(event.place).label
-            how = {Origin.KEYED: f", keyed by {event.by}", Origin.CARRIED: ", carried over"}
-            face = f"is {_card(event.face)}" if event.face else "was drawn"
-            return f"{label} {face}{how.get(Origin(event.origin), '')}."
-        case round_.FaceRead():
-            face = f"was read as {_card(event.face)}" if event.face else "could not be read"
-            return f"{Place(event.place).label} {face}."
-        case round_.KeyedCardRead():
-            face = _card(event.face) if event.face else "a card"
-            return f"The shoe gave {face} for {Place(event.place).label}, which people had decided."
-        case round_.RecordDoubled():
-            return f"The record of {_card(event.face)} came twice, faster than a card can be drawn."
-        case round_.Overflowed():
-            return "More cards came than a shoe holds. Further ones are only in the journal."
-        case round_.CardQueued():
-            return f"During the hold, {_card(event.face)} came and waits for a place."
+            return _money(event.bets, currency)
         case round_.CardsTurned():
-            cards = ", ".join(Place(place).label for place in event.places) or "The unplaced cards"
-            return f"{cards}: turned {f'by {event.by}' if event.by else 'with no dealer present'}."
+            places = joined((Place(place).label for place in event.places), ", ")
+            return {"cards": places or _("The unplaced cards")}
         case round_.ShoeResultRead():
-            return f"The shoe says {result_text(event.result)}."
-        case round_.HandCutShort():
-            return f"The hand ended unfinished: {event.cause}."
-        case round_.GapNoticed() | shoe.GapNoticed():
-            return f"Readings may have been lost: {event.cause}."
-        case round_.ReadingNoted():
-            return event.text
-        case round_.ExtraCardDrawn():
-            face = f": {_card(event.face)}" if event.face else ""
-            return f"An extra card was drawn outside the hand{face}."
-        case round_.ExtraCardBurned():
-            return f"The extra card was burned: {_card(event.face)}."
-        case round_.ExtraCardPlaced():
-            return "The extra card was this hand's own, by the ruling."
-        case round_.ExtraCardCarried():
-            return "The extra card joined a later round."
-    return None
-
-
-def _of_rulings(event: Event, currency: Currency) -> str | None:
-    match event:
-        case round_.Held():
-            return f"The round is held. {event.text}"
+            return {"result": event.result.text}
         case round_.RulingProposed():
-            action, reason = Action(event.ruling["action"]).label, event.ruling["reason"]
-            return f"{event.by} proposed: {action}. Reason: {reason}"
-        case round_.ProposalDeclined():
-            return f"{event.by} declined the proposal. Reason: {event.reason}"
-        case round_.NoteAdded():
-            return f"{event.by} noted: {event.text}"
-        case round_.Reviewed():
-            return f"{event.by} marked the round reviewed."
+            return {
+                "action": Action(event.ruling["action"]).label,
+                "reason": event.ruling["reason"],
+            }
         case round_.ExtraCardsRuled():
-            return f"{event.by} ruled that the extra card be {event.fate}. Reason: {event.reason}"
+            return {"fate": Fate(event.fate).word}
         case round_.Ruled():
-            asked = f", with {event.asked_by}" if event.asked_by else ""
-            parts = [f"{event.by} ruled{asked}: {Action(event.action).label}."]
-            if event.before != event.after:
-                parts.append(f"Before: {_hands(event.before)}. After: {_hands(event.after)}.")
-            if event.stood:
-                parts.append(f"Let stand: {_entries(event.stood)}.")
-            if event.struck:
-                parts.append(f"Struck: {_entries(event.struck)}.")
-            if event.changes:
-                parts.append(f"Bets: {in_words(event.changes, currency)}.")
-            if event.spoiled:
-                parts.append(f"Put aside: {', '.join(map(_card, event.spoiled))}.")
-            if event.released:
-                parts.append(f"Unplaced cards dealt as later rounds: {event.released}.")
-            return " ".join([*parts, f"Reason: {event.reason}"])
-    return None
-
-
-def _of_shoe(event: Event, _: Currency) -> str | None:
-    match event:
-        case shoe.Started() if not event.start_recorded:
-            return f"Shoe {event.number} at {event.table} was already in use when first seen."
-        case shoe.Started():
-            batch = f", with cards of batch {event.batch}" if event.batch else ""
-            return f"{event.by or 'The shoe'} started shoe {event.number} at {event.table}{batch}."
-        case shoe.BatchNamed():
-            return f"{event.by} gave the cards' batch as {event.after}."
-        case shoe.CardBurned():
-            return f"Burned {_card(event.face)}." + " The burn is complete." * event.done
-        case shoe.TurnedCardKeyed():
-            return f"{event.by} keyed the turned card as {_card(event.face)}."
-        case shoe.CutCardReached():
-            return f"The cut card came out. Round {event.last_round} is the last."
-        case shoe.RoundBegun():
-            return f"Round {event.number} began."
-        case shoe.RoundCounted():
-            return (
-                f"Round {event.number} took {len(event.dealt)} cards and {len(event.extra)} extra."
-            )
-        case shoe.Ended():
-            return f"The shoe ended with {event.cards_left} cards left."
-    return None
-
-
-def _of_table(event: Event, _: Currency) -> str | None:
-    match event:
-        case table.Added():
-            return f"{event.by} added table {event.name}."
+            hands = {"before": _hands(event.before), "after": _hands(event.after)}
+            spoiled = joined(map(_card, event.spoiled), ", ")
+            return hands | {"action": Action(event.action).label, "spoiled": spoiled}
         case table.SettingsChanged():
-            return f"{event.by} changed the settings: {_differences(event.before, event.after)}."
+            return {"differences": _differences(event.before, event.after)}
         case table.RulesChanged() | profile.Changed():
-            before, after = (
-                tomllib.loads(t, parse_float=Decimal) for t in (event.before, event.after)
-            )
-            return f"{event.by} changed the rules: {_differences(before, after)}."
-        case table.DealerChanged() if event.after:
-            relief = f", relieving {event.before}" if event.before else ""
-            return f"{event.after} signed in at the table{relief}."
-        case table.DealerChanged():
-            other = f", signed out by {event.by}" if event.by != event.before else ""
-            return f"{event.before} left the table{other}."
-        case table.ManualEntrySet() if event.allowed:
-            return f"{event.by} allowed manual entry. Reason: {event.reason}"
-        case table.ManualEntrySet():
-            return f"{event.by} ended manual entry."
-        case table.LinkChanged():
-            return f"The link is down: {event.problem}." if event.problem else "The link is up."
-        case table.ShoeBegun():
-            return f"Shoe {event.number} is in use."
-        case table.Snapshot():
-            return f"The state of {event.name} was restated."
-        case table.HoldTracked():
-            return "Betting waits for a ruling." if event.held else "A hold was lifted."
-    return None
-
-
-def _of_the_house(event: Event, _: Currency) -> str | None:
-    match event:
-        case profile.Added():
-            return f"{event.by} added the rules profile {event.name}."
+            rules = [tomllib.loads(t, parse_float=Decimal) for t in (event.before, event.after)]
+            return {"differences": _differences(*rules)}
         case staff.Added():
-            return f"{event.by} added {event.name} as {event.role}."
+            return {"role": Role(event.role).word}
         case staff.RoleChanged():
-            return f"{event.by} changed the role from {event.before} to {event.after}."
-        case staff.EnabledSet():
-            return f"{event.by} {'enabled' if event.after else 'disabled'} the account."
-        case staff.PasswordSet():
-            return f"{event.by} set a new password."
-        case alert.Raised():
-            return f"Alert: {event.text}"
-        case alert.Acknowledged():
-            return f"{event.by} acknowledged the alert."
-        case alert.Closed():
-            return f"{event.by} closed the alert: {event.note}"
+            return {"before": Role(event.before).word, "after": Role(event.after).word}
         case note.ClockStepped():
-            way = "back" if event.milliseconds < 0 else "forward"
-            return f"A host's clock stepped {way} by {abs(event.milliseconds) / 1000:,.3f} seconds."
-        case note.StrayReadingNoted() | note.AccessNoted():
-            return event.text
-    return None
+            return {"seconds": f"{abs(event.milliseconds) / 1000:,.3f}"}
+        case debt_events.ChipsOwed():
+            return {
+                "dues": joined((due_in_words(**d, currency=currency) for d in event.dues), "; ")
+            }
+        case tray.RoundBooked():
+            return {"marked": currency.shown(sum(mark["amount"] for mark in event.marked))}
+        case tray.Counted():
+            return {"variance": currency.shown(abs(event.variance))}
+        case slip.Requested():
+            return {"amount": currency.shown(tray.value_of(tray.chips_of(event.chips)))}
+        case shoe.RoundCounted():
+            cards = ngettext("{count} card", "{count} cards", len(event.dealt))
+            return {"cards": cards, "extra": len(event.extra)}
+        case shoe.Ended():
+            return {"cards": ngettext("{count} card", "{count} cards", event.cards_left)}
+    return {"who": short_name(str(event.originator_id))} if "Patron." in event.TOPIC else {}
 
 
-def _card(code: str | None) -> str:
-    return str(Card.parse(code)) if code else "an unread card"
+def _card(code: str | None) -> object:
+    return face_of(code) or _("an unread card")
 
 
-def _entries(numbers: list[int]) -> str:
-    return f"change{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+def _numbers(entries: list[int]) -> str:
+    numbers = ", ".join(map(str, entries))
+    return ngettext("change {numbers}", "changes {numbers}", len(entries), numbers=numbers)
 
 
 def _hands(codes: Mapping[str, str | None]) -> str:
     def hand(side: Side) -> str:
-        cards = [codes[place] for place in PLACES if place in codes and place.side is side]
-        return " ".join(_card(code) if code else "?" for code in cards) or "nothing"
+        cards = [face_of(codes[p]) or "?" for p in PLACES if p in codes and p.side is side]
+        return joined([side.label, *(cards or [_("nothing")])])
 
-    return ", ".join(f"{side.title()} {hand(side)}" for side in Side)
+    return joined(map(hand, Side), ", ")
 
 
-def _money(bets: list[round_.Paid], currency: Currency, verb: str) -> str:
-    if not bets:
-        return "There were no bets."
-    paid = currency.shown(sum(bet["net"] for bet in bets if bet["net"] > 0))
-    taken = currency.shown(-sum(bet["net"] for bet in bets if bet["net"] < 0))
-    commission = sum(bet["commission"] for bet in bets)
-    # Where commission is marked, that much more was handed over in chips.
-    won = f"won after {currency.shown(commission)} commission" if commission else "paid"
-    return f"{verb} {len(bets)} bet{'s' * (len(bets) > 1)}: {taken} taken, {paid} {won}."
+def _money(bets: list[round_.Paid], currency: Currency) -> dict[str, Any]:
+    return {
+        "bets": ngettext("{count} bet", "{count} bets", len(bets)),
+        "paid": currency.shown(sum(bet["net"] for bet in bets if bet["net"] > 0)),
+        "taken": currency.shown(-sum(bet["net"] for bet in bets if bet["net"] < 0)),
+        "commission": currency.shown(sum(bet["commission"] for bet in bets)),
+    }
 
 
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
-    old, new = _flat(before), _flat(after)
-    return "; ".join(
-        f"{key} from {old.get(key) or 'none'} to {new.get(key) or 'none'}"
+    old, new, none = _flat(before), _flat(after), _("none")
+    told = [
+        _("{key} from {old} to {new}", key=key, old=old.get(key) or none, new=new.get(key) or none)
         for key in old | new
         if old.get(key) != new.get(key)
-    )
+    ]
+    return joined(told, "; ")
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> dict[str, str]:

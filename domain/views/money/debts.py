@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, select
 
 from domain.game.money import Currency
 from domain.language import _
+from domain.model.book import Chair
 from domain.model.debt import Debt
 from domain.model.round import Round
 from domain.store.aggregate_cache import AggregateCache
@@ -40,13 +41,9 @@ def owing_from(cache: AggregateCache, day: date) -> list[Owing]:
 
 
 def due_in_words(seat: str, slot: int, amount: int, currency: Currency) -> str:
-    due = {"chips": currency.shown(abs(amount)), "seat": seat, "slot": slot}
-    if amount > 0 and slot > 1:
-        return _("pay {chips} to seat {seat} (slot {slot})", **due)
+    due = {"chips": currency.shown(abs(amount)), "seat": Chair(seat, slot).label}
     if amount > 0:
         return _("pay {chips} to seat {seat}", **due)
-    if slot > 1:
-        return _("collect {chips} from seat {seat} (slot {slot})", **due)
     return _("collect {chips} from seat {seat}", **due)
 
 

@@ -9,12 +9,12 @@ from sqlalchemy import select
 
 from domain.game.money import Currency
 from domain.game.rules import Rules
-from domain.model.book import Chair
+from domain.model.book import Chair, Mark, listed_marks
 from domain.model.buy_in import BuyIn
 from domain.model.ledger import by_figure
 from domain.model.situation import tray_of
 from domain.model.table import Table
-from domain.model.tray import Counted, Owed, Purpose, Tray, chips_of, value_of
+from domain.model.tray import Counted, Purpose, Tray, chips_of, value_of
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.recorder import first_and_last
@@ -48,8 +48,8 @@ class TrayView:
     seated: dict[Chair, str]  # patrons' ids, which say nothing of who they are
 
     @property
-    def marks(self) -> list[Owed]:
-        return [Owed(seat=c.seat, slot=c.slot, amount=amount) for c, amount in self.owed.items()]
+    def marks(self) -> list[Mark]:
+        return listed_marks(self.owed)
 
 
 @dataclass(frozen=True, slots=True)

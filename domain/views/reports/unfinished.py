@@ -110,7 +110,11 @@ def _waiting_slips(day: _Day) -> Iterator[Unfinished]:
     waiting = waiting.where(slips.c.requested_at < utc_text(day.ends_at)).order_by(slips.c.number)
     for (number,) in day.cache.sql.execute(waiting.limit(MOST_OF_A_KIND)):
         slip = slip_view(day.cache, number)
-        facts = {"number": number, "kind": slip.kind, "amount": day.currency.shown(slip.amount)}
+        facts = {
+            "number": number,
+            "kind": slip.kind.word,
+            "amount": day.currency.shown(slip.amount),
+        }
         text = _("Slip {number}, a {kind} of {amount}, is neither confirmed nor void.", **facts)
         yield Unfinished("slip", slip.table, text, slip=number)
 

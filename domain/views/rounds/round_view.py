@@ -12,6 +12,7 @@ from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import working
 from domain.game.rules import Rules
+from domain.language import _
 from domain.model.book import Chair, Change, Spot, in_words
 from domain.model.deal import Fate, Origin
 from domain.model.debt import Debt
@@ -217,13 +218,13 @@ def _latest_correction(round_: RoundState) -> list[Adjustment]:
 def _distinct_decisions(round_: RoundState) -> list[str]:
     made = decisions(round_.visible)
     if len(made) == 2 and made[0].reason == made[1].reason:
-        return [f"{made[0].reason}: nobody draws"]
-    return [str(decision) for decision in made]
+        return [_("{reason}: nobody draws", reason=made[0].reason)]
+    return [decision.text for decision in made]
 
 
 def _bet(round_: RoundState, spot: Spot) -> BetView:
     stake, payout = round_.book.stakes[spot], round_.payouts.get(spot)
-    how = "Void: the stake is returned" if round_.status is Status.VOID else None
+    how: str | None = _("Void: the stake is returned") if round_.status is Status.VOID else None
     if payout:
         marked = spot.chair in round_.marks and not round_.reversals
         how = working(round_.rules, round_.currency, spot.kind, stake, payout, marked)

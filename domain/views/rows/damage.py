@@ -15,6 +15,7 @@ from domain.errors import DamagedRows, SabotError, StoreUnavailable
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.model.alert import AlertKind
+from domain.model.message import from_column
 from domain.model.round_state import Status
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow, Purpose
@@ -48,6 +49,8 @@ _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("day", "gaming_day"), date.fromisoformat),
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
     "alerts.kind": AlertKind,
+    "alerts.text": from_column,
+    "alerts.closing_note": from_column,
     "bets.kind": _kind_of_bet,
     "counts.flows": flows_in,
     "counts.purpose": Purpose,

@@ -12,6 +12,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable, DropTable
 from domain.clock import utc_text
 from domain.model.alert import Alert
 from domain.model.base import Aggregate
+from domain.model.message import to_column
 from domain.model.profile import Profile
 from domain.model.round import Round
 from domain.model.round_state import Status
@@ -77,9 +78,9 @@ def _project_alert(sql: Connection, alert: Alert) -> None:
         "table_name": alert.table,
         "round_id": alert.round_id,
         "raised_at": utc_text(alert.created_on),
-        "text": alert.text,
+        "text": to_column(alert.text),
         "acknowledged_by": alert.acknowledged_by,
         "closed_by": alert.closed_by,
-        "closing_note": alert.closing_note,
+        "closing_note": alert.closing_note and to_column(alert.closing_note),
     }
     sql.execute(_PUT_ALERT, row)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from domain.game.drawing import OPENING, Place, decisions, next_place
+from domain.game.drawing import OPENING, Place, Side, decisions, next_place
+from domain.language import _, joined, ngettext
 from domain.model.deal import Fate
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.shoe import Shoe
 from domain.model.situation import Situation
 
-_WITHDRAW = "Burn the extra card: withdraw it at the shoe first"
+_WITHDRAW = _("Burn the extra card: withdraw it at the shoe first")
 
 
 class Step(StrEnum):
@@ -42,41 +43,45 @@ def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
     shoe, round_ = situation.shoe, situation.round
     tray = situation.tray
     if tray and tray.is_closed and (round_ is None or round_.is_closed or round_.takes_bets):
-        return Prompt(Step.OPEN_TABLE, "The table is closed", "Open it with a count")
+        return Prompt(Step.OPEN_TABLE, _("The table is closed"), _("Open it with a count"))
     if shoe is None:
-        return Prompt(Step.NEW_SHOE, "Start a new shoe")
+        return Prompt(Step.NEW_SHOE, _("Start a new shoe"))
     if round_ is None:
         return _before_play(shoe)
     if round_.status is Status.HELD:
-        why = " ".join(round_.holds.values())
+        why = joined(round_.holds.values())
         if round_.conceals_faces:
-            return Prompt(Step.TURN, "Round held. Turn the cards for the supervisor", why)
-        return Prompt(Step.SUPERVISOR, "Round held. Wait for a supervisor", why)
+            return Prompt(Step.TURN, _("Round held. Turn the cards for the supervisor"), why)
+        return Prompt(Step.SUPERVISOR, _("Round held. Wait for a supervisor"), why)
     if round_.is_closed:
         if situation.extras_in_doubt():
-            return Prompt(Step.SUPERVISOR, "Wait for a supervisor", "Cards came after the hand")
+            return Prompt(
+                Step.SUPERVISOR, _("Wait for a supervisor"), _("Cards came after the hand")
+            )
         return _after_play(round_, collect=bool(shoe.is_finished and tray and tray.owed))
     if not round_.takes_bets:
         if not round_.deal.has_cards and (fate := _fate_at_the_shoe(situation)):
-            first = _WITHDRAW if fate is Fate.BURNED else "The extra card: use it, and draw none"
-            return Prompt(Step.CARD, "Card to Player", first, Place.P1)
+            first = _WITHDRAW if fate is Fate.BURNED else _("The extra card: use it, and draw none")
+            return Prompt(Step.CARD, _("Card to {side}", side=Side.PLAYER.label), first, Place.P1)
         return _during_play(round_)
     if obstacle:
-        return Prompt(Step.WAIT, "No bets for now", obstacle)
-    return Prompt(Step.BETS, "Place your bets", _note_on_betting(situation, round_), Place.P1)
+        return Prompt(Step.WAIT, _("No bets for now"), obstacle)
+    return Prompt(Step.BETS, _("Place your bets"), _note_on_betting(situation, round_), Place.P1)
 
 
 def _before_play(shoe: Shoe) -> Prompt:
     if not shoe.burning:
-        burned = f"{_cards(len(shoe.burned))} burned" if shoe.burned else ""
-        return Prompt(Step.NEXT_ROUND, "Start the first round", burned)
+        count = len(shoe.burned)
+        burned = ngettext("{count} card burned", "{count} cards burned", count) if count else ""
+        return Prompt(Step.NEXT_ROUND, _("Start the first round"), burned)
     if shoe.burn_size is not None:
         left = max(1, shoe.burn_size - len(shoe.burned))
-        turned = f"The first card is {shoe.burned[0]}" if shoe.rules.burn == "turned_card" else ""
-        return Prompt(Step.BURN, f"Burn {_cards(left)}", turned)
+        is_turned = shoe.rules.burn == "turned_card"
+        turned = _("The first card is {card}", card=shoe.burned[0]) if is_turned else ""
+        return Prompt(Step.BURN, ngettext("Burn {count} card", "Burn {count} cards", left), turned)
     if shoe.burned:
-        return Prompt(Step.KEY_BURN, "Key in the turned card", "It could not be read")
-    return Prompt(Step.BURN, "Draw one card and turn it", "It sets the size of the burn")
+        return Prompt(Step.KEY_BURN, _("Key in the turned card"), _("It could not be read"))
+    return Prompt(Step.BURN, _("Draw one card and turn it"), _("It sets the size of the burn"))
 
 
 def _note_on_betting(situation: Situation, round_: Round) -> str:
@@ -84,8 +89,8 @@ def _note_on_betting(situation: Situation, round_: Round) -> str:
     if fate is Fate.BURNED:
         return _WITHDRAW
     if fate is Fate.CARRIED or _is_carried_by_us(situation):
-        return "The extra card will be Player's first. Keep it face down"
-    return "Last hand of this shoe" if situation.shoe and situation.shoe.is_finished else ""
+        return _("The extra card will be Player's first. Keep it face down")
+    return _("Last hand of this shoe") if situation.shoe and situation.shoe.is_finished else ""
 
 
 def _is_carried_by_us(situation: Situation) -> bool:
@@ -110,30 +115,27 @@ def _during_play(round_: Round) -> Prompt:
     visible = round_.visible
     place = next_place(visible)
     if round_.conceals_faces and place not in OPENING:
-        return Prompt(Step.TURN, "Turn the cards")
+        return Prompt(Step.TURN, _("Turn the cards"))
     if place is None:
         if None in visible.values():
-            return Prompt(Step.WAIT, "Follow the shoe", "It gives the faces with the result")
-        return Prompt(Step.WAIT, "No more cards", "Waiting for the shoe's result")
+            return Prompt(Step.WAIT, _("Follow the shoe"), _("It gives the faces with the result"))
+        return Prompt(Step.WAIT, _("No more cards"), _("Waiting for the shoe's result"))
     reasons = [decision.reason for decision in decisions(visible) if decision.place is place]
-    reason = reasons[0] if reasons else ("First card", "Second card")[place.number - 1]
-    return Prompt(Step.CARD, f"Card to {place.side.title()}", reason, place)
+    reason = reasons[0] if reasons else (_("First card"), _("Second card"))[place.number - 1]
+    return Prompt(Step.CARD, _("Card to {side}", side=place.side.label), reason, place)
 
 
 def _after_play(round_: Round, collect: bool) -> Prompt:
     has_bets = bool(round_.book.stakes)
     if round_.is_blank and not (round_.flags or collect):
-        return Prompt(Step.NEXT_ROUND, "Start the next round")
+        return Prompt(Step.NEXT_ROUND, _("Start the next round"))
+    text: str
     if round_.outcome is None:
-        text, chores = "Round void", ["Return every stake"] if has_bets else []
+        text, chores = _("Round void"), [_("Return every stake")] if has_bets else []
         if round_.deal.awaits_shoe_result and not round_.deal.ended:
-            chores.append("Draw out or end the hand at the shoe")  # or its rest spoils the next
+            chores.append(_("Draw out or end the hand at the shoe"))  # or its rest spoils the next
     else:
-        text, chores = str(round_.outcome), ["Take, then pay" if has_bets else "Free hand"]
+        text, chores = round_.outcome.text, [_("Take, then pay") if has_bets else _("Free hand")]
     if collect:
-        chores.append("The shoe is over: collect the commission")
-    return Prompt(Step.PAY, text, ". ".join(chores))
-
-
-def _cards(count: int) -> str:
-    return f"{count} card{'s' * (count != 1)}"
+        chores.append(_("The shoe is over: collect the commission"))
+    return Prompt(Step.PAY, text, joined(chores, ". "))

@@ -126,7 +126,7 @@ def test_a_bet_after_the_first_card_is_refused_and_recorded(pit, store):
             pit.bet(1, "banker", 25, key="late")
     assert stakes(pit) == {}
     assert [e["request"] for e in pit.events("Round.LateBetRefused")] == [
-        "25.00 on Banker at seat 1"
+        {"code": "request.place", "values": {"chair": ["1", 1], "bet": "banker", "amount": "25.00"}}
     ]
 
 

@@ -174,7 +174,7 @@ def test_no_pack_is_made_while_a_face_is_concealed(tmp_path):
 
 
 def test_the_manuals_own_verifier_agrees(sabot, folder, shoe_pack, tmp_path):
-    manual = (Path(__file__).parents[4] / "docs" / "proof.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "proof.md").read_text(encoding="utf-8")
     files = {
         "verifier.py": re.search("```python\n(.*?)```", manual, re.S)[1].encode(),
         "key.pem": sabot("checkpoint", "--data", folder, "--public-key").stdout.encode(),

@@ -29,8 +29,8 @@ def test_any_text_and_time_are_stored_as_the_library_would(text, at):
     assert MAPPER.to_domain_event(MAPPER.to_stored_event(event)) == event
 
 
-@pytest.mark.parametrize("amount", [0, -(2**63), 2**53 + 1, 2**64, -(10**30)])
-def test_an_amount_of_any_size_comes_back_exactly(amount):
+@pytest.mark.parametrize("amount", [0, -(2**63), 2**53 + 1, 2**63 - 1])
+def test_any_amount_that_a_read_row_can_hold_comes_back_exactly(amount):
     event = Voided(UUID(int=1), 2, NOON, by=None, returned=amount)
     stored = MAPPER.to_stored_event(event)
     assert stored == as_the_library_stores(event)

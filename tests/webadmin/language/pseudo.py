@@ -27,7 +27,7 @@ def extracted():
     command = [sys.executable, "-m", "babel.messages.frontend", "-q", "extract", "-F", "babel.cfg"]
     with TemporaryDirectory() as folder:
         listed = Path(folder, "messages.pot")
-        subprocess.run([*command, "-o", listed, "."], cwd=ROOT, check=True)
+        subprocess.run([*command, "-k", "Nn_:1,2", "-o", listed, "."], cwd=ROOT, check=True)
         with listed.open("rb") as file:
             messages = pofile.read_po(file)
     return [(path, m.id, m.context) for m in messages for path, _line in m.locations]

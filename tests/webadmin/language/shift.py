@@ -21,6 +21,9 @@ DATA = (
     r"UTC|USD|8N1|gb18030|big5|cp1252|shift_jis|cp949",
     r"[0-9a-f]{6,}(-[0-9a-f]{4,})*",  # ids and hashes
     r"[AJQK][♠♥♦♣]?|[2-9TJQKA][SHDC]",  # cards
+    "stake|purpose|kind|open, shift, day_end, close|fill, credit",  # fields, and their values
+    r"'[\w.]+'|(player|banker|winner) = '\w+'",  # quoted from a request, a file or the log
+    r"Event \d+: Table T1.*",  # a check of the log keeps its findings in English
 )
 
 

@@ -14,10 +14,22 @@ from tests.webadmin.language.pseudo import ROOT, extracted, unmarked
 from webadmin.site.language import TRANSLATIONS
 
 # Each marking function, and how many literals it begins with.
-MARKS = {"_": 1, "pgettext": 2, "ngettext": 2}
+MARKS = {"_": 1, "pgettext": 2, "ngettext": 2, "N_": 1, "Nn_": 2}
 KEY_NAMES = r"Shift\+\w?|^(Space|Esc|Escape|Enter|Tab|Backspace|Arrow\w*)$"
-# Only the command line prints the refusals of these.
-COMMAND_LINE = ("webadmin/cli/",)
+# Only the command line and the service's own log print the refusals of these.
+COMMAND_LINE = (
+    "domain/application/audit/checkpoints.py",
+    "domain/application/installation/",
+    *(f"domain/audit/{name}.py" for name in ("checkpoint", "keys", "pack")),
+    *(f"domain/game/{name}.py" for name in ("odds", "roads", "rules_file")),
+    *(f"domain/store/{name}.py" for name in ("archive", "files", "installation", "schema")),
+    *(f"domain/store/{name}.py" for name in ("sqlite", "postgres/__init__", "postgres/engine")),
+    *(f"shoe_driver/{name}.py" for name in ("code_table", "last_known", "ports", "replay")),
+    "shoe_driver/protocols/base.py",
+    "shoe_driver/simulator/",
+    "webadmin/cli/",
+    "webadmin/service/",
+)
 
 
 class Mark(NamedTuple):
@@ -35,7 +47,9 @@ class Mark(NamedTuple):
             return False
         named = set().union(*map(names_in, self.forms))
         implied = {"count"} if self.function == "ngettext" else set()
-        return self.values is None or named <= self.values | implied
+        return (
+            self.values is None or self.function.startswith("N") or named <= self.values | implied
+        )
 
 
 def names_in(message):
@@ -154,7 +168,7 @@ def refusal_classes():
     names = {"SabotError"}
     while more := {c.name for c in classes if names & set(map(ast.unparse, c.bases))} - names:
         names |= more
-    return names
+    return names - {"DamagedRows"}  # it is given the name of a table
 
 
 def has_bare_words(node):
@@ -181,7 +195,7 @@ def test_every_mark_is_a_literal_and_is_given_its_values():
 def test_babel_extracts_every_mark():
     found = {(path, english) for path, english, _meaning in extracted()}
     marked = {
-        (path, tuple(mark.forms) if mark.function == "ngettext" else mark.forms[0])
+        (path, tuple(mark.forms) if len(mark.forms) > 1 else mark.forms[0])
         for path, mark in marks()
         if not path.startswith("webadmin/cli/")
     }
