@@ -9,7 +9,9 @@ MESSAGES := webadmin/translations/messages.pot
 demo: $(VENV)/.product
 	$(BIN)/sabot demo
 
+# Hundreds of tests start the command, which is far quicker once its source is compiled.
 test: lint
+	$(BIN)/python -m compileall -q domain shoe_driver webadmin
 	$(BIN)/pytest -n 2
 
 # The same checks on the lowest version of each dependency that pyproject.toml allows.

@@ -115,7 +115,7 @@ def test_stray_bytes_at_the_end_of_an_idle_journal_are_a_gap_and_then_play_goes_
         file.write(stray)
     pit.receiver.tend_journal()
     pit.send(b"")
-    assert "damaged" in pit.events("Shoe.GapNoticed")[0]["cause"]
+    assert pit.events("Shoe.GapNoticed")[0]["cause"]["code"] == "outage.journal_damaged"
     assert pit.play(BANKER_WINS, (1, "banker", 100)).status == "settled"
 
 

@@ -47,7 +47,8 @@ def test_who_calls_is_judged_before_what_they_send(api):
 
 def test_a_refusal_is_logged(api, pit, round_url):
     api.admin.post(f"{round_url}/bets", bet(), 403)
-    assert "admin (admin) may not deal" in pit.events("Note.Access")[-1]["text"]
+    logged = pit.events("Note.Access")[-1]["text"]["values"]["what"]
+    assert logged == {"code": "refusal.deal", "values": {"who": "admin", "role": "admin"}}
 
 
 def test_a_cookie_reads_freely_but_writes_only_with_the_csrf_header(api, pit, round_url):
