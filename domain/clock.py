@@ -17,6 +17,7 @@ Clock = Callable[[], datetime]
 NO_SKEW = timedelta(0)
 MICROSECOND = timedelta(microseconds=1)
 SMALLEST_STEP = timedelta(milliseconds=50)
+_STEP_SECONDS = SMALLEST_STEP.total_seconds()
 # A link that has not looked at its port for longer than this was blind meanwhile.
 BLIND_AFTER = timedelta(milliseconds=250)
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -72,20 +73,19 @@ class SteadyClock:
             steady = wall - self._skew
             last_before, last, last_after = self._last or (before, steady, after)
             # The thread may be interrupted between the looks, so the time passed is a range.
-            earliest = last + timedelta(seconds=max(0, before - last_after))
-            latest = last + timedelta(seconds=max(0, after - last_before))
-            if not earliest - SMALLEST_STEP < steady < latest + SMALLEST_STEP:
-                self.last_step_at = steady = earliest
+            least, most = max(0, before - last_after), max(0, after - last_before)
+            if not least - _STEP_SECONDS < (steady - last).total_seconds() < most + _STEP_SECONDS:
+                self.last_step_at = steady = last + timedelta(seconds=least)
                 self._skew = wall - steady
             self._last = before, steady, after
             return Instant(wall, self._skew)
 
-    def follow(self, other: Instant) -> None:
-        """Never be behind an instant that has passed. The first one also sets this clock."""
+    def follow(self, other: Instant) -> Instant:
+        """The time now, which is never behind one that has passed. The first sets this clock."""
         with self._lock:
             now = self.now()
             if self._has_followed and now.steady >= other.steady:
-                return
+                return now
             since = now.wall - other.wall
             steady = other.steady + max(since, NO_SKEW)
             if not self._has_followed and since <= -SMALLEST_STEP:
@@ -94,6 +94,7 @@ class SteadyClock:
                 self._last_leap = now.steady, steady
             self._skew, self._has_followed = now.wall - steady, True
             self._last = self._last and (self._last[0], steady, self._last[2])
+            return Instant(now.wall, self._skew)
 
     def at_the_latest(self, steady: datetime) -> datetime:
         """A time that this clock gave before it found itself behind was too early."""

@@ -31,8 +31,10 @@ class Text(str):
     _say: Callable[[NullTranslations], str]
 
     def __new__(cls, say: Callable[[NullTranslations], str]) -> Self:
-        with showing_in(ENGLISH):
-            text = super().__new__(cls, say(ENGLISH))
+        if _catalogue.get() is not ENGLISH:
+            with showing_in(ENGLISH):
+                return cls(say)
+        text = str.__new__(cls, say(ENGLISH))
         text._say = say
         return text
 

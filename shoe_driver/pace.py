@@ -1,9 +1,10 @@
 """What only the times of a table's readings can show: a record sent twice, and a flood of junk."""
 
-import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import takewhile
+
+import orjson
 
 from domain.application.readings.intake import Arrival
 from domain.model.reader_wordings import Outage
@@ -30,10 +31,11 @@ class Pace:
 
     @staticmethod
     def from_text(text: str) -> "Pace":
-        return Pace(*json.loads(text)) if text else Pace()
+        return Pace(*orjson.loads(text)) if text else Pace()
 
     def text(self) -> str:
-        return json.dumps((self.frame, self.frame_at, self.junk_level, self.junk_at, self.flooded))
+        fields = self.frame, self.frame_at, self.junk_level, self.junk_at, self.flooded
+        return orjson.dumps(fields).decode()
 
     def flood_is_over(self, steady: datetime) -> bool:
         return self.flooded and steady.timestamp() - self.junk_at >= FLOOD_ENDS_AFTER_SECONDS

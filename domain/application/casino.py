@@ -63,9 +63,8 @@ class Casino:
         # The clock is read under the lock, so that no bet is dated earlier than it really stood.
         if by:  # a floor's heartbeats move the time, and are no events that would show that
             tx.clock.distrust_stored()
-        if latest := tx.clock.latest:
-            self.steady_clock.follow(latest)
-        now = self.steady_clock.now()
+        latest = tx.clock.latest
+        now = self.steady_clock.follow(latest) if latest else self.steady_clock.now()
         context = CommandContext(self, actor, tx, Moment(now.wall, by, skew=now.skew))
         if latest and self._has_stepped_since(latest, now):
             step = now.skew - latest.skew

@@ -11,31 +11,32 @@ from domain.application.contexts import CommandContext
 from domain.application.money import books
 from domain.application.rounds import judging, watch
 from domain.model import round_events as events
-from domain.model.base import Aggregate, Event
+from domain.model.base import EVENT_TYPES, Aggregate, Event
 from domain.model.round import Round
 from domain.model.table import DealerChanged, Table
 
 # It is given the aggregate, and the latest of its new events that are of the row's kinds.
 Reaction = Callable[[CommandContext, Any, Any], None]
-_ANY, _CLOSED = (Event,), (events.Settled, events.Voided)
+_CLOSED: set[type[Event]] = {events.Settled, events.Voided}
+_PLAY = set(EVENT_TYPES.values()) - {events.BetsChanged}
 
 # A row also sees the events that the rows above it have just caused.
-REACTIONS: dict[type[Aggregate], list[tuple[tuple[type[Event], ...], Reaction]]] = {
-    Table: [((DealerChanged,), judging.turn_for_departed_dealer)],
+REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
+    Table: [({DealerChanged}, judging.turn_for_departed_dealer)],
     Round: [
-        ((events.RulingProposed,), about_rulings.announce_proposal),
-        ((events.ProposalDeclined,), about_rulings.announce_refusal),
-        ((events.Ruled, events.ExtraCardsRuled), about_rulings.close_answered_alerts),
-        ((events.Ruled,), judging.track_hold),
-        (_ANY, judging.judge),
+        ({events.RulingProposed}, about_rulings.announce_proposal),
+        ({events.ProposalDeclined}, about_rulings.announce_refusal),
+        ({events.Ruled, events.ExtraCardsRuled}, about_rulings.close_answered_alerts),
+        ({events.Ruled}, judging.track_hold),
+        (_PLAY, judging.judge),
         (_CLOSED, books.book_in_tray),
         (_CLOSED, books.adjust_signed_day),
-        ((events.Ruled,), books.owe_what_is_left),
-        ((events.Settled,), watch.watch_payouts),
-        ((events.SettlementReversed,), watch.watch_corrections),
-        (_ANY, judging.count_in_shoe),
-        ((events.Held,), judging.track_hold),
-        (_ANY, watch.watch_cards),
+        ({events.Ruled}, books.owe_what_is_left),
+        ({events.Settled}, watch.watch_payouts),
+        ({events.SettlementReversed}, watch.watch_corrections),
+        (_PLAY, judging.count_in_shoe),
+        ({events.Held}, judging.track_hold),
+        (_PLAY, watch.watch_cards),
     ],
 }
 
@@ -43,18 +44,14 @@ REACTIONS: dict[type[Aggregate], list[tuple[tuple[type[Event], ...], Reaction]]]
 def react(context: CommandContext) -> None:
     """To each of the command's events, once."""
     done = context.reacted_to
-    while waiting := [
-        aggregate
-        for aggregate in context.tx.changed(Aggregate)
-        if type(aggregate) in REACTIONS and aggregate.version > done.get(aggregate.id.int, 0)
-    ]:
+    while waiting := [a for a in context.tx.changed(Aggregate) if done.get(a.id.int) != a.version]:
         # An earlier round goes first, since what it took from the shoe bears on a later one.
         for aggregate in sorted(waiting, key=_order_of_play):
             pending = aggregate.pending_events
             first = max(0, len(pending) - (aggregate.version - done.get(aggregate.id.int, 0)))
-            for kinds, reaction in REACTIONS[type(aggregate)]:
+            for kinds, reaction in REACTIONS.get(type(aggregate), ()):
                 for event in reversed(pending[first:]):
-                    if isinstance(event, kinds):
+                    if type(event) in kinds:
                         reaction(context, aggregate, event)
                         break
             done[aggregate.id.int] = aggregate.version

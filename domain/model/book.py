@@ -126,12 +126,13 @@ class Book:
                 self.entered_by.pop(spot_of(change), None)
 
     def has_served(self, key: str, request: str) -> bool:
-        entry = self.entries.get(key)
+        if (entry := self.entries.get(key)) is None:
+            return False
         # The first release kept a request in English, which is all that there is to compare then.
-        told = facts_of if entry and isinstance(entry.request, Message) else str.encode
-        if entry and told(entry.request) != told(request):
+        told = facts_of if isinstance(entry.request, Message) else str.encode
+        if told(entry.request) != told(request):
             raise WrongMoment(_("That key was already used for a different bet."), "key")
-        return entry is not None
+        return True
 
     def numbered(self, numbers: Collection[int]) -> dict[int, Entry]:
         return {n: entry for n, entry in enumerate(self.entries.values(), 1) if n in numbers}

@@ -10,7 +10,15 @@ from eventsourcing.persistence import Mapper, MapperDeserialisationError, Stored
 from domain.errors import DamagedLog
 from domain.language import _
 from domain.model.base import EVENT_TYPES, Event
-from domain.model.message import Message, facts_of, from_facts
+from domain.model.message import Message, from_facts
+
+
+def _primitive(value: object) -> object:
+    if isinstance(value, Message):
+        return {"code": value.code, "values": value.values}
+    if isinstance(value, str):
+        return str.__str__(value)
+    raise TypeError(f"An event cannot hold a {type(value).__name__}.")
 
 
 class OrjsonTranscoder(Transcoder):
@@ -18,9 +26,9 @@ class OrjsonTranscoder(Transcoder):
 
     def encode(self, obj: dict[str, Any]) -> bytes:
         fields = obj | {"timestamp": {"_type_": "datetime_iso", "_data_": obj["timestamp"]}}
-        fields |= {name: facts_of(value) for name, value in obj.items() if type(value) is Message}
+        encoded = orjson.dumps(fields, _primitive, orjson.OPT_PASSTHROUGH_SUBCLASS)
         # Copied, because what orjson returns keeps 4 KB however short it is.
-        return bytes(memoryview(orjson.dumps(fields)))
+        return bytes(memoryview(encoded))
 
     def decode(self, data: bytes) -> dict[str, Any]:
         fields: dict[str, Any] = orjson.loads(data)

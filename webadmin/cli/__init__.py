@@ -1,5 +1,6 @@
 """The `sabot` command. Each subcommand's module is imported only when it is run."""
 
+import gc
 import importlib
 import io
 import os
@@ -98,6 +99,7 @@ def sabot() -> None:
 
 def main() -> None:
     """Exit status: 0 fine, 1 the command found faults, 2 it could not do its job."""
+    gc.set_threshold(20_000)  # by default, a sixth of start-up goes on looking for garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

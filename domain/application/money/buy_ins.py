@@ -30,8 +30,8 @@ def buy_in(context: CommandContext, table: str, chair: Chair, amount: int, key: 
     tray, day = open_tray(play), context.today
     patron = occupant(play, chair)
     taken = context.tx.add(BuyIn.take(tray, key, chair, patron, amount, day, context.moment))
-    tray.move(Flow.DROP, amount, str(taken.id), context.moment)
     watch_cash(context, [patron], day, tray.table, more=amount)
+    tray.move(Flow.DROP, amount, str(taken.id), context.moment)
     return str(taken.id)
 
 
