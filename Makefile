@@ -12,7 +12,7 @@ demo: $(VENV)/.product
 # Hundreds of tests start the command, which is far quicker once its source is compiled.
 test: lint
 	$(BIN)/python -m compileall -q domain shoe_driver webadmin
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 # The same checks on the lowest version of each dependency that pyproject.toml allows.
 test-lowest: $(LOWEST)/.tools

@@ -1,17 +1,25 @@
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests import processes
 from tests.pit import Pit
 
 pytest_plugins = ["tests.postgres"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="Run the long tests at full length.")
+
+
+@pytest.fixture
+def thorough(request):
+    return request.config.getoption("--thorough")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -36,13 +44,7 @@ def sabot():
     """Runs the real command in a process of its own."""
 
     def run(*arguments, stdin="", status=0):
-        done = subprocess.run(
-            [sys.executable, "-m", "webadmin.cli", *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
-        )
+        done = processes.run(*arguments, stdin=stdin)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -1,8 +1,6 @@
-"""A real `sabot serve`, with the staff of `tests.pit` and one table whose shoe is on loopback."""
+"""A real floor and site, with the staff of `tests.pit` and one table whose shoe is on loopback."""
 
 import socket
-import subprocess
-import sys
 import time
 from http.client import HTTPConnection
 
@@ -17,6 +15,7 @@ from shoe_driver.feed import open_casino
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import protocol_named
 from shoe_driver.simulator.outlets import TcpOutlet
+from tests import processes
 from tests.pit import AUDITOR, DEALER, PASSWORD, SUPERVISOR, faces, hand
 
 
@@ -42,18 +41,23 @@ class Served:
         self.start()
 
     def start(self):
-        command = ["serve", f"--data={self.folder}", f"--port={self.port}"]
-        self.process = subprocess.Popen([sys.executable, "-m", "webadmin.cli", *command])
+        data = f"--data={self.folder}"
+        self._running = [
+            processes.start("floor", data),
+            processes.start("web", data, f"--port={self.port}"),
+        ]
         deadline = time.monotonic() + 60
         while not (self._answers() and self.outlet.connected):
-            if self.process.poll() is not None or time.monotonic() > deadline:
+            if not all(each.is_alive() for each in self._running) or time.monotonic() > deadline:
                 self.close()
-                raise AssertionError("`sabot serve` did not start.")
+                raise AssertionError("The floor or the site did not start.")
             time.sleep(0.05)
 
     def stop(self):
-        self.process.terminate()
-        self.process.wait(30)
+        for process in self._running:
+            process.terminate()
+        for process in self._running:
+            process.join(30)
 
     def close(self):
         self.stop()

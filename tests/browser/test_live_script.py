@@ -22,7 +22,7 @@ COUNTING = """
       this.addEventListener("error", () => errors++);
     }
   };"""
-TYPES = {"/live.js": "text/javascript", "/sabot.css": "text/css"}
+TYPES = {"/language.js": "text/javascript", "/live.js": "text/javascript", "/sabot.css": "text/css"}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -155,7 +155,7 @@ def test_a_product_that_draws_wrongly_is_caught_even_when_people_believe_it(tmp_
         ({STALL: 1}, (receiver, "BLIND_AFTER", timedelta.max), "were placed in time"),
         (
             {"clock stepped back": 0.1},
-            (clock.SteadyClock, "now", lambda steady: clock.Instant(steady.wall())),
+            (clock, "Instant", lambda wall, _skew=None, real=clock.Instant: real(wall)),
             "placed in time",
         ),
         ({DOUBLED: 0.5}, (pace, "QUICKEST_DRAW_SECONDS", -1), "was paid, but"),

@@ -16,7 +16,7 @@ from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
 from tests.simulation.house import House, is_halted, is_running, until
 
 BANKER_WINS = "KS 9H 7D KC"  # Player 7, Banker a natural 9
-KILLS = ("floor", "web", "floor", "serve", "floor", "web", "floor") * 3
+KILLS = ("floor", "web", "floor", "serve", "floor", "web", "floor")
 
 
 @pytest.fixture
@@ -41,9 +41,12 @@ def cards_in(state):
     return len(state["cards"]) + len(state["unplaced"])
 
 
-def test_after_kill_9_mid_round_the_same_round_comes_back_with_the_same_bets(open_house, sabot):
+def test_after_kill_9_mid_round_the_same_round_comes_back_with_the_same_bets(
+    open_house, sabot, thorough
+):
     house = open_house(A=("angel", TcpOutlet()), B=("beetek", PtyOutlet()))
-    for number, victim in enumerate(KILLS):
+    kills = KILLS * (3 if thorough else 1)
+    for number, victim in enumerate(kills):
         drawn, misses_a_card = number % 3, victim != "web" and number % 2 == 1
         stake = 100 + 20 * number
         rounds = {table: house.open_round(table) for table in "AB"}
@@ -80,7 +83,7 @@ def test_after_kill_9_mid_round_the_same_round_comes_back_with_the_same_bets(ope
             record = house.await_round(round_id, "settled")
             assert (record["player"], record["banker"]) == (["KS", "7D"], ["9H", "KC"])
             assert bets_of(record) == [("3", "banker", f"{stake}.00", f"{95 + 19 * number}.00")]
-    assert len(house.call("/rounds?limit=100")[1]["rounds"]) == 2 * len(KILLS)
+    assert len(house.call("/rounds?limit=100")[1]["rounds"]) == 2 * len(kills)
     sabot("verify", "--data", house.folder)
 
 

@@ -35,11 +35,12 @@ def test_a_rate_of_faults_is_a_share_of_rounds(sabot, tmp_path):
         assert "--faults" in refusal.stderr
 
 
-def test_five_thousand_simulated_rounds_are_paid_rightly_and_verify(sabot, tmp_path):
-    options = "--rounds", 5000, "--tables", 3, "--rules", "all", "--faults", 0.1, "--seed", 1
+def test_many_simulated_rounds_are_paid_rightly_and_verify(sabot, tmp_path, thorough):
+    rounds = 5000 if thorough else 1500
+    options = "--rounds", rounds, "--tables", 3, "--rules", "all", "--faults", 0.1, "--seed", 1
     summary = json.loads(sabot("simulate", "--data", tmp_path, *options, "--json").stdout)
     assert summary["rounds"].keys() == {"settled", "void"}
-    assert sum(summary["rounds"].values()) == 5000
+    assert sum(summary["rounds"].values()) == rounds
     assert len(summary["bets"]) == 19
     sabot("verify", "--data", tmp_path)
 

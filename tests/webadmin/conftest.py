@@ -1,9 +1,15 @@
 import pytest
-from jinja2 import FileSystemBytecodeCache
+from jinja2 import FileSystemBytecodeCache, StrictUndefined, Undefined
 
 from tests.webadmin.visitor import Visitor
 from webadmin.app import create_app
 from webadmin.live import streams as live
+
+
+class Unprintable(Undefined):
+    """A template may ask whether a name is set, but must not show one that is not."""
+
+    __str__ = StrictUndefined.__str__
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +26,7 @@ def site_of(compiled_templates):
     def make(pit, demo=None):
         app = create_app(pit.casino, demo)
         app.testing = True
+        app.jinja_env.undefined = Unprintable
         app.jinja_env.bytecode_cache = compiled_templates
         app.test_client_class = Visitor
         apps.append(app)
