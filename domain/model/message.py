@@ -66,10 +66,10 @@ def from_facts(facts: Any) -> Any:
 
 
 def to_column(text: str) -> str:
-    """For a read row, so that the text is still translated when it is shown."""
-    return json.dumps(facts_of(text))
+    """For a read row. A message is JSON after a line break, with which no plain text begins."""
+    return "\n" + json.dumps(facts_of(text)) if isinstance(text, Message) else text
 
 
 def from_column(column: str) -> str:
-    text: str = from_facts(json.loads(column))
+    text: str = from_facts(json.loads(column)) if str.startswith(column, "\n") else column
     return text

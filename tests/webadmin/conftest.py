@@ -1,5 +1,7 @@
+from collections.abc import Mapping
+
 import pytest
-from jinja2 import FileSystemBytecodeCache, StrictUndefined, Undefined
+from jinja2 import FileSystemBytecodeCache, Undefined
 
 from tests.webadmin.visitor import Visitor
 from webadmin.app import create_app
@@ -7,9 +9,10 @@ from webadmin.live import streams as live
 
 
 class Unprintable(Undefined):
-    """A template may ask whether a name is set, but must not show one that is not."""
+    """A form's missing field shows as nothing. Any other missing name must not be shown."""
 
-    __str__ = StrictUndefined.__str__
+    def __str__(self):
+        return "" if isinstance(self._undefined_obj, Mapping) else self._fail_with_undefined_error()
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 from uuid import UUID
 
@@ -15,6 +16,7 @@ from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.model import readings
 from domain.model.base import Aggregate
+from domain.model.book import Spot
 from domain.model.ruling import Action
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
@@ -41,6 +43,29 @@ def rule(action):
     return deed
 
 
+def after(trouble, action, cards=None, **more):
+    """A hand that calls for this ruling, if the table is in a state to take it, and the ruling."""
+
+    def deed(pit):
+        for held in (record["id"] for record in pit.records if record["status"] == "held"):
+            pit.rule("void", round_id=held, burn_rest=True)
+        pit.next_round()
+        trouble(pit)
+        pit.rule(action, cards, **more)
+
+    return deed
+
+
+def paid(pit):
+    pit.bet(1, "banker", 25)
+    pit.deal("K 9 7 K")
+
+
+def interrupted(pit):
+    pit.bet(1, "banker", 25)
+    pit.reconnect()
+
+
 def propose(pit):
     seen = pit.view.round
     rulings.submit(pit.casino, DEALER, seen.id, pit.ruling("void"), seen.revision)
@@ -49,6 +74,10 @@ def propose(pit):
 AT_ANY_TIME = [
     Pit.next_round,
     Pit.reconnect,
+    after(paid, "correct_cards", "2 2 3 3 4 5"),
+    after(paid, "correct_bets", stakes={Spot("1", "banker"): 50_00}),
+    after(interrupted, "confirm"),
+    after(interrupted, "key_in", {"P1": "9"}),
     lambda pit: pit.deal("K 9 7 K"),
     lambda pit: pit.deal("2 2 3 3 4 5"),
     lambda pit: pit.play("K 9 7 K", (1, "banker", "11.11"), (2, "tie", 5)),
@@ -80,12 +109,8 @@ def assert_replay_equals_live(pit):
         )
 
 
-@given(
-    protocol=st.sampled_from(["angel", "beetek"]),
-    rules=st.sampled_from(["standard", 'reveal = "when_turned"', 'decks = 1\nburn = "none"']),
-    steps=st.lists(reading | st.sampled_from(AT_ANY_TIME + ON_A_ROUND), min_size=25, max_size=40),
-)
-def test_a_replayed_aggregate_equals_the_live_one(protocol, rules, steps):
+def play_out(protocol, rules, steps):
+    """Returns the actions of the rulings that were carried out."""
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Pit(Path(folder), protocol, rules)) as pit,
@@ -98,6 +123,22 @@ def test_a_replayed_aggregate_equals_the_live_one(protocol, rules, steps):
                     step(pit)
             assert pit.receiver.backlog_bytes == 0
         assert_replay_equals_live(pit)
+        return {ruled["action"] for ruled in pit.events("Round.Ruled")}
+
+
+def test_a_replayed_aggregate_equals_the_live_one():
+    carried_out, deeds = set(), st.sampled_from(AT_ANY_TIME + ON_A_ROUND)
+
+    @given(
+        protocol=st.sampled_from(["angel", "beetek"]),
+        rules=st.sampled_from(["standard", 'reveal = "when_turned"', 'decks = 1\nburn = "none"']),
+        steps=st.lists(st.tuples(reading | deeds, deeds, reading | deeds), min_size=8, max_size=13),
+    )
+    def play(protocol, rules, steps):
+        carried_out.update(play_out(protocol, rules, chain(*steps)))
+
+    play()
+    assert carried_out >= {"void", "correct_cards", "correct_bets", "confirm", "key_in"}
 
 
 def test_a_table_loaded_from_its_restatement_equals_one_replayed_in_full(pit):
