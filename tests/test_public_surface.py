@@ -1,8 +1,12 @@
 """Nothing that the first release offered to programs goes away, or asks for more."""
 
+import inspect
 import json
 import re
 from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
 
 from tests import surface
 from webadmin.app import create_app
@@ -87,3 +91,30 @@ def test_a_loss_would_be_noticed():
         "required",
         "maxLength",
     }
+
+
+def break_in(line):
+    """Of a line such as `module:Class.method(first, optional=)`, why such a call would now fail."""
+    path, is_callable, listed = line.removesuffix(")").partition("(")
+    try:
+        found = resolve_name(path)
+    except (ImportError, AttributeError) as error:
+        return str(error)
+    if not is_callable:
+        return None
+    promised, today = [name for name in listed.split(", ") if name], inspect.signature(found)
+    if list(today.parameters)[: len(promised)] != [name.rstrip("=") for name in promised]:
+        return f"it takes {today}"
+    lacking = set(today.parameters) - {name for name in promised if not name.endswith("=")}
+    needed = [p for p in map(today.parameters.get, lacking) if p.default is p.empty]
+    return next((f"it needs {p.name}" for p in needed if "VAR" not in p.kind.name), None)
+
+
+def test_the_python_names_keep_their_paths_and_arguments():
+    lines = (FROZEN / "python.txt").read_text().splitlines()
+    assert {line: why for line in lines if (why := break_in(line))} == {}
+
+
+@pytest.mark.parametrize("call", ["gone", "create_app(house)", "create_app(casino=, demo=)"])
+def test_a_break_in_a_python_name_would_be_noticed(call):
+    assert break_in(f"webadmin.app:{call}")

@@ -55,7 +55,7 @@ class SimulatedDealer:
         self.fault_rate = fault_rate
         self.console = Console(casino, table, crew)
         self.patrons = Patrons(Random(rng.random()), rules, casino.currency)
-        self.played = Played("", None)  # the round in hand, or else the last
+        self.played = Played("", None)  # the current round, or else the last
         self.cashier = Cashier(self.console, rules, seed=str(rng.random()))
         self._supervisor = SimulatedSupervisor(
             self.console, shoe, rng, self.cashier.take_and_pay, lambda: self.played.late

@@ -89,7 +89,7 @@ def stream(
 
 
 def is_wanted() -> bool:
-    """Whether the request in hand comes from live.js, and not from a person."""
+    """Whether the current request comes from live.js, and not from a person."""
     return request.headers.get("Accept") == "text/event-stream"
 
 

@@ -60,7 +60,7 @@ class _Scrape(Collector):
 
     def _of_floors(self) -> Iterator[Metric]:
         each = ["floor", "table"]
-        up = Gauge("sabot_floor_up", "1 while the floor's pulse is fresh.", labels=["floor"])
+        up = Gauge("sabot_floor_up", "1 while the floor's heartbeat is fresh.", labels=["floor"])
         backlog = Gauge("sabot_journal_backlog_bytes", "Journalled, not yet stored.", labels=each)
         bad = Counter("sabot_bad_frames", "Noise, and frames damaged or missed.", labels=each)
         commits = Histogram("sabot_commit_seconds", "From journal to commit.", labels=["floor"])

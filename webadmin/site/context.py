@@ -1,4 +1,4 @@
-"""The casino and the person behind the request in hand."""
+"""The casino and the person behind the current request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

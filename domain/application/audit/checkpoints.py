@@ -91,7 +91,7 @@ class Keeper:
         if finding.faults:
             self._full_check_at = None
             record(casino, scope, finding)
-            self._alerted = self._alerted or raise_alert(casino, finding.faults[0])
+            self._alerted = self._alerted or raise_alert(casino, finding)
             return
         self._alerted = False
         self._proven = Checkpoint.signed(

@@ -115,7 +115,7 @@ def _check(casino: Casino, scope: Scope, by: str) -> None:
     else:
         record(casino, scope, finding, by=by)
         if finding.faults:
-            raise_alert(casino, finding.faults[0])
+            raise_alert(casino, finding)
 
 
 @needs(Permission.VIEW)
@@ -137,13 +137,13 @@ def report_fault(casino: Casino, fault: Fault, by: str, *found_with: Means) -> N
     _log.error("Integrity: %s", fault)
     leave_faults(casino.installation, [fault], casino.clock(), by, found_with)
     if not announce_faults(casino):  # as when the folder takes no files
-        raise_alert(casino, fault)
+        _alert_to(casino, fault)
 
 
 def announce_faults(casino: Casino) -> bool:
     """Raise the alert for a fault that was left without one. False if there was none to raise."""
     left = latest_result(casino.installation, Scope.OTHER)
-    if not (left and left.unannounced and raise_alert(casino, Fault(*left.unannounced))):
+    if not (left and left.unannounced and _alert_to(casino, Fault(*left.unannounced))):
         return False
     save_result(casino.installation, replace(left, unannounced=None))
     return True
@@ -175,7 +175,11 @@ def record(
         clear_faults(casino.installation, [Means.REFEREE] if scope is Scope.DEEP else [])
 
 
-def raise_alert(casino: Casino, fault: Fault) -> bool:
+def raise_alert(casino: Casino, finding: Finding) -> bool:
+    return _alert_to(casino, finding.faults[0])
+
+
+def _alert_to(casino: Casino, fault: Fault) -> bool:
     """Unless one is open already for the same round. False if the database would not take it."""
     try:
         with casino.store.query() as sql:

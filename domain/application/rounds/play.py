@@ -25,7 +25,7 @@ from domain.model.table import Sitting, Table
 from domain.model.wordings import Alarm, Hold, Refusal
 from domain.views.directory import get_by_name
 
-_LONGEST_UNHEARD = timedelta(seconds=1)  # a floor that is well vouches twice as often
+_LONGEST_UNHEARD = timedelta(seconds=1)  # a floor that is well sends two heartbeats in this time
 
 
 def table_of(context: CommandContext, round_: Round) -> Table:
@@ -142,7 +142,7 @@ class Play(Situation):
 
     def leave_behind(self, round_: Round, cause: str, moment: Moment) -> None:
         """Play moves on. A round that is unfinished, or was never turned, must not be forgotten."""
-        # The frame in hand belongs to what comes next, and may be concealed there.
+        # This frame belongs to what comes next, and may be concealed there.
         round_.cut_short(cause, moment._replace(source=None))
         if round_.conceals_faces:
             round_.hold(Doubt.CUT_SHORT, Hold.CUT_SHORT(cause=cause), moment)

@@ -109,3 +109,13 @@ def test_a_day_that_keeps_changing_is_not_signed_but_todays_play_is_no_hindrance
     deeds += [lambda: pit.play(PLAYER_WINS, (1, "banker", 100))] * 3
     sign(pit)
     assert report(pit).lines[0].signed.voids == 3
+
+
+def test_a_round_of_the_next_day_does_not_move_a_signed_days_pace(pit):
+    pit.wait(9 * 3600 - 60)  # a minute before the day ends
+    pit.play(BANKER_WINS, (1, "player", 100))
+    pit.wait(120)
+    sign(pit)
+    pit.play(PLAYER_WINS, (1, "player", 100))
+    (line,) = report(pit, day=str(DAY)).lines
+    assert line.figures.rounds_per_hour == line.signed.rounds_per_hour > 1000
