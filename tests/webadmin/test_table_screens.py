@@ -10,6 +10,7 @@ from domain.game.rules_file import BUILT_IN, load_rules
 from domain.model.staff import Role
 from shoe_driver.simulator.faults import faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
+from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
 from webadmin.drawing import felt
 from webadmin.live import streams as live
@@ -171,6 +172,23 @@ def test_a_pay_sheet_does_not_outlast_a_second_free_hand(pit, site):
     pit.deal("8 8 K K")
     pit.deal("9 8 K K")
     assert "pay-sheet" not in dealer.get(CONSOLE).text
+
+
+def test_a_table_that_opens_again_does_not_ask_for_its_last_hand_to_be_paid(pit, site):
+    desk = Desk(pit).open(10_000)
+    pit.play(BANKER_NINE, (1, "banker", 100))
+    assert "move no chips" not in site(DEALER).read(CONSOLE)
+    desk.count("close", 9_905)
+    assert "Round 1 ended before the last count" in site(DEALER).read(CONSOLE)
+    pit.wait(86_400)
+    desk.count("open", None)
+    console = site(DEALER).read(CONSOLE)
+    assert "If it is paid, move no chips" in console
+    assert "Take, then pay" not in console
+    pit.play(BANKER_NINE, (1, "banker", 100))
+    console = site(DEALER).read(CONSOLE)
+    assert "Take, then pay" in console
+    assert "move no chips" not in console
 
 
 def test_an_amount_is_read_as_a_bet_would_read_it(site):
