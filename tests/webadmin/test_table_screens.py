@@ -7,6 +7,7 @@ import pytest
 from domain.application import staff
 from domain.game.bets import KINDS
 from domain.game.rules_file import BUILT_IN, load_rules
+from domain.model.book import Spot
 from domain.model.staff import Role
 from shoe_driver.simulator.faults import faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
@@ -189,6 +190,15 @@ def test_a_table_that_opens_again_does_not_ask_for_its_last_hand_to_be_paid(pit,
     console = site(DEALER).read(CONSOLE)
     assert "Take, then pay" in console
     assert "move no chips" not in console
+
+
+def test_the_figures_of_two_patrons_at_one_seat_are_kept_apart(pit, site):
+    played = pit.play(BANKER_NINE, (1, "banker", 100), (1, "banker", 300, 2))
+    pit.rule("correct_cards", "KS 6H 7D KC")
+    pit.rule("correct_bets", stakes={Spot("1", "banker"): 150_00})
+    assert "Corrected: collect 195 50 2 585" in site(DEALER).read(CONSOLE)
+    story = site(SUPERVISOR).read(f"/rounds/{played.id}")
+    assert "Seat 1 Banker 150 Seat 1, patron 2 Banker 300" in story
 
 
 def test_an_amount_is_read_as_a_bet_would_read_it(site):
