@@ -208,3 +208,14 @@ def test_an_amount_is_read_as_a_bet_would_read_it(site):
     assert read(DEALER, " $1250.5").json == {"stake": "1250.50", "shown": "1,250.50"}
     assert "too precise" in read(DEALER, "1.005").json["error"]["message"]
     assert read(AUDITOR, "5").status_code == 403
+
+
+def test_a_corrected_pay_sheet_says_when_the_seat_has_changed_hands(pit, site):
+    desk = Desk(pit)
+    desk.seat(1)
+    pit.play(BANKER_NINE, (1, "banker", 100))
+    pit.rule("correct_cards", "KS 6H 7D KC")
+    assert "That patron has left" not in site(DEALER).read(CONSOLE)
+    desk.leave(1)
+    desk.seat(1)
+    assert "collect 195 That patron has left" in site(DEALER).read(CONSOLE)
