@@ -220,3 +220,18 @@ def test_every_name_and_every_patrons_chips_are_in_view_at_a_crowded_table(tmp_p
         expect(page.locator("#take-1 .pay-line")).to_have_text(["3 bets"] * 3)
         assert page.locator(".pay-figure, .commission").evaluate_all(_CUT) == []
         dealer.assert_fits()
+
+
+def test_a_repeat_that_one_stake_stops_says_that_none_was_placed(served, dealer):
+    dealer.bet("1", "banker", 100)
+    dealer.bet("2", "tie", 500)
+    dealer.tap("Chip 1,000")
+    dealer.touch(dealer.spot("2", "tie"))
+    dealer.tap("Supervisor approves")
+    dealer.approve()
+    expect(dealer.stake("2", "tie")).to_have_text("1,500")
+    served.deal(BANKER_NINE)
+    dealer.next_round()
+    dealer.tap("Repeat all")
+    expect(dealer.message).to_contain_text("Nothing was repeated. Seat 2: 1,500 is over")
+    expect(dealer.page.locator(".stakes")).to_have_count(0)

@@ -69,7 +69,10 @@ async function bet(button, path, wish) {
     const offer = approvable && (() => askApproval(error));
     // With nothing to undo or to repeat, no chips lie unbooked.
     const harmless = !wish.kind && error.code === "wrong_moment";
-    tell(explain(error), harmless ? {} : { topic, offer });
+    // The refusal names only the stakes outside the limits, but the others were not placed either.
+    const noneRepeated = path === "/repeat" && error.code === "outside_limits";
+    const why = explain(error);
+    tell(noneRepeated ? _("Nothing was repeated. {why}", { why }) : why, harmless ? {} : { topic, offer });
   } finally {
     unconfirmed.splice(unconfirmed.indexOf(button.id), 1);
     paint();
