@@ -134,6 +134,9 @@ def test_a_count_outlasts_a_refused_signer_and_no_message_claims_too_much(tmp_pa
     with closing(Served(tmp_path / "casino", rules=MARKED, users=users)) as served:
         dealer = Dealer(served, new_page())
         dealer.tap("Open table")
+        count(dealer, {"1,000 ×": "8.5"}, "?")
+        dealer.approve("Sign")
+        expect(dealer.dialog.get_by_role("alert")).to_contain_text("'8.5' is not a whole number")
         count(dealer, {"1,000 ×": "8"}, "8,000.00")
         dealer.approve("Sign", RELIEF)
         expect(dealer.dialog.get_by_role("alert")).to_contain_text("may not")

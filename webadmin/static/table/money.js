@@ -6,7 +6,7 @@ import { _ } from "../language.js";
 import { morph } from "../live.js";
 import { ask, closeDialogs, explain, open } from "./dialogs.js";
 import { tell, withdraw } from "./messages.js";
-import { command, newKey, replyOf } from "./requests.js";
+import { command, newKey, Refusal, replyOf } from "./requests.js";
 import { holdKeys } from "./type-ahead.js";
 
 const root = document.getElementById("money");
@@ -62,14 +62,17 @@ const chair = ({ seat, slot }) => ({ seat, slot: Number(slot) });
 const collect = (mark) => atTable("commission/collect", { ...chair(mark), amount: mark.amount });
 const withSigner = ({ name, password, ...rest }) => ({ ...rest, approver: { name, password } });
 
+function wholeNumber(text) {
+  if (/^(\d+|\d{1,3}(,\d{3})+)$/.test(text)) return Number(text.replaceAll(",", ""));
+  throw new Refusal({ message: _("'{text}' is not a whole number of chips.", { text }) });
+}
+
 function chipsIn(id) {
   const given = {};
   for (const { value, dataset } of document.querySelectorAll(`#${id} [data-denomination]`)) {
     if (!value.trim()) continue;
-    // What is not a whole number goes as it was typed, for the server to refuse.
-    const count = /^(\d+|\d{1,3}(,\d{3})+)$/.test(value.trim()) ? Number(value.replaceAll(",", "")) : value;
     if (dataset.denomination === "1") given.small_change = value;
-    else (given.chips ??= []).push({ denomination: dataset.chip, count });
+    else (given.chips ??= []).push({ denomination: dataset.chip, count: wholeNumber(value.trim()) });
   }
   return given;
 }
