@@ -17,7 +17,9 @@ MAX_CODE_LENGTH = 64
 
 _CODE = re.compile(rf"[!-~]([ -~]{{0,{MAX_CODE_LENGTH - 2}}}[!-~])?")
 _SPREADSHEET_NUMBER = re.compile(r"\d+[.,]0+|\d[.,]\d+E\+\d+")
-_CARD = re.compile(r"(10|[2-9TJQKA])([SHDC])")
+_CARD = re.compile(r"(10|[1-9TJQKA])([SHDC])")
+_JOKER = re.compile(r"(RED|BLACK|BIG|SMALL|LITTLE)?(JOKER|JKR?)[12AB]?|[大小][王鬼]")
+_NO_CARD = "Joker"
 _SUIT_LETTERS = str.maketrans({sign: suit for suit, sign in SUIT_SIGNS.items()} | {"\ufe0f": ""})
 _DELIMITERS = ",\t;| "
 _CODE_HEADINGS, _CARD_HEADINGS = {"code", "barcode"}, {"card", "face"}
@@ -35,17 +37,25 @@ def load_codes(path: str | Path) -> dict[str, str]:
 
 
 def parse_codes(text: str) -> dict[str, str]:
-    """Code -> card, such as `{"0417": "TH"}`. A code is text, so its leading zeros count."""
+    """Code -> card, such as `{"0417": "TH"}`. A code is text, so its leading zeros count.
+
+    Jokers are left out, so that one that is dealt is an unread card.
+    """
     if len(text) > MAX_TABLE_BYTES:
         raise BadValue(_("The code table is over {kb} KB.", kb=MAX_TABLE_BYTES // 1024), "codes")
     codes: dict[str, str] = {}
+    aces: set[str] = set()  # the ways in which their rank is written
     for number, code, written in _entries(text.lstrip("\ufeff").rstrip("\x1a").splitlines()):
         card = _card_code(written)
         if card is None:
             raise _bad_line(
                 number, _("{text} is not a card such as TH or 10H", text=repr(written[:20]))
             )
-        if not _CODE.fullmatch(code):
+        if card.startswith("A"):
+            aces.add(written[0].upper())
+        if len(aces) > 1:
+            raise _bad_line(number, _("both A and 1 are ranks here; write an ace as A, a ten as T"))
+        if not is_code(code):
             raise _bad_line(
                 number, _("a code is 1 to {most} ASCII characters", most=MAX_CODE_LENGTH)
             )
@@ -55,17 +65,22 @@ def parse_codes(text: str) -> dict[str, str]:
         if codes.setdefault(code, card) != card:
             problem = _("code {code} is both {a} and {b}", code=repr(code), a=codes[code], b=card)
             raise _bad_line(number, problem)
+    codes = {code: card for code, card in codes.items() if card != _NO_CARD}
     if not codes:
         raise BadValue(_("The code table has no lines of the form code,card."), "codes")
     check_codes(codes)
     return codes
 
 
+def is_code(text: str) -> bool:
+    return _CODE.fullmatch(text) is not None
+
+
 def check_codes(codes: Mapping[str, str]) -> None:
     if len(codes) > MAX_CODES:
         raise BadValue(_("The code table has more than {n} codes.", n=f"{MAX_CODES:,}"), "codes")
     for code, card in codes.items():
-        if not _CODE.fullmatch(code):
+        if not is_code(code):
             values = {"code": repr(code[:20]), "most": MAX_CODE_LENGTH}
             problem = _("{code} is not a code: give 1 to {most} ASCII characters.", **values)
             raise BadValue(problem, "codes")
@@ -110,8 +125,10 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _card_code(written: str) -> str | None:
-    card = _CARD.fullmatch(written.upper().translate(_SUIT_LETTERS).replace(" ", ""))
-    return card[1].replace("10", "T") + card[2] if card else None
+    name = written.upper().translate(_SUIT_LETTERS).replace(" ", "")
+    if card := _CARD.fullmatch(name):
+        return {"10": "T", "1": "A"}.get(card[1], card[1]) + card[2]
+    return _NO_CARD if _JOKER.fullmatch(name) else None
 
 
 def _bad_line(number: int, problem: str) -> BadValue:

@@ -1,19 +1,24 @@
 """For the installer: what a reading says in words, and why a port's bytes might make no sense."""
 
+from collections import Counter
 from dataclasses import fields
 
 from domain.game.cards import Card
 from domain.model import readings
 from domain.model.reader import Reader
 from domain.model.readings import Reading
-from shoe_driver.protocols import PROTOCOLS, likely_protocol, protocol_named
+from shoe_driver.protocols import PROTOCOLS, likely_protocol, protocol_of
 
 _TEXT_BYTES = frozenset(range(0x20, 0x7F)) | frozenset(b"\t\r\n")
+_UNKNOWN_FRAMING = (
+    "These are clean frames, so the speed looks right, but their framing, check or codes are not "
+    "those of this protocol. See them with --raw, and describe the reader in a file."
+)
 
 
 def hint(sample: bytes, reader: Reader) -> str | None:
     """What to try, if nothing in the sample makes sense to this reader's protocol."""
-    protocol = protocol_named(reader.protocol)
+    protocol = protocol_of(reader)
     if protocol.recognised(sample, reader.codes):
         return None
     if not sample:
@@ -21,16 +26,37 @@ def hint(sample: bytes, reader: Reader) -> str | None:
     likely = likely_protocol(sample)
     if likely and likely != protocol.name:
         return f"These bytes look like the {likely} protocol. Try --protocol {likely}."
-    if _TEXT_BYTES.issuperset(sample):
+    if _TEXT_BYTES.issuperset(sample) and not reader.definition:
         if protocol.takes_codes:
-            return "The speed looks right, but the codes are unknown. Give the deck's with --codes."
+            return (
+                "The speed looks right, but the codes are unknown. Give the deck's with --codes; "
+                "`sabot learn` makes that table. If a record holds more than a code, see --raw."
+            )
         return f"This is clean text, so the speed looks right, but it is not {protocol.name}."
+    if _TEXT_BYTES.issuperset(sample) or _is_framed(sample):
+        return _UNKNOWN_FRAMING
     senseless = "These bytes make no sense, as at a wrong speed or parity."
     if reader.port.startswith("socket://"):
         return f"{senseless} Set the serial server to the shoe's, usually {protocol.line}."
     usual = [protocol.line, *(other.line for other in PROTOCOLS.values()), "19200,8N1"]
     others = " or ".join(line for line in dict.fromkeys(usual) if line != reader.line)
     return f"{senseless} Try --line {others}."
+
+
+def _is_framed(sample: bytes) -> bool:
+    """Whether some control byte cuts the sample into records that are alike and mostly text.
+
+    A wrong speed repeats itself too, but gives few letters and digits.
+    """
+    for mark in set(sample) - _TEXT_BYTES | set(b"\r\n"):
+        records = [record for record in sample.split(bytes([mark])) if len(record) > 1]
+        lengths = Counter(map(len, records)).most_common(2)
+        alike = sum(count for _length, count in lengths)
+        plain = sum(bytes([byte]).isalnum() for record in records for byte in record)
+        is_regular = mark in sample and alike >= 0.7 * len(records) and lengths
+        if is_regular and len(records) > 1 and plain >= max(2 * len(records), 0.4 * len(sample)):
+            return True
+    return False
 
 
 def as_json(reading: Reading) -> dict[str, object]:

@@ -19,7 +19,7 @@ from domain.store.installation import Installation
 from domain.views.tables.stored_readings import last_stored_position
 from shoe_driver.journal import Record, read_records
 from shoe_driver.pace import Pace, as_read
-from shoe_driver.protocols import Decoded, protocol_named
+from shoe_driver.protocols import Decoded, protocol_of
 
 RECORDS_AT_ONCE = 200
 READINGS_AT_ONCE = 500  # once a commit has this many, it takes no further table's
@@ -144,7 +144,7 @@ class Feed:
             self.find_place()
         records = self._records(self._read.position, limit)
         arrivals, end = _decode(self.reader, self._read, records, self._timed)
-        gives_places = protocol_named(self.reader.protocol).gives_places
+        gives_places = protocol_of(self.reader).gives_places
         return Delivery(self.table, arrivals, gives_places, self._stored, end)
 
 
@@ -161,7 +161,7 @@ def _decode(
     if not records:
         return [], start
     memory = start.memory if start.protocol == reader.protocol else b""
-    decoder = protocol_named(reader.protocol).decoder(reader.codes, memory)
+    decoder = protocol_of(reader).decoder(reader.codes, memory)
     arrivals, pace = list[Arrival](), Pace.from_text(start.pace)
     for record in records:
         if record.kind == "data":

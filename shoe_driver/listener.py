@@ -2,23 +2,24 @@
 
 import queue
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 
 from domain.model.reader import Reader
 from domain.model.readings import LinkDown, LinkUp
 from shoe_driver.port_link import PortLink
-from shoe_driver.protocols import Decoded, protocol_named
+from shoe_driver.protocols import Decoded, protocol_of
 
 _SAMPLE_BYTES = 16 * 1024
 _WAIT_SECONDS = 0.1
 
 
 class Listener:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, on_bytes: Callable[[bytes], None] = lambda _: None) -> None:
         self.sample = b""  # the latest bytes, for a diagnosis
         self._reader = reader
-        self._decoder = protocol_named(reader.protocol).decoder(reader.codes)
+        self._on_bytes = on_bytes
+        self._decoder = protocol_of(reader).decoder(reader.codes)
         self._arrivals: queue.Queue[bytes | LinkUp | LinkDown] = queue.Queue(maxsize=1024)
         self._listening = False
 
@@ -57,6 +58,7 @@ class Listener:
         except queue.Empty:
             return []
         if isinstance(arrival, bytes):
+            self._on_bytes(arrival)
             self.sample = (self.sample + arrival)[-_SAMPLE_BYTES:]
             return self._decoder.feed(arrival)
         return [*self._decoder.interrupt(), Decoded(arrival, b"")]

@@ -184,6 +184,10 @@ def _cause_of(error: BaseException) -> str:
     text = str(error)
     if isinstance(error, _ServerComplains):
         return text
+    if "timeout while waiting for option 'control'" in text:
+        return Outage.NO_CONTROL()
+    if "does not seem to support RFC2217" in text:
+        return Outage.NOT_RFC2217()
     while inner := error.__context__:
         if isinstance(error, OSError) and error.errno:
             break

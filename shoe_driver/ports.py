@@ -6,19 +6,20 @@ import re
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from domain.errors import BadValue
 from domain.language import _
 from domain.model.reader import Reader
 from shoe_driver.code_table import check_codes
-from shoe_driver.protocols import protocol_named
+from shoe_driver.protocols import Protocol, protocol_named, unattached
 
 _FORMS = _("give a device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT")
 _NO_SUCH_DEVICE = _("there is no such device; `sabot ports` lists those there are")
 _NOT_SERIAL = _("it is not a serial device; `sabot ports` lists those there are")
 _LONGEST_PORT = 255
+_BY_ID = Path("/dev/serial/by-id")
 _COM_PORT = re.compile(r"(?:\\\\\.\\)?(COM[1-9][0-9]{0,2})", re.IGNORECASE)
 _URL = re.compile(r"(socket|rfc2217)://([^/?]*)/?(\?.*)?", re.IGNORECASE)
 _ADDRESS = re.compile(
@@ -57,18 +58,18 @@ class SerialSettings:
 
 def make_reader(
     port: str,
-    protocol: str,
+    protocol: str | Protocol,
     line: str | None = None,
     codes: Mapping[str, str] | None = None,
     must_exist: bool = True,
 ) -> Reader:
     """Checked settings. Give `must_exist=False` for a device on another host."""
-    spoken = protocol_named(protocol)
+    spoken = protocol_named(protocol) if isinstance(protocol, str) else protocol
     settings = SerialSettings.parse(line or spoken.line)
-    if codes and not spoken.takes_codes:
-        raise BadValue(_("The {name} protocol takes no code table.", name=protocol), "codes")
     check_codes(codes or {})
-    return Reader(checked_port(port, must_exist), protocol, str(settings), dict(codes or {}))
+    spoken.check_codes(codes or {})
+    port = checked_port(port, must_exist)
+    return replace(unattached(spoken, codes), port=port, line=str(settings))
 
 
 def checked_port(port: str, must_exist: bool = True) -> str:
@@ -118,14 +119,19 @@ def port_identity(port: str) -> str:
     return os.path.realpath(port) if port else ""
 
 
-def serial_ports() -> list[tuple[str, str]]:
-    """This host's serial devices, each with what the system says of it."""
+def serial_ports(by_id: Path = _BY_ID) -> list[tuple[str, str]]:
+    """This host's serial devices, each with what the system says of it.
+
+    Names by id come first, since they survive replugging. pyserial does not look for them.
+    """
     from serial.tools.list_ports import comports
 
-    return [
-        (port.device, ", ".join(text for text in (port.description, port.hwid) if text != "n/a"))
-        for port in sorted(comports(include_links=True), key=lambda port: port.device)
-    ]
+    links = [link for link in sorted(by_id.glob("*")) if link.is_char_device()]
+    found = {str(link): f"the lasting name of {link.resolve()}" for link in links}
+    for port in sorted(comports(include_links=True), key=lambda port: port.device):
+        said = (text for text in (port.description, port.hwid) if text != "n/a")
+        found.setdefault(port.device, ", ".join(said))
+    return list(found.items())
 
 
 def _host_identity(host: str) -> str:

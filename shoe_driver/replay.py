@@ -16,7 +16,7 @@ from domain.model.table import Settings, Table
 from domain.views.directory import names
 from shoe_driver.journal import Record, is_journal, read_file
 from shoe_driver.ports import port_identity
-from shoe_driver.protocols import likely_protocol, protocol_named
+from shoe_driver.protocols import likely_protocol, protocol_named, protocol_of
 from shoe_driver.receiver import Receiver
 
 _CHUNK_BYTES = 16
@@ -37,9 +37,10 @@ def check_recording(path: Path, reader: Reader) -> None:
             sample += record.data
             if len(sample) >= _SAMPLE_BYTES:
                 break
-    ours = protocol_named(reader.protocol).recognised(bytes(sample), reader.codes)
+    ours = protocol_of(reader).recognised(bytes(sample), reader.codes)
     likely = likely_protocol(bytes(sample))
-    if likely and protocol_named(likely).recognised(bytes(sample)) > ours and not reader.codes:
+    is_own = reader.codes or (reader.definition and ours)
+    if likely and protocol_named(likely).recognised(bytes(sample)) > ours and not is_own:
         raise BadValue(f"{path} is not in the protocol {reader.protocol}. It looks like {likely}.")
     if not ours:
         raise BadValue(f"{path} holds nothing in the protocol {reader.protocol}.")

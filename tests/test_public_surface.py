@@ -36,6 +36,8 @@ def losses(old, new, path=()):
     elif name in UPPER_BOUNDS | LOWER_BOUNDS:
         if new < old if name in UPPER_BOUNDS else new > old:
             yield path
+    elif name == "required" and new is False:
+        return
     elif old != new and not (isinstance(new, list) and old in new):
         yield path
 

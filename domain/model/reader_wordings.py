@@ -42,6 +42,10 @@ class Outage(Wording):
     NOT_ALLOWED = N_("this user may not open the port")
     PORT_FAILED = N_("the port failed ({detail})")
     NO_ANSWER = N_("the serial server does not answer")
+    NO_CONTROL = N_(
+        "the serial server does not answer control requests; add ?ign_set_control to the port"
+    )
+    NOT_RFC2217 = N_("the serial server does not speak RFC 2217; try socket:// in its place")
     REFUSED = N_("the serial server refuses the connection")
     CLOSED = N_("the serial server closed the connection")
     UNKNOWN_HOST = N_("the serial server's name is not known")

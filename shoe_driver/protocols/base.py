@@ -3,9 +3,11 @@
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from domain.errors import BadValue
+from domain.language import _
 from domain.model.readings import Noise, Reading
 
 NOISE_REPORT_BYTES = 4096
@@ -97,6 +99,7 @@ class Protocol(ABC):
     line: str  # the usual line settings, such as "4800,8N1"
     gives_places: bool  # False: it reports cards only, and the rules place them
     takes_codes = False  # whether a deck's own code table means anything to it
+    definition: Mapping[str, Any] = MappingProxyType({})  # of a reader that is not built in
 
     @abstractmethod
     def decoder(self, codes: Mapping[str, str], memory: bytes = b"") -> Decoder: ...
@@ -107,3 +110,13 @@ class Protocol(ABC):
     @abstractmethod
     def recognised(self, data: bytes, codes: Mapping[str, str] | None = None) -> int:
         """How many well-formed frames with a meaning these bytes hold."""
+
+    def code_in(self, frame: bytes) -> bytes:
+        """The deck's code in the frame of a card, known or not. Empty if it has none."""
+        return b""
+
+    def check_codes(self, codes: Mapping[str, str]) -> None:
+        """Refuse a code table that this reader could not use."""
+        if codes and not self.takes_codes:
+            problem = _("The {name} protocol takes no code table.", name=self.name)
+            raise BadValue(problem, "codes")

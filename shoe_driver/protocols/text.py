@@ -13,21 +13,25 @@ from shoe_driver.protocols.base import Decoder
 from shoe_driver.protocols.serial_server import server_notice
 
 _LONGEST_LINE = 512
-_LINE_ENDS = b"\r\n"
 BLANKS = b" \t"
 
 
 class TextDecoder(Decoder):
+    _line_ends = b"\r\n"
+
     def _take(self, byte: int) -> None:
-        if byte in _LINE_ENDS:
+        if byte in self._line_ends:
             if self._partial:
                 self._take_line(self._take_partial())
         elif self._partial or byte not in BLANKS:
-            self._partial.append(byte)
-            if len(self._partial) >= _LONGEST_LINE:
-                # The end may be the start of a good record. The start stays to be judged.
-                del self._partial[128:256]
-                self._count_noise(128)
+            self._keep(byte)
+
+    def _keep(self, byte: int) -> None:
+        self._partial.append(byte)
+        if len(self._partial) >= _LONGEST_LINE:
+            # The end may be the start of a good record. The start stays to be judged.
+            del self._partial[128:256]
+            self._count_noise(128)
 
     def _take_line(self, line: bytes) -> None:
         if notice := server_notice(line):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.language import _
-from shoe_driver.protocols import protocol_named
+from shoe_driver.protocols import DEFINED, protocol_named
 
 
 class Fault(StrEnum):
@@ -50,16 +50,20 @@ _HIDDEN_WITHOUT_PLACES = {Fault.LOST_FRAME, Fault.LOST_HAND}
 _HIDDEN_WITHOUT_PLACES_OR_DEALER = {Fault.EXTRA_WITHDRAWN, Fault.DRAW_LEFT_OUT, Fault.TOO_FEW_CARDS}
 
 
+def _gives_places(protocol: str) -> bool:
+    return protocol != DEFINED and protocol_named(protocol).gives_places
+
+
 def faults_of(protocol: str) -> tuple[Fault, ...]:
     """The faults that can happen with this protocol."""
-    gives_places = protocol_named(protocol).gives_places
+    gives_places = _gives_places(protocol)
     return tuple(fault for fault in Fault if gives_places or fault not in _NEED_PLACES)
 
 
 def hidden_faults(protocol: str, with_dealer: bool = True) -> tuple[Fault, ...]:
     """Those that can leave a legal-looking stream of readings, so that only people notice them."""
     hidden = set(_HIDDEN_ALWAYS)
-    if not protocol_named(protocol).gives_places:
+    if not _gives_places(protocol):
         hidden |= _HIDDEN_WITHOUT_PLACES
         if not with_dealer:
             hidden |= _HIDDEN_WITHOUT_PLACES_OR_DEALER

@@ -22,7 +22,8 @@ from domain.store.raw_log import read_head
 from domain.store.recorder import events_after
 from shoe_driver.feed import open_casino
 from shoe_driver.ports import port_identity
-from shoe_driver.protocols import PROTOCOLS
+from shoe_driver.protocols import PROTOCOLS, protocol_of, unattached
+from shoe_driver.reader_file import load_protocol
 from shoe_driver.receiver import Receiver
 from shoe_driver.simulator.cable import Cable, DirectCable
 from shoe_driver.simulator.dealer import Crew, Script, SimulatedDealer
@@ -40,7 +41,7 @@ class Plan:
     tables: int = 1
     seed: int = 0
     rules: str = "standard"  # a profile's name, or a file
-    protocol: str | None = None  # None: the tables take turns through all of them
+    protocol: str | None = None  # a name or a file; None: the tables take turns
     start: datetime | None = None  # None: so that the run ends about now
     fault_rate: float = 0  # the share of rounds in which something goes wrong
 
@@ -90,7 +91,7 @@ def dealer_at(
     )
     cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
     faces_late = table[-1] in "02468"  # both ways of sending faces are in use
-    shoe = EmulatedShoe(reader.protocol, rules, cards, faces_late=faces_late)
+    shoe = EmulatedShoe(protocol_of(reader), rules, cards, faces_late=faces_late)
     return SimulatedDealer(casino, table, rules, crew, shoe, cable, people, fault_rate)
 
 
@@ -143,7 +144,7 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
     name, system = f"T{number}", Actor.system()
     profile, own_rules = tables.profile_or_file(casino, plan.rules)
     protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]
-    settings = Settings(Reader("", protocol, PROTOCOLS[protocol].line), profile)
+    settings = Settings(unattached(load_protocol(protocol)), profile)
     with casino.store.read() as cache:
         table = cache.find(Table, Table.id_of(name))
         earlier = table.settings if table else None

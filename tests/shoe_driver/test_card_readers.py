@@ -21,6 +21,7 @@ def passed(*codes):
         ("beetek", b"[GameAlarm]<Alarm:E3 Card Not Read>\r\n", [None]),
         ("beetek", b"[Manual Burn Cards]<Card:14S>\r\n", [None]),
         ("barcode", b"1010\r4130\n 2100 \r\n\r\nD12\r\nA01\r\n", ["AS", "KD", "TH", "QD", "AS"]),
+        ("barcode", b"\x02]A01010\r\n\x03\x02NR\x03\x024130\x03\r\n", ["AS", None, "KD"]),
         ("barcode", b"1140\r\n5010\r\nNoRead\r\n", [None, None, None]),
     ],
 )
@@ -80,6 +81,21 @@ def test_a_garbled_code_is_not_taken_for_a_shorter_one():
     codes = {"123": "QH", "23": "2C"}
     assert readings("barcode", b"\xff23\n", codes=codes) == passed(None)
     assert readings("barcode", b"\xff123\n", codes=codes) == [Noise(1), *passed("QH")]
+
+
+@pytest.mark.parametrize("record", [b"\x021040\x03", b"]C01040\r", b"1040\t"])
+def test_no_scanners_framing_loses_a_card_in_silence(record):
+    for index in range(len(record)):
+        for wrong in (b"", b"\xff", b"\x02", b"\x03", b"\t"):
+            found = readings("barcode", record[:index] + wrong + record[index + 1 :], record)
+            cards = [reading for reading in found if isinstance(reading, Passed)]
+            assert cards == passed("4S", "4S") or Passed(None) in cards or "Gap" in kinds(found)
+
+
+def test_a_table_may_list_a_prefix_and_only_spaces_between_hex_bytes_do_not_count():
+    codes = {"]C077": "QH", "AA 01": "2C", "100": "3C"}
+    found = readings("barcode", b"]C077\nAA01\n10 0\n", codes=codes)
+    assert found == passed("QH", "2C", None)
 
 
 @both

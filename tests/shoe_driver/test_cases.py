@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from domain.application.rounds import dealing
 from domain.model import readings
 from tests.desk import BANKER_WINS
@@ -11,9 +13,35 @@ from tests.pit import DEALER, faces
 CASES = Path(__file__).parents[2] / "fixtures" / "cases"
 
 
-def replayed(sabot, name, protocol):
-    lines = sabot("replay", CASES / name, "--protocol", protocol, "--json").stdout.splitlines()
-    return list(map(json.loads, lines))
+def replayed(sabot, name, protocol, *more):
+    done = sabot("replay", CASES / name, "--protocol", protocol, "--json", *more)
+    return list(map(json.loads, done.stdout.splitlines()))
+
+
+def hands(rounds):
+    return [(r["status"], r["player"], r["banker"], r["winner"]) for r in rounds]
+
+
+@pytest.mark.parametrize("framing", ["aim_prefix", "stx_etx", "tab_suffix"])
+def test_a_scanner_is_read_however_it_frames_its_codes(sabot, framing):
+    rounds = replayed(sabot, f"barcode_{framing}.bin", "barcode")
+    assert hands(rounds) == [("settled", ["9S", "KH"], ["4C", "3D"], "player")]
+
+
+@pytest.mark.parametrize(
+    ("deal", "table"), [("deal", "ace_as_one"), ("deal", "joker"), ("deal_spaced", "ok")]
+)
+def test_chips_are_read_by_the_tables_that_come_with_them(sabot, deal, table):
+    rounds = replayed(
+        sabot, f"codes_{deal}.bin", "barcode", "--codes", CASES / f"codes_{table}.csv"
+    )
+    assert hands(rounds) == [("settled", ["9S", "KH"], ["4C", "AD"], "player")]
+
+
+def test_a_joker_that_is_dealt_holds_the_round(sabot, tmp_path):
+    (tmp_path / "deal").write_bytes(b"AA01\r\nAA02\r\nAA03\r\nAA05\r\n")
+    rounds = replayed(sabot, tmp_path / "deal", "barcode", "--codes", CASES / "codes_joker.csv")
+    assert hands(rounds) == [("held", ["9S", "KH"], ["4C", None], None)]
 
 
 def test_beeteks_failed_read_keeps_its_place_as_an_unread_card(sabot):

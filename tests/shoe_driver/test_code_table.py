@@ -24,7 +24,9 @@ def test_a_table_is_read_as_people_save_it_with_its_leading_zeros(tmp_path, text
     [
         ("", "no lines"),
         ("1,AS\n1,KS", "Line 2.*both AS and KS"),
-        ("1,AS\n2,1S", "Line 2.*'1S' is not a card"),
+        ("1,AS\n2,14S", "Line 2.*'14S' is not a card"),
+        ("1,AS\n2,1H", "Line 2.*both A and 1"),
+        ("1,AS\n1,Joker", "Line 2.*both AS and Joker"),
         ("1,AS\n2", "Line 2.*a code and a card"),
         ("1,AS,KS", "Line 1"),
         ("é1,AS", "ASCII"),

@@ -4,16 +4,20 @@ from hypothesis import strategies as st
 
 from domain.errors import BadValue
 from domain.game.cards import Card
-from domain.model.readings import Noise
+from domain.model.readings import Noise, Passed
 from shoe_driver.protocols import PROTOCOLS, likely_protocol, protocol_named
-from tests.shoe_driver.wire_helpers import JUNK, angel_frame, readings
+from tests.shoe_driver.wire_helpers import JUNK, SPOKEN, angel_frame, readings
 
 EIGHT_OF_SPADES = {
     "angel": angel_frame(1, "D", "81 B8"),
     "beetek": b"[Manual Burn Cards]<Card:8S>\r\n",
     "barcode": b"1080\r\n",
+    "example": b"\x02C008S\x03\x2b",
+    "lines": b"CARD=1080 1\r\n",
+    "fields": b"$1,8S,OK*5E",
+    "binary": b"\x02\x018S\x8c\x03",
 }
-every = pytest.mark.parametrize("protocol", PROTOCOLS)
+every = pytest.mark.parametrize("protocol", SPOKEN)
 
 _records = st.sampled_from([*EIGHT_OF_SPADES.values(), b"[GameAlarm]<W0x01>\r\n", b"D12\n"])
 _pieces = st.one_of(
@@ -48,16 +52,16 @@ def test_junk_before_a_good_frame_is_counted_and_the_card_is_read(protocol):
 @every
 @given(data=streams, cuts=st.lists(st.floats(0, 1), max_size=8))
 def test_chunking_and_restarts_do_not_change_what_is_decoded(protocol, data, cuts):
-    whole = PROTOCOLS[protocol].decoder({})
+    whole = SPOKEN[protocol].decoder({})
     expected = whole.feed(data)
-    bytewise = PROTOCOLS[protocol].decoder({})
+    bytewise = SPOKEN[protocol].decoder({})
     assert [one for byte in data for one in bytewise.feed(bytes([byte]))] == expected
     edges = sorted(int(cut * len(data)) for cut in cuts)
-    running, memory = PROTOCOLS[protocol].decoder({}), b""
+    running, memory = SPOKEN[protocol].decoder({}), b""
     chunked, restarted = [], []
     for start, end in zip([0, *edges], [*edges, None], strict=True):
         chunked += running.feed(data[start:end])
-        fresh = PROTOCOLS[protocol].decoder({}, memory)
+        fresh = SPOKEN[protocol].decoder({}, memory)
         restarted += fresh.feed(data[start:end])
         memory = fresh.memory()
     assert chunked == restarted == expected
@@ -69,9 +73,9 @@ def test_a_decoder_resumes_from_its_memory_at_every_byte(protocol):
     record = EIGHT_OF_SPADES[protocol]
     data = record * 3 + JUNK + record + record[:3] + angel_frame(4, "P") + record + b"\xff"
     for split in range(len(data) + 1):
-        before = PROTOCOLS[protocol].decoder({})
+        before = SPOKEN[protocol].decoder({})
         found = before.feed(data[:split])
-        after = PROTOCOLS[protocol].decoder({}, before.memory())
+        after = SPOKEN[protocol].decoder({}, before.memory())
         found += after.feed(data[split:]) + after.interrupt()
         assert [item.reading for item in found] == readings(protocol, data)
 
@@ -79,14 +83,16 @@ def test_a_decoder_resumes_from_its_memory_at_every_byte(protocol):
 @every
 @given(data=streams | st.binary(max_size=2000))
 def test_no_bytes_crash_a_decoder_fill_it_or_deafen_it(protocol, data):
-    decoder = PROTOCOLS[protocol].decoder({})
+    decoder = SPOKEN[protocol].decoder({})
     decoder.feed(data)
     assert len(decoder.memory()) < 600
-    decoded = decoder.feed(b"\r\n" + angel_frame(0, "S") + b"\r\n" + EIGHT_OF_SPADES[protocol])
+    another = SPOKEN[protocol].encoder({}).encode(Passed(None))  # so that the next is no copy
+    between = b"\r\n" + angel_frame(0, "S") + b"\r\n" + another
+    decoded = decoder.feed(between + EIGHT_OF_SPADES[protocol])
     assert decoded[-1].reading.face == Card.parse("8S")
 
 
-@every
+@pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_a_protocol_is_told_from_the_others(protocol):
     assert likely_protocol(JUNK + EIGHT_OF_SPADES[protocol] * 3) == protocol
     others = b"".join(record for name, record in EIGHT_OF_SPADES.items() if name != protocol)

@@ -222,6 +222,40 @@ def test_rfc2217_sets_the_line_and_loses_nothing_at_either_end(server, listen):
     assert heard.events[:2] == ["up", "the serial server closed the connection"]
 
 
+@pytest.mark.filterwarnings("ignore:set(Daemon|Name):DeprecationWarning")
+def test_an_rfc2217_server_that_ignores_control_requests_is_told_from_a_dead_one(
+    server, listen, monkeypatch
+):
+    wait = rfc2217.TelnetSubnegotiation.wait
+    monkeypatch.setattr(
+        rfc2217.TelnetSubnegotiation,
+        "wait",
+        lambda option, timeout: wait(option, 0.1 if option.name == "control" else timeout),
+    )
+
+    def first_event(url):
+        heard = listen(url)
+        with server.accept()[0] as client, serial.serial_for_url("loop://") as far_port:
+            manager = rfc2217.PortManager(far_port, SimpleNamespace(write=client.sendall))
+            answer = manager.rfc2217_send_subnegotiation
+            manager.rfc2217_send_subnegotiation = lambda option, value=b"": (
+                option == rfc2217.SERVER_SET_CONTROL or answer(option, value)
+            )
+            client.settimeout(0.02)
+
+            def negotiated():
+                with suppress(TimeoutError, ConnectionError):
+                    list(manager.filter(client.recv(1024)))
+                return heard.events
+
+            eventually(negotiated)
+            heard.link.stop()
+        return heard.events[0]
+
+    assert first_event(url_of(server, "rfc2217") + "?ign_set_control") == "up"
+    assert "add ?ign_set_control to the port" in first_event(url_of(server, "rfc2217"))
+
+
 def test_an_outlet_loses_what_nobody_is_there_to_hear(outlet, listen):
     assert not outlet.connected
     outlet.send(b"lost")

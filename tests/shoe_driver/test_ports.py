@@ -4,7 +4,7 @@ import pytest
 
 from domain.errors import BadValue
 from domain.model.reader import Reader
-from shoe_driver.ports import make_reader, port_identity
+from shoe_driver.ports import make_reader, port_identity, serial_ports
 from shoe_driver.simulator.outlets import PtyOutlet
 
 
@@ -68,3 +68,11 @@ def test_every_name_of_a_port_has_one_identity(tmp_path):
     with closing(PtyOutlet()) as outlet:
         (tmp_path / "alias").symlink_to(outlet.url)
         assert port_identity(str(tmp_path / "alias")) == port_identity(outlet.url)
+
+
+def test_names_by_id_are_listed_first_with_their_devices(tmp_path):
+    (tmp_path / "usb-FTDI_A1-if00-port0").symlink_to("/dev/null")
+    (tmp_path / "usb-unplugged").symlink_to("/dev/no-such-device")
+    first, *others = serial_ports(tmp_path)
+    assert first == (f"{tmp_path}/usb-FTDI_A1-if00-port0", "the lasting name of /dev/null")
+    assert "unplugged" not in str(others)

@@ -1,10 +1,12 @@
 """Managing staff, tables and rules on the site."""
 
+import html
 import re
 
 import pytest
 
 from tests.pit import ADMIN, DEALER
+from tests.shoe_driver.wire_helpers import EXAMPLE
 from tests.webadmin.visitor import text_of
 
 TABLE = {"port": "socket://127.0.0.1:4001", "protocol": "barcode", "rules": "standard"}
@@ -65,8 +67,28 @@ def test_a_tables_settings_come_back_as_saved_and_changes_show_before_and_after(
     assert "admin changed the settings: reader.line from 9600,8N1 to 19200,8N1." in admin.read(url)
 
 
+def test_a_readers_definition_comes_back_as_saved(site, admin):
+    table = TABLE | {"protocol": "defined"}
+    url = admin.submit("/admin/tables", name="T2", definition=EXAMPLE.read_text(), **table).location
+    shown = html.unescape(
+        re.search(r'<textarea name="definition"[^>]*>([^<]*)', admin.get(url).text)[1]
+    )
+    admin.submit(url, definition=shown.replace("xor", "sum"), in_use="yes", **table)
+    assert "settings: reader.definition.check.kind from xor to sum." in admin.read(url)
+    assert "Example CR-1" in admin.read("/admin/tables")
+    assert site(DEALER).get("/tables/T2/console").status_code == 200
+
+
 @pytest.mark.parametrize(
-    ("field", "value"), [("port", "nowhere"), ("line", "fast"), ("codes", "1,XX"), ("name", "t1")]
+    ("field", "value"),
+    [
+        ("definition", "end = ';'"),
+        ("definition", "end ="),
+        ("port", "nowhere"),
+        ("line", "fast"),
+        ("codes", "1,XX"),
+        ("name", "t1"),
+    ],
 )
 def test_a_bad_setting_is_marked_and_adds_no_table(admin, field, value):
     page = admin.submit("/admin/tables", **{"name": "T2", **TABLE, field: value})

@@ -1,11 +1,14 @@
 """Tables: how they stand, and how they are set up."""
 
+from typing import Any
+
 from marshmallow import fields
 
 from domain.application import tables
 from domain.application.tables import queries
 from domain.views.tables.table_view import TableView
 from shoe_driver.ports import port_identity
+from shoe_driver.reader_file import definition_text
 from webadmin.api.replies import Money, Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.api.table_state import TableState, TableSummary
@@ -16,10 +19,16 @@ from webadmin.site.context import run
 routes = Routes("tables", "Tables: how they stand, and how they are set up.")
 
 
+class _Toml(fields.String):
+    def _serialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        return definition_text(value)
+
+
 class TableSettings(Reply):
     name = fields.String()
     port = fields.String(attribute="settings.reader.port")
     protocol = fields.String(attribute="settings.reader.protocol")
+    definition = _Toml(attribute="settings.reader.definition")
     line = fields.String(attribute="settings.reader.line")
     codes = fields.Dict(fields.String(), fields.String(), attribute="settings.reader.codes")
     rules = fields.String(attribute="settings.profile")
@@ -75,7 +84,10 @@ def get_table_settings(name: str) -> dict[str, object]:
 
 @routes.patch("/tables/<name>/settings", tables.change_table, TableSettings, TableChange)
 def change_table(given: Values, name: str) -> dict[str, object]:
-    """Change the settings that are given. A new protocol brings its own `line` and no `codes`."""
+    """Change the settings that are given. A new protocol brings its own `line`.
+
+    It has no `codes` or `definition` but those given with it.
+    """
     name, present = run(queries.settings_of, name)
     run(tables.change_table, name, settings_from(given, present), port_identity)
     return get_table_settings(name)

@@ -27,6 +27,7 @@ _MODULES = {
     "export": "export",
     "floor": "serve",
     "init": "setup",
+    "learn": "installer",
     "listen": "installer",
     "move": "backup",
     "odds": "game",

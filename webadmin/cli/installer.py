@@ -3,9 +3,11 @@
 import json
 import math
 import signal
+from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -17,10 +19,13 @@ from domain.errors import BadValue
 from webadmin.cli.options import codes_option, line_option, protocol_option, say
 
 if TYPE_CHECKING:
+    from domain.model.reader import Reader
+    from shoe_driver.listener import Listener
     from shoe_driver.protocols import Decoded
     from shoe_driver.simulator.shoe import Hand
 
 _BYTES_BEFORE_HINT = 64
+_BYTES_A_LINE = 16
 
 
 class _Number(click.FloatRange):
@@ -54,18 +59,20 @@ def ports(as_json: bool) -> None:
 
 @click.command()
 @click.argument("url")
-@protocol_option()
+@protocol_option(required=False)
 @line_option
 @codes_option
 @click.option("--seconds", type=_Number(0, min_open=True), help="Stop after this long.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a reading.")
+@click.option("--raw", is_flag=True, help="Print the bytes as they come. It needs no protocol.")
 def listen(
     url: str,
-    protocol: str,
+    protocol: str | None,
     line: str | None,
     codes: Path | None,
     seconds: float | None,
     as_json: bool,
+    raw: bool,
 ) -> None:
     """Print what the shoe on a port says, until Ctrl-C. Nothing is stored."""
     from domain.model.readings import LinkDown, LinkUp
@@ -73,23 +80,92 @@ def listen(
     from shoe_driver.diagnosis import hint
     from shoe_driver.listener import Listener
     from shoe_driver.ports import make_reader
+    from shoe_driver.reader_file import load_protocol
 
-    reader = make_reader(url, protocol, line, load_codes(codes) if codes else None)
-    listener = Listener(reader)
-    opened, advice = False, None
-    with suppress(KeyboardInterrupt), closing(listener.batches(seconds)) as batches:
+    if protocol is None and not raw:
+        raise BadValue("Give --protocol, or --raw to see the bytes.")
+    spoken = load_protocol("barcode" if protocol is None else protocol)
+    reader = make_reader(url, spoken, line, load_codes(codes) if codes else None)
+    listener = Listener(reader, partial(_print_bytes, as_json)) if raw else Listener(reader)
+    advice = None if protocol else ""
+    with suppress(KeyboardInterrupt), closing(_batches(listener, reader, seconds)) as batches:
         for batch in batches:
             for decoded in batch:
-                if isinstance(decoded.reading, LinkDown) and not opened:
-                    raise BadValue(f"Cannot listen to {reader.port}: {decoded.reading.cause}.")
-                opened = opened or isinstance(decoded.reading, LinkUp)
-                _print_reading(decoded, as_json)
+                if protocol or isinstance(decoded.reading, LinkUp | LinkDown):
+                    _print_reading(decoded, as_json)
             if advice is None and len(listener.sample) >= _BYTES_BEFORE_HINT:
                 advice = _advise(hint(listener.sample, reader))
-    if not opened:
-        raise BadValue(f"Cannot listen to {reader.port}: it did not open in time.")
     if advice is None:
         _advise(hint(listener.sample, reader))
+
+
+def _batches(
+    listener: "Listener", reader: "Reader", seconds: float | None
+) -> Generator[list["Decoded"]]:
+    """A port that has once been open is tried again. One that never opens is an error."""
+    from domain.model.readings import LinkDown, LinkUp
+
+    opened = False
+    with closing(listener.batches(seconds)) as batches:
+        for batch in batches:
+            for reading, _frame in batch:
+                if isinstance(reading, LinkDown) and not opened:
+                    raise BadValue(f"Cannot listen to {reader.port}: {reading.cause}.")
+                opened = opened or isinstance(reading, LinkUp)
+            yield batch
+    if not opened:
+        raise BadValue(f"Cannot listen to {reader.port}: it did not open in time.")
+
+
+@click.command()
+@click.argument("url")
+@protocol_option("barcode (the default), or a TOML file that defines a reader.", required=False)
+@line_option
+def learn(url: str, protocol: str | None, line: str | None) -> None:
+    """Draw a deck's 52 cards as prompted, and get its code table on standard output."""
+    from domain.model.readings import LinkDown, LinkUp
+    from shoe_driver.diagnosis import in_words
+    from shoe_driver.learning import ORDER, Lesson
+    from shoe_driver.listener import Listener
+    from shoe_driver.ports import make_reader
+    from shoe_driver.reader_file import load_protocol
+
+    spoken = load_protocol(protocol or "barcode")
+    if not spoken.takes_codes:
+        raise BadValue(f"The {protocol} protocol names its cards itself, and takes no code table.")
+    # The definition is not checked against any codes, since there are none yet.
+    reader = make_reader(url, "barcode", line or spoken.line)
+    reader = replace(reader, protocol=spoken.name, definition=dict(spoken.definition))
+    lesson = Lesson(spoken)
+    with suppress(KeyboardInterrupt), closing(_batches(Listener(reader), reader, None)) as batches:
+        for decoded in chain.from_iterable(batches):
+            if isinstance(decoded.reading, LinkDown):
+                say(f"{in_words(decoded.reading)}.")
+            news = "Connected." if isinstance(decoded.reading, LinkUp) else lesson.hear(decoded)
+            if lesson.wanted is None:
+                say(f"{news} That is the whole deck.")
+                break
+            if news:
+                say(f"{news} Draw {lesson.wanted} ({lesson.learnt + 1} of {len(ORDER)}).")
+    if lesson.wanted:
+        raise BadValue(
+            f"Stopped after {lesson.learnt} of {len(ORDER)} cards, so there is no table."
+        )
+    click.echo(lesson.table(), nl=False)
+    if odd := lesson.odd_ones():
+        say(f"Check {', '.join(map(str, odd))}: hardly any other code is of that length.")
+
+
+def _print_bytes(as_json: bool, data: bytes) -> None:
+    from shoe_driver.protocols.notation import written
+
+    at = utc_text(system_clock())
+    if as_json:
+        click.echo(json.dumps({"at": at, "reading": "Bytes", "frame": data.hex()}))
+        return
+    for start in range(0, len(data), _BYTES_A_LINE):
+        part = data[start : start + _BYTES_A_LINE]
+        click.echo(f"{at[11:]}  {part.hex(' ').upper():48}  {written(part)}")
 
 
 def _advise(advice: str | None) -> str:
@@ -147,14 +223,14 @@ def shoe(
     from domain.game.rules_file import load_rules
     from shoe_driver.code_table import load_codes
     from shoe_driver.ports import split_address
-    from shoe_driver.protocols import protocol_named
+    from shoe_driver.reader_file import load_protocol
     from shoe_driver.simulator.bench import deal_hands
     from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
     from shoe_driver.simulator.shoe import EmulatedShoe
 
     if pty == (address is not None):
         raise BadValue("Give either --listen HOST:PORT or --pty.")
-    spoken, house = protocol_named(protocol), load_rules(rules)
+    spoken, house = load_protocol(protocol), load_rules(rules)
     if codes and not spoken.takes_codes:
         raise BadValue(f"The {protocol} protocol takes no code table.")
     if not spoken.gives_places:

@@ -47,7 +47,7 @@ line_option = click.option(
 
 
 def protocol_option(
-    meaning: str = "One of {}.", required: bool = True
+    meaning: str = "One of {}, or a TOML file that defines a reader.", required: bool = True
 ) -> Callable[[Command], Command]:
     """The protocols' names take the place of `{}`."""
     return click.option("--protocol", cls=_ProtocolOption, required=required, help=meaning)

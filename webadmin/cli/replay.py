@@ -30,7 +30,6 @@ def replay(
     """Run raw bytes or a journal through the real path, and print every round."""
     from domain.application.installation.opening import open_simulated
     from domain.game.rules_file import load_rules
-    from domain.model.reader import Reader
     from domain.model.round import Round
     from domain.views.directory import get_by_id
     from domain.views.rounds.round_filter import RoundFilter
@@ -38,9 +37,10 @@ def replay(
     from shoe_driver import replay as recordings
     from shoe_driver.code_table import load_codes
     from shoe_driver.feed import open_casino
-    from shoe_driver.protocols import protocol_named
+    from shoe_driver.protocols import unattached
+    from shoe_driver.reader_file import load_protocol
 
-    reader = Reader("", protocol, protocol_named(protocol).line, load_codes(codes) if codes else {})
+    reader = unattached(load_protocol(protocol), load_codes(codes) if codes else {})
     load_rules(rules)
     recordings.check_recording(file, reader)
     statuses: Counter[str] = Counter()

@@ -72,11 +72,12 @@ def add_table(
     from domain.model.table import DEFAULT_FLOOR, Settings
     from shoe_driver.code_table import load_codes
     from shoe_driver.ports import make_reader, port_identity
+    from shoe_driver.reader_file import load_protocol
 
     with casino_in(data) as casino:
-        own_codes = load_codes(codes) if codes else None
+        spoken, own_codes = load_protocol(protocol), load_codes(codes) if codes else None
         # Another floor's devices are on another host.
-        reader = make_reader(port, protocol, line, own_codes, must_exist=floor == DEFAULT_FLOOR)
+        reader = make_reader(port, spoken, line, own_codes, must_exist=floor == DEFAULT_FLOOR)
         profile, own_rules = tables.profile_or_file(casino, rules)
         settings = Settings(reader, profile, floor)
         name = tables.add_table(casino, Actor.system(), name, settings, port_identity, own_rules)

@@ -48,14 +48,15 @@ def simulate(
     from domain.game.rules_file import load_rules
     from domain.views.rounds.round_filter import RoundFilter
     from domain.views.rounds.search import every_round
-    from shoe_driver.protocols import protocol_named
+    from shoe_driver.reader_file import load_protocol
     from shoe_driver.simulator import simulation
     from shoe_driver.simulator.summary import tally
 
     if math.isnan(faults):  # which no range refuses
         raise click.BadParameter("give a number from 0 to 1.", param_hint="--faults")
     house = load_rules(rules)
-    protocol = protocol and protocol_named(protocol).name
+    if protocol:
+        load_protocol(protocol).check_codes({})
     seed = secrets.randbelow(10**6) if seed is None else seed
     plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol, fault_rate=faults)
     installation = open_simulated(data)

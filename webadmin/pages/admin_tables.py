@@ -14,12 +14,12 @@ from domain.model.table import DEFAULT_FLOOR, Table
 from domain.views.log.significant import LogFilter
 from domain.views.rows.significant_rows import Significance
 from shoe_driver.ports import port_identity
-from shoe_driver.protocols import PROTOCOLS
+from shoe_driver.reader_file import definition_text
 from webadmin.live import streams as live
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.schemas.staff import Label
-from webadmin.schemas.tables import NewTable, TableEdit, settings_from
+from webadmin.schemas.tables import PROTOCOL_NAMES, NewTable, TableEdit, settings_from
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
 
@@ -32,7 +32,7 @@ def every_table(problem: SabotError | None = None) -> str:
         "admin/tables.html",
         profiles=run(profiles.names),
         tables=live.tables(run(queries.floor).tables),
-        protocols=PROTOCOLS,
+        protocols=PROTOCOL_NAMES,
         default_floor=DEFAULT_FLOOR,
         problem=problem,
     )
@@ -54,7 +54,8 @@ def table(name: str, problem: SabotError | None = None, secret: str | None = Non
         table=view,
         seen=fingerprint(view.settings),
         profiles=run(profiles.names),
-        protocols=PROTOCOLS,
+        protocols=PROTOCOL_NAMES,
+        definition=definition_text(view.settings.reader.definition),
         links=links,
         history=run(significant_events, changes, from_address(PageQuery)["before"]),
         problem=problem,

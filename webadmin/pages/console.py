@@ -9,7 +9,7 @@ from domain.application.access import Actor
 from domain.application.patrons import seats as seating
 from domain.application.rounds import betting, dealing, queries
 from domain.errors import SabotError
-from shoe_driver.protocols import protocol_named
+from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
@@ -75,7 +75,7 @@ def is_dealing(viewer: Actor, name: str) -> bool:
 def _render(name: str) -> str:
     g.recent = run(queries.recent, name, g.get("recent", ()))  # `g` lasts as long as a stream
     table = live.table(name)
-    reader = protocol_named(table.settings.reader.protocol)
+    reader = protocol_of(table.settings.reader)
     return render_template(
         "console/live.html",
         table=table,

@@ -5,15 +5,19 @@ from dataclasses import replace
 
 from marshmallow import fields
 
+from domain.errors import BadValue
+from domain.language import _
 from domain.model.base import clean_name
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings
 from shoe_driver.code_table import check_codes, parse_codes
 from shoe_driver.ports import make_reader
-from shoe_driver.protocols import PROTOCOLS
+from shoe_driver.protocols import DEFINED, PROTOCOLS, protocol_of
+from shoe_driver.reader_file import MAX_DEFINITION_BYTES, parse_definition
 from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, judged_by
 from webadmin.schemas.page_requests import Edit
 
+PROTOCOL_NAMES = (*PROTOCOLS, DEFINED)
 _READER_FIELDS = ("port", "protocol", "line", "codes")
 _NO_SETTINGS = Settings(Reader("", "", ""), "standard")
 _PORT = "A device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT."
@@ -21,7 +25,10 @@ _PORT = "A device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://
 
 class TableChange(Request):
     port = Text(255, 1, metadata=about(_PORT))
-    protocol = Choice(PROTOCOLS)
+    protocol = Choice(PROTOCOL_NAMES)
+    definition = Text(
+        MAX_DEFINITION_BYTES, metadata=about("With the protocol `defined`: the reader, in TOML.")
+    )
     line = Text(40, metadata=about("Such as 9600,8N1. By default, the protocol's own."))
     codes = fields.Dict(
         Text(80),
@@ -40,6 +47,7 @@ class TableChange(Request):
         codes = form.get("codes", "")
         return {
             "codes": parse_codes(codes) if codes.strip() else {},
+            "definition": form.get("definition", ""),
             "line": form.get("line", "").strip(),
             "floor": form.get("floor", "").strip() or DEFAULT_FLOOR,
         }
@@ -52,7 +60,7 @@ class TableEdit(TableChange, Edit):
 class NewTable(TableChange):
     name = Text(40, required=True)
     port = Text(255, required=True, metadata=about(_PORT))
-    protocol = Choice(PROTOCOLS, required=True)
+    protocol = Choice(PROTOCOL_NAMES, required=True)
 
 
 class DayQuery(Request):
@@ -72,14 +80,20 @@ class ProfileEdit(ProfileText, Edit):
 
 
 def settings_from(given: Values, present: Settings = _NO_SETTINGS) -> Settings:
-    """What is not given stays. A new protocol brings its own `line` and no `codes`."""
+    """What is not given stays. A new protocol brings its own `line` and nothing else."""
     reader, floor = present.reader, given.get("floor", present.floor)
     if given.get("protocol", reader.protocol) != reader.protocol:
-        reader = replace(reader, line="", codes={})
+        reader = replace(reader, line="", codes={}, definition={})
     reader = replace(reader, **{name: given[name] for name in _READER_FIELDS if name in given})
+    if "definition" in given:
+        reader = replace(reader, definition=parse_definition(given["definition"]))
+    if (reader.protocol == DEFINED) != bool(reader.definition):
+        problem = _("Give a definition with the protocol “defined”, and with no other.")
+        raise BadValue(problem, "definition")
     if reader != present.reader:
         # Another floor's devices are on another host, and this table's may be unplugged.
         must_exist = floor == DEFAULT_FLOOR and reader.port != present.reader.port
-        reader = make_reader(reader.port, reader.protocol, reader.line, reader.codes, must_exist)
+        spoken = protocol_of(reader)
+        reader = make_reader(reader.port, spoken, reader.line, reader.codes, must_exist)
     profile = given.get("rules", present.profile)
     return Settings(reader, profile, floor, given.get("in_use", present.in_use))

@@ -45,6 +45,16 @@ def test_a_change_to_a_table_leaves_its_other_settings(api):
     assert api.admin.patch(url, {"protocol": "angel"})["line"] != "19200,8N1"
 
 
+def test_a_table_keeps_its_readers_definition_until_its_protocol_changes(api):
+    own = {"protocol": "defined", "definition": "end = ';'\nline = '2400'"}
+    for wrong in (own | {"definition": ""}, own | {"definition": "fixtures/example_reader.toml"}):
+        assert cause(api.admin.post("/tables", NEW_TABLE | wrong, 422))[1] == "definition"
+    added, url = api.admin.post("/tables", NEW_TABLE | own, 201), "/tables/貴賓 2/settings"
+    assert (added["line"], 'form = "barcode"' in added["definition"]) == ("2400,8N1", True)
+    assert api.admin.patch(url, {"line": "1200"})["definition"] == added["definition"]
+    assert api.admin.patch(url, {"protocol": "angel"})["definition"] == ""
+
+
 def test_a_table_that_could_not_work_is_refused_by_field(api):
     api.admin.post("/tables", NEW_TABLE, 201)
     other = NEW_TABLE | {"name": "T3", "port": "socket://127.0.0.1:4003"}

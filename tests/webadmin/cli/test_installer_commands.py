@@ -3,13 +3,15 @@ import socket
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
+from shoe_driver.code_table import parse_codes
 from shoe_driver.diagnosis import hint
 from shoe_driver.ports import make_reader
 from shoe_driver.simulator.outlets import TcpOutlet
-from tests.shoe_driver.wire_helpers import FIXTURES, JUNK, angel_frame, readings
+from tests.shoe_driver.wire_helpers import EXAMPLE, FIXTURES, JUNK, angel_frame, readings
 
 ANY_PORT = ("--listen", "127.0.0.1:0")
 CODES = ("--codes", FIXTURES / "deck_codes.csv")
@@ -28,7 +30,12 @@ def running(*arguments):
 
 @pytest.mark.parametrize(
     ("protocol", "where"),
-    [(["angel"], ["--pty"]), (["beetek"], ANY_PORT), (["barcode", *CODES], ANY_PORT)],
+    [
+        (["angel"], ["--pty"]),
+        ([EXAMPLE], ["--pty"]),
+        (["beetek"], ANY_PORT),
+        (["barcode", *CODES], ANY_PORT),
+    ],
 )
 def test_listen_hears_the_cards_that_the_emulated_shoe_deals(protocol, where):
     with running("shoe", "--protocol", *protocol, *where, "--pace", 0, "--rounds", 3) as shoe:
@@ -73,11 +80,43 @@ def test_listen_says_which_protocol_the_bytes_look_like():
         ("COM1", "angel", JUNK * 20, "Try --line 9600,8N1"),
         ("socket://127.0.0.1:1", "angel", JUNK * 20, "Set the serial server"),
         ("COM1", "barcode", b"77123\r\n", "--codes"),
+        ("COM1", "barcode", b"\x02C008S\x03\x2b\x02C014H\x03\x3d", "clean frames"),
+        ("COM1", "angel", b"\xaa0417\x8c\x55\xaa0093\x01\x55" * 3, "clean frames"),
+        ("COM1", "barcode", bytes.fromhex("00 80 F8 78 80 00 78 FE 80") * 9, "wrong speed"),
         ("COM1", "beetek", angel_frame(0, "S"), "--protocol angel"),
     ],
 )
 def test_a_line_that_makes_no_sense_gets_a_hint(port, protocol, sample, words):
     assert words in hint(sample, make_reader(port, protocol, must_exist=False))
+
+
+def test_listen_shows_the_bytes_with_no_protocol():
+    with closing(TcpOutlet()) as outlet, running("listen", outlet.url, "--raw") as listen:
+        assert "Connected" in listen.stdout.readline()
+        outlet.send(b"\x029S\xaa\r")
+        assert listen.stdout.readline().split()[1:] == [
+            *["02", "39", "53", "AA", "0D"],
+            "<STX>9S<0xAA><CR>",
+        ]
+
+
+@pytest.mark.parametrize("is_defined", [False, True])
+def test_a_deck_is_learnt_from_its_cards_despite_slips(tmp_path, is_defined):
+    (tmp_path / "own").write_text('start = "<STX>"\nend = "<ETX>"\nprefix = "]C0"\ncode.length = 6')
+    protocol = tmp_path / "own" if is_defined else "barcode"
+    cards = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
+    deck = {f"00,{7 * number:03}": card for number, card in enumerate(cards)}
+    first, *rest = deck
+    sent = [first, first, "NOREAD", "00\xff007", *rest]
+    with (
+        closing(TcpOutlet()) as outlet,
+        running("learn", outlet.url, "--protocol", protocol) as learn,
+    ):
+        assert learn.stderr.readline() == "Connected. Draw A♠ (1 of 52).\n"
+        outlet.send("".join(f"\x02]C0{code}\x03" for code in sent).encode("latin-1"))
+        table, said = learn.communicate(timeout=30)
+    assert (learn.returncode, parse_codes(table)) == (0, deck)
+    assert "That was A♠ again. Draw 2♠ (2 of 52)." in said
 
 
 def test_a_sound_line_gets_no_hint():
@@ -100,6 +139,8 @@ def test_a_busy_port_number_and_a_dead_server_get_one_message(sabot):
         ("shoe --protocol angel", "either --listen"),
         ("shoe --protocol angel --listen 4001", "HOST:PORT"),
         ("shoe --protocol angel --pty --pace nan", "not a number"),
+        ("listen /dev/null", "Give --protocol, or --raw"),
+        ("learn /dev/null --protocol angel", "takes no code table"),
         ("listen /dev/no-such-shoe --protocol angel", "Unknown port"),
     ],
 )
@@ -113,4 +154,5 @@ def test_ports_lists_what_the_system_has(sabot):
     from serial.tools.list_ports import comports
 
     listed = {entry["port"] for entry in json.loads(sabot("ports", "--json").stdout)}
-    assert listed == {port.device for port in comports(include_links=True)}
+    by_id = {str(link) for link in Path("/dev/serial/by-id").glob("*")}
+    assert listed == by_id | {port.device for port in comports(include_links=True)}
