@@ -27,7 +27,7 @@ def load_protocol(name_or_path: str) -> Protocol:
         if len(raw) > MAX_DEFINITION_BYTES:
             raise BadValue(f"it is larger than {MAX_DEFINITION_BYTES:,} bytes.")
         return Defined(_parsed(decode(raw)))
-    except FileNotFoundError:
+    except (FileNotFoundError, IsADirectoryError):
         raise BadValue(
             f"{name_or_path[:200]!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}, "
             "or give the file that defines a reader."
