@@ -1,5 +1,6 @@
 """For the installer: what a reading says in words, and why a port's bytes might make no sense."""
 
+import re
 from collections import Counter
 from dataclasses import fields
 
@@ -10,6 +11,8 @@ from domain.model.readings import Reading
 from shoe_driver.protocols import PROTOCOLS, likely_protocol, protocol_of
 
 _TEXT_BYTES = frozenset(range(0x20, 0x7F)) | frozenset(b"\t\r\n")
+_CODE = re.compile(rb"[0-9]{2}|[2-9TJQKA][SHDC]|[0-9A-Fa-f]{4}")
+_LONGEST_FRAME = 64
 _UNKNOWN_FRAMING = (
     "These are clean frames, so the speed looks right, but their framing, check or codes are not "
     "those of this protocol. See them with --raw, and describe the reader in a file."
@@ -44,17 +47,15 @@ def hint(sample: bytes, reader: Reader) -> str | None:
 
 
 def _is_framed(sample: bytes) -> bool:
-    """Whether some control byte cuts the sample into records that are alike and mostly text.
+    """Whether some byte that is not text cuts the sample into like records, each with a code.
 
-    A wrong speed repeats itself too, but gives few letters and digits.
+    A wrong speed repeats itself too, but seldom gives anything like a code.
     """
-    for mark in set(sample) - _TEXT_BYTES | set(b"\r\n"):
+    for mark in set(sample) - (_TEXT_BYTES - set(b"\r\n")):
         records = [record for record in sample.split(bytes([mark])) if len(record) > 1]
-        lengths = Counter(map(len, records)).most_common(2)
-        alike = sum(count for _length, count in lengths)
-        plain = sum(bytes([byte]).isalnum() for record in records for byte in record)
-        is_regular = mark in sample and alike >= 0.7 * len(records) and lengths
-        if is_regular and len(records) > 1 and plain >= max(2 * len(records), 0.4 * len(sample)):
+        lengths = Counter(len(record) for record in records if _CODE.search(record))
+        alike = sum(count for _length, count in lengths.most_common(3))
+        if alike >= max(2, 0.8 * len(records)) and len(sample) <= len(records) * _LONGEST_FRAME:
             return True
     return False
 

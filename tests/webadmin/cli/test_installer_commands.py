@@ -105,7 +105,7 @@ def test_a_deck_is_learnt_from_its_cards_despite_slips(tmp_path, is_defined):
     (tmp_path / "own").write_text('start = "<STX>"\nend = "<ETX>"\nprefix = "]C0"\ncode.length = 6')
     protocol = tmp_path / "own" if is_defined else "barcode"
     cards = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
-    deck = {f"00,{7 * number:03}": card for number, card in enumerate(cards)}
+    deck = {f"0A,{7 * number:03}": card for number, card in enumerate(cards)}
     first, *rest = deck
     sent = [first, first, "NOREAD", "00\xff007", *rest]
     with (

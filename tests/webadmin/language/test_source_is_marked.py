@@ -26,6 +26,7 @@ COMMAND_LINE = (
     *(f"domain/store/{name}.py" for name in ("sqlite", "postgres/__init__", "postgres/engine")),
     *(f"shoe_driver/{name}.py" for name in ("code_table", "last_known", "ports", "replay")),
     "shoe_driver/protocols/base.py",
+    "shoe_driver/reader_file.py",
     "shoe_driver/simulator/",
     "webadmin/cli/",
     "webadmin/service/",
