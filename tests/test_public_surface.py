@@ -27,7 +27,8 @@ def losses(old, new, path=()):
         names_fields = name == "properties"
         if not names_fields and new.get("required") and not old.get("required"):
             yield (*path, "required")
-        for key in old.keys() - (set() if names_fields else PROSE):
+        looser = {"enum"} - new.keys() if "parameters" in path else set()  # it takes any value now
+        for key in old.keys() - (set() if names_fields else PROSE | looser):
             yield from losses(old[key], new[key], (*path, key)) if key in new else [(*path, key)]
     elif isinstance(old, list) and isinstance(new, list):
         gone = [item for item in old if all(any(losses(item, other, path)) for other in new)]

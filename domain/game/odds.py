@@ -12,7 +12,7 @@ from functools import cache
 from itertools import combinations_with_replacement
 
 from domain.errors import BadValue
-from domain.game.bets import KINDS, LOSE, PUSH
+from domain.game.bets import LOSE, PUSH
 from domain.game.cards import DECK, RANKS, Card
 from domain.game.drawing import banker_draws, player_draws
 from domain.game.outcome import Outcome, Score, Winner
@@ -49,11 +49,20 @@ def exact_odds(rules: Rules, decks: int) -> Odds:
     for kind in rules.bets:
         lines: Counter[str] = Counter()
         for outcome, ways in counts.items():
-            lines[KINDS[kind].judge(outcome)] += ways
+            lines[rules.kind(kind).judge(outcome)] += ways
         gain = sum(net_per_unit(rules, kind, line) * ways for line, ways in lines.items())
         wins = deals - lines[LOSE] - lines[PUSH]
         bets[kind] = BetOdds(-Fraction(gain) / deals, Fraction(wins, deals))
     return Odds(deals, winners, bets)
+
+
+def idle_lines(rules: Rules, decks: int) -> list[tuple[str, int]]:
+    """The lines of the house's own bets that no hand can reach, each by its bet and number."""
+    idle = []
+    for name, bet in rules.side_bets.items():
+        reached = set(map(bet.deciding_line, _count_outcomes(decks)))
+        idle += [(name, n) for n in range(1, len(bet.lines) + 1) if n not in reached]
+    return idle
 
 
 def covariances(rules: Rules) -> dict[tuple[str, str], Fraction]:
@@ -61,7 +70,7 @@ def covariances(rules: Rules) -> dict[tuple[str, str], Fraction]:
     kinds = tuple(rules.bets)
     together: Counter[tuple[str, ...]] = Counter()
     for outcome, ways in _count_outcomes(rules.decks).items():
-        together[tuple(KINDS[kind].judge(outcome) for kind in kinds)] += ways
+        together[tuple(rules.kind(kind).judge(outcome) for kind in kinds)] += ways
     deals = together.total()
     gains = [
         ({k: net_per_unit(rules, k, line) for k, line in zip(kinds, lines, strict=True)}, ways)

@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from domain.game.bets import KINDS, LOSE, PUSH
+from domain.game.bets import LOSE, PUSH
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.rules import Rules
@@ -24,18 +24,18 @@ def net_per_unit(rules: Rules, kind: str, line: str) -> Fraction:
     if line in (PUSH, LOSE):
         return Fraction(0 if line == PUSH else -1)
     odds = Fraction(rules.bets[kind].odds[line])
-    if KINDS[kind].commissioned:
+    if rules.kind(kind).commissioned:
         return odds * (1 - Fraction(rules.commission_percent) / 100)
     return odds
 
 
 def pay(rules: Rules, currency: Currency, kind: str, stake: int, outcome: Outcome) -> Payout:
-    line = KINDS[kind].judge(outcome)
+    line = rules.kind(kind).judge(outcome)
     if line in (PUSH, LOSE):
         return Payout(line, 0 if line == PUSH else -stake, 0)
     unit = 1 if rules.payout_unit is None else currency.minor(rules.payout_unit)
     gross = _rounded(rules, stake, rules.bets[kind].odds[line], unit)
-    if not KINDS[kind].commissioned:
+    if not rules.kind(kind).commissioned:
         return Payout(line, gross, 0)
     net = _rounded(rules, stake, net_per_unit(rules, kind, line), unit)
     return Payout(line, net, gross - net)
@@ -55,7 +55,7 @@ def working(
         return _("A push: the stake is returned") if payout.line == PUSH else _("The stake is lost")
     odds = rules.bets[kind].odds[payout.line]
     steps = [_("{stake} at {odds} to 1", stake=currency.shown(stake), odds=f"{odds:f}")]
-    if KINDS[kind].commissioned:
+    if rules.kind(kind).commissioned:
         rate, taken = f"{rules.commission_percent:f}%", currency.shown(payout.commission)
         if marked:
             steps.append(_("less {rate} commission ({amount}, marked)", rate=rate, amount=taken))
@@ -63,5 +63,5 @@ def working(
             steps.append(_("less {rate} commission ({amount})", rate=rate, amount=taken))
     if stake * net_per_unit(rules, kind, payout.line) != payout.net:
         steps.append(_("rounded up") if rules.rounding == "up" else _("rounded down"))
-    win, net = KINDS[kind].lines[payout.line], currency.shown(payout.net)
+    win, net = rules.kind(kind).lines[payout.line], currency.shown(payout.net)
     return _("{win}: {steps} = {net}", win=win, steps=joined(steps, ", "), net=net)

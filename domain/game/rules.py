@@ -1,12 +1,14 @@
 """A house's rules: everything about the game that differs between casinos."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
+from domain.game.bets import KINDS, Kind
 from domain.game.cards import Card
 from domain.game.money import Currency
+from domain.game.side_bets import SideBet
 
 BUILT_IN = ("standard", "no-commission", "ez", "all")
 LONGEST_NAME = 40
@@ -37,7 +39,15 @@ class Rules:
     extra_card: Literal["carry", "burn"]
     reveal: Literal["as_dealt", "when_turned"]
     max_gap: Decimal | None
-    bets: Mapping[str, Offer]
+    bets: Mapping[str, Offer]  # all that are offered, the house's own included
+    side_bets: Mapping[str, SideBet] = field(default_factory=dict)  # the house's own
+
+    def kind(self, name: str) -> Kind:
+        return self.side_bets[name].kind if name in self.side_bets else KINDS[name]
+
+    @property
+    def own_labels(self) -> dict[str, str]:
+        return {name: bet.label for name, bet in self.side_bets.items()}
 
     @property
     def conceals(self) -> bool:

@@ -1,6 +1,8 @@
 """Rules profiles as TOML: the built-in ones, a house's own, and the text that a round keeps."""
 
+import json
 import re
+from collections import Counter
 from dataclasses import fields
 from decimal import Decimal, InvalidOperation
 from functools import cache, lru_cache
@@ -14,6 +16,7 @@ from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.rules import BUILT_IN as BUILT_IN
 from domain.game.rules import LONGEST_NAME, Offer, Rules
+from domain.game.side_bets import Line, SideBet
 from domain.game.stored_rules import stored_rules
 from domain.language import _
 from domain.saved_text import decode, parse_toml
@@ -61,18 +64,32 @@ def parse_rules(text: str, name: str = "house") -> Rules:
         for kind in KINDS
         if kind in offered
     }
-    return Rules(**settings)
+    own, usual = settings.pop("side_bets", {}), defaults["bets"]["lucky_six"]
+    side_bets = {name: _side_bet(name, terms) for name, terms in own.items()}
+    for name, bet in side_bets.items():
+        settings["bets"][name] = Offer(bet.odds, *_limits(f"side_bets.{name}", usual | own[name]))
+    rules = Rules(**settings, side_bets=side_bets)
+    labels = Counter(rules.kind(kind).label.casefold() for kind in rules.bets)
+    if twice := [bet.label for bet in side_bets.values() if labels[bet.label.casefold()] > 1]:
+        raise BadValue(_("two bets have the label {label}.", label=repr(twice[0])))
+    return rules
 
 
 def rules_text(rules: Rules) -> str:
     """Every setting spelt out, so that the text means the same whatever the defaults become."""
-    settings = {key.name: getattr(rules, key.name) for key in fields(rules) if key.name != "bets"}
+    settings = {key.name: getattr(rules, key.name) for key in fields(rules)}
+    del settings["bets"], settings["side_bets"]
     head = {key: _written(value) for key, value in settings.items() if value is not None}
     lines = [_inline(key, value) for key, value in (head | {"offer": list(rules.bets)}).items()]
     lines += ["", "[bets]"]
     for kind, offer in rules.bets.items():
-        terms = {**offer.odds, "min": offer.minimum, "max": offer.maximum}
-        lines.append(f"{kind} = {{ {', '.join(f'{k} = {v:f}' for k, v in terms.items())} }}")
+        if kind not in rules.side_bets:
+            terms = {**offer.odds, "min": offer.minimum, "max": offer.maximum}
+            lines.append(f"{kind} = {{ {', '.join(f'{k} = {v:f}' for k, v in terms.items())} }}")
+    for name, bet in rules.side_bets.items():
+        lines += ["", f"[side_bets.{name}]", _inline("label", bet.label)]
+        lines += [f"min = {rules.bets[name].minimum:f}", f"max = {rules.bets[name].maximum:f}"]
+        lines += ["lines = [", *(f"    {{ {_line_text(line)} }}," for line in bet.lines), "]"]
     return "\n".join(lines) + "\n"
 
 
@@ -85,6 +102,11 @@ def spelt_out(text: str) -> str:
     except (LookupError, TypeError, ValueError, ArithmeticError):
         pass  # `parse_rules` fills it in, or names what is wrong
     return rules_text(parse_rules(text))
+
+
+def _line_text(line: Line) -> str:
+    conditions = (f"{name} = {json.dumps(values)}" for name, values in line.conditions.items())
+    return ", ".join([f"pays = {line.pays:f}", *conditions])
 
 
 def _written(value: object) -> object:
@@ -122,6 +144,18 @@ def _settings(text: str, **unless_given: str) -> dict[str, Any]:
 
 
 def _offer(kind: str, terms: dict[str, Decimal]) -> Offer:
-    if terms["min"] > terms["max"]:
-        raise BadValue(_("bets.{kind}: min {min} is above max {max}.", kind=kind, **terms))
-    return Offer({line: terms[line] for line in KINDS[kind].lines}, terms["min"], terms["max"])
+    return Offer({line: terms[line] for line in KINDS[kind].lines}, *_limits(f"bets.{kind}", terms))
+
+
+def _limits(key: str, terms: dict[str, Decimal]) -> tuple[Decimal, Decimal]:
+    least, most = terms["min"], terms["max"]
+    if least > most:
+        raise BadValue(_("{key}: min {min} is above max {max}.", key=key, min=least, max=most))
+    return least, most
+
+
+def _side_bet(name: str, terms: dict[str, Any]) -> SideBet:
+    lines = tuple(Line(line.pop("pays"), line) for line in terms["lines"])
+    if not any(line.pays for line in lines):
+        raise BadValue(_("side_bets.{name} has no line that pays.", name=name))
+    return SideBet(terms.get("label") or name.replace("_", " ").capitalize(), lines)

@@ -4,8 +4,10 @@ marshmallow would lose the translation of a message, so its messages are codes h
 `error`, or else a field's `refusal`, names the sentence. A field's other metadata are its values.
 """
 
+import re
 from collections.abc import Callable, Collection
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, get_args, get_type_hints
 
 from marshmallow import Schema, ValidationError, fields
@@ -13,7 +15,9 @@ from marshmallow.validate import Length, OneOf, Predicate, Range
 
 from domain.errors import BadValue
 from domain.game.bets import KINDS
+from domain.game.outcome import Winner
 from domain.game.rules import BUILT_IN, LONGEST_NAME, Rules
+from domain.game.side_bets import CONDITIONS
 from domain.language import _
 from domain.saved_text import keyword
 
@@ -29,32 +33,56 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "list": lambda **v: _("{key} must be a list of 1 to {most} entries.", **v),
     "table": lambda **v: _("{key} must be a table of settings.", **v),
     "burn": lambda **v: _("burn must be turned_card, none or a number up to 20, not {got}.", **v),
+    "truth": lambda **v: _("{key} must be true or false, not {got}.", **v),
     "twice": lambda **v: _("seats names a seat twice."),
     "kind": lambda **v: _("{got} is not a kind of bet. Choose from {choices}.", **v),
     "setting": lambda **v: _("{got} is not a setting. Choose from {choices}.", **v),
     "term": lambda **v: _("{got} is not a setting of {key}. Choose from {choices}.", **v),
 }
+MOST_SIDE_BETS, _MOST_LINES = 12, 24
 _BURNS = {"turned_card": "turned_card", "none": 0} | {str(cards): cards for cards in range(21)}
 
 
 def checked(settings: dict[str, Any]) -> dict[str, Any]:
     """The settings that are given, as `Rules` holds them. The first mistake is refused."""
+    file = _file(_own_names(settings.get("side_bets")))
     try:
-        return dict(_FILE.deserialize(settings))
+        return dict(file.deserialize(settings))
     except ValidationError as error:
-        raise BadValue(_refusal(_FILE, error.messages, "", settings)) from error
+        raise BadValue(_refusal(file, error.messages, "", settings)) from error
+
+
+def _own_names(side_bets: object) -> tuple[str, ...]:
+    names = tuple(side_bets) if isinstance(side_bets, dict) else ()
+    if len(names) > MOST_SIDE_BETS:
+        raise BadValue(_("side_bets may define at most {most} bets.", most=MOST_SIDE_BETS))
+    for name in names:
+        if name in KINDS:
+            raise BadValue(_("side_bets.{name} has the name of a built-in bet.", name=name))
+        if not re.fullmatch("[a-z][a-z0-9_]{0,29}", name):
+            text = _(
+                "a side bet is named like ox_six, in up to 30 small letters, digits and "
+                "underscores, not {got}.",
+                got=repr(name[:40]),
+            )
+            raise BadValue(text)
+    return names
 
 
 def _refusal(field: Field, problems: Any, key: str, value: Any) -> str:
     code, values = field.metadata["refusal"], {"key": key, **field.metadata}
     if isinstance(field, fields.Nested) and isinstance(value, dict):
         name, known = next(iter(problems)), field.schema.fields
+        if name not in value:
+            return _("{key} lacks {name}.", key=key, name=name)
         if name in known:
             return _refusal(known[name], problems[name], f"{key}.{name}".lstrip("."), value[name])
         return _SENTENCES[values["unknown"]](got=repr(name), choices=", ".join(known), **values)
     if isinstance(field, fields.List) and isinstance(problems, dict):
         at = min(problems)
-        return _refusal(field.inner, problems[at], key, value[at])
+        if isinstance(field.inner, fields.Nested):
+            key += f"[{at + 1}]"
+        return _refusal(field.inner, problems[at], key, _listed(value)[at])
     if isinstance(problems, list) and problems[0] in _SENTENCES:
         code = problems[0]
     return _SENTENCES[code](got=repr(value) if isinstance(value, str) else value, **values)
@@ -89,9 +117,9 @@ def _label(most: int) -> Field:
     )
 
 
-def _list(entry: Field, most: int, post_load: Callable[[Any], Any] = tuple) -> Field:
-    about = {"refusal": "list", "most": most}
-    return fields.List(entry, validate=Length(1, most), post_load=post_load, metadata=about)
+def _list(entry: Field, most: int, **options: Any) -> Field:
+    about, options = {"refusal": "list", "most": most}, {"post_load": tuple} | options
+    return fields.List(entry, validate=Length(1, most), metadata=about, **options)
 
 
 def _table(known: dict[str, Field], unknown: str) -> Field:
@@ -109,25 +137,52 @@ def _terms(lines: Collection[str]) -> Field:
     return _table(odds | {"min": _number(), "max": _number()}, unknown="term")
 
 
-_CHOICES = {name: get_args(kind) for name, kind in get_type_hints(Rules).items()}
-_FILE = _table(
-    {
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _required(field: Field) -> Field:
+    field.required = True
+    return field
+
+
+def _side_bet() -> Field:
+    truth = fields.Boolean(pre_load=keyword, metadata={"refusal": "truth"})
+    conditions = {
+        "winner": _choice([winner.value for winner in Winner]),
+        **{name: _whole(0, 9) for name in ("player_total", "banker_total", "margin")},
+        **{name: _whole(2, 3) for name in ("player_cards", "banker_cards")},
+        "cards": _whole(4, 6),
+        **dict.fromkeys(("natural", "player_pair", "banker_pair"), truth),
+    }
+    line = {"pays": _required(_number(most=10_000, or_zero=True))}
+    line |= {name: _list(conditions[name], most=10, pre_load=_listed) for name in CONDITIONS}
+    lines = _required(_list(_table(line, unknown="term"), most=_MOST_LINES))
+    terms = {"label": _label(most=24), "min": _number(), "max": _number(), "lines": lines}
+    return _table(terms, unknown="term")
+
+
+@lru_cache(maxsize=16)
+def _file(own_names: tuple[str, ...]) -> Field:
+    choices = {name: get_args(kind) for name, kind in get_type_hints(Rules).items()}
+    kinds = [*KINDS, *own_names]
+    settings = {
         "name": _label(most=LONGEST_NAME),
         "decks": _whole(1, 10),
         "seats": _list(_label(most=4), most=14, post_load=_distinct),
         "chips": _list(_number(), most=8, post_load=lambda chips: tuple(sorted(set(chips)))),
         "payout_unit": _number(),
-        "rounding": _choice(_CHOICES["rounding"]),
+        "rounding": _choice(choices["rounding"]),
         "commission_percent": _number(most=100, or_zero=True),
-        "commission_taken": _choice(_CHOICES["commission_taken"]),
+        "commission_taken": _choice(choices["commission_taken"]),
         "burn": _choice(_BURNS, refusal="burn", post_load=_BURNS.get),
-        "cut_card": _choice(_CHOICES["cut_card"]),
-        "extra_card": _choice(_CHOICES["extra_card"]),
-        "reveal": _choice(_CHOICES["reveal"]),
+        "cut_card": _choice(choices["cut_card"]),
+        "extra_card": _choice(choices["extra_card"]),
+        "reveal": _choice(choices["reveal"]),
         "max_gap": _number(),
         "bets": _table({name: _terms(kind.lines) for name, kind in KINDS.items()}, unknown="kind"),
+        "side_bets": _table({name: _side_bet() for name in own_names}, unknown="kind"),
         "extends": _choice(BUILT_IN),
-        "offer": _list(_choice(KINDS, refusal="kind"), most=len(KINDS)),
-    },
-    unknown="setting",
-)
+        "offer": _list(_choice(kinds, refusal="kind"), most=len(kinds)),
+    }
+    return _table(settings, unknown="setting")

@@ -11,11 +11,17 @@ from functools import lru_cache
 from typing import Any
 
 from domain.game.rules import Offer, Rules
+from domain.game.side_bets import Line, SideBet
 
 
 @lru_cache(maxsize=256)
 def stored_rules(text: str) -> Rules:
     stored = tomllib.loads(text, parse_float=Decimal)
+    own = stored.get("side_bets", {})
+    side_bets = {name: _side_bet(terms) for name, terms in own.items()}
+    offers = {name: _offer(terms) for name, terms in stored["bets"].items()}
+    for name, terms in own.items():
+        offers[name] = Offer(side_bets[name].odds, Decimal(terms["min"]), Decimal(terms["max"]))
     return Rules(
         name=stored["name"],
         decks=stored["decks"],
@@ -30,8 +36,17 @@ def stored_rules(text: str) -> Rules:
         extra_card=stored["extra_card"],
         reveal=stored["reveal"],
         max_gap=_amount_or_none(stored.get("max_gap")),
-        bets={kind: _offer(stored["bets"][kind]) for kind in stored["offer"]},
+        bets={kind: offers[kind] for kind in stored["offer"]},
+        side_bets=side_bets,
     )
+
+
+def _side_bet(terms: dict[str, Any]) -> SideBet:
+    lines = (
+        Line(Decimal(line["pays"]), {n: tuple(v) for n, v in line.items() if n != "pays"})
+        for line in terms["lines"]
+    )
+    return SideBet(terms["label"], tuple(lines))
 
 
 def _amount_or_none(amount: int | Decimal | None) -> Decimal | None:

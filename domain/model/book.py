@@ -177,11 +177,12 @@ class Book:
         raise WrongMoment(_("There is nothing to undo."))
 
 
-def in_words(changes: Iterable[Change], currency: Currency) -> str:
+def in_words(changes: Iterable[Change], currency: Currency, own_labels: Mapping[str, str]) -> str:
     told = []
     for change in changes:
         spot, before, after = spot_of(change), change["before"], change["after"]
-        bet = _("seat {seat}, {bet}", seat=spot.chair.label, bet=KINDS[spot.kind].label)
+        label = own_labels.get(spot.kind) or KINDS[spot.kind].label
+        bet = _("seat {seat}, {bet}", seat=spot.chair.label, bet=label)
         values = {"bet": bet, "before": currency.shown(before), "after": currency.shown(after)}
         if before and after:
             told.append(_("{bet} {before} changed to {after}", **values))
@@ -192,20 +193,21 @@ def in_words(changes: Iterable[Change], currency: Currency) -> str:
     return joined(told, "; ") if told else _("no change")
 
 
-def timed_bets(entries: Collection[Entry], currency: Currency) -> dict[str, Any]:
+def timed_bets(entries: Collection[Entry], currency: Currency, rules: Rules) -> dict[str, Any]:
     """The first few of them, as a message keeps them."""
     named = [
         [entry.at.astimezone(UTC).isoformat(), entry.changes]
         for entry in list(entries)[:_MOST_NAMED]
     ]
-    return {"currency": astuple(currency), "named": named, "more": len(entries) - len(named)}
+    terms = {"currency": astuple(currency), "labels": list(rules.own_labels.items())}
+    return terms | {"named": named, "more": len(entries) - len(named)}
 
 
 def with_their_times(bets: Mapping[str, Any]) -> str:
     told = [
         _(
             "{changes} at {time} UTC",
-            changes=in_words(changes, Currency(*bets["currency"])),
+            changes=in_words(changes, Currency(*bets["currency"]), dict(bets["labels"])),
             time=f"{datetime.fromisoformat(at):%H:%M:%S}",
         )
         for at, changes in bets["named"]

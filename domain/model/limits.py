@@ -4,7 +4,6 @@ import json
 from hashlib import sha256
 
 from domain.errors import OutsideLimits
-from domain.game.bets import KINDS
 from domain.game.drawing import Side
 from domain.game.money import Currency
 from domain.game.rules import Rules
@@ -23,15 +22,16 @@ def stakes_outside(wanted: Stakes, rules: Rules, currency: Currency) -> list[str
         if stake and not least <= stake <= most:
             breach, limit = (Breach.MINIMUM, least) if stake < least else (Breach.MAXIMUM, most)
             amounts = {"stake": currency.plain(stake), "limit": currency.plain(limit)}
-            breaches.append(breach(chair=list(spot.chair), bet=spot.kind, **amounts))
+            bet = rules.own_labels.get(spot.kind, spot.kind)
+            breaches.append(breach(chair=list(spot.chair), bet=bet, **amounts))
     return breaches
 
 
 def gap_outside(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> list[str]:
     if rules.max_gap is None:
         return []
-    gap, allowed = _gap({**before, **wanted}), currency.minor(rules.max_gap)
-    if gap <= max(allowed, _gap(before)):
+    gap, allowed = _gap({**before, **wanted}, rules), currency.minor(rules.max_gap)
+    if gap <= max(allowed, _gap(before, rules)):
         return []
     return [Breach.GAP(stake=currency.plain(gap), limit=currency.plain(allowed))]
 
@@ -48,6 +48,8 @@ def check_approved(breaches: list[str], approver: str | None, approval: str | No
         )
 
 
-def _gap(stakes: Stakes) -> int:
+def _gap(stakes: Stakes, rules: Rules) -> int:
     direction = {Side.PLAYER: 1, Side.BANKER: -1, None: 0}
-    return abs(sum(direction[KINDS[spot.kind].backs] * stake for spot, stake in stakes.items()))
+    return abs(
+        sum(direction[rules.kind(spot.kind).backs] * stake for spot, stake in stakes.items())
+    )

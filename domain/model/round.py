@@ -119,7 +119,7 @@ class Round(RoundBetting, RoundDebts):
             # Within the tolerance, a bet is no later than one that a watched table may take.
             far = any(entry.steady - blind_since > BLIND_AFTER for entry in doubted.values())
             self._record(events.BetsDoubted, moment, entries=list(doubted), needs_answer=far)
-            bets = timed_bets(doubted.values(), self.currency)
+            bets = timed_bets(doubted.values(), self.currency, self.rules)
             self.hold(Doubt.BET_IN_DOUBT, Hold.BET_IN_DOUBT(bets=bets), moment)
 
     # Cards

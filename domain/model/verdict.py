@@ -150,7 +150,7 @@ def _check_doubts_are_answered(round_: RoundState, ruling: Ruling) -> None:
     answered = ruling.stand | ruling.strike
     left = [entry for number, entry in round_.bets_in_doubt.items() if number not in answered]
     if left and round_.book.needs_answer:
-        bets = with_their_times(timed_bets(left, round_.currency))
+        bets = with_their_times(timed_bets(left, round_.currency, round_.rules))
         raise BadValue(_("Let each bet in doubt stand, or strike it: {bets}.", bets=bets), "strike")
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 from sqlalchemy import bindparam, select
 
 from domain.errors import NotFound
+from domain.game.bets import KINDS
 from domain.language import _
 from domain.model.base import Aggregate
 from domain.model.profile import Profile
@@ -18,6 +19,7 @@ from domain.views.rows import schema
 
 Named = TypeVar("Named", Table, Staff, Profile)
 A = TypeVar("A", bound=Aggregate)
+_SIDE_BETS = select(schema.side_bets)
 _NAMES = select(schema.names.c.name).filter_by(kind=bindparam("kind"))
 
 
@@ -25,6 +27,15 @@ def names(sql: Connection, kind: type[Named]) -> list[str]:
     """In the order that people expect: T2 before T10."""
     rows = sql.execute(_NAMES, {"kind": kind.TOPIC})
     return sorted((name for (name,) in rows), key=_natural)
+
+
+def bet_labels(sql: Connection) -> dict[str, str]:
+    """Every kind of bet that a round has offered, or could. One that was renamed has each label."""
+    own: dict[str, list[str]] = {}
+    for kind, label in sorted(sql.execute(_SIDE_BETS)):
+        own.setdefault(kind, []).append(label)
+    built_in = {name: kind.label for name, kind in KINDS.items()}
+    return built_in | {kind: " / ".join(labels) for kind, labels in own.items()}
 
 
 def everyone(cache: AggregateCache, kind: type[Named]) -> list[Named]:

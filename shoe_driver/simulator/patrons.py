@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from random import Random
 
-from domain.game.bets import KINDS
 from domain.game.money import Currency
 from domain.game.rules import PATRONS_PER_SEAT, Rules
 from domain.model.book import Spot
@@ -29,7 +28,7 @@ class Patrons:
             kind: (currency.minor(offer.minimum), currency.minor(offer.maximum))
             for kind, offer in rules.bets.items()
         }
-        self._main = [kind for kind in rules.bets if KINDS[kind].backs] or list(rules.bets)
+        self._main = [kind for kind in rules.bets if rules.kind(kind).backs] or list(rules.bets)
         self._side = [kind for kind in rules.bets if kind not in self._main]
         self.seated: list[SimulatedPatron] = []
 

@@ -1,5 +1,6 @@
 """A dealer's shift. Hands are in dealing order, and payouts are worked out here by hand."""
 
+from tests.domain.game.test_side_bets import EXAMPLES
 import json
 from contextlib import ExitStack, closing
 
@@ -196,6 +197,18 @@ def test_all_nineteen_bets_fit_and_a_round_needs_only_the_keyboard(console_of):
     dealer.press("r s")
     expect(page.locator(".stakes")).to_have_count(6)
     expect(dealer.button("Supervisor called")).to_be_visible()
+
+
+def test_a_houses_own_side_bets_have_spots_and_keys(console_of):
+    dealer = console_of(rules=f'name = "own"\n{EXAMPLES}', users=(DEALER,)).open_betting()
+    expect(dealer.page.locator("#spot-1-super_lucky_seven")).to_have_text("Super Lucky 7")
+    dealer.press("1 Shift+F 2 Shift+G")
+    expect(dealer.page.locator(".stakes")).to_have_text(["5", "5"])
+    dealer.assert_fits()
+    dealer.served.deal("2 4 2 K 2 K")
+    expect(dealer.money("pay", "1")).to_have_text("200")
+    expect(dealer.money("take", "2")).to_have_text("5")
+    dealer.assert_fits()
 
 
 def test_a_key_counts_though_the_focus_lingers_in_a_closed_dialog(console_of):

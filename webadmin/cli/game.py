@@ -32,7 +32,7 @@ _COLOURS = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green", ".":
 @json_option
 def odds(profile: str, decks: int | None, as_json: bool) -> None:
     """Count every deal, for the exact house edge of each bet."""
-    from domain.game.odds import exact_odds
+    from domain.game.odds import exact_odds, idle_lines
     from domain.game.rules_file import load_rules
 
     rules = load_rules(profile)
@@ -45,6 +45,8 @@ def odds(profile: str, decks: int | None, as_json: bool) -> None:
         _print_odds(rules, decks, exact)
     if losing := [kind for kind, bet in exact.bets.items() if bet.house_edge < 0]:
         say(f"Warning: these odds favour the patron: {', '.join(losing)}.")
+    for kind, number in idle_lines(rules, decks):
+        say(f"Warning: no hand reaches line {number} of {kind}.")
 
 
 @click.command()
@@ -103,13 +105,13 @@ def _percent(share: Fraction) -> str:
 
 
 def _pays(rules: "Rules", kind: str) -> str:
-    from domain.game.bets import KINDS, WIN
+    from domain.game.bets import WIN
 
     pays = ", ".join(
         f"{to_one:f}" if line == WIN else f"{line}={to_one:f}"
         for line, to_one in rules.bets[kind].odds.items()
     )
-    return f"{pays} less {rules.commission_percent:f}%" if KINDS[kind].commissioned else pays
+    return f"{pays} less {rules.commission_percent:f}%" if rules.kind(kind).commissioned else pays
 
 
 def _print_roads(results: "Sequence[Result]") -> None:

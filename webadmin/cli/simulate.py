@@ -13,6 +13,7 @@ from webadmin.cli.options import casino_in, data_option, json_option, progress_b
 
 if TYPE_CHECKING:
     from domain.game.odds import Odds
+    from domain.game.rules import Rules
     from shoe_driver.simulator.summary import Tally
 
 
@@ -68,7 +69,7 @@ def simulate(
     if as_json:
         click.echo(json.dumps(_as_json(seed, counted, odds)))
     else:
-        _print(seed, counted, odds)
+        _print(seed, counted, odds, house)
 
 
 def _as_json(seed: int, counted: "Tally", odds: "Odds") -> dict[str, object]:
@@ -92,12 +93,10 @@ def _as_json(seed: int, counted: "Tally", odds: "Odds") -> dict[str, object]:
     }
 
 
-def _print(seed: int, counted: "Tally", odds: "Odds") -> None:
+def _print(seed: int, counted: "Tally", odds: "Odds", house: "Rules") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
-
-    from domain.game.bets import KINDS
 
     def table(first: str, *figures: str) -> Table:
         return Table(first, *(Column(name, justify="right") for name in figures), box=box.SIMPLE)
@@ -112,9 +111,9 @@ def _print(seed: int, counted: "Tally", odds: "Odds") -> None:
         if actual := counted.kinds.get(kind):
             money = f"{actual.turnover:,}", f"{actual.house_win:,}"
             edges = f"{actual.house_win / actual.turnover:.2%}", f"{float(exact.house_edge):.2%}"
-            bets.add_row(KINDS[kind].label, f"{actual.bets:,}", *money, *edges)
+            bets.add_row(house.kind(kind).label, f"{actual.bets:,}", *money, *edges)
     statuses = ", ".join(f"{count:,} {status}" for status, count in counted.statuses.items())
     flags = ", ".join(f"{n:,} {flag.replace('_', ' ')}" for flag, n in counted.flags.items())
-    console = Console(highlight=False)
+    console = Console(markup=False, emoji=False, highlight=False)
     console.print(f"Seed {seed}: {statuses}." + (f" Flags: {flags}." if flags else ""))
     console.print(outcomes, bets)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from domain.game.bets import KINDS, WIN
+from domain.game.bets import WIN
 from domain.game.drawing import Side
 from domain.game.rules import Rules
 from domain.language import _
@@ -32,6 +32,7 @@ _SIGNS = {
     "dragon_bonus_player": (_("P bonus"), "V", "player"),
     "dragon_bonus_banker": (_("B bonus"), "Shift+V", "banker"),
 }
+_KEYS_FOR_OWN_BETS = tuple(f"Shift+{letter}" for letter in "FGWXEO")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +48,13 @@ class Box:
     per_row: int
     minimum: Decimal
     maximum: Decimal
-
-    @property
-    def backs(self) -> Side | None:
-        return KINDS[self.kind].backs
+    backs: Side | None
 
 
 def boxes(rules: Rules) -> tuple[Box, ...]:
     """Every bet is always in view: the more kinds there are, the more of them share a row."""
-    offered = [kind for kind in _SIGNS if kind in rules.bets]
-    main = [kind for kind in offered if KINDS[kind].backs]
+    offered = [kind for kind in _SIGNS if kind in rules.bets] + list(rules.side_bets)
+    main = [kind for kind in offered if rules.kind(kind).backs]
     side = [kind for kind in offered if kind not in main]
     if len(main) + (len(side) + 1) // 2 > _MOST_ROWS:
         order = main + sorted(side, key=lambda kind: kind != "tie")
@@ -70,13 +68,16 @@ def boxes(rules: Rules) -> tuple[Box, ...]:
 
 
 def _box(rules: Rules, kind: str, per_row: int) -> Box:
-    limits = rules.bets[kind].minimum, rules.bets[kind].maximum
-    return Box(kind, KINDS[kind].label, *_SIGNS[kind], _odds(rules, kind), per_row, *limits)
+    offer, its = rules.bets[kind], rules.kind(kind)
+    own_keys = dict(zip(rules.side_bets, _KEYS_FOR_OWN_BETS, strict=False))
+    signs = _SIGNS.get(kind) or (its.label, own_keys.get(kind, ""), "")
+    limits = offer.minimum, offer.maximum
+    return Box(kind, its.label, *signs, _odds(rules, kind), per_row, *limits, its.backs)
 
 
 def _odds(rules: Rules, kind: str) -> str:
     pays = {line: _figure(odds) for line, odds in rules.bets[kind].odds.items()}
-    if KINDS[kind].commissioned and rules.commission_percent:
+    if rules.kind(kind).commissioned and rules.commission_percent:
         percent = _figure(rules.commission_percent)
         return _("{odds}:1 less {percent}%", odds=pays[WIN], percent=percent)
     if "six" in pays:

@@ -6,6 +6,7 @@ from domain.application import patrons
 from domain.application.edits import fingerprint
 from domain.application.patrons import queries
 from domain.application.patrons.identities import edit_details
+from domain.application.rounds.queries import kinds_of_bet
 from domain.errors import SabotError
 from domain.language import _
 from domain.views.patrons.identities import MOST_FOUND
@@ -37,6 +38,7 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
         visit_page=run(queries.visits, patron_id, request.args.get("visits"), _VISITS_PER_PAGE),
         bet_page=run(queries.bets, patron_id, request.args.get("bets"), _ROUNDS_PER_PAGE),
         merged=run(queries.merged_into, account.who.id),
+        bet_labels=run(kinds_of_bet),
         seen=fingerprint(account.who),
         problem=problem,
     )

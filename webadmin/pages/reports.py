@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 
 from domain.application.edits import fingerprint
 from domain.application.reports import days, queries
+from domain.application.rounds.queries import kinds_of_bet
 from domain.application.tables.queries import tables_and_staff
 from domain.errors import BadValue, SabotError
 from domain.files.report_exports import ReportFile
 from domain.files.round_exports import MEDIA_TYPES
-from domain.game.bets import KINDS
 from domain.language import _
 from domain.model.ledger import LEDGER, SLIP_FLOWS
 from domain.views.reports.figures import NAMES, OTHER_FLOWS, SUMS
@@ -58,7 +58,12 @@ def report() -> ResponseReturnValue:
 def trays() -> str:
     query, entries, patrons = run(queries.entries, _given())
     return render_template(
-        "reports/trays.html", query=query, entries=entries, patrons=patrons, most=MOST_ENTRIES
+        "reports/trays.html",
+        query=query,
+        entries=entries,
+        patrons=patrons,
+        most=MOST_ENTRIES,
+        bet_labels=run(kinds_of_bet),
     )
 
 
@@ -120,8 +125,8 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
 
 def _form(given: dict[str, str]) -> dict[str, object]:
     tables, dealers = run(tables_and_staff)
-    choices = {"tables": tables, "dealers": dealers, "kinds": list(KINDS), "dimensions": DIMENSIONS}
-    return {"given": given, **choices}
+    choices = {"tables": tables, "dealers": dealers, "dimensions": DIMENSIONS}
+    return {"given": given, "bet_labels": run(kinds_of_bet), **choices}
 
 
 def _given() -> dict[str, str]:

@@ -9,7 +9,6 @@ from domain.application.rounds import queries, review
 from domain.application.tables.queries import tables_and_staff
 from domain.audit.spot_check import round_id_in
 from domain.errors import BadValue, SabotError
-from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.language import _
 from domain.model.round_state import Flag, Status
@@ -41,7 +40,7 @@ def search() -> ResponseReturnValue:
         winners=list(Winner),
         statuses=list(Status),
         flags=list(Flag),
-        kinds=list(KINDS),
+        bet_labels=run(queries.kinds_of_bet),
     )
     return html, 400 if problem else 200
 

@@ -10,7 +10,6 @@ from domain.application.audit.integrity import check_shown
 from domain.application.rounds import rulings
 from domain.application.rounds.queries import to_rule_on
 from domain.errors import BadValue, WrongMoment
-from domain.game.bets import KINDS
 from domain.game.drawing import PLACES, Place, next_place
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
@@ -29,7 +28,7 @@ blueprint = Blueprint("ruling", __name__, url_prefix="/rounds/<round_id>/ruling"
 def _for_templates() -> dict[str, Any]:
     slots = range(1, PATRONS_PER_SEAT + 1)
     questions = {"touched": _touched, "place_due": _place_due}
-    return {"places": PLACES, "kinds": KINDS, "slots": slots, **questions}
+    return {"places": PLACES, "slots": slots, **questions}
 
 
 @blueprint.get("")

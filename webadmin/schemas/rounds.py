@@ -14,7 +14,7 @@ _FILTER_FORMS: dict[str, dict[str, object]] = {
     "winner": {"enum": [winner.value for winner in Winner]},
     "status": {"enum": [status.value for status in Status]},
     "flag": {"enum": [flag.value for flag in Flag]},
-    "kind": {"enum": list(KINDS)},
+    "kind": {"examples": list(KINDS)},  # and a house may have its own
 }
 FILTERS = {
     name: Text(80, metadata={**about(meaning), **_FILTER_FORMS.get(name, {})})

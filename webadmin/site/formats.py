@@ -13,7 +13,6 @@ from datetime import datetime
 from flask import Flask
 
 from domain.application.installation import Installation
-from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.language import pgettext
 from domain.model.alert import AlertKind
@@ -66,12 +65,10 @@ def register(app: Flask, installation: Installation) -> None:
 
     app.add_template_filter(lambda moment: here(moment).date(), "day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
-    app.add_template_filter(lambda kind: KINDS[kind].label, "bet_label")
     app.jinja_env.globals.update(
         {kind.__name__: kind for kind in _LABELLED},
         ledger=LEDGER,
         flow_headings={movement.figure: movement.heading for movement in LEDGER.values()},
-        bet_labels={name: kind.label for name, kind in KINDS.items()},
         initials=_INITIALS,
     )
     for function in (minor, money, brief, signed, clock, local):

@@ -148,7 +148,7 @@ def _compare(play: Play, round_: Round, place: Place, face: Card | None, moment:
     round_.read_keyed_card(place, face, moment)
     late = round_.find_late_bets(moment)
     if late and round_.status is Status.SETTLED:
-        bets = timed_bets(round_.book.numbered(late).values(), round_.currency)
+        bets = timed_bets(round_.book.numbered(late).values(), round_.currency, round_.rules)
         text = Alarm.LATE_BET(round=round_.number, bets=bets)
         raise_alert(play.context, AlertKind.LATE_BET, text, *about)
     if keyed is None or face not in (None, keyed):

@@ -6,6 +6,7 @@ from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.application.use_cases import needs
 from domain.files.round_exports import Export
+from domain.views.directory import bet_labels
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.search import every_round, ids_of_person
@@ -26,7 +27,9 @@ def export_chunks(
 
     def chunks() -> Generator[bytes, None, None]:
         with casino.query(actor, Permission.AUDIT) as sql:
-            wanted = parse_filter(filters, casino.currency, casino.installation.timezone)
+            wanted = parse_filter(
+                filters, casino.currency, casino.installation.timezone, bet_labels(sql)
+            )
             yield b""
             patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
             records = paced(every_round(sql, wanted))

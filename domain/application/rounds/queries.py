@@ -4,16 +4,18 @@ from collections.abc import Iterable, Mapping
 
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
-from domain.application.use_cases import query
+from domain.application.use_cases import query, rows_query
 from domain.model.round import Round
 from domain.model.staff import Role, Staff
-from domain.views.directory import get_by_id, get_by_name
+from domain.views.directory import bet_labels, get_by_id, get_by_name
 from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
 from domain.views.rounds.record import RoundRecord, round_record
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.round_story import RoundStory, round_story
 from domain.views.rounds.round_view import RoundView, round_view
 from domain.views.rounds.search import RoundPage, round_page
+
+kinds_of_bet = rows_query(Permission.VIEW, bet_labels)
 
 
 @query(Permission.VIEW)
@@ -24,7 +26,8 @@ def search(
     limit: int = 50,
     newest_first: bool = True,
 ) -> RoundPage:
-    wanted = parse_filter(filters, context.casino.currency, context.casino.installation.timezone)
+    casino, kinds = context.casino, bet_labels(context.sql)
+    wanted = parse_filter(filters, casino.currency, casino.installation.timezone, kinds)
     return round_page(context.sql, wanted, after, limit, newest_first)
 
 

@@ -61,9 +61,11 @@ def log_entry(cache: AggregateCache, currency: Currency, logged: Logged) -> LogE
     if is_concealed(cache, event):
         return LogEntry(logged.position)
     source = event.source if isinstance(event, Sourced) else None
+    names_bets = bool(getattr(event, "changes", None))
+    labels = cache.get(Round, event.originator_id).rules.own_labels if names_bets else {}
     return LogEntry(
         position=logged.position,
-        sentence=sentence(event, currency),
+        sentence=sentence(event, currency, labels),
         concealed=False,
         at=event.timestamp,
         by=event.by,

@@ -29,9 +29,11 @@ from domain.views.money.debts import due_in_words
 _AMOUNTS = ("amount", "returned", "total", "win")
 
 
-def sentence(event: Event, currency: Currency) -> str:
+def sentence(event: Event, currency: Currency, own_labels: Mapping[str, str]) -> str:
     templates = [template for template in templates_for(event) if template]
     values = _fields_of(event, currency) | _values_of(event, currency)
+    if "changes" in values:
+        values["changes"] = in_words(values["changes"], currency, own_labels)
     return Text(
         lambda catalogue: " ".join(catalogue.gettext(t).format_map(values) for t in templates)
     )
@@ -46,8 +48,6 @@ def _fields_of(event: Event, currency: Currency) -> dict[str, Any]:
         fields["face"] = _card(fields["face"])
     if "place" in fields:
         fields["place"] = Place(fields["place"]).label
-    if "changes" in fields:
-        fields["changes"] = in_words(fields["changes"], currency)
     if "seat" in fields:
         fields["seat"] = Chair(fields["seat"], fields["slot"]).label
     if "due" in fields:

@@ -14,6 +14,7 @@ from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.statements import Expression, OrderedJoin, Query, given, unindexed
+from domain.views.directory import bet_labels
 from domain.views.reports.parameters import DEFAULT_BY, DIMENSIONS, FILTERS
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.search import DAY_MARGIN, as_stored, member_id
@@ -90,7 +91,9 @@ class ReportQuery:
 def parse_query(
     sql: Connection, asked: Mapping[str, str | None], currency: Currency, zone: tzinfo
 ) -> ReportQuery:
-    wanted = parse_filter({name: asked.get(name) for name in FILTERS}, currency, zone)
+    wanted = parse_filter(
+        {name: asked.get(name) for name in FILTERS}, currency, zone, bet_labels(sql)
+    )
     by = tuple(dict.fromkeys((asked.get("by") or "").lower().replace(",", " ").split()))
     if not set(by) <= set(DIMENSIONS):
         raise BadValue(_("A report can be by any of {names}.", names=", ".join(DIMENSIONS)), "by")

@@ -61,7 +61,12 @@ class RoundFilter:
     min_payout: int | None = None
 
 
-def parse_filter(given: Mapping[str, str | None], currency: Currency, zone: tzinfo) -> RoundFilter:
+def parse_filter(
+    given: Mapping[str, str | None],
+    currency: Currency,
+    zone: tzinfo,
+    kinds: Collection[str] = KINDS,
+) -> RoundFilter:
     """Blank values, and names that are not in `PARAMETERS`, are passed over."""
     readers: dict[str, Callable[[str], object]] = {
         **dict.fromkeys(("day", "from_day", "to_day"), _day),
@@ -71,7 +76,7 @@ def parse_filter(given: Mapping[str, str | None], currency: Currency, zone: tzin
         "winner": lambda text: _choice(text, list(Winner)),
         "status": lambda text: _choice(text, list(Status)),
         "flag": lambda text: _choice(text, list(Flag)),
-        "kind": lambda text: _choice(text, KINDS),
+        "kind": lambda text: _choice(text, kinds),
     }
     values: dict[str, Any] = {}
     for name in PARAMETERS:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from domain.game.bets import KINDS
 from domain.game.cards import Card
 from domain.game.drawing import PLACES, Place, Side, decisions
 from domain.game.money import Currency
@@ -169,7 +168,13 @@ def round_view(round_: RoundState) -> RoundView:
         holds=list(round_.holds.values()),
         bets=bets,
         bets_in_doubt=[
-            BetInDoubt(n, e.at, e.by, e.changes, in_words(e.changes, round_.currency))
+            BetInDoubt(
+                n,
+                e.at,
+                e.by,
+                e.changes,
+                in_words(e.changes, round_.currency, round_.rules.own_labels),
+            )
             for n, e in round_.bets_in_doubt.items()
         ],
         seats=_seats(round_.rules, bets) if round_.status is Status.SETTLED else [],
@@ -233,7 +238,7 @@ def _bet(round_: RoundState, spot: Spot) -> BetView:
         slot=spot.slot,
         patron=round_.patrons.get(spot.chair),
         kind=spot.kind,
-        label=KINDS[spot.kind].label,
+        label=round_.rules.kind(spot.kind).label,
         stake=stake,
         net=net_of(round_, spot),
         commission=payout.commission if payout else 0,

@@ -12,7 +12,6 @@ from uuid import UUID
 from sqlalchemy import Table, select
 
 from domain.errors import DamagedRows, SabotError, StoreUnavailable
-from domain.game.bets import KINDS
 from domain.game.outcome import Winner
 from domain.model.alert import AlertKind
 from domain.model.message import from_column
@@ -20,8 +19,9 @@ from domain.model.round_state import Status
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow, Purpose
 from domain.store.database import Session
+from domain.views.directory import bet_labels
 from domain.views.rows.ledger_rows import flows_in
-from domain.views.rows.schema import READ_TABLES, significant
+from domain.views.rows.schema import READ_TABLES, bets, significant
 from domain.views.rows.significant_rows import Significance
 
 _NEWEST_ROWS = 20_000  # of each table, so that a failing request stays short
@@ -37,11 +37,6 @@ def _time(text: str) -> None:
         raise ValueError("A stored time names its zone.")
 
 
-def _kind_of_bet(text: str) -> None:
-    if text not in KINDS:
-        raise ValueError("There is no such bet.")
-
-
 # Each raises `ValueError` for a bad value. A column with no table means the same in all.
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("at", "opened_at", "raised_at", "requested_at"), _time),
@@ -51,7 +46,6 @@ _READERS: dict[str, Callable[[str], object]] = {
     "alerts.kind": AlertKind,
     "alerts.text": from_column,
     "alerts.closing_note": from_column,
-    "bets.kind": _kind_of_bet,
     "counts.flows": flows_in,
     "counts.purpose": Purpose,
     "rounds.status": Status,
@@ -89,8 +83,9 @@ def _damaged_column(sql: Session, table: Table) -> str | None:
     columns = [each for each in table.c if each.name != "record"]  # checked whenever it is read
     age = next((table.c[name] for name in _ORDER_OF_AGE if name in table.c), columns[0])
     rows = sql.execute(select(*columns).order_by(age.desc()).limit(_NEWEST_ROWS))
+    readers = _READERS | ({"bets.kind": list(bet_labels(sql)).index} if table is bets else {})
     for column, values in zip(columns, zip(*rows, strict=True), strict=False):
-        read = _READERS.get(f"{table.name}.{column.name}") or _READERS.get(column.name)
+        read = readers.get(f"{table.name}.{column.name}") or readers.get(column.name)
         for value in set(values) - {None}:
             if type(value) is not column.type.python_type or (read and not _reads(read, value)):
                 return column.name

@@ -21,7 +21,7 @@ from domain.store.database import Connection
 from domain.store.histories import BEGINNINGS
 from domain.store.statements import Upsert, select_among
 from domain.views.rounds.record import net_of, round_record
-from domain.views.rows.schema import bets, owing, rounds, table_days
+from domain.views.rows.schema import bets, owing, rounds, side_bets, table_days
 
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
@@ -75,6 +75,7 @@ _FIXED = {
 _PUT_ROUND = Upsert(rounds, only=[each.name for each in rounds.c if each.name not in _FIXED])
 _DROP_ROUND = delete(rounds).filter_by(position=bindparam("position"))
 _ADD_BET, _DROP_BETS = insert(bets), delete(bets).filter_by(round=bindparam("position"))
+_ADD_SIDE_BET = Upsert(side_bets)
 _ADD_TO_DAY = Upsert(table_days, adding=_Share._fields)
 
 
@@ -84,6 +85,9 @@ def project_rounds(sql: Connection, changed: Sequence[Round]) -> None:
     rows = {row[0]: _Row(*row[1:]) for row in stored}
     for identity, round_ in zip(ids, changed, strict=True):
         _project_round(sql, round_, rows[identity])
+        if rows[identity].status is None:
+            for kind, label in round_.rules.own_labels.items():
+                sql.execute(_ADD_SIDE_BET, {"kind": kind, "label": label})
         if round_.debts:
             _project_debts(sql, round_, rows[identity].position)
 

@@ -28,6 +28,7 @@ def _partial(name: str, *columns: str, where: str | None = None) -> Index:
 
 
 names = _table("names", key("kind"), key("name"))
+side_bets = _table("side_bets", key("kind"), key("label"), changed_in=2)
 rounds = _table(
     "rounds",
     key("position", INTEGER),

@@ -15,7 +15,7 @@ from domain.game.rules import Offer, Rules
 from domain.game.rules_file import BUILT_IN, load_rules, parse_rules, rules_text
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
-[EXAMPLE] = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+EXAMPLE = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[0]
 
 
 def load(folder, content, name="house.toml"):
