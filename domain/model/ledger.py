@@ -22,12 +22,13 @@ class Movement(NamedTuple):
     figure: str  # the name of its total in reports, the API and signed days, which never changes
     heading: str  # over that total
     slip: str | None = None  # the title of its slip, if it is made on one
+    listed_in: str = "slips"  # the read table of its entries, which its total links to
 
 
 LEDGER = {
     Flow.FILL: Movement(IN, "fills", _("Fills"), slip=_("Fill")),
     Flow.CREDIT: Movement(OUT, "credits", _("Credits"), slip=_("Credit")),
-    Flow.DROP: Movement(OUT, "drop", _("Drop")),
+    Flow.DROP: Movement(OUT, "drop", _("Drop"), listed_in="buy_ins"),
 }
 SLIP_FLOWS = tuple(flow for flow, movement in LEDGER.items() if movement.slip)
 

@@ -32,7 +32,7 @@ class RoundDebts(RoundState):
     def _debt(self, number: int) -> Debt:
         if not 1 <= number <= len(self.debts):
             raise NotFound(
-                _("Round {number} has no debt {number2}.", number=self.number, number2=number)
+                _("Round {round} has no debt {number}.", round=self.number, number=number)
             )
         return self.debts[number - 1]
 

@@ -139,13 +139,17 @@ class Situation:
         last = next((round_ for round_ in earlier if round_.book.stakes), None)
         return last if last and self._has_patrons_of(last) else None
 
+    def has_closed_since(self, round_: Round) -> bool:
+        """Whether the table has been closed and opened again since this round began."""
+        tray = self.tray
+        if tray is None or tray.number == 1 or tray.began <= round_.began:
+            return False
+        return self.aggregates.get(Tray, Tray.id_of(tray.table, tray.number - 1)).is_closed
+
     def _has_patrons_of(self, round_: Round) -> bool:
         """Bets are not repeated once every patron who made them has left."""
-        tray = self.tray
-        if tray and tray.number > 1 and tray.began > round_.began:
-            earlier = self.aggregates.get(Tray, Tray.id_of(tray.table, tray.number - 1))
-            if earlier.is_closed:
-                return False
+        if self.has_closed_since(round_):
+            return False
         left = round_.patrons.keys() - self.table.seated.keys()
         return any(spot.chair not in left for spot in round_.book.stakes)
 

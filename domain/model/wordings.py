@@ -110,7 +110,7 @@ class Adjustment(Wording):
 
     SETTLED = N_("Round {round} of shoe {shoe} was settled")
     CORRECTED = N_("Round {round} of shoe {shoe} was corrected")
-    VOID = N_("Round {round} of shoe {shoe} was void")
+    VOID = N_("Round {round} of shoe {shoe} was voided")
     BUY_IN_VOIDED = N_("A buy-in was voided")
     SLIP_VOIDED = N_("Slip {number} was voided")
     COUNTED = N_("The tray was counted")

@@ -68,7 +68,7 @@ def not_found(kind: type[Aggregate], asked_for: str) -> NotFound:
         "Round": _("There is no round {name}.", name=name),
         "Alert": _("There is no alert {name}.", name=name),
         "Patron": _("There is no patron {name}.", name=name),
-        "BuyIn": _("There is no buyin {name}.", name=name),
+        "BuyIn": _("There is no buy-in {name}.", name=name),
     }
     return NotFound(
         texts.get(kind.__name__) or _("There is nothing with the id {name}.", name=name)

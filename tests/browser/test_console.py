@@ -1,6 +1,5 @@
 """A dealer's shift. Hands are in dealing order, and payouts are worked out here by hand."""
 
-from tests.domain.game.test_side_bets import EXAMPLES
 import json
 from contextlib import ExitStack, closing
 
@@ -15,6 +14,7 @@ from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import every_round
 from tests.browser.dealer import Dealer, open_display
 from tests.browser.served import Served
+from tests.domain.game.test_side_bets import EXAMPLES
 from tests.pit import ADMIN, DEALER, RELIEF, SUPERVISOR, hand
 
 BANKER_NINE = "KS 9H 7D KC"

@@ -1,7 +1,9 @@
 """A table with marks, a slip and several debts at once, on the console and on a phone."""
 
+import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from domain.application import trays
@@ -11,6 +13,26 @@ from tests.browser.served import Served
 from tests.browser.test_settling_up import BANKER_NINE, correct_a_stake, round_id
 from tests.desk import MARKED
 from tests.pit import DEALER, PASSWORD, SUPERVISOR
+
+
+@pytest.mark.parametrize("screen", ["console", "page"])
+def test_debts_whose_net_has_moved_are_all_settled_by_one_tap(served, new_page, screen):
+    dealer = Dealer(served, new_page()).open_betting()
+    dealer.bet("1", "player", 100)
+    dealer.bet("2", "player", 100)
+    served.deal(BANKER_NINE)
+    expect(dealer.money("take", "2")).to_have_text("100")
+    for index, stake in ((0, "150"), (0, "130"), (1, "200")):
+        correct_a_stake(dealer, index, stake)
+    dealer.tap("Round 1: settle up")
+    if screen == "console":
+        dealer.assert_fits()
+        dealer.touch(dealer.dialog.get_by_role("button", name="All done").first)
+    else:
+        phone = new_page(390, 844)
+        served.sign_in(phone, SUPERVISOR, "/tables/T1/debts")
+        phone.get_by_role("button", name="All done").first.click()
+    expect(dealer.dialog.locator(".money-row b")).to_have_text([re.compile("2: collect 100", re.I)])
 
 
 def test_several_debts_stay_readable_and_a_double_tap_settles_one(tmp_path, new_page):

@@ -32,7 +32,12 @@ def test_it_is_paid_named_reported_and_verified(make_pit, site_of, sabot, databa
     assert (won.bets[0].net, won.bets[0].working) == (400_00, "Ox <6>: 10.00 at 40 to 1 = 400.00")
 
     site, link = site_of(pit), staff.add_display_link(pit.casino, ADMIN, pit.table)
-    pages = f"/rounds/{won.id}", f"/patrons/{patron}", "/reports?by=kind&kind=ox_six", "/admin/rules/own"
+    pages = (
+        f"/rounds/{won.id}",
+        f"/patrons/{patron}",
+        "/reports?by=kind&kind=ox_six",
+        "/admin/rules/own",
+    )
     for address in (*pages, "/rounds?kind=ox_six", "/tables/T1/console", f"/display/{link}"):
         page = site(DEALER if "console" in address else SUPERVISOR).get(address)
         assert (page.status_code, "Ox &lt;6&gt;" in page.text, "<6>" in page.text) == (

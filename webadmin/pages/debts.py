@@ -8,7 +8,7 @@ from domain.errors import SabotError
 from domain.language import _
 from webadmin.live import streams as live
 from webadmin.schemas.fields import Values
-from webadmin.schemas.money import DebtForm, WriteOffForm
+from webadmin.schemas.money import SettlingForm, WriteOffForm
 from webadmin.site.approvers import second_person
 from webadmin.site.context import permit, run
 from webadmin.site.forms import Notice, Pages
@@ -24,9 +24,9 @@ def listing(name: str, problem: SabotError | None = None) -> str:
     return render_template("money/debts.html", table=table, patrons=patrons, problem=problem)
 
 
-@blueprint.form("/settle", debts.settle, DebtForm, listing)
+@blueprint.form("/settle", debts.settle, SettlingForm, listing)
 def settle(given: Values, name: str) -> Notice:
-    run(debts.settle, given["round"], [given["number"]])
+    run(debts.settle, given["round"], given["together"] or [given["number"]])
     return Notice(_("That is settled."))
 
 

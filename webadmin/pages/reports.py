@@ -15,7 +15,7 @@ from domain.errors import BadValue, SabotError
 from domain.files.report_exports import ReportFile
 from domain.files.round_exports import MEDIA_TYPES
 from domain.language import _
-from domain.model.ledger import LEDGER, SLIP_FLOWS
+from domain.model.ledger import LEDGER
 from domain.views.reports.figures import NAMES, OTHER_FLOWS, SUMS
 from domain.views.reports.parameters import DIMENSIONS, FILTERS
 from domain.views.reports.query import ReportQuery
@@ -34,8 +34,8 @@ _DAYS_AT_FIRST = 7
 _OF_TRAYS = (*OTHER_FLOWS, "waived", "counted_win", "variance")
 _ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
 _ENTRIES_BEHIND = {
-    **dict.fromkeys(("drop", "hold"), "buy_ins"),
-    **{LEDGER[flow].figure: "slips" for flow in SLIP_FLOWS},
+    **{movement.figure: movement.listed_in for movement in LEDGER.values()},
+    "hold": "buy_ins",
     **dict.fromkeys(("counted_win", "variance"), "counts"),
     "waived": "waivers",
 }

@@ -135,6 +135,12 @@ class DebtForm(Request):
     number = Whole(1, _MOST_DEBTS, required=True)
 
 
+class SettlingForm(DebtForm):
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        """`together` names all the debts whose net was moved at once."""
+        return {"together": [whole_number(n, "together") for n in form.get("together", "").split()]}
+
+
 class WriteOffForm(WriteOff, DebtForm):
     pass
 

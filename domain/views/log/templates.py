@@ -121,7 +121,7 @@ def templates_for(event: Event) -> list[str]:
     match event:
         case round_.BetsChanged():
             what = (
-                N_("{by} undid a bet: {changes}.")
+                N_("{by} undid their last entry. Now: {changes}.")
                 if event.undoes
                 else N_("{by} entered: {changes}.")
             )

@@ -10,7 +10,7 @@ from domain.views.rows.ledger_rows import flows_in
 from domain.views.rows.schema import READ_TABLES
 
 MOST_ENTRIES = 1000
-_ORDER_IN_A_DAY = {"buy_ins": "at", "slips": "number", "counts": "at", "waivers": "period"}
+_ORDER_IN_A_DAY = {"slips": "number", "waivers": "period"}  # any other goes by its time
 
 
 def tray_entries(sql: Connection, query: ReportQuery) -> dict[str, list[dict[str, Any]]]:
@@ -19,7 +19,7 @@ def tray_entries(sql: Connection, query: ReportQuery) -> dict[str, list[dict[str
     for name in tray_tables(query):
         table = READ_TABLES[name]
         rows = query.rows(table).add_columns(table).where(table.c.gaming_day.is_not(None))
-        order = table.c["gaming_day", _ORDER_IN_A_DAY[name], "table_name"]
+        order = table.c["gaming_day", _ORDER_IN_A_DAY.get(name, "at"), "table_name"]
         found[name] = named_rows(sql, rows.order_by(*order).limit(MOST_ENTRIES + 1))
     for count in found.get("counts", []):
         count |= flows_in(count["flows"])

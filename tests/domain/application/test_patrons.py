@@ -153,6 +153,7 @@ def test_the_bets_of_patrons_who_have_all_left_are_not_repeated(pit, desk):
     pit.play(BANKER_WINS, (1, "player", 100))
     desk.count("close", 10_100)
     desk.open(10_100)
+    assert str(pit.view.prompt) == "Start the next round"
     pit.next_round()
     assert not pit.view.can_repeat
     with pytest.raises(WrongMoment, match="no bets to repeat"):

@@ -67,10 +67,25 @@ def test_every_event_that_has_no_later_version_would_be_stored_again_byte_for_by
     assert [(e.topic, e.state) for e in again] == [(e.topic, e.state) for e in stored]
 
 
+def is_within(old, new):
+    if isinstance(old, dict):
+        return all(key in new and is_within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return old == new
+
+
 @pytest.mark.parametrize("rebuilt", [False, True], ids=["as stored", "rebuilt"])
 def test_it_verifies_and_gives_the_same_exports(sabot, folder, rebuilt):
     if rebuilt:
         sabot("rebuild", "--data", folder)
     assert json.loads(sabot("verify", "--deep", "--json", "--data", folder).stdout)["ok"]
     for name, command in EXPORTS.items():
-        assert sabot(*command, "--data", folder).stdout == (FROZEN / name).read_text("utf-8")
+        today, then = sabot(*command, "--data", folder).stdout, (FROZEN / name).read_text("utf-8")
+        if name == "report.jsonl":  # a report may gain figures
+            lines = zip(
+                *(map(json.loads, text.splitlines()) for text in (then, today)), strict=True
+            )
+            assert all(is_within(*pair) for pair in lines)
+        else:
+            assert today == then

@@ -100,7 +100,7 @@ const handlers = {
   },
   seat: (place) => askWho((details) => atTable("patrons", { ...chair(place), ...details }), _("{seat}. Leave both blank to seat them anonymously.", { seat: place.what })),
   name: ({ patron, what }) => askWho((details) => command(`/patrons/${patron}/name`, details), what),
-  settle: ({ round, number }) => command(`/rounds/${round}/debts/settle`, { numbers: [Number(number)] }),
+  settle: ({ round, number }) => command(`/rounds/${round}/debts/settle`, { numbers: number.split(" ").map(Number) }),
   "write-off"({ round, number, what }) {
     ask("ask-write-off", (answers) => command(`/rounds/${round}/debts/write-off`, { number: Number(number), ...withSigner(answers) }), what);
   },
