@@ -44,16 +44,18 @@ REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
 def react(context: CommandContext) -> None:
     """To each of the command's events, once."""
     done = context.reacted_to
-    while waiting := [a for a in context.tx.changed(Aggregate) if done.get(a.id.int) != a.version]:
+    while waiting := [
+        aggregate
+        for aggregate in context.tx.changed(*REACTIONS)
+        if done.get(aggregate.id.int) != aggregate.version
+    ]:
         # An earlier round goes first, since what it took from the shoe bears on a later one.
         for aggregate in sorted(waiting, key=_order_of_play):
             pending = aggregate.pending_events
             first = max(0, len(pending) - (aggregate.version - done.get(aggregate.id.int, 0)))
-            for kinds, reaction in REACTIONS.get(type(aggregate), ()):
-                for event in reversed(pending[first:]):
-                    if type(event) in kinds:
-                        reaction(context, aggregate, event)
-                        break
+            for kinds, reaction in REACTIONS[type(aggregate)]:
+                if not kinds.isdisjoint(map(type, new := pending[first:])):
+                    reaction(context, aggregate, [e for e in new if type(e) in kinds][-1])
             done[aggregate.id.int] = aggregate.version
 
 

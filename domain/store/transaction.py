@@ -91,9 +91,9 @@ class Transaction(AggregateCache):
         self._remember(aggregate)
         return aggregate
 
-    def changed(self, kind: type[A]) -> list[A]:
+    def changed(self, *kinds: type[A]) -> list[A]:
         """What the current command has changed, which the read rows do not show yet."""
-        return [a for a in self._touched.values() if a.pending_events and isinstance(a, kind)]
+        return [cast(A, a) for a in self._touched.values() if type(a) in kinds and a.pending_events]
 
     def accept_changes(self) -> None:
         """The current command is done. A later one's refusal will not undo it."""

@@ -66,7 +66,7 @@ class Console:
     def round(self, round_id: str) -> Script[RoundView | None]:
         def view(situation: Situation) -> RoundView | None:
             round_ = situation.aggregates.find(Round, UUID(round_id))
-            return round_view(round_) if round_ else None
+            return round_view(round_, worked=False) if round_ else None
 
         return self.attempt(_look, self.table, view)
 

@@ -29,7 +29,7 @@ from shoe_driver.simulator.cable import Cable, DirectCable
 from shoe_driver.simulator.dealer import Crew, Script, SimulatedDealer
 from shoe_driver.simulator.shoe import EmulatedShoe
 
-STEPS_PER_COMMIT = 200
+STEPS_PER_COMMIT = 1000
 _SECONDS_A_ROUND = 36  # a little over the average, so that a run ends before the present
 _SECONDS_A_FAULT = 25
 _HEARTBEAT_EVERY = timedelta(seconds=2)

@@ -1,9 +1,10 @@
 """`sabot serve`, and the two processes that it supervises: `sabot floor` and `sabot web`."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,29 +47,30 @@ log = logging.getLogger(__name__)
 @click.option("--floor", "name", default="main", show_default=True, help="This host's floor.")
 def serve(data: Path, host: str, port: int, name: str) -> None:
     """Read the shoes and serve the site, in two processes that are restarted if they die."""
-    from domain.application.audit.checkpoints import keep_checkpoints
-
-    stop = stop_signal()
-    casino, last_knew = _casino_for_floor(data, name)
-    with casino:
+    stop, checked = stop_signal(), threading.Event()
+    with ExitStack() as stack:
+        listener = stack.enter_context(closing(listen(host, port)))
+        web_arguments = "web", f"--host={host}", f"--port={listener.getsockname()[1]}"
+        pool = stack.enter_context(ThreadPoolExecutor(3))
+        stack.callback(checked.set)
+        stack.callback(stop.set)
+        running = [
+            pool.submit(supervise, [*arguments, f"--data={data}"], stop, checked)
+            for arguments in (("floor", f"--name={name}"), web_arguments)
+        ]
         # What would make a child fail is found now, with one message.
-        with closing(listen(host, port)) as listener, _claim(casino.installation, name, last_knew):
-            address, port = address_of(listener), listener.getsockname()[1]
+        casino, last_knew = _casino_for_floor(data, name)
+        with listener, _claim(casino.installation, name, last_knew):
             start_logging("serve")
             _warn_if_exposed(casino.installation, listener)
-        say(f"Sabot is starting at {address}")
-        web_arguments = ["web", f"--data={data}", f"--host={host}", f"--port={port}"]
-        with ThreadPoolExecutor(3) as pool:
-            running = [
-                pool.submit(supervise, ["floor", f"--data={data}", f"--name={name}"], stop),
-                pool.submit(supervise, web_arguments, stop),
-                pool.submit(keep_checkpoints, casino, stop, _STARTING_SECONDS),
-            ]
-            for task in running:
-                task.add_done_callback(lambda _: stop.set())
-            wait_for(stop)
+            say(f"Sabot is starting at {address_of(listener)}")
+        checked.set()
+        running.append(pool.submit(_keep_checkpoints, casino, stop))
         for task in running:
-            task.result()
+            task.add_done_callback(lambda _: stop.set())
+        wait_for(stop)
+    for task in running:
+        task.result()
     log.info("Stopped.")
 
 
@@ -122,6 +124,13 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
             finally:
                 stop.set()
     log.info("Stopped.")
+
+
+def _keep_checkpoints(casino: "Casino", stop: threading.Event) -> None:
+    from domain.application.audit.checkpoints import keep_checkpoints
+
+    with casino:
+        keep_checkpoints(casino, stop, _STARTING_SECONDS)
 
 
 def _casino_for_floor(data: Path, name: str) -> tuple["Casino", "LastKnown | None"]:

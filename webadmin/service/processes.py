@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
@@ -18,16 +19,22 @@ _COLLECTIONS_BETWEEN_FULL_ONES = 1000
 # glibc would keep freed memory in many pools, and a cache of it for each thread that takes an hour
 # to fill: 45 MB with 200 screens. Python's threads only ever run one at a time.
 _MALLOC_TUNABLES = "glibc.malloc.arena_max=1:glibc.malloc.tcache_count=0"
+_WAITS = "SABOT_WAITS_FOR_PARENT"
 log = logging.getLogger(__name__)
 
 
 def stop_signal(supervised: bool = False) -> threading.Event:
-    """Set on SIGTERM or Ctrl-C and, in a supervised child, when the parent has gone."""
+    """Set on SIGTERM or Ctrl-C and, in a supervised child, when the parent has gone.
+
+    A supervised child first waits here until its parent lets it begin.
+    """
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         # From another thread, since the interrupted one may hold the event's lock.
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     if supervised:
+        if _WAITS in os.environ and not os.read(sys.stdin.fileno(), 1):
+            sys.exit()
         threading.Thread(target=_watch_parent, args=(stop,), daemon=True).start()
     return stop
 
@@ -75,15 +82,25 @@ def _tunables() -> str:
     return ":".join(filter(None, (_MALLOC_TUNABLES, os.environ.get("GLIBC_TUNABLES"))))
 
 
-def supervise(arguments: Sequence[str], stop: threading.Event) -> None:
-    """Keep `sabot ARGUMENTS --supervised` running until `stop` is set."""
+def supervise(
+    arguments: Sequence[str], stop: threading.Event, checked: threading.Event | None = None
+) -> None:
+    """Keep `sabot ARGUMENTS --supervised` running until `stop` is set.
+
+    Until `checked` is set, the child only loads its code, which takes most of a second.
+    """
     command = [sys.executable, "-P", "-m", "webadmin.cli", *arguments, "--supervised"]
-    environment = {**os.environ, "GLIBC_TUNABLES": _tunables()}
+    environment = {**os.environ, "GLIBC_TUNABLES": _tunables(), _WAITS: "1"}
     pause = _RESTART_PAUSE_SECONDS
     while not stop.is_set():
         started = time.monotonic()
         with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as child:
-            log.info("Started the %s process (pid %d).", arguments[0], child.pid)
+            if checked:
+                checked.wait()
+            if child.stdin and not stop.is_set():
+                log.info("Started the %s process (pid %d).", arguments[0], child.pid)
+                with suppress(OSError):  # it has died already, which is dealt with below
+                    os.write(child.stdin.fileno(), b"\n")
             while child.poll() is None and not stop.wait(0.1):
                 pass
             try:

@@ -128,9 +128,10 @@ class RoundView(NamedTuple):
         return sum(bet.stake for bet in self.bets)
 
 
-def round_view(round_: RoundState) -> RoundView:
+def round_view(round_: RoundState, worked: bool = True) -> RoundView:
+    """Wording how each payout was `worked` out takes half the time."""
     deal, visible = round_.deal, round_.visible
-    bets = [_bet(round_, spot) for spot in spots_in_order(round_)]
+    bets = [_bet(round_, spot, worked) for spot in spots_in_order(round_)]
     shown_in_queue = deal.queue_turned if round_.is_concealed else len(deal.queue)
     return RoundView(
         id=str(round_.id),
@@ -227,10 +228,10 @@ def _distinct_decisions(round_: RoundState) -> list[str]:
     return [decision.text for decision in made]
 
 
-def _bet(round_: RoundState, spot: Spot) -> BetView:
+def _bet(round_: RoundState, spot: Spot, worked: bool) -> BetView:
     stake, payout = round_.book.stakes[spot], round_.payouts.get(spot)
     how: str | None = _("Void: the stake is returned") if round_.status is Status.VOID else None
-    if payout:
+    if payout and worked:
         marked = spot.chair in round_.marks and not round_.reversals
         how = working(round_.rules, round_.currency, spot.kind, stake, payout, marked)
     return BetView(
