@@ -7,7 +7,7 @@ import unicodedata
 from decimal import Decimal
 from typing import Any
 
-_STRING_OR_FIXED_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*"?|'[^'\n]*'?)|[\xa0\u2007\u202f]""")
+_STRING_OR_FIXED_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?)|[\xa0\u2007\u202f]""")
 
 
 def decode(data: bytes, eight_bit: str = "utf-8", errors: str = "strict") -> str:
@@ -24,7 +24,12 @@ def keyword(value: object) -> str:
     return unicodedata.normalize("NFKC", str(value)).strip().lower()
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def with_plain_spaces(text: str) -> str:
     """Outside quotes, a no-break space is a space: it comes with text pasted from a document."""
-    text = _STRING_OR_FIXED_SPACE.sub(lambda found: found[1] or " ", re.sub("\r\n?", "\n", text))
-    return tomllib.loads(text, parse_float=Decimal)
+    if not any(space in text for space in "\xa0\u2007\u202f"):
+        return text
+    return _STRING_OR_FIXED_SPACE.sub(lambda found: found[1] or " ", text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    return tomllib.loads(with_plain_spaces(re.sub("\r\n?", "\n", text)), parse_float=Decimal)

@@ -114,6 +114,17 @@ def test_the_api_checks_a_file_larger_than_an_ordinary_request(site, bearer):
     assert [(one["row"], one["verdict"]) for one in reply["listed"]] == [(1, "fault")]
 
 
+def test_the_page_and_the_api_read_json_and_say_which_winners_went_unchecked(site, bearer):
+    content = json.dumps({"rounds": [{"player": "K 9", "banker": "7 K", "winner": "azul"}] * 2})
+    page = text_of(upload(site(AUDITOR), content.encode()))
+    assert "no faults found, but 2 winners could not be checked" in page
+    assert page.count("azul") == 1
+    headers = bearer(AUDITOR) | {"Content-Type": "application/json"}
+    reply = site().post("/api/v1/check", data=content, headers=headers).json
+    assert (reply["ok"], reply["faults"], reply["unchecked_winners"]) == (2, 0, 2)
+    assert "'azul' is not known" in reply["notes"][-1]
+
+
 def test_an_upload_past_the_limit_is_refused(site, bearer):
     refused = site().post("/api/v1/check", data=b"x" * 5_000_001, headers=bearer(AUDITOR))
     assert refused.status_code == 413

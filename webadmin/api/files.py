@@ -48,11 +48,14 @@ class Finding(Reply):
 
 
 class CheckedHistory(Reply):
-    notes = fields.List(fields.String(), metadata=about("Which columns were read."))
+    notes = fields.List(
+        fields.String(), metadata=about("Which columns were read, and any result words not known.")
+    )
     rows = fields.Integer()
     ok = fields.Integer()
     faults = fields.Integer()
     skipped = fields.Integer()
+    unchecked_winners = fields.Integer(metadata=about("Rows whose result word is not known."))
     listed = many(
         Finding, metadata=about(f"The first {MOST_LISTED} faults, and as many skipped rows.")
     )
@@ -111,7 +114,7 @@ def export_report(given: Values) -> Response:
 )
 @accepts_upload(_MOST_BYTES + 1)
 def check_history(given: Values) -> Response:
-    """Referee a hand history. The body is the CSV, TSV or XLSX file itself."""
+    """Referee a hand history. The body is the CSV, TSV, XLSX, JSON or JSON Lines file itself."""
     body = bounded_body(_MOST_BYTES, UPLOAD_LIMITS.too_large().message)
     try:
         history = run(open_history, io.BytesIO(body), given, given.get("encoding"))

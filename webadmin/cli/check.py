@@ -18,15 +18,17 @@ from webadmin.cli.output import standard_output
     multiple=True,
     metavar="FIELD=HEADER",
     help="Say which column holds cards, player, banker, player_total, banker_total or winner."
-    " HEADER may be a number such as #3, or empty to leave the field out.",
+    " HEADER may be a number such as #3, a nested JSON key such as result.winner,"
+    " or empty to leave the field out.",
 )
 @click.option("--encoding", metavar="NAME", help="If not UTF-8 or UTF-16: gb18030, big5, cp1252…")
 @json_option
 def check(file: IO[bytes], choices: tuple[str, ...], encoding: str | None, as_json: bool) -> int:
-    """Referee a hand history in CSV, TSV or XLSX, of up to 50 MB.
+    """Referee a hand history in CSV, TSV, XLSX, JSON or JSON Lines, of up to 50 MB.
 
-    Checks each row's draws, and its totals and winner where given. Exits with 1 if a row is at
-    fault, and with 2 if the file cannot be read.
+    Checks each row's draws, and its totals and winner where given. With no cards, checks the
+    totals against the winner. Exits with 1 if a row is at fault, and with 2 if the file cannot be
+    read.
     """
     from domain.files.histories.history import History
     from domain.files.histories.limits import Limits
@@ -45,6 +47,8 @@ def check(file: IO[bytes], choices: tuple[str, ...], encoding: str | None, as_js
             elif found.problem:
                 said = f"Row {found.row} ({found.where}): {found.verdict}. {found.problem}\n"
                 output.write(said.encode())
+    for note in history.closing_notes():
+        say(note)
     ok, faults, skipped = (counts[verdict] for verdict in Verdict)
     click.echo(
         f"{counts.total():,} {'row' if counts.total() == 1 else 'rows'}:"

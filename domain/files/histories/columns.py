@@ -29,10 +29,11 @@ HANDS = ("player", "banker")
 DEAL = ("cards",)
 PER_PLACE = tuple(f"{side}{n}" for n in (1, 2, 3) for side in HANDS)
 PER_SLOT = tuple(f"card{n}" for n in range(1, 7))
+TOTALS = ("player_total", "banker_total", "winner")  # of a file that has no cards
 _LAYOUTS = (HANDS, PER_PLACE, DEAL, PER_SLOT)
 _CLAIMS = ("player_total", "banker_total", "winner", "status")
 # Whatever they hold: table `T2` reads as two cards, and a bet on Banker as a result.
-_OTHER_SUBJECT = re.compile(
+OTHER_SUBJECT = re.compile(
     "table|seat|date|time|burn|bet|wager|stake|pick|predict|prev|next|last|pair|kind|[注桌台]"
 )
 
@@ -112,17 +113,25 @@ class _Search:
                         # A third card's column must not be lost because its content is odd.
                         self._take(field, columns or self._by_name(field))
                     return layout
+        if layouts is _LAYOUTS and all(field in self.at or self._found(field) for field in TOTALS):
+            return TOTALS
         problem = _("Cannot tell which columns hold the cards.")
         advice = _("If one of them holds the whole deal, name it as cards.")
         raise NoCards(joined([problem, self._listing(), advice]), *HANDS)
 
     def claim(self, field: str) -> None:
         if field not in self.chosen:
-            found = self._by_name_and_content(field) or self._by_content(field)
-            self._take(field, found or self._by_name(field))
+            self._take(field, self._found(field))
+
+    def _found(self, field: str) -> list[int]:
+        if field in self.chosen:
+            return []
+        return self._by_name_and_content(field) or self._by_content(field) or self._by_name(field)
 
     def _take(self, field: str, columns: Sequence[int]) -> None:
-        if len({tuple(self.values[n]) for n in columns}) > 1:
+        # `B` and `Banker` are one answer, whichever column gives it.
+        read = read_winner if field == "winner" else read_cards
+        if len({tuple(read(cell) or cell for cell in self.values[n]) for n in columns}) > 1:
             choices = joined((_label(self.names, n) for n in columns[:20]), _(" or "))
             problem = _("Cannot tell whether {field} is in {either}.", field=field, either=choices)
             raise NeedsAnswer(problem, *(HANDS if field == "player" else [field]))
@@ -143,7 +152,7 @@ class _Search:
             return named
         # A name that the content belies is passed over, but one side's hand is never the other's.
         spare = [n for n in self._free() if field not in HANDS or self.named[n] not in HANDS]
-        spare = [n for n in spare if not _OTHER_SUBJECT.search(plain(self.names[n]))]
+        spare = [n for n in spare if not OTHER_SUBJECT.search(plain(self.names[n]))]
         found = [n for n in spare if self._holds(n, field, 0.7)]
         if field == "winner":
             return [n for n in found if set(map(plain, self.values[n])) != {"t"}]  # not tens
@@ -163,8 +172,13 @@ class _Search:
             side: [n for n in columns if named[n] == side and self._holds(n, f"{side}_total", 0.7)]
             for side, columns in by_side.items()
         }
+        # Beside a `Tie` over numbers, they are stakes or counts.
+        has_tie = any(
+            plain(name).rpartition(".")[2] == "tie" and self._holds(n, "player_total", 0.7)
+            for n, name in enumerate(self.names)
+        )
         for side, columns in totals.items():
-            for n in columns if all(totals.values()) else ():
+            for n in columns if all(totals.values()) and not has_tie else ():
                 named[n] = f"{side}_total"
         for n, name in enumerate(self.names):
             if named[n] == "cards" and self.values[n] and all(map(str.isdigit, self.values[n])):

@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from domain.language import _
+
 ALIGNED, UNDIVIDED = "  ", "\n"
 SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ", UNDIVIDED)
 MOST_COLUMNS = 500
+CUT_OFF = _("The last line is cut off.")
 
 _LONGEST_LINE = 20_000
 _MOST_LINES_IN_A_ROW = 40
@@ -21,6 +24,9 @@ class Row:
     cells: Sequence[str]
     unended: bool = False  # the file stops in this row, without a line break
     open_quote: bool = False
+    character: int = 1  # where on its line a JSON record begins
+    fault: str | None = None  # why a JSON record could not be read
+    aside: str | None = None  # why it is not to be refereed
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

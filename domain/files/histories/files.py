@@ -12,6 +12,8 @@ from typing import IO
 from domain.errors import BadValue
 from domain.files.histories.delimited import SEPARATORS, Row, split_rows
 from domain.files.histories.header import SAMPLE_ROWS, find_header
+from domain.files.histories.json_records import is_json
+from domain.files.histories.json_table import JsonTable
 from domain.files.histories.limits import MEGABYTE, MOST_LINES, Limits, too_many_lines
 from domain.files.histories.questions import NeedsAnswer
 from domain.language import _, joined
@@ -21,9 +23,8 @@ _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": _("The file is an old Excel file (.xls), or a workbook with a password."),
     b"%PDF": _("The file is a PDF."),
     b"\x1f\x8b": _("The file is compressed with gzip."),
-    b'{"': _("The file is JSON."),
 }
-_SAVE_AS = _("Save it as CSV, TSV or XLSX.")
+_SAVE_AS = _("Save it as CSV, TSV, XLSX or JSON.")
 _NOT_FOR_FILES = {"idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape"}
 _CUT_CHARACTER = ("unexpected end of data", "truncated data", "incomplete multibyte sequence")
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?', re.IGNORECASE)
@@ -33,6 +34,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([\t;|,])"?', re.IGNORECASE)
 class Sheet:
     name: str | None
     rows: Callable[[], Iterator[Row]]  # from the top each time, so that none need be kept
+    keyed: JsonTable | None = None  # its columns are named by its keys, and it has no header
 
 
 def read_sheets(
@@ -52,6 +54,9 @@ def read_sheets(
         raise BadValue(joined([_("The file is not text."), _SAVE_AS]), "file")
     if text.count("\n") > MOST_LINES:
         raise too_many_lines()
+    if is_json(text):
+        table = JsonTable(text, headers)
+        return [Sheet(None, table.rows, table)]
     lines = text.split("\n")
     if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
         lines[0], separator = "", declared[1]

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
 from domain.files.histories.delimited import Row
-from domain.files.histories.spellings import plain, read_cards, read_winner
+from domain.files.histories.spellings import LONGEST_CELL, plain, read_cards, read_winner
 
 SAMPLE_ROWS = 500
 
 _SIDES = {
     "player": "players?|punto|jugador|joueur|spieler|[闲閒閑]家?|p",
-    "banker": "bankers?|bank|banco|banca|banque|[庄莊]家?|b",
+    "banker": "bankers?|bank|ban[ck]o|banca|banque|[庄莊]家?|b",
 }
 _CARDS = "cards?|hands?|手?牌"
-_TOTAL = "(?:hand|final)?(?:total|score|points?|pts|sum|value|[点點][数數]?|t)"
+_TOTAL = "(?:hand){0,2}(?:final)?(?:total|score|points?|pts|sum|value|[点點][数數]?|t)"
 _ORDINALS = ("1|1st|first|one", "2|2nd|second|two", "3|3rd|third|three|draw")
 
 
@@ -28,7 +28,7 @@ def _patterns() -> dict[str, str]:
         **{f"card{n}": f"(?:card|slot|c|牌){n}" for n in range(1, 7)},
     }
     for side, name in _SIDES.items():
-        patterns[side] = f"(?:{name})(?:{_CARDS})?|(?:{_CARDS})(?:{name})"
+        patterns[side] = f"(?:{name})(?:hand)?(?:{_CARDS})?|(?:{_CARDS})(?:{name})"
         patterns[f"{side}_total"] = f"(?:{name}){_TOTAL}|{_TOTAL}(?:{name})"
         for n, nth in enumerate(_ORDINALS, 1):
             patterns[f"{side}{n}"] = (
@@ -39,6 +39,7 @@ def _patterns() -> dict[str, str]:
 
 FIELDS = tuple(_patterns())
 _NAME = re.compile("|".join(f"(?P<{field}>{words})" for field, words in _patterns().items()))
+_OTHER_PARENT = re.compile("bet|wager|stake|pay|odds|burn|pick|predict|prev|next|last|pair|stats")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -55,6 +56,19 @@ def key_of(name: str) -> str:
 
 
 def field_named(name: str) -> str | None:
+    """A nested name is known by its end: `data.result.winner`, but not `bets.player`."""
+    if field := _field_called(name):
+        return field
+    parts = name[-LONGEST_CELL:].split(".")[-4:]
+    for at in range(1, len(parts)):
+        parent = key_of(parts[at - 1])
+        if field := _field_called(".".join(parts[at:])):
+            is_a_sides = _field_called(parent) in _SIDES  # `player.result` is `win` or `lose`
+            return None if is_a_sides or _OTHER_PARENT.search(parent) else field
+    return None
+
+
+def _field_called(name: str) -> str | None:
     found = _NAME.fullmatch(key_of(name)) or _NAME.fullmatch(key_of(_ASIDE.sub("", plain(name))))
     return found.lastgroup if found else None
 

@@ -8,20 +8,25 @@ from itertools import islice
 from typing import IO
 
 from domain.errors import BadValue
-from domain.files.histories.columns import Columns, NoCards, find_columns, parse_choices
-from domain.files.histories.delimited import Row
+from domain.files.histories.columns import TOTALS, Columns, NoCards, find_columns, parse_choices
+from domain.files.histories.delimited import CUT_OFF, Row
 from domain.files.histories.files import Sheet, read_sheets
-from domain.files.histories.header import SAMPLE_ROWS, find_header
+from domain.files.histories.header import SAMPLE_ROWS, Header, find_header
 from domain.files.histories.limits import MOST_LINES, Limits, too_many_lines
-from domain.files.histories.referee import Verdict, judge
+from domain.files.histories.referee import Verdict, judge, unknown_result
 from domain.files.histories.spellings import is_cut_short, plain, read_cards
-from domain.language import _, joined
+from domain.language import _, joined, ngettext
 
 UPLOAD_LIMITS = Limits(file_mb=5, unpacked_mb=30)
 MOST_LISTED = 500
 
 _SAMPLE_CHARACTERS = 2_000_000
-_CUT_OFF = _("The last line is cut off.")
+_MOST_WORDS = 10
+_DEEPEST_INDENT = 24
+_REPEATED_HEADER = _("The row repeats the header.")
+_COMMENT = _("The row is a comment.")
+_SUMS = _("The row holds the file's totals.")
+_NO_CARDS = _("No cards were found, so only the totals are checked against the winner.")
 _SUM_LABEL = re.compile("(?:grand |sub ?)?(?:totals?|sum|[合总總小][计計]):?")
 _FEWEST_CARDS = {"player": 2, "banker": 2, "cards": 4}
 
@@ -33,9 +38,12 @@ class Finding:
     problem: str | None
     sheet: str | None  # named only if the file has several
     line: int  # as an editor or a spreadsheet counts
+    character: int = 1  # JSON may have many records on a line
 
     @property
     def where(self) -> str:
+        if self.character > _DEEPEST_INDENT:
+            return _("line {line}, column {column}", line=self.line, column=self.character)
         if self.sheet is None:
             return _("line {line}", line=self.line)
         return _("Sheet {sheet}, line {line}", sheet=self.sheet, line=self.line)
@@ -51,10 +59,18 @@ class Summary:
     skipped: int
     listed: list[Finding]
     is_cut_off: bool
+    unchecked_winners: int  # rows whose word for the result is not known
 
     @property
     def rows(self) -> int:
         return self.ok + self.faults + self.skipped
+
+
+@dataclass(slots=True)
+class _Word:
+    text: str
+    first_row: int
+    rows: int = 0
 
 
 class History:
@@ -69,15 +85,17 @@ class History:
     ) -> None:
         self.notes: list[str] = []  # how the file was understood
         self._parts: list[tuple[str | None, Columns, Sheet, int]] = []  # with the header's rows
+        self._unknown_words: dict[str, _Word] = {}
+        self._unchecked_winners = 0
         chosen = parse_choices(choices)
         names = [name for name in chosen.values() if name]
         sheets = read_sheets(file, limits, encoding, names)
         refusal, refused_rows = None, 0
         for sheet in sheets:
             title = repr(sheet.name) if len(sheets) > 1 else None
-            if not (top := list(_sample(sheet))):
+            if not (top := sheet.keyed.sample() if sheet.keyed else list(_sample(sheet))):
                 continue
-            header = find_header(top, names)
+            header = Header(sheet.keyed.names, 0) if sheet.keyed else find_header(top, names)
             try:
                 columns = find_columns(header.names, top[header.rows :], chosen)
             except NoCards as problem:
@@ -88,6 +106,7 @@ class History:
                 note = _("Columns: {columns}.", columns=columns)
                 if title:
                     note = _("Sheet {sheet}, columns: {columns}.", sheet=title, columns=columns)
+                note = joined([note, _NO_CARDS]) if columns.layout == TOTALS else note
                 self._parts.append((title, columns, sheet, header.rows))
             self.notes.append(note)
         if refusal and not self._parts:
@@ -96,24 +115,56 @@ class History:
             raise BadValue(_("The file is empty."), "file")
 
     def findings(self) -> Iterator[Finding]:
-        number = 0
+        number, self._unknown_words, self._unchecked_winners = 0, {}, 0
         for title, columns, sheet, header_rows in self._parts:
             for row in islice(sheet.rows(), header_rows, None):
                 if (number := number + 1) > MOST_LINES:
                     raise too_many_lines()
                 verdict, problem = _verdict(row, columns)
-                yield Finding(number, verdict, problem, title, row.line)
+                word = unknown_result(row, columns)
+                if word and problem not in (CUT_OFF, _REPEATED_HEADER, _COMMENT, _SUMS):
+                    self._count_unknown(word, number)
+                yield Finding(number, verdict, problem, title, row.line, row.character)
+
+    def closing_notes(self) -> list[str]:
+        """Once the findings have been read: each result word that is not known, named once."""
+        notes: list[str] = [
+            ngettext(
+                "The result {word} is not known, so the winner of row {row} was not checked.",
+                "The result {word} is not known, so the winner was not checked in {count:,} rows,"
+                " from row {row}.",
+                word.rows,
+                word=repr(word.text[:60]),
+                row=word.first_row,
+            )
+            for word in self._unknown_words.values()
+        ]
+        if rest := self._unchecked_winners - sum(w.rows for w in self._unknown_words.values()):
+            notes.append(
+                ngettext(
+                    "One more row has a result that is not known.",
+                    "{count:,} more rows have results that are not known.",
+                    rest,
+                )
+            )
+        return notes
+
+    def _count_unknown(self, text: str, row: int) -> None:
+        self._unchecked_winners += 1
+        if plain(text) in self._unknown_words or len(self._unknown_words) < _MOST_WORDS:
+            self._unknown_words.setdefault(plain(text), _Word(text, row)).rows += 1
 
     def summary(self) -> Summary:
         counts, listed = Counter[Verdict](), list[Finding]()
         is_cut_off = False
         for finding in self.findings():
-            is_cut_off = finding.problem == _CUT_OFF
+            is_cut_off = finding.problem == CUT_OFF
             counts[finding.verdict] += 1
             if finding.verdict is not Verdict.OK and counts[finding.verdict] <= MOST_LISTED:
                 listed.append(finding)
         ok, faults, skipped = (counts[verdict] for verdict in Verdict)
-        return Summary(self.notes, ok, faults, skipped, listed, is_cut_off)
+        notes = [*self.notes, *self.closing_notes()]
+        return Summary(notes, ok, faults, skipped, listed, is_cut_off, self._unchecked_winners)
 
 
 def _sample(sheet: Sheet) -> Iterator[Row]:
@@ -125,6 +176,8 @@ def _sample(sheet: Sheet) -> Iterator[Row]:
 
 
 def _verdict(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
+    if row.fault or row.aside:
+        return (Verdict.FAULT, row.fault) if row.fault else (Verdict.SKIPPED, row.aside)
     if row.unended and _is_cut_off(row, columns):
         # A cut after the cards excuses no fault in what came before it.
         whole = replace(row, cells=row.cells[:-1])
@@ -132,16 +185,16 @@ def _verdict(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
             verdict, problem = judge(whole, columns)
             if verdict is Verdict.FAULT:
                 return verdict, problem
-        return Verdict.SKIPPED, _CUT_OFF
+        return Verdict.SKIPPED, CUT_OFF
     verdict, problem = judge(row, columns)
     if verdict is not Verdict.FAULT:
         return verdict, problem
     if _same(row.cells, columns.names):
-        return Verdict.SKIPPED, _("The row repeats the header.")
+        return Verdict.SKIPPED, _REPEATED_HEADER
     if 0 in columns.at.values() and row.cells[0].startswith("#"):
-        return Verdict.SKIPPED, _("The row is a comment.")
+        return Verdict.SKIPPED, _COMMENT
     if _SUM_LABEL.fullmatch(plain(next(filter(None, row.cells)))):
-        return Verdict.SKIPPED, _("The row holds the file's totals.")
+        return Verdict.SKIPPED, _SUMS
     hint = None
     if row.open_quote:
         hint = _("The line has a quotation mark that is not closed.")

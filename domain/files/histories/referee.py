@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
 from domain.errors import BadValue
-from domain.files.histories.columns import DEAL, HANDS, PER_PLACE, Columns
+from domain.files.histories.columns import DEAL, HANDS, PER_PLACE, TOTALS, Columns
 from domain.files.histories.delimited import Row
 from domain.files.histories.spellings import (
     UNKNOWN,
@@ -38,6 +38,8 @@ def judge(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
     for field in ("status", "winner"):
         if status := unplayed_status(cells.get(field, "")):
             return Verdict.SKIPPED, _("The round is {status}.", status=status)
+    if columns.layout == TOTALS:
+        return _by_totals(cells)
     try:
         player, banker = _hands(cells, columns)
     except _Unreadable as problem:
@@ -51,6 +53,12 @@ def judge(row: Row, columns: Columns) -> tuple[Verdict, str | None]:
     if problems := list(_false_claims(cells, _total(player), _total(banker))):
         return Verdict.FAULT, joined(problems)
     return Verdict.OK, None
+
+
+def unknown_result(row: Row, columns: Columns) -> str | None:
+    """The row's word for its result, if Sabot does not know it. That is no fault of the hand."""
+    text = row.cell(columns.at["winner"]) if "winner" in columns.at else ""
+    return None if read_winner(text) or is_blank(text) or unplayed_status(text) else text
 
 
 def drawing_problem(player: Hand, banker: Hand) -> str | None:
@@ -147,16 +155,39 @@ def _hand(side: Side, slots: Slots) -> Hand:
     return cards
 
 
-def _without_cards(cells: dict[str, str]) -> tuple[Verdict, str]:
-    player, banker = (read_total(cells.get(f"{side}_total", "")) for side in HANDS)
-    winner = read_winner(cells.get("winner", ""))
-    if not winner:
+def _without_cards(cells: dict[str, str]) -> tuple[Verdict, str | None]:
+    """In a file that has cards, a row that lacks them is never called correct."""
+    if not read_winner(cells.get("winner", "")):
         return Verdict.SKIPPED, _("The row has no cards.")
+    verdict, problem = _by_totals(cells)
+    if verdict is Verdict.OK:
+        return Verdict.SKIPPED, _("The totals agree with the winner, but the row has no cards.")
+    return verdict, problem
+
+
+def _by_totals(cells: dict[str, str]) -> tuple[Verdict, str | None]:
+    totals = []
+    for side in Side:
+        if is_blank(text := cells.get(f"{side}_total", "")):
+            continue
+        if (total := read_total(text)) is None:
+            return Verdict.FAULT, _unreadable_total(text, side)
+        if total > 9:
+            problem = _("{side}'s total is 0 to 9, never {said}.", side=side.label, said=total)
+            return Verdict.FAULT, problem
+        totals.append(total)
+    winner = read_winner(cells.get("winner", ""))
+    if winner is None:
+        return Verdict.SKIPPED, _("The row has no cards, and no winner to check its totals by.")
     # Some scoreboards write 0 and 0 for totals that they do not have.
-    known = player is not None and banker is not None and (player, banker) != (0, 0)
-    if known and (problems := list(_false_claims(cells, player or 0, banker or 0))):
-        return Verdict.FAULT, joined(problems)
-    return Verdict.SKIPPED, _("The row gives only a result, with no cards to check it by.")
+    if len(totals) < 2 or (totals == [0, 0] and winner is not Winner.TIE):
+        return Verdict.SKIPPED, _("The row gives only a result, with no cards to check it by.")
+    problems = list(_false_claims(cells, totals[0], totals[1]))
+    return (Verdict.FAULT, joined(problems)) if problems else (Verdict.OK, None)
+
+
+def _unreadable_total(text: str, side: Side) -> str:
+    return _("Cannot read {text} as {side}'s total.", text=_quoted(text), side=side.label)
 
 
 def _false_claims(cells: dict[str, str], player: int, banker: int) -> Iterator[str]:
@@ -164,15 +195,13 @@ def _false_claims(cells: dict[str, str], player: int, banker: int) -> Iterator[s
         if not is_blank(text := cells.get(f"{side}_total", "")):
             name = side.label
             if (said := read_total(text)) is None:
-                yield _("Cannot read {text} as {side}'s total.", text=_quoted(text), side=name)
+                yield _unreadable_total(text, side)
             elif said != total:
                 yield _("{side}'s total is {total}, not {said}.", side=name, total=total, said=said)
-    if is_blank(text := cells.get("winner", "")):
+    if (named := read_winner(cells.get("winner", ""))) is None:
         return
     winner = Winner.TIE if player == banker else Winner.PLAYER if player > banker else Winner.BANKER
-    if (named := read_winner(text)) is None:
-        yield _("Cannot read {text} as a winner.", text=_quoted(text))
-    elif named is not winner:
+    if named is not winner:
         tie = _("It is a tie on {total}", total=player)
         result = tie if winner is Winner.TIE else result_text(player, banker)
         yield _("{result}, but the row says {winner}.", result=result, winner=named.label)

@@ -34,8 +34,8 @@ _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 _DECORATION = dict.fromkeys(map(ord, "\ufe0e\ufe0f\u200b\ufeff'\""))
 
 _RESULTS = {
-    Winner.PLAYER: "p player punto 闲 閒 閑",
-    Winner.BANKER: "b banker bank banco 庄 莊",
+    Winner.PLAYER: "p player punto jugador 闲 閒 閑",
+    Winner.BANKER: "b banker bank banco banko banca 庄 莊",
     Winner.TIE: "t tie tied draw egalite égalité empate 和",
 }
 _WINNERS = {word: winner for winner, words in _RESULTS.items() for word in words.split()}

@@ -59,7 +59,7 @@ def test_a_filter_on_bets_leaves_out_the_rounds_other_bets(sabot, played, tmp_pa
     assert dict(zip(header, row, strict=True)).items() >= {"seat": "2", "net": -17.08}.items()
 
 
-@pytest.mark.parametrize("file_format", ["csv", "xlsx"])
+@pytest.mark.parametrize("file_format", ["csv", "xlsx", "jsonl"])
 def test_sabots_own_export_passes_the_check(sabot, played, tmp_path, file_format):
     path = tmp_path / "rounds"
     sabot("export", "--data", played.folder, "--format", file_format, "-o", path)
@@ -106,6 +106,12 @@ def test_a_closed_pipe_ends_an_export_quietly(played):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, timeout=60)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_check_names_an_unknown_result_once_and_finds_no_fault_in_it(sabot):
+    done = sabot("check", "-", stdin='{"player": "K 9", "banker": "7 K", "winner": "azul"}\n' * 3)
+    assert done.stdout == "3 rows: 3 ok, 0 at fault, 0 skipped.\n"
+    assert done.stderr.count("azul") == 1
 
 
 def test_check_exits_1_on_a_fault_and_2_when_it_cannot_tell(sabot):

@@ -13,6 +13,10 @@ def findings(content, *choices, encoding=None, **limits):
     return list(History(io.BytesIO(data), Limits(**limits), choices, encoding).findings())
 
 
+def summary(text):
+    return History(io.BytesIO(text.encode()), Limits()).summary()
+
+
 def verdicts(*arguments, **options):
     return " ".join(found.verdict for found in findings(*arguments, **options))
 

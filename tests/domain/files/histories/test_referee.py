@@ -22,7 +22,7 @@ HEADER = "player,banker,player_total,banker_total,winner\n"
         ("K 9,7 K,9,7,B", "Player wins 9 to 7, but the row says Banker."),
         ("K 7,7 K,7,7,P", "It is a tie on 7, but the row says Player."),
         ("K 9,7 K,9,17,P", "Banker's total is 7, not 17."),
-        ("K 9,7 K,9,7,maybe", "Cannot read 'maybe' as a winner."),
+        ("K 9,7 K,9,6,maybe", "Banker's total is 7, not 6."),
         ("K 9,7 K,x,7,P", "Cannot read 'x' as Player's total."),
         ("K 9,7 ZZ,9,7,P", "Cannot read '7 ZZ' as cards."),
         (",,4,7,P", "Banker wins 7 to 4, but the row says Player."),
@@ -41,6 +41,7 @@ def test_a_fault_is_named_and_the_next_row_is_still_checked(row, problem):
     [
         (",,,,Banker", "only a result"),
         (",,0,0,Banker", "only a result"),
+        (",,4,7,Banker", "totals agree with the winner, but the row has no cards"),
         ("K ??,7 K,,,", "unknown"),
         ("K,7,,,void", "void"),
         (HEADER.strip(), "repeats the header"),
