@@ -49,7 +49,9 @@ def too_deep() -> BadValue:
 class Flattener:
     """`known` are keys that the user has named as columns."""
 
-    def __init__(self, known: Sequence[str]) -> None:
+    def __init__(self, known: Sequence[str], characters: int) -> None:
+        # An object is weighed again for each one around it, so the work needs a bound of its own.
+        self._weighings_left = 100_000 + characters // 16
         self._known = set(map(key_of, known))
         self._fields: dict[str, str | None] = {}
 
@@ -69,6 +71,12 @@ class Flattener:
         return self._fields[name]
 
     def _weighed(self, members: Members, depth: int) -> tuple[Cells, Likeness, Likeness]:
+        self._weighings_left -= 1
+        if self._weighings_left < 0:
+            problem = _(
+                "The JSON has too many small or nested objects. Save it as JSON Lines of rounds."
+            )
+            raise BadValue(problem, "file")
         cells: Cells = {}
         inner = Likeness.NONE
         for listed, level in _flatten(members, "", cells, depth):

@@ -15,15 +15,17 @@ from domain.errors import BadValue
 from domain.files.histories.delimited import CUT_OFF
 from domain.files.histories.json_cells import DEEPEST, Cells, Flattener, Likeness, Members, too_deep
 from domain.files.histories.limits import MOST_LINES
-from domain.language import _
+from domain.language import _, joined
 
 LONGEST_RECORD = 200_000
+MOST_DAMAGED_LINES = 1000
 
 _DECODER = json.JSONDecoder(
     object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str
 )
 _SPACE = re.compile(r"[\s\ufeff]*")
 _LINE = re.compile(r"[^\s\ufeff].*")
+_COMMENT_LINE = re.compile(r"^[ \t]*+(?:#|//|```).*", re.MULTILINE)
 _CHARACTERS = r'(?:[^"\\\n]++|\\.)*+'
 _KEY = re.compile(rf'"({_CHARACTERS})"\s*+:\s*+')
 _SCALAR = re.compile(rf'"{_CHARACTERS}"|-?[0-9][0-9.eE+-]*|true|false|null|NaN|-?Infinity')
@@ -50,7 +52,7 @@ class _BrokenError(Exception):
 
 
 def is_json(text: str) -> bool:
-    top = text[:10_000].lstrip()
+    top = _COMMENT_LINE.sub("", text[:10_000]).lstrip()
     return top.startswith(("[", "{")) and bool(
         _ONLY_JSON_BEGINS.match(top) or _FIRST_KEY.search(top)
     )
@@ -58,6 +60,7 @@ def is_json(text: str) -> bool:
 
 def read_records(text: str, flattener: Flattener) -> Iterator[Record]:
     """A damaged line of JSON Lines spoils no other. Damage to a single document refuses it."""
+    text = _COMMENT_LINE.sub("", text)
     top = [line[0].rstrip() for line in islice(_LINE.finditer(text), 20)]
     is_by_line = _is_a_value_a_line(top)
     walk = _Walk(text, flattener, is_by_line)
@@ -65,8 +68,7 @@ def read_records(text: str, flattener: Flattener) -> Iterator[Record]:
         yield from walk.stretch(0, len(text))
         return
     for line in _LINE.finditer(text):
-        if not line[0].startswith(("#", "//")):
-            yield from walk.stretch(*line.span())
+        yield from walk.stretch(*line.span())
 
 
 def _is_a_value_a_line(lines: Sequence[str]) -> bool:
@@ -83,7 +85,7 @@ class _Walk:
         self._end = len(text)
         self._is_by_line = is_by_line
         self._lists_of_rounds: set[tuple[str, ...]] = set()
-        self._values = self._rounds = 0
+        self._values = self._rounds = self._damaged_lines = 0
         self._counted_to, self._line, self._line_start = 0, 1, 0
 
     def stretch(self, at: int, end: int) -> Iterator[Record]:
@@ -108,7 +110,10 @@ class _Walk:
             )
             if not self._is_by_line:
                 raise BadValue(problem, "file") from None
-            self._count()
+            self._damaged_lines += 1
+            if self._damaged_lines > MOST_DAMAGED_LINES:
+                many = _("More than {n:,} lines are not JSON.", n=MOST_DAMAGED_LINES)
+                raise BadValue(joined([many, problem]), "file") from None
             yield Record(line, 1, None, fault=problem)
 
     def _value(self, at: int, within: tuple[str, ...], depth: int) -> Generator[Record, None, int]:

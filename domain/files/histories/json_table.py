@@ -34,7 +34,7 @@ class JsonTable:
 
     def __init__(self, text: str, known: Sequence[str]) -> None:
         self.names: list[str] = []
-        self._flattener = Flattener(known)
+        self._flattener = Flattener(known, len(text))
         self._by_key: dict[str, int] = {}
         self._by_name: dict[str, int | None] = {}
         self._last_columns: tuple[int | None, ...] = ()

@@ -99,6 +99,8 @@ FILES = {
     "blank lines and CRLF": "\r\n" + as_lines(ROUNDS).replace("\n", "\r\n\r\n"),
     "files joined, each with its mark": as_lines(ROUNDS).replace("\n{", "\n\ufeff{"),
     "no-break spaces": json.dumps(ROUNDS, indent=2).replace(" ", "\xa0"),
+    "a comment above": f"// Table 5\n{json.dumps(ROUNDS)}",
+    "pasted with its fence": f"```json\n{as_lines(ROUNDS)}```\n",
     "upper case": json.dumps(ROUNDS).upper(),
     "keys spelled two ways": as_lines(ROUNDS).replace("playerHand", "player_hand", 1),
     **{name: json.dumps(ROUNDS).encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")},
@@ -201,6 +203,8 @@ REFUSED = {
     "looks like a round. The first has 'name', 'age'": '[{"name": "Ann", "age": 40}]',
     "cut off before its first whole round": '[{"player": "K 9", "ban',
     "deeper than the limit of 20": "[" * 100_000,
+    "More than 1,000 lines are not JSON": f"{GOOD}\n" + "{x}\n" * 1001,
+    "too many small or nested objects": '{"a":[' * 9 + "{}," * 15_000 + GOOD + "]}" * 9,
     "nested deeper": '{"a":' * 10_000,
     "limit of 20,000 keys": json.dumps(
         [{f"{n}x{m}": 1 for m in range(1000)} for n in range(21)],
