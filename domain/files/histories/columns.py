@@ -113,7 +113,11 @@ class _Search:
                         # A third card's column must not be lost because its content is odd.
                         self._take(field, columns or self._by_name(field))
                     return layout
-        if layouts is _LAYOUTS and all(field in self.at or self._found(field) for field in TOTALS):
+        # If only some of the cards were found, the totals must not pass for a full check.
+        has_cards = layouts is not _LAYOUTS or any(
+            self._by_name_and_content(field) for field in HANDS if field not in self.chosen
+        )
+        if not has_cards and all(field in self.at or self._found(field) for field in TOTALS):
             return TOTALS
         problem = _("Cannot tell which columns hold the cards.")
         advice = _("If one of them holds the whole deal, name it as cards.")
@@ -130,7 +134,7 @@ class _Search:
 
     def _take(self, field: str, columns: Sequence[int]) -> None:
         # `B` and `Banker` are one answer, whichever column gives it.
-        read = read_winner if field == "winner" else read_cards
+        read = read_winner if field == "winner" else str
         if len({tuple(read(cell) or cell for cell in self.values[n]) for n in columns}) > 1:
             choices = joined((_label(self.names, n) for n in columns[:20]), _(" or "))
             problem = _("Cannot tell whether {field} is in {either}.", field=field, either=choices)

@@ -37,9 +37,13 @@ def test_totals_may_stand_under_the_sides_names_or_be_named_by_the_user():
     assert verdicts("a,b,c\n9,7,P\n7,9,P\n", "player_total=a", "banker_total=b") == "ok fault"
 
 
-def test_totals_with_no_winner_are_refused():
+@pytest.mark.parametrize(
+    "text",
+    ["player_total,banker_total\n9,7\n", "banker,player_total,banker_total,winner\n7 K,9,7,P\n"],
+)
+def test_totals_with_no_winner_or_beside_one_hand_are_refused(text):
     with pytest.raises(BadValue, match="which columns hold the cards"):
-        findings("player_total,banker_total\n9,7\n")
+        findings(text)
 
 
 def test_an_unknown_result_is_named_once_and_the_cards_are_still_checked():
@@ -50,6 +54,10 @@ def test_an_unknown_result_is_named_once_and_the_cards_are_still_checked():
         "The result 'azul' is not known, so the winner was not checked in 2 rows, from row 2.",
         "The result '2' is not known, so the winner of row 5 was not checked.",
     ]
+
+
+def test_two_columns_that_spell_the_same_winners_need_no_choice():
+    assert verdicts("cards,result,winner\nK 9 7 K,B,Banker\nK 9 7 K,P,Player\n") == "ok fault"
 
 
 def test_only_ten_unknown_results_are_named():
