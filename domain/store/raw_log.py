@@ -1,6 +1,7 @@
 """The log's rows as they are stored, and whether they make a chain. No event is decoded here."""
 
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 from sqlalchemy import bindparam, func, insert, select
 
@@ -27,7 +28,7 @@ _PAGE = (
 
 def append_rows(sql: Connection, rows: Iterable[Row]) -> None:
     """Each is a position, an aggregate's id and version, a topic, a state and a hash."""
-    sql.execute_many(_APPEND, [dict(zip(_COLUMNS, row, strict=True)) for row in rows])
+    sql.execute_many(_APPEND, map(dict, map(zip, repeat(_COLUMNS), rows)))
 
 
 def read_head(sql: Connection) -> Head:
