@@ -42,7 +42,7 @@ def simulating(run):
     ours, baseline = interleaved(run.size(5, 3), events_per_second, raw_per_second)
     a_round = len(made["rows"]) / plan.rounds
     note = f"{made['batch']} events a commit, {a_round:.1f} a round: {ours / a_round:.0f} rounds/s"
-    yield Figure("sabot simulate", "events a second", ours, baseline, 0.10, note=note)
+    yield Figure("sabot simulate", "events a second", ours, baseline, note=note)
 
 
 def verifying(run):

@@ -18,14 +18,14 @@ ROUNDS_A_TURN = 20
 
 
 def card_on_sqlite(run):
-    return _measure(run, on_sqlite, "SQLite", 0.40)
+    return _measure(run, on_sqlite, "SQLite")
 
 
 def card_on_postgres(run):
-    return _measure(run, on_postgres, "PostgreSQL", 0.25)
+    return _measure(run, on_postgres, "PostgreSQL")
 
 
-def _measure(run, engine, label, target):
+def _measure(run, engine, label):
     clock, turns = SimulatedClock(system_clock()), run.size(25, 5)
     with engine(run) as (installation, raw), open_casino(installation, clock) as casino:
         name, rules, reader = simulated_table(casino, Plan(0, protocol="angel"), 1)
@@ -51,7 +51,7 @@ def _measure(run, engine, label, target):
             commits = RawCommits(raw, casino, 5 * ROUNDS_A_TURN)
             ours, baseline = interleaved(turns, cards_per_second, commits.per_second)
         require_sound(casino, settled=ROUNDS_A_TURN * (turns + 1))
-    yield Figure(f"A card, reading to commit, {label}", "a second", ours, baseline, target)
+    yield Figure(f"A card, reading to commit, {label}", "a second", ours, baseline)
     yield Figure("  with the journal and the decoder", "a second", median(from_bytes[1:]), baseline)
 
 

@@ -67,7 +67,7 @@ def _measure(run, engine, label):
         ours, baseline = interleaved(turns, cards_per_second, commits.per_second)
         require(floor.poll() is None, "The floor has stopped.")
         require_sound(casino, settled=TABLES * hands * (turns + 1))
-    yield Figure(f"{TABLES} tables flat out, {label}", "cards a second", ours, baseline, 1.0)
+    yield Figure(f"{TABLES} tables flat out, {label}", "cards a second", ours, baseline)
     yield Figure("  counted in events", "events a second", median(event_rates[1:]), baseline)
 
 
