@@ -72,6 +72,8 @@ def parse_rules(text: str, name: str = "house") -> Rules:
     labels = Counter(rules.kind(kind).label.casefold() for kind in rules.bets)
     if twice := [bet.label for bet in side_bets.values() if labels[bet.label.casefold()] > 1]:
         raise BadValue(_("two bets have the label {label}.", label=repr(twice[0])))
+    if side_bets and len(rules_text(rules)) > MAX_RULES_BYTES:  # it must open for editing again
+        raise BadValue(_("it is longer than {most} characters.", most=f"{MAX_RULES_BYTES:,}"))
     return rules
 
 

@@ -122,6 +122,14 @@ def test_a_mistake_is_refused_with_its_place(text, cause):
         parse_rules(text)
 
 
+def test_bets_too_long_to_be_edited_once_spelt_out_are_refused():
+    line = "{pays=1,margin=[0,1,2,3,4,5,6,7,8,9],player_total=[0,1,2,3,4,5,6,7,8,9],cards=[4,5]},"
+    text = "".join(f"[side_bets.b{n}]\nlines=[{line * 24}]\n" for n in range(12))
+    assert len(text) < 32_768
+    with pytest.raises(BadValue, match="longer than 32,768"):
+        parse_rules(text)
+
+
 def test_the_command_warns_of_a_patrons_edge_and_of_a_line_that_never_decides(sabot, tmp_path):
     (tmp_path / "own.toml").write_text(
         bet("{ pays = 20, margin = 0 }, { pays = 50, winner = 'tie' }")
