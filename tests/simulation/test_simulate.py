@@ -2,6 +2,7 @@
 
 import json
 from decimal import Decimal
+from operator import itemgetter
 
 from tests.simulation import referee
 
@@ -15,14 +16,10 @@ def test_a_seed_gives_the_same_cards_and_bets_twice(sabot, tmp_path):
     def played(name, seed):
         options = "--rounds", 45, "--tables", 3, "--faults", 0.3, "--seed", seed
         sabot("simulate", "--data", tmp_path / name, *options)
-        return {
-            (r["table"], r["shoe"], r["number"]): (
-                r["player"],
-                r["banker"],
-                [(bet["seat"], bet["kind"], bet["stake"], bet["net"]) for bet in r["bets"]],
-            )
-            for r in exported(sabot, tmp_path / name)
-        }
+        # Not by their numbers: an empty round that a change of gaming day ends takes one.
+        rounds = sorted(exported(sabot, tmp_path / name), key=itemgetter("table", "shoe", "number"))
+        bet = itemgetter("seat", "kind", "stake", "net")
+        return [(r["table"], r["player"], r["banker"], list(map(bet, r["bets"]))) for r in rounds]
 
     first = played("first", 5)
     assert first == played("second", 5)
