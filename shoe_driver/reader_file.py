@@ -51,7 +51,7 @@ def parse_definition(text: str) -> dict[str, Any]:
 
 
 def definition_text(definition: Mapping[str, Any]) -> str:
-    return tomli_w.dumps(definition)
+    return tomli_w.dumps(dict(definition))
 
 
 def _parsed(text: str) -> dict[str, Any]:
