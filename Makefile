@@ -9,10 +9,11 @@ MESSAGES := webadmin/translations/messages.pot
 demo: $(VENV)/.product
 	$(BIN)/sabot demo
 
-# Hundreds of tests start the command, which is far quicker once its source is compiled.
+# Many tests start the command, which is far quicker once its source is compiled. Many others
+# wait on a process or a browser, so three workers keep two cores busy.
 test: lint
 	$(BIN)/python -m compileall -q domain shoe_driver webadmin
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 # The same checks on the lowest version of each dependency that pyproject.toml allows.
 test-lowest: $(LOWEST)/.tools

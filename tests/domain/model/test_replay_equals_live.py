@@ -71,13 +71,17 @@ def propose(pit):
     rulings.submit(pit.casino, DEALER, seen.id, pit.ruling("void"), seen.revision)
 
 
-AT_ANY_TIME = [
-    Pit.next_round,
-    Pit.reconnect,
+RULINGS = [
     after(paid, "correct_cards", "2 2 3 3 4 5"),
     after(paid, "correct_bets", stakes={Spot("1", "banker"): 50_00}),
     after(interrupted, "confirm"),
     after(interrupted, "key_in", {"P1": "9"}),
+    after(paid, "void"),
+]
+AT_ANY_TIME = [
+    *RULINGS,
+    Pit.next_round,
+    Pit.reconnect,
     lambda pit: pit.deal("K 9 7 K"),
     lambda pit: pit.deal("2 2 3 3 4 5"),
     lambda pit: pit.play("K 9 7 K", (1, "banker", "11.11"), (2, "tie", 5)),
@@ -138,6 +142,8 @@ def test_a_replayed_aggregate_equals_the_live_one():
         carried_out.update(play_out(protocol, rules, chain(*steps)))
 
     play()
+    for ruling in RULINGS:  # whichever of them chance has passed over
+        carried_out |= play_out("beetek", "standard", [ruling])
     assert carried_out >= {"void", "correct_cards", "correct_bets", "confirm", "key_in"}
 
 
