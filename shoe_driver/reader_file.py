@@ -1,7 +1,6 @@
 """A reader's definition as TOML: from a file, from the site, and back again."""
 
 from collections.abc import Mapping
-from decimal import InvalidOperation
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ import tomli_w
 
 from domain.errors import BadValue
 from domain.language import _
-from domain.saved_text import decode, parse_toml
+from domain.toml_file import read_toml_file, settings_in
 from shoe_driver.ports import SerialSettings
 from shoe_driver.protocols import PROTOCOLS, Protocol
 from shoe_driver.protocols.defined import Defined
@@ -21,24 +20,14 @@ def load_protocol(name_or_path: str) -> Protocol:
     """A built-in protocol by its name, or a reader from its file. Not for what the site is sent."""
     if name_or_path in PROTOCOLS:
         return PROTOCOLS[name_or_path]
-    try:
-        with Path(name_or_path).open("rb") as file:
-            raw = file.read(MAX_DEFINITION_BYTES + 1)
-        if len(raw) > MAX_DEFINITION_BYTES:
-            raise BadValue(f"it is larger than {MAX_DEFINITION_BYTES:,} bytes.")
-        return Defined(_parsed(decode(raw)))
-    except (FileNotFoundError, IsADirectoryError):
+    path, named = Path(name_or_path), name_or_path[:200]
+    if not path.exists() or path.is_dir():
         raise BadValue(
-            f"{name_or_path[:200]!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}, "
+            f"{named!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}, "
             "or give the file that defines a reader."
-        ) from None
-    except OSError as error:
-        problem = f"{error.strerror}."
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8 text."
-    except BadValue as error:
-        problem = error.message
-    raise BadValue(f"Cannot use the reader {name_or_path[:200]}: {problem}")
+        )
+    what = f"the reader {named}"
+    return read_toml_file(path, MAX_DEFINITION_BYTES, lambda text: Defined(_parsed(text)), what)
 
 
 def parse_definition(text: str) -> dict[str, Any]:
@@ -57,11 +46,5 @@ def definition_text(definition: Mapping[str, Any]) -> str:
 def _parsed(text: str) -> dict[str, Any]:
     from shoe_driver.reader_schema import spelt_out  # marshmallow is slow to import
 
-    try:
-        given = parse_toml(text)
-    except (ValueError, RecursionError, InvalidOperation) as error:
-        raise BadValue(_("it is not valid TOML: {error}.", error=error)) from error
-    if not given:
-        raise BadValue(_("it is empty."))
-    definition = spelt_out(given)
+    definition = spelt_out(settings_in(text))
     return definition | {"line": str(SerialSettings.parse(definition["line"]))}

@@ -4,8 +4,8 @@ import json
 import re
 from collections import Counter
 from dataclasses import fields
-from decimal import Decimal, InvalidOperation
-from functools import cache, lru_cache
+from decimal import Decimal
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from domain.game.rules import LONGEST_NAME, Offer, Rules
 from domain.game.side_bets import Line, SideBet
 from domain.game.stored_rules import stored_rules
 from domain.language import _
-from domain.saved_text import decode, parse_toml
+from domain.toml_file import read_toml_file, settings_in
 
 MAX_RULES_BYTES = 32_768
 
@@ -29,21 +29,9 @@ def load_rules(name_or_path: str) -> Rules:
     if name_or_path in BUILT_IN:
         return parse_rules(_built_in_text(name_or_path))
     path = Path(name_or_path)
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_RULES_BYTES + 1)
-        if len(raw) > MAX_RULES_BYTES:
-            raise BadValue(f"it is larger than {MAX_RULES_BYTES:,} bytes.")
-        return parse_rules(decode(raw), path.stem[:LONGEST_NAME])
-    except FileNotFoundError:
-        problem = f"there is no such file, and the built-in profiles are {', '.join(BUILT_IN)}."
-    except OSError as error:
-        problem = f"{error.strerror}."
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8 text."
-    except BadValue as error:
-        problem = error.message
-    raise BadValue(f"Cannot use the rules {name_or_path}: {problem}")
+    parse = partial(parse_rules, name=path.stem[:LONGEST_NAME])
+    absent = f"there is no such file, and the built-in profiles are {', '.join(BUILT_IN)}."
+    return read_toml_file(path, MAX_RULES_BYTES, parse, f"the rules {name_or_path}", absent)
 
 
 @lru_cache(maxsize=256)
@@ -136,13 +124,7 @@ def _settings(text: str, **unless_given: str) -> dict[str, Any]:
 
     if len(text) > MAX_RULES_BYTES:
         raise BadValue(_("it is longer than {most} characters.", most=f"{MAX_RULES_BYTES:,}"))
-    try:
-        settings = parse_toml(text)
-    except (ValueError, RecursionError, InvalidOperation) as error:
-        raise BadValue(_("it is not valid TOML: {error}.", error=error)) from error
-    if not settings:
-        raise BadValue(_("it is empty."))
-    return checked(unless_given | settings)
+    return checked(unless_given | settings_in(text))
 
 
 def _offer(kind: str, terms: dict[str, Decimal]) -> Offer:

@@ -23,7 +23,7 @@ from shoe_driver.simulator.voice import Voice
 
 _CARDS_BEHIND_CUT = (16, 26)
 _MOST_CARDS_A_HAND = 7  # six, and an extra one
-_WIRE_DAMAGE = (
+WIRE_DAMAGE = (
     Fault.UNPLUG,
     Fault.LOST_FRAME,
     Fault.GARBLED_CARD,
@@ -197,7 +197,7 @@ class EmulatedShoe:
         else:
             self._slip_in_impossible_card()
             card = self.hand.layout[place] = self._take("hand")
-            damage = next(filter(self._strikes, _WIRE_DAMAGE), None) if self.armed else None
+            damage = next(filter(self._strikes, WIRE_DAMAGE), None) if self.armed else None
             self.unplugged = damage is Fault.UNPLUG
             self._voice.drawn(place, self._face_read(place, card), damage)
         if not self.cut_card_out and len(self._cards) <= self._behind_cut:

@@ -36,7 +36,7 @@ class Voice:
         self._rng = rng
         self._read: dict[Place, Card | None] = {}  # the hand as the shoe believes it to be
 
-    def burned(self, card: Card, first: bool, remaining: int) -> None:
+    def burned(self, card: Card | None, first: bool, remaining: int) -> None:
         burn = Burned(card, opens_shoe=first, remaining=None if first else remaining)
         self.wire.say(burn if self._gives_places else Passed(card))
 
@@ -66,17 +66,21 @@ class Voice:
             self.wire.say(ExtraWithdrawn(card))
         self.wire.say(error_notice(CARD_TOO_MANY, cleared=True))
 
-    def finished(self, layout: Layout, wrong_result: bool) -> None:
-        if not self._gives_places:
-            return
-        if self._faces_late:
+    def faces(self) -> None:
+        if self._gives_places and self._faces_late:
             for place, face in self._read.items():
                 self.wire.say(Face(place, face))
+
+    def finished(self, layout: Layout, wrong_result: bool, names: Winner | None = None) -> None:
+        """A wrong result `names` that winner, or else any other."""
+        if not self._gives_places:
+            return
+        self.faces()
         outcome = Outcome.of(self._read if is_complete(self._read) else layout)
         result = ShoeResult(outcome.winner, outcome.player.pair, outcome.banker.pair)
         if wrong_result:
             others = [winner for winner in Winner if winner is not outcome.winner]
-            result = replace(result, winner=self._rng.choice(others))
+            result = replace(result, winner=names or self._rng.choice(others))
         self.wire.say(result)
         if self._rng.random() < _STANDBY_SHARE:
             self.wire.say(Standby())

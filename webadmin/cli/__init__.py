@@ -37,6 +37,7 @@ _MODULES = {
     "report": "report",
     "restore": "backup",
     "roads": "game",
+    "scenario": "scenario",
     "serve": "serve",
     "shoe": "installer",
     "simulate": "simulate",

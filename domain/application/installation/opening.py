@@ -168,15 +168,14 @@ def installation_with(folder: Path, facts: Mapping[str, str]) -> Installation:
     )
 
 
-def open_simulated(folder: Path) -> Installation:
-    """For rounds that were not dealt here and now. Made if absent."""
+def open_simulated(folder: Path, currency: str = "USD") -> Installation:
+    """For rounds that were not dealt here and now. Made if absent, in that currency."""
     if not (folder / SETTINGS_FILE).exists():
         if folder.is_dir() and any(folder.iterdir()):
             raise BadValue(f"{folder} is not a Sabot installation, and it is not empty.")
-        return create_installation(folder, simulated=True)
-    installation = open_installation(folder)
-    if not installation.simulated:
+        return create_installation(folder, currency, simulated=True)
+    if not open_installation(folder, as_stored=True).simulated:  # a live one is not even upgraded
         raise BadValue(
             f"{folder} is a live installation. Simulated and replayed rounds never enter one."
         )
-    return installation
+    return open_installation(folder)
