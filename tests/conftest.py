@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from tests import processes
 from tests.pit import Pit
+from tests.watch import Watch
 
 pytest_plugins = ["tests.postgres"]
 
@@ -69,3 +70,8 @@ def make_pit(tmp_path):
 @pytest.fixture
 def pit(make_pit):
     return make_pit()
+
+
+@pytest.fixture
+def watch(pit):
+    return Watch(pit)

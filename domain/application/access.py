@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from domain.errors import Forbidden, NotSignedIn
 from domain.language import _
+from domain.model.matter import Clearance
 from domain.model.staff import Role, Staff
 from domain.model.wordings import Refusal
 from domain.store.aggregate_cache import AggregateCache
@@ -22,14 +23,27 @@ class Permission(Enum):
     DEAL = auto()
     SUPERVISE = auto()
     MANAGE = auto()
+    ANSWER = auto()
+    PROTECT = auto()
+    OVERSEE = auto()
+    INVESTIGATE = auto()
 
 
+_OF_AUDITORS = {
+    Permission.VIEW,
+    Permission.AUDIT,
+    Permission.ANNOTATE,
+    Permission.PROTECT,
+    Permission.OVERSEE,
+}
 _GRANTED: dict[Role | None, set[Permission]] = {
     Role.DEALER: {Permission.VIEW, Permission.DEAL},
-    Role.SUPERVISOR: set(Permission) - {Permission.MANAGE},
-    Role.AUDITOR: {Permission.VIEW, Permission.AUDIT, Permission.ANNOTATE},
+    Role.SUPERVISOR: set(Permission)
+    - {Permission.MANAGE, Permission.OVERSEE, Permission.INVESTIGATE},
+    Role.AUDITOR: _OF_AUDITORS,
+    Role.SURVEILLANCE: _OF_AUDITORS | {Permission.ANSWER, Permission.INVESTIGATE},
     Role.ADMIN: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE},
-    None: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE},
+    None: (_OF_AUDITORS - {Permission.ANNOTATE}) | {Permission.MANAGE},
 }
 
 
@@ -48,6 +62,10 @@ class Actor:
 
     def may(self, permission: Permission) -> bool:
         return permission in _GRANTED[self.role]
+
+    @property
+    def clearance(self) -> Clearance:
+        return Clearance(self.name, self.may(Permission.PROTECT), self.may(Permission.OVERSEE))
 
 
 # The actor of a command that no user gave. No account has this name, so it may do nothing.

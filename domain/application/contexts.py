@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from domain.application.access import Actor, Permission, as_now
 from domain.model.base import Moment, Source
+from domain.model.matter import Clearance
 from domain.model.note import Access, Note
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
@@ -30,6 +31,10 @@ class QueryContext:
 
     def may(self, permission: Permission) -> bool:
         return as_now(self.cache, self.actor).may(permission)
+
+    @property
+    def clearance(self) -> Clearance:
+        return as_now(self.cache, self.actor).clearance
 
     def table(self, name: str) -> Table:
         return get_by_name(self.cache, Table, name)
@@ -58,6 +63,10 @@ class CommandContext:
 
     def may(self, actor: Actor, permission: Permission) -> bool:
         return as_now(self.tx, actor).may(permission)
+
+    @property
+    def clearance(self) -> Clearance:
+        return as_now(self.tx, self.actor).clearance
 
     def source(self, frame: bytes = b"", journal_position: int | None = None) -> Source:
         salt = self.casino.random_bytes(12).hex()

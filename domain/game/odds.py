@@ -37,9 +37,13 @@ class Odds:
     bets: Mapping[str, BetOdds]
 
 
-def exact_odds(rules: Rules, decks: int) -> Odds:
+def check_decks(decks: int) -> None:
     if not 1 <= decks <= 10:
         raise BadValue(f"A shoe holds 1 to 10 decks, not {decks}.")
+
+
+def exact_odds(rules: Rules, decks: int) -> Odds:
+    check_decks(decks)
     counts = _count_outcomes(decks)
     deals = counts.total()
     winners = dict.fromkeys((Winner.BANKER, Winner.PLAYER, Winner.TIE), 0)

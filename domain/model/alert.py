@@ -1,10 +1,12 @@
 """Something that needs a person from the pit."""
 
+from collections.abc import Collection, Set
 from uuid import UUID
 
 from domain.errors import WrongMoment
 from domain.language import Labelled, _
 from domain.model.base import Aggregate, Created, Event, Moment, clean_text
+from domain.model.matter import Clearance, Matter, MatterFields
 from domain.model.message import Message
 
 
@@ -27,16 +29,28 @@ class AlertKind(Labelled):
     CASH_THRESHOLD = "cash_threshold", _("Cash threshold")
     LATE_BET = "late_bet", _("Late bet")
     DECLINED = "declined", _("Declined")
+    FINDING = "finding", _("Finding")
 
 
 class Alert(Aggregate):
     TOPIC = "Alert"
 
-    def __init__(self, kind: str, text: str, table: str | None, round_id: str | None) -> None:
+    def __init__(
+        self,
+        kind: str,
+        text: str,
+        table: str | None,
+        round_id: str | None,
+        matter: MatterFields | None = None,
+        staff: Collection[str] = (),
+    ) -> None:
         self.kind = AlertKind(kind)
         self.text = text
         self.table = table
         self.round_id = round_id
+        # An alert of a finding is only for those who are cleared to see that.
+        self.matter = Matter.from_fields(matter) if matter else None
+        self.staff = set(staff)
         self.acknowledged_by: str | None = None
         self.closed_by: str | None = None
         self.closing_note: str | None = None
@@ -57,6 +71,27 @@ class Alert(Aggregate):
 
     sound = raise_for  # its name in the first release
 
+    @classmethod
+    def of_finding(
+        cls, identity: UUID, matter: Matter, staff: Set[str], text: str, table: str, moment: Moment
+    ) -> "Alert":
+        about = {
+            "matter": matter.fields(),
+            "staff": sorted(staff),
+            "table": table,
+            "round_id": None,
+        }
+        return cls._begin(
+            FindingRaised, identity, moment, kind=AlertKind.FINDING, text=text, **about
+        )
+
+    def name_staff(self, staff: Set[str], moment: Moment) -> None:
+        if more := staff - self.staff:
+            self._record(StaffNamed, moment, staff=sorted(more))
+
+    def is_open_to(self, reader: Clearance) -> bool:
+        return self.matter is None or reader.covers(self.staff)
+
     def acknowledge(self, moment: Moment) -> None:
         if self.acknowledged_by is None and self.closing_note is None:
             self._record(Acknowledged, moment)
@@ -76,6 +111,20 @@ class Raised(Created):
     text: str
     table: str | None
     round_id: str | None
+
+
+class FindingRaised(Raised):
+    TOPIC = "Alert.FindingRaised"
+    matter: MatterFields
+    staff: list[str]
+
+
+class StaffNamed(Event):
+    TOPIC = "Alert.StaffNamed"
+    staff: list[str]
+
+    def apply(self, alert: Alert) -> None:
+        alert.staff.update(self.staff)
 
 
 class Acknowledged(Event):

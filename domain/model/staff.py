@@ -11,6 +11,7 @@ class Role(Labelled):
     SUPERVISOR = "supervisor", _("Supervisor")
     AUDITOR = "auditor", _("Auditor")
     ADMIN = "admin", _("Admin")
+    SURVEILLANCE = "surveillance", _("Surveillance")
 
 
 class Staff(Aggregate):

@@ -24,6 +24,7 @@ class Settings:
     profile: str  # the name of the rules profile that it follows
     floor: str = DEFAULT_FLOOR
     in_use: bool = True
+    video: str = ""  # see `video.py`
 
     @staticmethod
     def from_fields(fields: dict[str, Any]) -> "Settings":

@@ -8,6 +8,7 @@ from domain.game.cards import Card, face_of
 from domain.game.drawing import fault, layout_of, undue_card
 from domain.language import N_, _, joined
 from domain.model.book import Chair, with_their_times
+from domain.model.matter import FindingKind, alias_of
 from domain.model.message import SHOWN, Wording
 from domain.model.patron import short_name
 from domain.model.readings import ShoeResult
@@ -94,6 +95,7 @@ class Alarm(Wording):
     SUPERVISOR_PASSWORD = N_("{who} reset the password of supervisor {name}.")
     SUPERVISOR_TOKEN = N_("{who} made an API token for supervisor {name}.")
     INTEGRITY = N_("The log does not verify. {detail}")
+    FINDING = N_("{subjects}: the play fits the pattern “{finding}”. It is a reason to look.")
 
 
 class Answer(Wording):
@@ -143,6 +145,10 @@ class Refusal(Wording):
     DEAL = N_("{who} ({role}) may not deal, bet or ask for a ruling.")
     SUPERVISE = N_("{who} ({role}) may not approve rulings or answer alerts.")
     MANAGE = N_("{who} ({role}) may not manage staff, tables and rules.")
+    ANSWER = N_("{who} ({role}) may not answer alerts.")
+    PROTECT = N_("{who} ({role}) may not see game protection.")
+    OVERSEE = N_("{who} ({role}) may not see cases.")
+    INVESTIGATE = N_("{who} ({role}) may not work on cases.")
     OTHER_TABLE = N_("{who} is not signed in at {table}.")
     INVOLVED = N_("{who} dealt this round or entered its bets, so cannot approve.")
     RULING_ALONE = N_("Moving money takes two people: one asks and a supervisor approves.")
@@ -186,5 +192,7 @@ SHOWN.update(
     ruling=lambda action: Action(action).label,
     role=lambda role: Role(role).word if role else "system",
     patron=short_name,
+    subjects=lambda subjects: joined(map(alias_of, subjects), _(" and ")),
+    finding=lambda kind: FindingKind(kind).label,
     label=lambda label: f" ({label})" if label else "",
 )

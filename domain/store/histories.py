@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, exists, func, select
 
 from domain.store.database import Connection, Row
 from domain.store.schema import stored_events
-from domain.store.statements import Expression, Query, first_value, inline
+from domain.store.statements import Expression, Query, first_value, inline, select_among
 
 _PAGE = 200
 _LOOK_AHEAD = 5000
@@ -33,6 +33,9 @@ _LINKED_HISTORY = (
     .outerjoin_from(stored_events, _others, _other.rowid == _log.rowid - 1)
     .where(_of_aggregate)
     .order_by(_log.originator_version)
+)
+_VERSIONS = select(_log.originator_id, func.max(_log.originator_version)).group_by(
+    _log.originator_id
 )
 _NEWEST = (
     _places.add_columns(_log.topic)
@@ -68,6 +71,20 @@ def history(sql: Connection, aggregate: str) -> Iterator[list[Row]]:
 def newest_events(sql: Connection, after: int, most: int) -> list[Row]:
     """Position, id and topic, newest first."""
     return sql.execute(_NEWEST, {"after": after, "most": most})
+
+
+def events_among(
+    sql: Connection, topics: Iterable[str], after: int, last: int, most: int
+) -> list[Row]:
+    """Position, id and topic, oldest first."""
+    wanted = _log.rowid.between(after + 1, last), _log.topic.in_(topics)
+    return sql.execute(
+        _places.add_columns(_log.topic).where(*wanted).order_by(_log.rowid).limit(most)
+    )
+
+
+def versions_of(sql: Connection, aggregates: list[str]) -> dict[str, int]:
+    return dict(select_among(sql, _VERSIONS, _log.originator_id, aggregates))
 
 
 def latest_of(column: str, aggregate: Expression | str, topics: Iterable[str], most: int) -> Query:

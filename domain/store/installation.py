@@ -13,6 +13,7 @@ from domain.game.money import Currency
 from domain.gaming_day import Calendar
 from domain.model.base import id_for
 from domain.model.table import Table
+from domain.protection.thresholds import Thresholds
 from domain.store.database import Claim, Database
 from domain.store.locks import Lock
 
@@ -38,6 +39,7 @@ class Installation:
     large_payout: int  # minor units, as are the next two
     cash_threshold: int
     variance_threshold: int
+    patterns: Thresholds
 
     def journal_folder(self, table: str) -> Path:
         return _journal_folder(self.folder, table)

@@ -119,6 +119,10 @@ def events_of(
     return _decoded(connection.execute(_of_kinds(kinds), bounds))
 
 
+def beginning_of(connection: Connection, aggregate_id: UUID) -> Event:
+    return events_of(connection, aggregate_id, up_to=1)[0].event
+
+
 def first_and_last(connection: Connection, aggregate_id: UUID) -> list[Event]:
     """An aggregate's two ends, without the cost of loading it."""
     recorder = ChainRecorder(connection)

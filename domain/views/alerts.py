@@ -1,4 +1,4 @@
-"""Lists of alerts."""
+"""Lists of alerts. Those of findings are left out, unless a reader is cleared for them."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, func, select
 
 from domain.language import _
 from domain.model.alert import AlertKind
+from domain.model.matter import UNCLEARED, Clearance
 from domain.model.message import from_column
 from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
@@ -17,15 +18,14 @@ from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import latest_of
-from domain.store.statements import Query, first_value, given, named_rows
+from domain.store.statements import Expression, Query, first_value, given, named_rows
 from domain.views.directory import get_by_id, get_by_name
+from domain.views.protection.matters import matter_in, members_in
 from domain.views.rows.schema import alerts
 
 _alert = alerts.c
 _is_open = _alert.closing_note.is_(None)
 _NEWEST = select(alerts).order_by(_alert.position.desc())
-_COUNT = select(func.count()).where(_is_open)
-_COUNT_AT_TABLE = _COUNT.where(_alert.table_name == bindparam("table"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,7 @@ class AlertView:
     acknowledged_by: str | None
     closed_by: str | None
     closing_note: str | None
+    finding: str | None  # the id of the finding that raised it
     # These two are filled in by `as_they_stand`.
     awaits_ruling: bool = False  # if so, nobody can close it
     update: str | None = None  # what has overtaken its text
@@ -52,9 +53,10 @@ def open_alerts(
     before: int | None = None,
     kinds: Collection[AlertKind] = (),
     round_id: str | None = None,
+    reader: Clearance = UNCLEARED,
 ) -> list[AlertView]:
     """Newest first. `before` is a position."""
-    return _views(sql, _open(table, limit, before, tuple(kinds), round_id))
+    return _views(sql, _open(table, limit, before, tuple(kinds), round_id, reader))
 
 
 @lru_cache(maxsize=500)  # each table's screens ask the same for every card
@@ -64,14 +66,23 @@ def _open(
     before: int | None,
     kinds: tuple[AlertKind, ...],
     round_id: str | None,
+    reader: Clearance,
 ) -> Query:
     wanted = given(
         (_alert.table_name, eq, table),
         (_alert.position, lt, before),
         (_alert.round_id, eq, round_id),
     )
-    query = _NEWEST.where(_is_open, *wanted).limit(limit)
+    query = _NEWEST.where(_is_open, _is_for(reader), *wanted).limit(limit)
     return query.where(_alert.kind.in_(kinds)) if kinds else query
+
+
+def _is_for(reader: Clearance) -> Expression:
+    """`Alert.is_open_to`, as a condition."""
+    if reader.staff:
+        names_them = _alert.staff.contains(f"\n{reader.name}\n", autoescape=True)
+        return _alert.staff.is_(None) | ~names_them
+    return _alert.staff.is_(None) if reader.patrons else _alert.matter.is_(None)
 
 
 def awaits_ruling(
@@ -102,13 +113,18 @@ def _as_it_stands(cache: AggregateCache, alert: AlertView) -> AlertView:
     return alert
 
 
-def closed_alerts(sql: Connection, before: int | None = None, limit: int = 50) -> list[AlertView]:
-    return _views(sql, _NEWEST.where(~_is_open, *given((_alert.position, lt, before))).limit(limit))
+def closed_alerts(
+    sql: Connection, before: int | None = None, limit: int = 50, reader: Clearance = UNCLEARED
+) -> list[AlertView]:
+    earlier = given((_alert.position, lt, before))
+    return _views(sql, _NEWEST.where(~_is_open, _is_for(reader), *earlier).limit(limit))
 
 
 def _views(sql: Connection, query: Query) -> list[AlertView]:
     rows = named_rows(sql, query)
     for row in rows:
+        matter, _staff = row.pop("matter"), row.pop("staff")
+        row["finding"] = matter and matter_in(matter).renamed(members_in(sql)).id
         row["table"], row["kind"] = row.pop("table_name"), AlertKind(row["kind"])
         row["raised_at"] = datetime.fromisoformat(row["raised_at"])
         row["text"] = from_column(row["text"])
@@ -116,8 +132,14 @@ def _views(sql: Connection, query: Query) -> list[AlertView]:
     return [AlertView(**row) for row in rows]
 
 
-def count_open(sql: Connection, table: str | None = None) -> int:
-    return int(first_value(sql, _COUNT_AT_TABLE if table else _COUNT, {"table": table}))
+def count_open(sql: Connection, table: str | None = None, reader: Clearance = UNCLEARED) -> int:
+    return int(first_value(sql, _count(bool(table), reader), {"table": table}))
+
+
+@lru_cache(maxsize=500)
+def _count(at_a_table: bool, reader: Clearance) -> Query:
+    query = select(func.count()).where(_is_open, _is_for(reader))
+    return query.where(_alert.table_name == bindparam("table")) if at_a_table else query
 
 
 def unanswered_proposals(sql: Connection) -> list[str]:

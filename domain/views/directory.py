@@ -67,6 +67,7 @@ def not_found(kind: type[Aggregate], asked_for: str) -> NotFound:
         "Profile": _("There is no rules profile named {name}.", name=name),
         "Round": _("There is no round {name}.", name=name),
         "Alert": _("There is no alert {name}.", name=name),
+        "Case": _("There is no case {name}.", name=name),
         "Patron": _("There is no patron {name}.", name=name),
         "BuyIn": _("There is no buy-in {name}.", name=name),
     }

@@ -53,7 +53,10 @@ class Host:
         most = max(self._minimum, self._console.casino.installation.cash_threshold // 5)
         for patron in company:
             chair, shows_card = Chair(patron.seat, patron.slot), rng.random() < _SHOWS_A_CARD
-            card = (yield from self._member()) if shows_card else ("", "")
+            if patron.member:
+                shows_card, card = True, (patron.member, f"Member {patron.member}")
+            else:
+                card = (yield from self._member()) if shows_card else ("", "")
             identity = yield from attempt(patrons.seat, self._dealer, table, chair, *card)
             buy_in = min(most, _BETS_A_BUY_IN * patron.purse * self._minimum)
             later = not shows_card and rng.random() < _NAMED_LATER

@@ -18,6 +18,7 @@ class SimulatedPatron:
     slot: int
     purse: int  # their usual bet, in table minimums
     side_bet_chance: float
+    member: str = ""  # the number of a regular. Others may show any card, or none.
 
 
 class Patrons:

@@ -88,6 +88,11 @@ class EmulatedShoe:
         return self.hand.layout
 
     @property
+    def coming(self) -> list[Card]:
+        """The cards of the next hand, and perhaps more, for a simulated cheat."""
+        return [*filter(None, [self.kept]), *self._cards[:-_MOST_CARDS_A_HAND:-1]]
+
+    @property
     def next_draw(self) -> NextDraw:
         if self._due:
             return NextDraw.MID_HAND

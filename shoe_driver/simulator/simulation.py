@@ -32,7 +32,10 @@ from shoe_driver.simulator.shoe import EmulatedShoe
 STEPS_PER_COMMIT = 1000
 _SECONDS_A_ROUND = 36  # a little over the average, so that a run ends before the present
 _SECONDS_A_FAULT = 25
+_SECONDS_OF_REGULARS, _SECONDS_OF_CHEATS = 4, 8
 _HEARTBEAT_EVERY = timedelta(seconds=2)
+
+_AfterRound = Callable[[str], Script[None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,7 @@ class Plan:
     protocol: str | None = None  # a name or a file; None: the tables take turns
     start: datetime | None = None  # None: so that the run ends about now
     fault_rate: float = 0  # the share of rounds in which something goes wrong
+    cheats: bool = False  # regulars take the seats, some of them cheats
 
 
 def simulate(
@@ -69,7 +73,8 @@ def simulate(
             cable = DirectCable(casino, receivers[name])
             dealer = dealer_at(casino, name, rules, reader, cable, plan.seed, plan.fault_rate)
             share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)
-            shifts.append((cable, _shift(dealer, share, played)))
+            after = _seat_regulars(dealer, plan, number) if plan.cheats else None
+            shifts.append((cable, _shift(dealer, share, played, after)))
         run_flat_out(casino, clock, shifts)
     return began
 
@@ -97,6 +102,8 @@ def dealer_at(
 
 def _start_for(plan: Plan) -> datetime:
     seconds = _SECONDS_A_ROUND + plan.fault_rate * _SECONDS_A_FAULT
+    if plan.cheats:  # there are more bets to take
+        seconds += _SECONDS_OF_REGULARS + _SECONDS_OF_CHEATS / min(plan.tables, 5)
     length = timedelta(seconds=seconds * (plan.rounds // plan.tables + 1), minutes=5)
     return system_clock().replace(microsecond=0) - length
 
@@ -111,11 +118,26 @@ class _Counter:
         self._progress(self._count)
 
 
-def _shift(dealer: SimulatedDealer, rounds: int, played: _Counter) -> Script[None]:
+def _seat_regulars(dealer: SimulatedDealer, plan: Plan, number: int) -> _AfterRound:
+    # These load NumPy, which a plain simulation does without.
+    from shoe_driver.simulator.misdeeds import Misdeeds
+    from shoe_driver.simulator.regulars import Regulars, cast_of
+
+    rng, rules = Random(f"{plan.seed} {dealer.table} regulars"), dealer.rules
+    cast = cast_of(number, plan.tables, rules)
+    dealer.patrons = regulars = Regulars(rng, rules, dealer.casino.currency, dealer.shoe, cast)
+    return Misdeeds(dealer.console, dealer.cashier, regulars, rng).after
+
+
+def _shift(
+    dealer: SimulatedDealer, rounds: int, played: _Counter, after: _AfterRound | None = None
+) -> Script[None]:
     dealer.cable.plug()
     yield from dealer.sign_in()
     for _ in range(rounds):
-        yield from dealer.play_round()
+        round_id = yield from dealer.play_round()
+        if after:
+            yield from after(round_id)
         played.add_one()
     yield from dealer.sign_out()
 

@@ -9,12 +9,14 @@ import pytest
 from domain.application import staff, tables
 from domain.application.audit.checkpoints import Keeper
 from domain.application.money import slips
+from domain.application.protection import cases
 from domain.application.rounds import dealing
 from domain.application.staff import GrantKind
 from domain.model.ledger import Flow
 from shoe_driver.protocols import PROTOCOLS
 from tests.desk import BANKER_WINS, MARKED, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR
+from tests.watch import EYE
 from tests.webadmin.api.clients import PREFIX, credentials, operations
 from tests.webadmin.visitor import text_of
 from webadmin.api import document
@@ -22,9 +24,9 @@ from webadmin.api import document
 OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
 HIDDEN = ("display.*", "demo.*")
-EVERYBODY = {"dealer", "supervisor", "auditor", "admin"}
+EVERYBODY = {"dealer", "supervisor", "auditor", "admin", "surveillance"}
 AT_THE_TABLE = {"dealer", "supervisor"}
-BACK_OFFICE = {"supervisor", "auditor", "admin"}
+BACK_OFFICE = EVERYBODY - {"dealer"}
 # "METHOD endpoint" -> the roles that get past its guard. The first match counts.
 GUARDS = {
     "* account.password": EVERYBODY,
@@ -33,9 +35,13 @@ GUARDS = {
     "GET tables.*": EVERYBODY,
     "GET rounds.*": EVERYBODY,
     "POST tables.manual_entry": {"supervisor"},
-    "POST rounds.*": {"supervisor", "auditor"},
+    "POST rounds.*": {"supervisor", "auditor", "surveillance"},
+    "GET protection.exposure": BACK_OFFICE,
+    "GET protection.finding*": {"supervisor", "auditor", "surveillance"},
+    "GET protection.case*": {"auditor", "surveillance"},
+    "POST protection.*": {"surveillance"},
     "GET alerts.*": BACK_OFFICE,
-    "POST alerts.*": {"supervisor"},
+    "POST alerts.*": {"supervisor", "surveillance"},
     "GET reports.*": BACK_OFFICE,
     "POST reports.*": {"supervisor"},
     "GET log.*": BACK_OFFICE,
@@ -68,9 +74,12 @@ WANTED = {
     **dict.fromkeys(("count_tray", "void_buy_in", "void_slip", "write_off_debt"), ("approver",)),
     **dict.fromkeys(("set_manual_entry", "waive_commission"), ("approver",)),
     "request_slip": ("chips",),
+    "add_case_rounds": ("rounds",),
     "name_patron": ("member_number",),
 }
-USERS = pytest.mark.parametrize("user", [DEALER, MANAGER, AUDITOR, ADMIN], ids=lambda u: u.role)
+USERS = pytest.mark.parametrize(
+    "user", [DEALER, MANAGER, AUDITOR, ADMIN, EYE], ids=lambda u: u.role
+)
 
 
 @pytest.fixture
@@ -79,8 +88,10 @@ def pit(make_pit):
 
 
 @pytest.fixture
-def things(pit):
+def things(pit, watch):
     """One of all that an address can name, by the name of its part."""
+    watch.know_the_first_card(11, seat=8)
+    (finding,) = watch.findings()
     desk = Desk(pit).open()
     desk.count("shift", 10_000)
     patron, cash = desk.seat(1, "88001", "Ada Wong"), desk.buy_in(1, 500)
@@ -97,7 +108,9 @@ def things(pit):
     Keeper(pit.casino).take_turn()
     return {
         "round_id": played.id,
-        "alert_id": pit.alerts[0].id,
+        "finding_id": finding.id,
+        "case_id": cases.open_case(pit.casino, EYE, finding.id),
+        "alert_id": watch.alerts()[0].id,
         "patron_id": patron,
         "buy_in_id": cash,
         "token_id": token.id,
@@ -119,7 +132,7 @@ def routes(pit, site, things):
         if rule.endpoint in OPEN:
             continue
         about_staff = re.search("/(staff|users)/", rule.rule)
-        about_rules = re.search("/(rules|profiles)/", rule.rule)
+        about_rules = re.search("/(rules|profiles|exposure)/", rule.rule)
         known = things | {
             "name": RELIEF.name if about_staff else "salon" if about_rules else pit.table,
             "grant_id": things["token_id" if about_staff else "link_id"],
@@ -158,6 +171,11 @@ def forms_of(user, things):
         "patrons.erase": {"sure": "on"},
         "patrons.name": {"member_number": "88001", "name": "Ada Lee"},
         "patrons.separate": {"patron": things["patron_id"]},
+        "protection.add_note": {"text": "Seen on video"},
+        "protection.add_round": {"table": "T1", "shoe": 1, "number": 1},
+        "protection.add_rounds": {f"round-{things['round_id']}": "on"},
+        "protection.name_staff": {"name": RELIEF.name},
+        "protection.set_status": {"status": "watching", "reason": "Seen on video"},
         "rounds.add_note": {"note": "Seen on video"},
         "slips.void": voiding,
         "tables.manual_entry": {"allowed": "yes", "reason": "The reader is broken"},
@@ -168,14 +186,15 @@ def forms_of(user, things):
     }
 
 
-def body_for(operation, user):
+def body_for(operation, user, things):
     """Has what is required, each with a value that its schema takes."""
     values = {
-        **dict.fromkeys(("reason", "note", "key", "batch"), "Words"),
+        **dict.fromkeys(("reason", "note", "text", "key", "batch"), "Words"),
         **dict.fromkeys(("password", "old_password"), PASSWORD),
         **dict.fromkeys(("stake", "amount"), "100"),
         **dict.fromkeys(("revision", "period", "number"), 2),
-        "name": "newcomer",
+        "name": RELIEF.name if operation["operationId"] == "name_in_case" else "newcomer",
+        "rounds": [things["round_id"]],
         "seat": "5",
         "card": "KS",
         "allowed": False,
@@ -241,7 +260,9 @@ def test_each_role_can_use_its_own_pages_and_no_others(pit, site, things, routes
 
 
 @USERS
-def test_each_role_reaches_the_operations_that_list_it_and_no_others(pit, site, routes, user):
+def test_each_role_reaches_the_operations_that_list_it_and_no_others(
+    pit, site, things, routes, user
+):
     """One state cannot suit every command, so a 409 or a rule's 403 shows that it was reached."""
     pit.give_password(user, second_to(user))
     by_id = {operation["operationId"]: operation for *_, operation in operations()}
@@ -251,7 +272,9 @@ def test_each_role_reaches_the_operations_that_list_it_and_no_others(pit, site, 
             continue
         dealing.sign_in(pit.casino, DEALER, pit.table)
         operation = by_id[endpoint.partition(".")[2]]
-        response = answer(visitor, visitor.csrf_token, method, address, **body_for(operation, user))
+        response = answer(
+            visitor, visitor.csrf_token, method, address, **body_for(operation, user, things)
+        )
         status = response.status_code
         for_the_role = status == 403 and f"({user.role}) may not" in text_of(response)
         reached = status < 300 or (method != "GET" and status in (403, 409) and not for_the_role)

@@ -19,6 +19,7 @@ class Alert(Reply):
     kind = Choice(AlertKind)
     table = fields.String(allow_none=True)
     round_id = fields.String(allow_none=True)
+    finding = fields.String(allow_none=True, metadata=about("The id of the finding behind it."))
     raised_at = Time()
     text = fields.String()
     acknowledged_by = fields.String(allow_none=True)

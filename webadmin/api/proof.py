@@ -64,15 +64,15 @@ def start_check(given: Values) -> integrity.Integrity:
 @routes.get("/rounds/<round_id>/evidence", round_evidence, EvidencePack)
 def round_pack(round_id: str) -> dict[str, str]:
     """A signed evidence pack for a round. Refused while any of it is concealed."""
-    return _pack(run(round_evidence, round_id))
+    return pack_reply(run(round_evidence, round_id))
 
 
 @routes.get("/tables/<name>/shoes/<int:number>/evidence", shoe_evidence, EvidencePack)
 def shoe_pack(name: str, number: int) -> dict[str, str]:
     """A signed evidence pack for a shoe and all of its rounds."""
-    return _pack(run(shoe_evidence, name, number))
+    return pack_reply(run(shoe_evidence, name, number))
 
 
-def _pack(evidence: Evidence) -> dict[str, str]:
+def pack_reply(evidence: Evidence) -> dict[str, str]:
     content = pack_of(evidence, casino().installation).decode()
     return {"file_name": file_name(evidence), "content": content}

@@ -34,6 +34,7 @@ class TableSettings(Reply):
     rules = fields.String(attribute="settings.profile")
     floor = fields.String(attribute="settings.floor")
     in_use = fields.Boolean(attribute="settings.in_use")
+    video = fields.String(attribute="settings.video")
 
 
 class Total(Reply):

@@ -32,6 +32,7 @@ _MODULES = {
     "move": "backup",
     "odds": "game",
     "ports": "installer",
+    "protection": "protection",
     "rebuild": "setup",
     "replay": "replay",
     "report": "report",
@@ -102,6 +103,7 @@ def sabot() -> None:
 def main() -> None:
     """Exit status: 0 fine, 1 the command found faults, 2 it could not do its job."""
     gc.set_threshold(20_000)  # by default, a sixth of start-up goes on looking for garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's own would spin on every core
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -25,6 +25,7 @@ _CONNECT_SECONDS = 10
 def demo(port: int | None, seed: int | None) -> None:
     """A simulated casino with some history, served on loopback. Nothing is kept."""
     from domain.application.audit.checkpoints import keep_checkpoints
+    from domain.application.protection.analyst import Analyst, keep_watch
     from webadmin.app import create_app
     from webadmin.demo.casino import DemoCasino
 
@@ -45,12 +46,14 @@ def demo(port: int | None, seed: int | None) -> None:
         for chore, subject in (
             (supervise, ["floor", f"--data={folder}"]),
             (keep_checkpoints, casino.casino),
+            (keep_watch, casino.casino),
         ):
             running = threading.Thread(target=chore, args=(subject, stop))
             running.start()
             stack.callback(running.join)
         stack.callback(stop.set)
         app = create_app(casino.casino, casino)
+        Analyst(casino.casino).catch_up()  # so that it opens with its findings
         if not casino.wait_until_connected(_CONNECT_SECONDS):
             say("The floor has not connected to every shoe yet.")
         casino.start_dealing(stop)

@@ -29,15 +29,16 @@ _COLOURS = {"B": "red", "r": "red", "P": "blue", "b": "blue", "T": "green", ".":
     help="standard (the default), no-commission, ez, all, or a TOML file.",
 )
 @click.option("--decks", type=int, help="1 to 10. By default, as many as the rules say.")
+@click.option("--seen", metavar="CARDS", help='Cards that are gone from the shoe, as "8S 9H 10D".')
 @json_option
-def odds(profile: str, decks: int | None, as_json: bool) -> None:
+def odds(profile: str, decks: int | None, seen: str | None, as_json: bool) -> None:
     """Count every deal, for the exact house edge of each bet."""
     from domain.game.odds import exact_odds, idle_lines
     from domain.game.rules_file import load_rules
 
     rules = load_rules(profile)
     decks = rules.decks if decks is None else decks
-    exact = exact_odds(rules, decks)
+    exact = exact_odds(rules, decks) if seen is None else _odds_after(seen, rules, decks)
     if as_json:
         edges = {kind: {"house_edge": float(bet.house_edge)} for kind, bet in exact.bets.items()}
         click.echo(json.dumps({"deals": exact.deals, "outcomes": exact.outcomes, "bets": edges}))
@@ -45,8 +46,19 @@ def odds(profile: str, decks: int | None, as_json: bool) -> None:
         _print_odds(rules, decks, exact)
     if losing := [kind for kind, bet in exact.bets.items() if bet.house_edge < 0]:
         say(f"Warning: these odds favour the patron: {', '.join(losing)}.")
-    for kind, number in idle_lines(rules, decks):
+    for kind, number in idle_lines(rules, decks) if rules.side_bets else ():
         say(f"Warning: no hand reaches line {number} of {kind}.")
+
+
+def _odds_after(seen: str, rules: "Rules", decks: int) -> "Odds":
+    from domain.game.seen_odds import odds_after
+    from shoe_driver.scenarios.notation import cards_in
+
+    try:
+        cards = [written.face for written in cards_in(seen)]
+    except BadValue as error:
+        raise BadValue(f"--seen: {error}") from error
+    return odds_after(list(filter(None, cards)), rules, decks)  # an unknown face stays in the pool
 
 
 @click.command()

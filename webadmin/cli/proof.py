@@ -165,6 +165,7 @@ def checkpoint(data: Path, public_key: bool) -> None:
 @click.option("--table", metavar="NAME", help="With --shoe: that whole shoe.")
 @click.option("--shoe", type=click.IntRange(min=0), metavar="N")
 @click.option("--number", type=click.IntRange(min=1), metavar="N", help="One round of that shoe.")
+@click.option("--case", "case_id", metavar="ID", help="A case of game protection, with its rounds.")
 @click.option(
     "-o",
     "--output",
@@ -177,19 +178,25 @@ def evidence(
     table: str | None,
     shoe: int | None,
     number: int | None,
+    case_id: str | None,
     output: Path | None,
 ) -> None:
-    """Write a signed evidence pack for a round or a shoe, and print its name."""
+    """Write a signed evidence pack for a round, a shoe or a case, and print its name."""
     from domain.application.access import Actor
-    from domain.application.audit.evidence import round_evidence, shoe_evidence
+    from domain.application.audit.evidence import case_evidence, round_evidence, shoe_evidence
     from domain.model.round import Round
     from webadmin.drawing.evidence_pack import file_name, pack_of
 
     with casino_in(data) as casino:
-        if round_id and (table, shoe, number) == (None, None, None):
+        is_placed = (table, shoe, number) != (None, None, None)
+        if case_id and not (round_id or is_placed):
+            gathered = case_evidence(casino, Actor.system(), case_id)
+        elif round_id and not (case_id or is_placed):
             gathered = round_evidence(casino, Actor.system(), round_id)
-        elif round_id or table is None or shoe is None:
-            raise click.UsageError("Give either --round ID, or --table NAME and --shoe N.")
+        elif round_id or case_id or table is None or shoe is None:
+            raise click.UsageError(
+                "Give either --round ID, or --case ID, or --table NAME and --shoe N."
+            )
         elif number:
             gathered = round_evidence(casino, Actor.system(), str(Round.id_of(table, shoe, number)))
         else:

@@ -36,7 +36,7 @@ _port_option = click.option(
 )
 _supervised_option = click.option("--supervised", is_flag=True, hidden=True)
 _TOLERABLE_CLOCK_LEAD_SECONDS = 0.25
-_STARTING_SECONDS = 5  # the first check of the log would take the processor from a starting site
+_STARTING_SECONDS = 5  # a first look through the log would take the processor from a starting site
 log = logging.getLogger(__name__)
 
 
@@ -51,7 +51,7 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
     with ExitStack() as stack:
         listener = stack.enter_context(closing(listen(host, port)))
         web_arguments = "web", f"--host={host}", f"--port={listener.getsockname()[1]}"
-        pool = stack.enter_context(ThreadPoolExecutor(3))
+        pool = stack.enter_context(ThreadPoolExecutor(4))
         stack.callback(checked.set)
         stack.callback(stop.set)
         running = [
@@ -65,10 +65,11 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
             _warn_if_exposed(casino.installation, listener)
             say(f"Sabot is starting at {address_of(listener)}")
         checked.set()
-        running.append(pool.submit(_keep_checkpoints, casino, stop))
+        running += [pool.submit(chore, casino, stop) for chore in _CHORES]
         for task in running:
             task.add_done_callback(lambda _: stop.set())
         wait_for(stop)
+    casino.close()
     for task in running:
         task.result()
     log.info("Stopped.")
@@ -104,7 +105,6 @@ def floor(data: Path, name: str, supervised: bool) -> None:
 @_supervised_option
 def web(data: Path, host: str, port: int, supervised: bool) -> None:
     """Serve the site and the API."""
-    from domain.application.audit.checkpoints import keep_checkpoints
     from webadmin.app import create_app
 
     stop = stop_signal(supervised)
@@ -114,10 +114,11 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
         _warn_if_clocks_differ(casino.installation)
         app = create_app(casino)
         collect_garbage_seldom()
-        with ThreadPoolExecutor(1) as pool:
+        with ThreadPoolExecutor(len(_CHORES)) as pool:
             if not supervised:  # otherwise `serve` does these
                 _warn_if_exposed(casino.installation, listener)
-                pool.submit(keep_checkpoints, casino, stop, _STARTING_SECONDS)
+                for chore in _CHORES:
+                    pool.submit(chore, casino, stop)
             log.info("Serving at %s", address_of(listener))
             try:
                 serve_site(app, listener, stop)
@@ -129,8 +130,17 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
 def _keep_checkpoints(casino: "Casino", stop: threading.Event) -> None:
     from domain.application.audit.checkpoints import keep_checkpoints
 
-    with casino:
-        keep_checkpoints(casino, stop, _STARTING_SECONDS)
+    keep_checkpoints(casino, stop, _STARTING_SECONDS)
+
+
+def _keep_watch(casino: "Casino", stop: threading.Event) -> None:
+    if not stop.wait(_STARTING_SECONDS):
+        from domain.application.protection.analyst import keep_watch
+
+        keep_watch(casino, stop)
+
+
+_CHORES = _keep_checkpoints, _keep_watch
 
 
 def _casino_for_floor(data: Path, name: str) -> tuple["Casino", "LastKnown | None"]:

@@ -10,7 +10,7 @@ from domain.errors import BadValue
 from webadmin.cli import options
 from webadmin.cli.options import casino_in, data_option, database_option, progress_bar, say
 
-_ROLES = ("dealer", "supervisor", "auditor", "admin")
+_ROLES = ("dealer", "supervisor", "auditor", "admin", "surveillance")
 _LONGEST_PASSWORD_LINE = 1000
 
 
@@ -171,8 +171,9 @@ def rebuild(data: Path) -> None:
     """Make the read rows again from the log. Cards wait in the journal meanwhile."""
     from domain.application.access import Actor
     from domain.application.audit.queries import log_length
-    from domain.application.audit.rebuild import rebuild_read_rows
+    from domain.application.audit.rebuild import forget_analysis, rebuild_read_rows
 
     with casino_in(data) as casino, progress_bar("Rebuilding", log_length(casino)) as progress:
         events = rebuild_read_rows(casino, Actor.system(), progress)
+        forget_analysis(casino.installation)
     say(f"Rebuilt the read rows from {events:,} events.")

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     type=click.FloatRange(0, 1),
     help="The share of rounds, from 0 to 1, with a fault or a dealer's mistake.",
 )
+@click.option("--cheats", is_flag=True, help="Seat regulars, with a cheat of each kind among them.")
 @json_option
 def simulate(
     data: Path,
@@ -40,6 +41,7 @@ def simulate(
     rules: str,
     protocol: str | None,
     faults: float,
+    cheats: bool,
     as_json: bool,
 ) -> None:
     """Play rounds flat out on a simulated clock, and compare them with the exact odds."""
@@ -59,17 +61,30 @@ def simulate(
     if protocol:
         load_protocol(protocol).check_codes({})
     seed = secrets.randbelow(10**6) if seed is None else seed
-    plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol, fault_rate=faults)
+    plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol, None, faults, cheats)
     installation = open_simulated(data)
     with progress_bar("Rounds", rounds) as progress:
         began = utc_text(simulation.simulate(installation, plan, progress))
     with casino_in(data) as casino, casino.store.query() as sql:
         counted = tally(r for r in every_round(sql, RoundFilter()) if r["opened_at"] >= began)
     odds = exact_odds(house, house.decks)
+    seated = _cheats_among(plan.tables, house) if cheats else {}
     if as_json:
-        click.echo(json.dumps(_as_json(seed, counted, odds)))
-    else:
-        _print(seed, counted, odds, house)
+        click.echo(json.dumps(_as_json(seed, counted, odds) | {"cheats": seated}))
+        return
+    _print(seed, counted, odds, house)
+    for member, description in seated.items():
+        click.echo(f"Member {member} {description}.")
+
+
+def _cheats_among(tables: int, house: "Rules") -> dict[str, str]:
+    from shoe_driver.simulator.habits import HONEST
+    from shoe_driver.simulator.regulars import cast_of
+
+    cast = [part for number in range(tables) for part in cast_of(number + 1, tables, house)]
+    return dict(
+        sorted((part.member, part.description) for part in cast if part.habit not in HONEST)
+    )
 
 
 def _as_json(seed: int, counted: "Tally", odds: "Odds") -> dict[str, object]:

@@ -35,7 +35,9 @@ _DAYS_OF_HISTORY = 3
 _ROUNDS_A_DAY = 60
 _ROUNDS_INTO_THE_SHOE = 24
 _FAULT_RATE = 0.04
-_USERS = {role: f"Visiting {role}" for role in (Role.DEALER, Role.SUPERVISOR, Role.AUDITOR)}
+_WITH_CHEATS = simulation.Plan(rounds=90, tables=2, rules="ez", cheats=True)
+_CHEATS_CAME = timedelta(minutes=80)  # ago. They leave before the last half hour is dealt.
+_USERS: Mapping[Role, str] = {role: f"Visiting {role}" for role in Role if role is not Role.ADMIN}
 log = logging.getLogger(__name__)
 
 
@@ -50,6 +52,8 @@ class DemoCasino:
             start = system_clock() - timedelta(days=days_ago)
             plan = simulation.Plan(_ROUNDS_A_DAY, len(_RULES_OF_TABLES), seed + days_ago)
             simulation.simulate(installation, replace(plan, start=start, fault_rate=_FAULT_RATE))
+        start = system_clock() - _CHEATS_CAME
+        simulation.simulate(installation, replace(_WITH_CHEATS, seed=seed, start=start))
         self._stack = ExitStack()
         self.casino = self._stack.enter_context(open_casino(installation))
         self.supervisor_password = secrets.token_hex(4)

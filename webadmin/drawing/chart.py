@@ -31,7 +31,7 @@ def chart_of(points: Sequence[Point]) -> Chart | None:
         return None
     last = points[-1]
     reached = [0, *(v for p in points for v in (p.win, p.theo - p.margin, p.theo + p.margin))]
-    step = _round_step(max(reached) - min(reached))
+    step = round_step(max(reached) - min(reached))
     low, high = min(reached) // step * step, (max(reached) // step + 1) * step
 
     def x(rounds: int) -> float:
@@ -50,11 +50,11 @@ def chart_of(points: Sequence[Point]) -> Chart | None:
         win=" ".join(line(lambda p: p.win)),
         outside=[(x(p.rounds), y(p.win), p) for p in points if p.outside],
         amounts=[(y(amount), amount) for amount in range(low, high + 1, step)],
-        rounds=[(x(n), n) for n in range(0, last.rounds + 1, _round_step(last.rounds))],
+        rounds=[(x(n), n) for n in range(0, last.rounds + 1, round_step(last.rounds))],
         last=last,
     )
 
 
-def _round_step(span: int) -> int:
+def round_step(span: int) -> int:
     steps = (first * int(10**zeros) for zeros in count() for first in (1, 2, 5))
     return next(step for step in steps if step * _MOST_STEPS >= span)

@@ -11,6 +11,8 @@ from domain.application.installation import Installation
 from domain.audit.keys import Signer
 from domain.audit.pack import seal
 from domain.game.drawing import PLACES_OF
+from domain.model.matter import alias_of
+from webadmin.drawing.protection_charts import finding_chart
 from webadmin.site import formats, language
 
 
@@ -22,6 +24,8 @@ def pack_of(evidence: Evidence, installation: Installation) -> bytes:
         manifest=manifest,
         public_key=signer.public_key,
         places_of=PLACES_OF,
+        finding_chart=finding_chart,
+        alias_of=alias_of,
     )
     return seal(page, evidence.contents, signer)
 

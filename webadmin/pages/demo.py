@@ -38,7 +38,7 @@ def enter() -> ResponseReturnValue:
     visitor = Actor(demo.users[role], role)
     sign_in(visitor)
     if role is not Role.DEALER:
-        return redirect("/", 303)
+        return redirect("/protection" if role is Role.SURVEILLANCE else "/", 303)
     dealing.sign_in(casino(), visitor, demo.table)
     return redirect(url_for("console.page", name=demo.table), 303)
 

@@ -6,6 +6,7 @@ from domain.application import patrons
 from domain.application.edits import fingerprint
 from domain.application.patrons import queries
 from domain.application.patrons.identities import edit_details
+from domain.application.protection import queries as protection
 from domain.application.rounds.queries import kinds_of_bet
 from domain.errors import SabotError
 from domain.language import _
@@ -13,7 +14,7 @@ from domain.views.patrons.identities import MOST_FOUND
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import from_address
 from webadmin.schemas.patrons import DetailsEdit, Erasure, Search, Separation
-from webadmin.site.context import permit, run
+from webadmin.site.context import may, permit, run
 from webadmin.site.forms import Notice, Pages
 
 blueprint = Pages("patrons", __name__, url_prefix="/patrons")
@@ -37,6 +38,8 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
         account=account,
         visit_page=run(queries.visits, patron_id, request.args.get("visits"), _VISITS_PER_PAGE),
         bet_page=run(queries.bets, patron_id, request.args.get("bets"), _ROUNDS_PER_PAGE),
+        true_theo=run(protection.true_theo, patron_id),
+        findings=run(protection.findings, patron_id).findings if may("PROTECT") else [],
         merged=run(queries.merged_into, account.who.id),
         bet_labels=run(kinds_of_bet),
         seen=fingerprint(account.who),

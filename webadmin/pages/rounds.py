@@ -56,6 +56,7 @@ def audit(round_id: str, problem: SabotError | None = None) -> str:
         "rounds/audit.html",
         story=story,
         patrons=run(names_for, (bet.patron for bet in story.now.bets)),
+        recording=run(queries.recording_of, story.now.table),
         earlier=earlier,
         later=later,
         fault=fault,

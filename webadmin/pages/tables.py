@@ -4,18 +4,20 @@ from flask import Response, render_template, request
 from markupsafe import Markup
 
 from domain.application.audit import integrity
+from domain.application.protection.edges import shoe_edges
 from domain.application.rounds import rulings
 from domain.application.tables import queries
 from domain.errors import SabotError
 from domain.game.cards import DECK
 from domain.language import _
 from domain.model.shoe import Shoe
+from webadmin.drawing.protection_charts import edge_chart
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
 from webadmin.schemas.dealing import ManualEntry
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import PageQuery, from_address
-from webadmin.site.context import permit, run, while_signed_in
+from webadmin.site.context import may, permit, run, while_signed_in
 from webadmin.site.forms import Notice, Pages
 
 blueprint = Pages("tables", __name__, url_prefix="/tables/<name>")
@@ -61,6 +63,9 @@ def shoe(name: str, number: int) -> str:
         shoe=account,
         rounds=rounds,
         roads=Roads(account.results),
+        edges=list(map(edge_chart, run(shoe_edges, name, number)))
+        if may("PROTECT") and not fault
+        else [],
         deck=DECK,
         fault=fault,
     )

@@ -10,6 +10,7 @@ from domain.language import _
 from domain.model.base import clean_name
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings
+from domain.model.video import LONGEST_TEMPLATE
 from shoe_driver.code_table import check_codes, parse_codes
 from shoe_driver.ports import make_reader
 from shoe_driver.protocols import DEFINED, PROTOCOLS, protocol_of
@@ -41,6 +42,7 @@ class TableChange(Request):
     )
     floor = Text(40, 1, validate=judged_by(clean_name))
     in_use = Switch()
+    video = Text(LONGEST_TEMPLATE, metadata=about("An address with a blank such as `{unix}`."))
 
     def read_form(self, form: Mapping[str, str]) -> Values:
         """A form has the codes as the lines of a file. A blank field asks for the default."""
@@ -96,4 +98,5 @@ def settings_from(given: Values, present: Settings = _NO_SETTINGS) -> Settings:
         spoken = protocol_of(reader)
         reader = make_reader(reader.port, spoken, reader.line, reader.codes, must_exist)
     profile = given.get("rules", present.profile)
-    return Settings(reader, profile, floor, given.get("in_use", present.in_use))
+    in_use, video = given.get("in_use", present.in_use), given.get("video", present.video)
+    return Settings(reader, profile, floor, in_use, video)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from domain.application.access import Permission
+from domain.application.access import Permission, require
 from domain.application.alerts.raising import open_at, raise_alert
 from domain.application.contexts import CommandContext
 from domain.application.use_cases import command
@@ -12,7 +12,7 @@ from domain.model.alert import Alert, AlertKind
 from domain.model.round import Round
 from domain.model.wordings import Alarm
 from domain.views.alerts import awaits_ruling, unanswered_proposals
-from domain.views.directory import get_by_id
+from domain.views.directory import get_by_id, not_found
 
 if TYPE_CHECKING:
     from domain.application.casino import Casino
@@ -23,22 +23,32 @@ _CLOSED_BY = {
 }
 
 
-@command(Permission.SUPERVISE)
+@command(Permission.ANSWER)
 def acknowledge(context: CommandContext, alert_id: str) -> bool:
     """False if it had been acknowledged or closed already."""
-    alert = get_by_id(context.tx, Alert, alert_id)
+    alert = _to_answer(context, alert_id)
     version = alert.version
     alert.acknowledge(context.moment)
     return alert.version != version
 
 
-@command(Permission.SUPERVISE)
+@command(Permission.ANSWER)
 def close(context: CommandContext, alert_id: str, note: str) -> None:
-    alert = get_by_id(context.tx, Alert, alert_id)
+    alert = _to_answer(context, alert_id)
     is_open = alert.closing_note is None
     if is_open and awaits_ruling(context.tx, alert.kind, alert.table, alert.round_id):
         raise WrongMoment(_CLOSED_BY[alert.kind])
     alert.close(note, context.moment)
+
+
+def _to_answer(context: CommandContext, alert_id: str) -> Alert:
+    """Surveillance answers only those of findings."""
+    alert = get_by_id(context.tx, Alert, alert_id)
+    if not alert.is_open_to(context.clearance):
+        raise not_found(Alert, alert_id)
+    if alert.matter is None:
+        require(context.tx, context.actor, Permission.SUPERVISE)
+    return alert
 
 
 def restore_proposals(casino: "Casino") -> None:

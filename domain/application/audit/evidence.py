@@ -1,14 +1,16 @@
 """Gathering what an evidence pack holds, from one unchanging state of the log."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from eventsourcing.persistence import StoredEvent
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Actor, Permission, as_now
 from domain.application.audit.integrity import report_fault
 from domain.application.casino import Casino
+from domain.application.contexts import QueryContext
+from domain.application.protection.queries import CaseFile, file_of
 from domain.application.use_cases import needs
 from domain.audit.pack import MOST_EVENTS, Contents, Manifest, PackedEvent
 from domain.audit.pack_check import frame_in
@@ -17,6 +19,7 @@ from domain.audit.spot_check import broken_link, round_id_in
 from domain.clock import utc_text
 from domain.errors import BadValue, DamagedLog, NotFound, WrongMoment
 from domain.language import _
+from domain.model.case import Case
 from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import Table
@@ -29,6 +32,7 @@ from domain.store.raw_log import read_head
 from domain.store.recorder import Logged
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.log.entries import LogEntry, log_entry
+from domain.views.protection.cases import case_for, case_rounds
 from domain.views.rounds.round_view import RoundView, round_view
 
 
@@ -38,6 +42,7 @@ class Evidence:
     rounds: list[RoundView]
     entries: dict[str, list[LogEntry]]  # by aggregate id
     shoe_id: str | None  # set when the whole shoe is the subject
+    case: CaseFile | None = None
 
 
 @needs(Permission.AUDIT)
@@ -67,15 +72,26 @@ def shoe_evidence(casino: Casino, actor: Actor, table: str, number: int) -> Evid
         return _gather(casino, actor, cache, title, rounds, shoe)
 
 
+@needs(Permission.OVERSEE)
+def case_evidence(casino: Casino, actor: Actor, case_id: str) -> Evidence:
+    with casino.query(actor, Permission.OVERSEE) as sql:
+        context = QueryContext(casino, actor, cache := AggregateCache(sql), sql)
+        case = case_for(cache, case_id, context.clearance)
+        _check(casino, actor, sql, [case.id, *map(UUID, case.rounds)])
+        title = _("Case {id}", id=case.id.hex[:8])
+        evidence = _gather(casino, actor, cache, title, case_rounds(cache, case), case)
+        return replace(evidence, case=file_of(context, case))
+
+
 def _gather(
     casino: Casino,
     actor: Actor,
     cache: AggregateCache,
     title: str,
     rounds: list[Round],
-    shoe: Shoe | None,
+    whole: Shoe | Case | None,
 ) -> Evidence:
-    subjects = [shoe, *rounds] if shoe else rounds
+    subjects, reader = [whole, *rounds] if whole else rounds, as_now(cache, actor).clearance
     versions = {subject.id.hex: subject.version for subject in subjects}
     if sum(versions.values()) > MOST_EVENTS:
         raise BadValue(
@@ -85,7 +101,7 @@ def _gather(
     entries = {}
     for subject in subjects:
         own = _packed_events(cache.sql, subject.id)
-        told = [log_entry(cache, casino.currency, _logged(event)) for event in own]
+        told = [log_entry(cache, casino.currency, _logged(event), reader) for event in own]
         if any(entry.concealed for entry in told):
             raise WrongMoment(
                 _(
@@ -100,7 +116,7 @@ def _gather(
     manifest = Manifest(title, installation.id, installation.simulated, *made)
     contents = Contents(manifest, versions, sorted(events, key=lambda event: event.position))
     views = [round_view(round_) for round_ in rounds]
-    return Evidence(contents, views, entries, str(shoe.id) if shoe else None)
+    return Evidence(contents, views, entries, str(whole.id) if isinstance(whole, Shoe) else None)
 
 
 def _check(casino: Casino, actor: Actor, sql: Connection, ids: Iterable[UUID]) -> None:

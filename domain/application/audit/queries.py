@@ -21,7 +21,8 @@ def events_after(
     context: QueryContext, position: int, limit: int
 ) -> tuple[list[entries.LogEntry], int]:
     """With the log's last position."""
-    found = entries.entries_after(context.cache, context.casino.currency, position, limit)
+    currency, reader = context.casino.currency, context.clearance
+    found = entries.entries_after(context.cache, currency, position, limit, reader)
     return found, context.cache.position
 
 

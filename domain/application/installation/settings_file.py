@@ -14,6 +14,8 @@ from domain.store.files import write_whole
 
 SETTINGS_FILE = "sabot.toml"
 _MINUTES = Range(1, 1440, error="must be from {min} to {max}.")
+_COUNT = Range(2, 10_000, error="must be from {min} to {max}.")
+_PERCENT = Range(0, 99, error="must be from {min} to {max}.")
 _AMOUNT = Range(0, error="cannot be negative.")
 _TIME = Regexp(r"([01][0-9]|2[0-3]):[0-5][0-9]\Z", error='must be a time of day such as "06:00".')
 
@@ -31,6 +33,13 @@ class _Settings(Schema):
     large_payout = fields.Integer(load_default=25_000, pre_load=str, validate=_AMOUNT)
     cash_threshold = fields.Integer(load_default=10_000, pre_load=str, validate=_AMOUNT)
     variance_threshold = fields.Integer(load_default=100, pre_load=str, validate=_AMOUNT)
+    # The patterns of game protection.
+    offset_stake = fields.Integer(load_default=1000, pre_load=str, validate=_AMOUNT)
+    offset_percent = fields.Integer(load_default=10, pre_load=str, validate=_PERCENT)
+    offset_rounds = fields.Integer(load_default=20, pre_load=str, validate=_COUNT)
+    favourable_rulings = fields.Integer(load_default=4, pre_load=str, validate=_COUNT)
+    ruling_days = fields.Integer(load_default=7, pre_load=str, validate=_COUNT)
+    late_winners = fields.Integer(load_default=10, pre_load=str, validate=_COUNT)
     # It is required, quoted and last, so a file that is cut short anywhere is refused.
     timezone = fields.String(load_default="UTC", post_load=str.strip)
 

@@ -1,12 +1,15 @@
 """Finding rounds, and looking at one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from functools import partial
 
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.model.round import Round
 from domain.model.staff import Role, Staff
+from domain.model.video import video_link
 from domain.views.directory import bet_labels, get_by_id, get_by_name
 from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
 from domain.views.rounds.record import RoundRecord, round_record
@@ -53,6 +56,15 @@ def story(
         return str(wanted) if context.cache.find(Round, wanted) else None
 
     return told, neighbour(-1), neighbour(1)
+
+
+@query(Permission.VIEW, brief=True)
+def recording_of(context: QueryContext, table: str) -> Callable[[datetime], str] | None:
+    """Gives the address of the table's video at a time. Dealers get none."""
+    at, zone = context.table(table), context.casino.installation.timezone
+    if not (at.settings.video and context.may(Permission.AUDIT)):
+        return None
+    return partial(video_link, at.settings.video, at.name, zone=zone)
 
 
 @query(Permission.DEAL, brief=True)

@@ -48,7 +48,8 @@ def tables_and_staff(context: QueryContext) -> tuple[list[str], list[str]]:
 @query(Permission.VIEW)
 def floor(context: QueryContext) -> Floor:
     sql, day = context.sql, context.today
-    return Floor(names(sql, Table), day, day_totals(sql, day), count_open(sql))
+    alerts = count_open(sql, reader=context.clearance)
+    return Floor(names(sql, Table), day, day_totals(sql, day), alerts)
 
 
 @query(Permission.AUDIT)
@@ -75,7 +76,7 @@ def activity(context: QueryContext, table: str, most_rounds: int, most_alerts: i
     """`table` is the name as it is stored."""
     sql, day = context.sql, context.today
     recent = round_page(sql, RoundFilter(table=table), limit=most_rounds)
-    found = open_alerts(sql, table, most_alerts, kinds=_NOT_RULINGS)
+    found = open_alerts(sql, table, most_alerts, kinds=_NOT_RULINGS, reader=context.clearance)
     alerts = as_they_stand(context.cache, found) if context.may(Permission.AUDIT) else []
     return Activity(recent.records, day, day_totals(sql, day).get(table, DayTotal()), alerts)
 

@@ -19,6 +19,7 @@ from domain.model.base import clean_name
 from domain.model.profile import Profile
 from domain.model.reader_wordings import Cause
 from domain.model.table import Settings, Table
+from domain.model.video import clean_template
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.views.directory import everyone, get_by_name, names
@@ -185,6 +186,7 @@ def _checked(
         raise BadValue(_("There is no rules profile named {profile!r}.", profile=profile), "rules")
     rules = profile_text(context.tx, profile)
     settings = replace(settings, profile=stored_rules(rules).name, floor=clean_name(settings.floor))
+    settings = replace(settings, video=clean_template(settings.video))
     if settings.reader.port and settings.in_use:
         line = _line_of(settings, port_identity)
         for other in everyone(context.tx, Table):

@@ -8,8 +8,11 @@ from uuid import UUID
 from domain.game.money import Currency
 from domain.language import _
 from domain.model import round_events
+from domain.model.alert import Alert
 from domain.model.base import Event, Sourced
+from domain.model.case import Case
 from domain.model.deal import Fate
+from domain.model.matter import UNCLEARED, Clearance
 from domain.model.note import StrayReadingNoted
 from domain.model.round import Round
 from domain.store.aggregate_cache import AggregateCache
@@ -40,9 +43,14 @@ class LogEntry:
 
 
 def entries_after(
-    cache: AggregateCache, currency: Currency, position: int, limit: int
+    cache: AggregateCache,
+    currency: Currency,
+    position: int,
+    limit: int,
+    reader: Clearance = UNCLEARED,
 ) -> list[LogEntry]:
-    return [log_entry(cache, currency, row) for row in events_after(cache.sql, position, limit)]
+    rows = events_after(cache.sql, position, limit)
+    return [log_entry(cache, currency, row, reader) for row in rows]
 
 
 def round_history(cache: AggregateCache, round_id: str) -> list[LogEntry]:
@@ -56,9 +64,12 @@ def round_history(cache: AggregateCache, round_id: str) -> list[LogEntry]:
     return history
 
 
-def log_entry(cache: AggregateCache, currency: Currency, logged: Logged) -> LogEntry:
+def log_entry(
+    cache: AggregateCache, currency: Currency, logged: Logged, reader: Clearance = UNCLEARED
+) -> LogEntry:
     event = logged.event
-    if is_concealed(cache, event):
+    # A finding is withheld just as a card is, so that its placeholder tells nothing.
+    if is_concealed(cache, event) or not _is_open_to(reader, cache, event):
         return LogEntry(logged.position)
     source = event.source if isinstance(event, Sourced) else None
     names_bets = bool(getattr(event, "changes", None))
@@ -76,6 +87,14 @@ def log_entry(cache: AggregateCache, currency: Currency, logged: Logged) -> LogE
         frame=bytes.fromhex(source["frame"]) if source else None,
         journal_position=source["journal"] if source else None,
         hash=logged.hash,
+    )
+
+
+def _is_open_to(reader: Clearance, cache: AggregateCache, event: Event) -> bool:
+    if event.TOPIC.startswith("Alert."):
+        return cache.get(Alert, event.originator_id).is_open_to(reader)
+    return not event.TOPIC.startswith("Case.") or cache.get(Case, event.originator_id).is_open_to(
+        reader
     )
 
 

@@ -14,7 +14,7 @@ from domain.game.money import Currency
 from domain.game.outcome import result_text
 from domain.game.stored_rules import stored_rules
 from domain.language import Text, _, joined, ngettext
-from domain.model import debt_events, note, profile, shoe, slip, staff, table, tray
+from domain.model import alert, case, debt_events, note, profile, shoe, slip, staff, table, tray
 from domain.model import round_events as round_
 from domain.model.base import Event
 from domain.model.book import Chair, in_words
@@ -108,6 +108,12 @@ def _values_of(event: Event, currency: Currency) -> dict[str, Any]:
             return {"variance": currency.shown(abs(event.variance))}
         case slip.Requested():
             return {"amount": currency.shown(tray.value_of(tray.chips_of(event.chips)))}
+        case alert.StaffNamed() | case.StaffNamed():
+            return {"staff": joined(event.staff, ", ")}
+        case case.StatusSet():
+            return {"status": case.CaseStatus(event.status).word}
+        case case.RoundsAdded():
+            return {"rounds": ngettext("{count} round", "{count} rounds", len(event.rounds))}
         case shoe.RoundCounted():
             cards = ngettext("{count} card", "{count} cards", len(event.dealt))
             return {"cards": cards, "extra": len(event.extra)}

@@ -20,6 +20,7 @@ from domain.model.slip import SlipStatus
 from domain.model.tray import Flow, Purpose
 from domain.store.database import Session
 from domain.views.directory import bet_labels
+from domain.views.protection.matters import matter_in
 from domain.views.rows.ledger_rows import flows_in
 from domain.views.rows.schema import READ_TABLES, bets, significant
 from domain.views.rows.significant_rows import Significance
@@ -46,6 +47,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "alerts.kind": AlertKind,
     "alerts.text": from_column,
     "alerts.closing_note": from_column,
+    "matter": matter_in,
     "counts.flows": flows_in,
     "counts.purpose": Purpose,
     "rounds.status": Status,

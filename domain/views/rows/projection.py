@@ -4,6 +4,7 @@ A row is a function of one aggregate's history, or a sum of such rows, so projec
 twice does no harm.
 """
 
+import json
 from collections.abc import Callable, Hashable, Sequence
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable, DropTable
 from domain.clock import utc_text
 from domain.model.alert import Alert
 from domain.model.base import Aggregate
+from domain.model.case import Case
 from domain.model.message import to_column
 from domain.model.profile import Profile
 from domain.model.round import Round
@@ -24,10 +26,11 @@ from domain.store.histories import beginnings, first_event
 from domain.store.statements import Upsert
 from domain.store.transaction import Projection
 from domain.views.rows import ledger_rows, round_rows, significant_rows
-from domain.views.rows.schema import READ_TABLES, alerts, names
+from domain.views.rows.schema import READ_TABLES, alerts, cases, names
 
 _ADD_NAME = Upsert(names)
-_PUT_ALERT = Upsert(alerts, only=["acknowledged_by", "closed_by", "closing_note"])
+_PUT_ALERT = Upsert(alerts, only=["acknowledged_by", "closed_by", "closing_note", "staff"])
+_ADD_CASE = Upsert(cases)
 
 
 def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: None) -> None:
@@ -54,6 +57,8 @@ def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
         ledger_rows.project(sql, aggregate)
         if isinstance(aggregate, Alert):
             _project_alert(sql, aggregate)
+        elif isinstance(aggregate, Case):
+            sql.execute(_ADD_CASE, _row_of(sql, aggregate))
         elif isinstance(aggregate, Table | Staff | Profile):
             sql.execute(_ADD_NAME, {"kind": aggregate.TOPIC, "name": aggregate.name})
 
@@ -70,10 +75,17 @@ def _fingerprint(aggregate: Aggregate) -> Hashable | None:
 READ_ROWS = Projection(project, _fingerprint)
 
 
+def _row_of(sql: Connection, each: Alert | Case) -> dict[str, object]:
+    return {
+        "position": first_event(sql, each.id.hex)[0][0],
+        "id": str(each.id),
+        "matter": each.matter and json.dumps(each.matter.fields()),
+    }
+
+
 def _project_alert(sql: Connection, alert: Alert) -> None:
-    row = {
-        "position": first_event(sql, alert.id.hex)[0][0],
-        "id": str(alert.id),
+    row = _row_of(sql, alert) | {
+        "staff": "\n".join(["", *sorted(alert.staff), ""]) if alert.staff else None,
         "kind": alert.kind,
         "table_name": alert.table,
         "round_id": alert.round_id,

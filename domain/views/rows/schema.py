@@ -216,8 +216,13 @@ alerts = _table(
     optional("acknowledged_by"),
     optional("closed_by"),
     optional("closing_note"),
+    optional("matter"),  # JSON, if it is of a finding
+    optional("staff"),  # whom that names, each between line breaks
     _partial("open_alerts", "table_name", "position", where="closing_note IS NULL"),
+    _partial("alerts_of_findings", "matter"),
+    changed_in=2,
 )
+cases = _table("cases", key("position", INTEGER), required("id"), required("matter"), changed_in=2)
 
 
 def ids_of(member: object) -> Query:

@@ -27,6 +27,14 @@ EXPORTS = {
 }
 # An event type that is added later is named here, and goes into a fixture of its own.
 ADDED_SINCE = {
+    "Alert.FindingRaised",
+    "Alert.StaffNamed",
+    "Case.NoteAdded",
+    "Case.Opened",
+    "Case.RoundRemoved",
+    "Case.RoundsAdded",
+    "Case.StaffNamed",
+    "Case.StatusSet",
     "Note.ClockStepped",
     "Patron.Separated",
     "Round.BetsDoubted",

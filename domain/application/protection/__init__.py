@@ -1,0 +1,1 @@
+"""Game protection: following the log, announcing findings, and working cases."""

@@ -1,0 +1,120 @@
+"""Following the log with the detectors. This only reads the store, and so keeps nobody waiting."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from uuid import UUID
+
+from sqlalchemy import bindparam, select
+
+from domain.application.casino import Casino
+from domain.application.protection.announcing import announce
+from domain.errors import StoreUnavailable
+from domain.model import round_events, shoe
+from domain.store import analysis
+from domain.store.database import Connection, Row
+from domain.store.histories import events_among
+from domain.store.raw_log import head_at, last_position
+from domain.store.recorder import beginning_of
+from domain.store.statements import Upsert, first_value
+from domain.views.protection.lag import TELLING_TOPICS
+from domain.views.protection.matters import members_in
+from domain.views.protection.shoes import ShoeReader
+from domain.views.protection.trails import analyse_shoe
+
+PAUSE_SECONDS = 2
+_PAUSE_AFTER_FAILURE_SECONDS = 60
+# A pass sees one state of the store, and a long look keeps SQLite from tidying its files.
+_EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
+_shoes, _players = analysis.shoes, analysis.players
+_ANALYSED_AT = select(_shoes.c.position).filter_by(
+    table_name=bindparam("table_name"), shoe=bindparam("shoe")
+)
+_PUT_SHOE = Upsert(_shoes)
+_SHOES_OF = select(*_players.c["table_name", "shoe"]).filter_by(subject=bindparam("subject"))
+log = logging.getLogger(__name__)
+
+
+class Analyst:
+    def __init__(self, casino: Casino) -> None:
+        self._casino = casino
+        self._reader = ShoeReader()
+
+    def catch_up(self, progress: Callable[[int], None] = lambda _position: None) -> None:
+        """With the log as it is now. Only then are alerts raised, as history may yet undo one."""
+        with self._casino.store.query() as sql:
+            goal = last_position(sql)
+        try:
+            position = self._pass()
+        except analysis.DamagedAnalysis as damage:
+            log.warning("%s It is made again.", damage)
+            position = 0
+        while position < goal:
+            progress(position)
+            position = self._pass()
+        announce(self._casino)
+
+    def _pass(self) -> int:
+        """Returns the position that it has reached."""
+        installation = self._casino.installation
+        with analysis.writing_analysis(installation) as rows, self._casino.store.query() as sql:
+            start, head = analysis.resume(installation, rows, sql), last_position(sql)
+            events = events_among(sql, TELLING_TOPICS, start, head, _EVENTS_A_PASS)
+            reached = events[-1][0] if len(events) == _EVENTS_A_PASS else head
+            member_of = members_in(sql)
+            for done, (position, table, number) in enumerate(_changed_shoes(rows, sql, events)):
+                if done == _SHOES_A_PASS:
+                    reached = position - 1
+                    break
+                dealt = self._reader.read(sql, table, number)
+                analyse_shoe(rows, table, number, dealt, member_of, installation.patterns)
+                rows.execute(_PUT_SHOE, {"table_name": table, "shoe": number, "position": head})
+            if reached != start:
+                analysis.save_position(installation, rows, head_at(sql, reached))
+        return reached
+
+
+def _changed_shoes(
+    rows: Connection, sql: Connection, events: list[Row]
+) -> Iterator[tuple[int, str, int]]:
+    """A shoe is analysed as it stands at the log's end, which covers its later events too."""
+    for position, aggregate, topic in events:
+        for table, number in _shoes_behind(rows, sql, UUID(aggregate), topic):
+            if position > (
+                first_value(rows, _ANALYSED_AT, {"table_name": table, "shoe": number}) or 0
+            ):
+                yield position, table, number
+
+
+def _shoes_behind(rows: Connection, sql: Connection, aggregate: UUID, topic: str) -> list[Row]:
+    if topic.startswith("Patron."):
+        return rows.execute(_SHOES_OF, {"subject": str(aggregate)})
+    first = beginning_of(sql, aggregate)
+    if isinstance(first, round_events.Opened):
+        return [(first.table, first.shoe)]
+    return [(first.table, first.number)] if isinstance(first, shoe.Started) else []
+
+
+def keep_watch(casino: Casino, stop: threading.Event) -> None:
+    """Runs until `stop` is set, even in the middle of a long history."""
+
+    def give_way(_position: int) -> None:
+        if stop.is_set():
+            raise _Stopped
+
+    analyst = Analyst(casino)
+    while not stop.is_set():
+        try:
+            analyst.catch_up(give_way)
+        except _Stopped:
+            return
+        except StoreUnavailable as error:
+            log.warning("Game protection waits: %s", error)
+        except Exception:
+            log.exception("Game protection: the analysis failed")
+            stop.wait(_PAUSE_AFTER_FAILURE_SECONDS)
+        stop.wait(PAUSE_SECONDS)
+
+
+class _Stopped(Exception):
+    pass

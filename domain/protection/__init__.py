@@ -1,0 +1,1 @@
+"""Game protection. The detectors are pure functions of closed rounds."""

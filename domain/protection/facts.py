@@ -1,0 +1,160 @@
+"""All that the detectors may know of a closed round."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from fractions import Fraction
+from typing import NamedTuple
+
+from domain.game.bets import KINDS
+from domain.game.cards import RANKS, Card
+from domain.game.drawing import OPENING, Layout, Place, is_complete, layout_of, next_place
+from domain.game.outcome import Outcome
+from domain.game.seen_odds import Game, game_of
+from domain.model.base import Event
+from domain.model.book import Chair, Spot, Stakes, spot_of
+from domain.model.deal import Origin
+from domain.model.matter import UnnamedSeat
+from domain.model.message import Message
+from domain.model.round_events import LateBetRefused, Ruled
+from domain.model.round_state import RoundState, nets_of
+from domain.model.verdict import payouts_for
+from domain.model.wordings import Request
+
+TELLING_EVENTS = (Ruled, LateBetRefused)
+# The first release kept a request in English.
+_SPOT = r"(?P<label>.+) at seat (?P<seat>.+?)(, slot (?P<slot>\d))?"
+_IN_ENGLISH = {
+    Request.PLACE: re.compile(rf"(?P<amount>[\d,.]+) on {_SPOT}"),
+    Request.CHANGE: re.compile(rf"make {_SPOT} (?P<amount>[\d,.]+)"),
+}
+
+
+class Bet(NamedTuple):
+    """Amounts are minor units, here and below. A subject is a patron or an `UnnamedSeat`."""
+
+    subject: str
+    kind: str
+    stake: int  # of a late change, what it would have added, which may be negative
+    net: int = 0
+
+
+class Favour(NamedTuple):
+    """What a round's rulings did for one subject."""
+
+    subject: str
+    gain: int
+    entered: int  # their stakes before the rulings
+
+
+@dataclass(frozen=True, slots=True)
+class RoundFacts:
+    number: int
+    closed_at: datetime
+    game: Game
+    cards: Sequence[Card]  # those that the table saw
+    outcome: Outcome | None  # None if it is void
+    first_card: Card | None  # None unless it came from the shoe after the bets, and was read so
+    seated: Sequence[str] = ()
+    bets: Sequence[Bet] = ()
+    late_bets: Sequence[Bet] = ()
+    favours: Sequence[Favour] = ()
+    staff: frozenset[str] = field(default_factory=frozenset)  # behind its rulings
+    was_corrected: bool = False
+    ruled_at: datetime | None = None
+
+
+def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
+    """`events` are the round's `TELLING_EVENTS`."""
+    rulings = [event for event in events if isinstance(event, Ruled)]
+    staff = {name for each in rulings for name in (each.by, each.asked_by, *round_.dealers) if name}
+    return RoundFacts(
+        number=round_.number,
+        closed_at=round_.closed_at or round_.modified_on,
+        game=game_of(round_.rules_text),
+        cards=list(filter(None, round_.deal.layout.values())),
+        outcome=round_.outcome,
+        first_card=_first_card(round_, rulings),
+        seated=list(round_.patrons.values()),
+        bets=[
+            Bet(_subject(round_, spot.chair), spot.kind, round_.book.stakes[spot], payout.net)
+            for spot, payout in round_.payouts.items()
+        ],
+        late_bets=[
+            Bet(_subject(round_, spot.chair), spot.kind, added)
+            for spot, added in _late_changes(round_, events)
+            if spot.kind in round_.rules.bets
+        ],
+        favours=list(_favours(round_, rulings)) if rulings else [],
+        staff=frozenset(staff),
+        was_corrected=bool(round_.reversals),
+        ruled_at=rulings[-1].timestamp if rulings else None,
+    )
+
+
+def _subject(round_: RoundState, chair: Chair) -> str:
+    return round_.patrons.get(chair) or UnnamedSeat(round_.table, round_.gaming_day, chair).subject
+
+
+def _first_card(round_: RoundState, rulings: Sequence[Ruled]) -> Card | None:
+    """A card that people chose, or that lay on the table while they bet, proves nothing."""
+    card = round_.deal.layout.get(Place.P1)
+    was_read = round_.deal.origins.get(Place.P1) in (Origin.SHOE, Origin.READER)
+    # A ruling names its origin anew, so one that came first may hide that the card was carried.
+    return card if was_read and not rulings else None
+
+
+def _late_changes(round_: RoundState, events: Sequence[Event]) -> Iterator[tuple[Spot, int]]:
+    """Those that were refused, and those that a ruling struck."""
+    for event in events:
+        if isinstance(event, LateBetRefused) and (asked := _asked_in(event.request)):
+            request, spot, amount = asked
+            already = round_.book.stakes.get(spot, 0) if request is Request.CHANGE else 0
+            yield spot, round_.currency.from_plain(amount) - already
+    for entry in round_.book.numbered(round_.book.struck).values():
+        yield from ((spot_of(each), each["after"] - each["before"]) for each in entry.changes)
+
+
+def _asked_in(text: str) -> tuple[Request, Spot, str] | None:
+    """None for a repeat or an undo, which names no bet."""
+    for request, pattern in _IN_ENGLISH.items():
+        if isinstance(text, Message):
+            if text.code == request.code:
+                seat, slot = text.values["chair"]
+                return request, Spot(seat, text.values["bet"], slot), text.values["amount"]
+        elif said := pattern.fullmatch(text):
+            kind = next((name for name in KINDS if KINDS[name].label == said["label"]), "")
+            spot = Spot(said["seat"], kind, int(said["slot"] or 1))
+            return request, spot, said["amount"].replace(",", "")
+    return None
+
+
+def _favours(round_: RoundState, rulings: Sequence[Ruled]) -> Iterator[Favour]:
+    """The round as it ended, against the round as it stood before anybody ruled."""
+    stakes = dict(round_.book.stakes)
+    for ruling in reversed(rulings):
+        stakes |= {spot_of(change): change["before"] for change in ruling.changes}
+    cards_stood = round_.outcome and all(each.before == each.after for each in rulings)
+    cards = round_.deal.layout if cards_stood else layout_of(rulings[0].before)
+    before, after = _worth(round_, cards, stakes), nets_of(round_.payouts)
+    gains: Counter[str] = Counter()
+    entered: Counter[str] = Counter()
+    for spot, stake in stakes.items():
+        subject = _subject(round_, spot.chair)
+        gains[subject] += after.get(spot, 0) - round(before.get(spot, 0))
+        entered[subject] += stake
+    return (Favour(subject, gain, entered[subject]) for subject, gain in gains.items() if gain)
+
+
+def _worth(round_: RoundState, cards: Layout, stakes: Stakes) -> Mapping[Spot, Fraction | int]:
+    """On average over the third cards that were unknown. With less known, bets are worth par."""
+    known = {place: card for place, card in cards.items() if card}
+    if is_complete(known):
+        return nets_of(payouts_for(round_, known, stakes))
+    place = next_place(known)
+    if place is None or not all(each in known for each in OPENING):
+        return {}
+    ends = [_worth(round_, known | {place: Card(rank, "S")}, stakes) for rank in RANKS]
+    return {spot: Fraction(sum(end.get(spot, 0) for end in ends), len(ends)) for spot in stakes}

@@ -1,0 +1,1 @@
+"""Findings and cases, and the analysis that findings are read from."""

@@ -1,0 +1,65 @@
+"""A shoe's closed rounds, read from the log for the detectors."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from domain.model.round import Round
+from domain.model.shoe import GapNoticed, RoundCounted, Shoe
+from domain.protection.facts import TELLING_EVENTS, RoundFacts, facts_of
+from domain.protection.shoe_play import Dealt, dealt_from
+from domain.store.aggregate_cache import AggregateCache
+from domain.store.database import Connection
+from domain.store.histories import versions_of
+from domain.store.recorder import events_of
+
+_MOST_ROUNDS = 500  # four times what ten decks can give
+
+
+class ShoeReader:
+    """It remembers each table's shoe in use, which is read again after every round."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, dict[UUID, tuple[int, RoundFacts]]] = {}  # each with its version
+
+    def read(self, sql: Connection, table: str, number: int) -> Dealt | None:
+        """Up to the first round that is open or held, since that one's cards bear on the rest."""
+        cache = AggregateCache(sql, most_cached=1)
+        shoe = cache.get(Shoe, Shoe.id_of(table, number))
+        read = dict(self._closed_rounds(cache, shoe))
+        is_over = (shoe.ended or shoe.is_finished) and len(read) == shoe.rounds
+        if not shoe.ended:
+            self._kept[shoe.table] = read
+        if not read:
+            return None
+        turned = shoe.burned[0] if shoe.burned and shoe.rules.burn == "turned_card" else None
+        rounds = [facts for _version, facts in read.values()]
+        return dealt_from(
+            rounds, shoe.rules.decks, turned, _rounds_before_a_gap(sql, shoe), is_over
+        )
+
+    def _closed_rounds(
+        self, cache: AggregateCache, shoe: Shoe
+    ) -> Iterator[tuple[UUID, tuple[int, RoundFacts]]]:
+        kept = self._kept.get(shoe.table, {})
+        versions = versions_of(cache.sql, [each.hex for each in kept])
+        for number in range(1, min(shoe.rounds, _MOST_ROUNDS) + 1):
+            identity = Round.id_of(shoe.table, shoe.number, number)
+            if identity in kept and kept[identity][0] == versions.get(identity.hex):
+                yield identity, kept[identity]
+                continue
+            round_ = cache.get(Round, identity)
+            if not round_.is_closed:
+                return
+            told = events_of(cache.sql, identity, TELLING_EVENTS) if round_.flags else []
+            yield identity, (round_.version, facts_of(round_, [each.event for each in told]))
+
+
+def _rounds_before_a_gap(sql: Connection, shoe: Shoe) -> int | None:
+    """One before any round does no harm: whatever it hid stays among the unseen cards."""
+    counted = 0
+    for logged in events_of(sql, shoe.id, (RoundCounted, GapNoticed)) if shoe.gaps else ():
+        if isinstance(logged.event, RoundCounted):
+            counted = max(counted, logged.event.number)
+        elif counted:
+            return counted
+    return None
