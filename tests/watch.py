@@ -17,19 +17,20 @@ from tests.pit import DEALER, SUPERVISOR
 EYE = Actor("eye", Role.SURVEILLANCE)
 
 
-class Watch:
-    """Player wins every hand with a natural, from a first card that favours Player."""
+def player_naturals():
+    """Hands that Player wins, each from a first card that favours Player."""
+    players = cycle(product("SHDC", ("62", "7A", "8K", "9Q")))
+    bankers = cycle(product("SHDC", ("J3", "T4", "5J")))
+    for (suit, player), (other, banker) in zip(players, bankers, strict=True):
+        yield f"{player[0]}{suit} {banker[0]}{other} {player[1]}{suit} {banker[1]}{other}"
 
+
+class Watch:
     def __init__(self, pit):
         self.pit = pit
         self.analyst = Analyst(pit.casino)
         staff.add_user(pit.casino, Actor.system(), EYE.name, EYE.role, password=None)
-        opening = product("SHDC", (("6", "2"), ("7", "A"), ("8", "K"), ("9", "Q")))
-        others = cycle(product("SHDC", (("J", "3"), ("T", "4"), ("5", "J"))))
-        self._hands = (
-            f"{first}{suit} {one}{other_suit} {second}{suit} {two}{other_suit}"
-            for (suit, (first, second)), (other_suit, (one, two)) in zip(cycle(opening), others)
-        )
+        self._hands = player_naturals()
 
     def seat(self, seat, number="", name=""):
         return patrons.seat(self.pit.casino, DEALER, self.pit.table, Chair(str(seat)), number, name)

@@ -39,6 +39,7 @@ class Installation:
     large_payout: int  # minor units, as are the next two
     cash_threshold: int
     variance_threshold: int
+    analyse_play: bool
     patterns: Thresholds
 
     def journal_folder(self, table: str) -> Path:

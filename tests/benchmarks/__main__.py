@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import bulk, card, growth, screens, tables
+from tests.benchmarks import analysis, bulk, card, detection, growth, screens, tables
 from tests.benchmarks.harness import Run, Unsound
 
 BENCHMARKS = {
@@ -22,6 +22,10 @@ BENCHMARKS = {
     "verify": bulk.verifying,
     "peaks": growth.peaks,
     "pages": growth.pages,
+    "detection": detection.detection,
+    "odds": analysis.odds,
+    "analysis": analysis.history,
+    "watched": analysis.card_to_screen,
     "memory": screens.memory_over_time,
 }
 

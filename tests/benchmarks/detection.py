@@ -220,6 +220,6 @@ def cheats(trials, z_trials, z_needed):
     found = medians(*terms, trials)[0]
     yield Figure("Bets to find a result known 50%", "bets", found, note=beside(*terms))
     for skill, name in ((1, "a Dragon 7 counter"), (0.8, "one with cover bets")):
-        found = median(shoes_to_find(habits.Counts(rng, skill), supply) for _ in range(trials))
+        found = median(shoes_to_find(habits.Counts(rng, skill), shoes(rng)) for _ in range(trials))
         note = beside(habits.Counts, skill, FindingKind.COUNTING)
         yield Figure(f"Shoes to find {name}", "shoes", found, at_most=7, note=note)

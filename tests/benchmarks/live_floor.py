@@ -10,6 +10,8 @@ from domain.application import staff
 from domain.application.access import Actor
 from domain.application.audit.integrity import Scope, latest_result
 from domain.application.installation import open_installation
+from domain.application.installation.settings_file import read_settings, write_settings
+from domain.application.protection.analyst import Analyst
 from domain.application.rounds import dealing
 from domain.audit.verification import verify_log
 from domain.clock import system_clock, utc_text
@@ -45,6 +47,7 @@ class LiveFloor:
         self._folder, self._log = run.new_folder() / "casino", run.new_folder() / "serve.log"
         shutil.copytree(history(run).folder, self._folder)
         self._casino = self._stack.enter_context(open_casino(open_installation(self._folder)))
+        self.set_analysing(True)
         self._tables = [self._stack.enter_context(closing(LiveTable(n))) for n in range(count)]
         self._most_earlier_hands = run.size(70, 10)
         self._exported = 0
@@ -67,6 +70,11 @@ class LiveFloor:
 
     def close(self):
         self._stack.close()
+
+    def set_analysing(self, analysing):
+        """For the next spell. The history is analysed first, which is no part of the load."""
+        write_settings(self._folder, read_settings(self._folder) | {"analyse_play": analysing})
+        Analyst(self._casino).catch_up()
 
     def play(self, round_seconds, seconds, exporting):
         """Starts the server, lets one round pass so that every table is in play, and measures."""

@@ -134,7 +134,9 @@ def _keep_checkpoints(casino: "Casino", stop: threading.Event) -> None:
 
 
 def _keep_watch(casino: "Casino", stop: threading.Event) -> None:
-    if not stop.wait(_STARTING_SECONDS):
+    if not casino.installation.analyse_play:
+        stop.wait()  # the service ends when any of its tasks does
+    elif not stop.wait(_STARTING_SECONDS):
         from domain.application.protection.analyst import keep_watch
 
         keep_watch(casino, stop)

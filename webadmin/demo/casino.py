@@ -35,7 +35,7 @@ _DAYS_OF_HISTORY = 3
 _ROUNDS_A_DAY = 60
 _ROUNDS_INTO_THE_SHOE = 24
 _FAULT_RATE = 0.04
-_WITH_CHEATS = simulation.Plan(rounds=90, tables=2, rules="ez", cheats=True)
+_WITH_CHEATS = simulation.Plan(rounds=90, tables=2, cheats=True)
 _CHEATS_CAME = timedelta(minutes=80)  # ago. They leave before the last half hour is dealt.
 _USERS: Mapping[Role, str] = {role: f"Visiting {role}" for role in Role if role is not Role.ADMIN}
 log = logging.getLogger(__name__)

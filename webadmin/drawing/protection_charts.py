@@ -24,7 +24,7 @@ class Frame:
     high: int
     step: int
     size = 560, 220
-    edges = 76, 548, 10, 180  # left, right, top and bottom
+    edges = 92, 544, 10, 180  # left, right, top and bottom
 
     @staticmethod
     def around(length: int, values: Iterable[float]) -> "Frame":

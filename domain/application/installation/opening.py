@@ -166,6 +166,7 @@ def installation_with(folder: Path, facts: Mapping[str, str]) -> Installation:
         large_payout=settings["large_payout"] * unit,
         cash_threshold=settings["cash_threshold"] * unit,
         variance_threshold=settings["variance_threshold"] * unit,
+        analyse_play=settings["analyse_play"],
         patterns=Thresholds(
             **{name: settings[name] for name in Thresholds._fields}
             | {"offset_stake": settings["offset_stake"] * unit}

@@ -33,7 +33,8 @@ class _Settings(Schema):
     large_payout = fields.Integer(load_default=25_000, pre_load=str, validate=_AMOUNT)
     cash_threshold = fields.Integer(load_default=10_000, pre_load=str, validate=_AMOUNT)
     variance_threshold = fields.Integer(load_default=100, pre_load=str, validate=_AMOUNT)
-    # The patterns of game protection.
+    # Game protection: whether the service runs the detectors, and the thresholds of its patterns.
+    analyse_play = fields.Boolean(load_default=True)
     offset_stake = fields.Integer(load_default=1000, pre_load=str, validate=_AMOUNT)
     offset_percent = fields.Integer(load_default=10, pre_load=str, validate=_PERCENT)
     offset_rounds = fields.Integer(load_default=20, pre_load=str, validate=_COUNT)

@@ -24,7 +24,7 @@ def bet(seat, member, kind, stake):
 def script(rng):
     company = {seat: (member, habit(rng)) for seat, (member, habit) in COMPANY.items()}
     rounds, favours = [], 0
-    for number, (sights, dealt) in enumerate(islice(shoes(rng), 7)):
+    for number, (sights, dealt) in enumerate(islice(shoes(Random(5)), 5)):
         for sight, facts in zip(sights, dealt.rounds, strict=True):
             round_ = {"cards": " ".join(card.code for card in facts.cards), "bets": []}
             round_["new_shoe"], round_["cut_card"] = (

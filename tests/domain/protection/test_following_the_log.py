@@ -173,7 +173,7 @@ def test_an_analysis_made_again_has_the_same_findings_and_no_new_alerts(make_pit
             watch.know_the_first_card(2)
             watch.correct(100, 5000)
             watch.analyst.catch_up()
-        dealing.new_shoe(pit.casino, DEALER, pit.table, None)
+        dealing.new_shoe(pit.casino, DEALER, pit.table, "B1")
     findings, raised = watch.findings(), watch.alerts()
     assert {finding.kind for finding in findings} == {"first_card", "rulings"}
     if loss == "rebuilt":

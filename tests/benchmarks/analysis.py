@@ -1,0 +1,67 @@
+"""What game protection costs: a round's odds, a long history, and the time from card to screen."""
+
+import resource
+import time
+from contextlib import closing
+from statistics import median, quantiles
+
+from domain.game.cards import DECK
+from domain.game.pools import pool_without
+from domain.game.rules_file import load_rules, rules_text
+from domain.game.seen_odds import game_of
+from tests.benchmarks.harness import Figure, interleaved
+from tests.benchmarks.live_floor import LiveFloor
+from tests.benchmarks.screens import ROUND_SECONDS
+from tests.benchmarks.stores import peak_mb
+
+
+def odds(run):
+    game, pool = game_of(rules_text(load_rules("all"))), pool_without(DECK[::3], 8)[None]
+
+    def milliseconds():
+        began = time.perf_counter()
+        game.advantages(pool)
+        return 1000 * (time.perf_counter() - began)
+
+    yield Figure("Odds of 19 bets for one round", "ms", *interleaved(500, milliseconds), at_most=1)
+
+
+def history(run):
+    """With cheats, whose findings grow with it."""
+    sizes, seconds, peaks = run.size((20_000, 2_000), (1_000, 100)), [], []
+    for rounds in sizes:
+        data = f"--data={run.new_folder()}"
+        peak_mb(
+            "simulate",
+            data,
+            f"--rounds={rounds}",
+            "--tables=4",
+            "--seed=1",
+            "--rules=ez",
+            "--cheats",
+        )
+        before = _processor_seconds()
+        peaks.append(peak_mb("protection", data))
+        seconds.append(_processor_seconds() - before)
+    name = "Analysis, {:,} against {:,} rounds".format(*sizes)
+    yield Figure(f"{name}: processor time", "s", *seconds, at_most=12)
+    yield Figure(f"{name}: peak memory", "MB", *peaks, at_most=1.3)
+
+
+def _processor_seconds():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+def card_to_screen(run):
+    tables, spells = run.size(100, 40), {True: [], False: []}
+    with closing(LiveFloor(run, tables)) as floor:
+        for analysing in (True, False) * run.size(3, 1):
+            floor.set_analysing(analysing)
+            spell = floor.play(ROUND_SECONDS, ROUND_SECONDS, exporting=False)
+            spells[analysing].append(quantiles(spell.card_seconds, n=100))
+    for name, percentile in (("median", 50), ("p99", 99)):
+        turns = [[1000 * spell[percentile - 1] for spell in spells[on]] for on in (True, False)]
+        note = "Turns: " + " against ".join(", ".join(f"{ms:.1f}" for ms in each) for each in turns)
+        title = f"Frame to screen, {name}, {tables} tables, detectors on against off"
+        yield Figure(title, "ms", *map(median, turns), at_most=1.2, note=note)
