@@ -99,6 +99,11 @@ class Round(RoundBetting, RoundDebts):
         if not self.is_closed:
             self._record(events.SeatChanged, moment, patron=patron, **chair._asdict())
 
+    def name_unseated(self, chair: Chair, patron: str, moment: Moment) -> None:
+        """Somebody who bet without a seat has been given one, though the round has closed."""
+        if chair not in self.patrons:
+            self._record(events.SeatChanged, moment, patron=patron, **chair._asdict())
+
     # Bets that may be late
 
     def find_late_bets(self, moment: Moment) -> list[int]:

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from domain.language import _, joined
 from domain.model.base import Aggregate
+from domain.model.book import Chair, Stakes
 from domain.model.reader_wordings import Outage
 from domain.model.round import Round
 from domain.model.round_state import Flag
@@ -133,25 +134,30 @@ class Situation:
         suspect = (gap_before_it or Flag.DOUBLED_RECORD in round_.flags) and not extra.ruled
         return round_ if len(unexplained) > 1 or suspect else None
 
-    def last_bets(self) -> Round | None:
-        """The round whose bets "repeat" repeats: the latest one with bets, of the last few."""
+    def last_bets(self) -> Stakes:
+        """What "repeat" repeats: the latest bets of the last few rounds, of those still here."""
         earlier = islice(self.rounds_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
         last = next((round_ for round_ in earlier if round_.book.stakes), None)
-        return last if last and self._has_patrons_of(last) else None
+        if last is None or self.has_closed_since(last):
+            return {}
+        stakes = last.book.stakes
+        return {spot: stakes[spot] for spot in stakes if not self.has_left(last, spot.chair)}
 
     def has_closed_since(self, round_: Round) -> bool:
-        """Whether the table has been closed and opened again since this round began."""
+        """Whether the table has been closed at any time since this round began."""
         tray = self.tray
-        if tray is None or tray.number == 1 or tray.began <= round_.began:
-            return False
-        return self.aggregates.get(Tray, Tray.id_of(tray.table, tray.number - 1)).is_closed
+        while tray and not tray.is_closed:
+            if tray.number == 1 or tray.began <= round_.began:
+                return False
+            tray = self.aggregates.get(Tray, Tray.id_of(tray.table, tray.number - 1))
+        return tray is not None
 
-    def _has_patrons_of(self, round_: Round) -> bool:
-        """Bets are not repeated once every patron who made them has left."""
-        if self.has_closed_since(round_):
-            return False
-        left = round_.patrons.keys() - self.table.seated.keys()
-        return any(spot.chair not in left for spot in round_.book.stakes)
+    def has_left(self, round_: Round, chair: Chair) -> bool:
+        """Whether whoever had this chair in that round is known to have gone from it."""
+        if chair not in round_.patrons:
+            return self.has_closed_since(round_)
+        sitting = self.table.seated.get(chair)
+        return sitting is None or sitting.patron != round_.patrons[chair]
 
     def link(self, now: datetime) -> LinkView:
         table = self.table

@@ -47,10 +47,10 @@ def test_several_debts_stay_readable_and_a_double_tap_settles_one(tmp_path, new_
         corrected = round_id(dealer)
         for index, stake in ((0, "200"), (1, "300"), (2, "10000"), (2, "200")):
             correct_a_stake(dealer, index, stake)
-        expect(dealer.page.locator(".netted")).to_have_text(["Pay 95 in all"] * 2)
+        expect(dealer.money("owe", "3")).to_have_text("95")
         dealer.assert_fits()
         dealer.tap("Round 1: settle up")
-        expect(dealer.dialog.get_by_text("pay 95 in all")).to_have_count(2)
+        expect(dealer.dialog.get_by_text("pay 95 in all")).to_have_count(1)
         dealer.assert_fits()
 
         dealer.tap("Close", "Tray")
@@ -75,7 +75,7 @@ def test_several_debts_stay_readable_and_a_double_tap_settles_one(tmp_path, new_
         phone.clock.pause_at(3600)
         phone.goto(f"{served.url}/tables/T1/debts")
         debts, collected = phone.locator("main h2"), phone.get_by_text("It is collected").first
-        expect(phone.get_by_text("pay 95 in all")).to_have_count(2)
+        expect(debts.last).to_have_text("Pay 95.00 at seat 3")
         with phone.expect_navigation():
             collected.tap()
         phone.clock.fast_forward(500)
@@ -87,7 +87,7 @@ def test_several_debts_stay_readable_and_a_double_tap_settles_one(tmp_path, new_
         phone.get_by_label("Their password").last.fill(PASSWORD + "?")
         phone.get_by_role("button", name="Write off").tap()
         expect(phone.locator("#problem")).to_be_visible()
-        expect(debts).to_have_count(3)
+        expect(debts).to_have_count(2)
         reasons = [field.input_value() for field in phone.locator("[name=reason]").all()]
         assert reasons == ["", "", "Never handed over"]
 

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from domain.application import staff, tables
-from domain.errors import OutsideLimits
+from domain.application.rounds import betting
+from domain.errors import LateBet, OutsideLimits
+from domain.model.book import Spot
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
 
@@ -58,6 +60,18 @@ def test_its_limits_are_named_by_its_label(pit):
     pit.next_round()
     with pytest.raises(OutsideLimits, match="over the maximum of 500 on Ox <6>"):
         pit.bet(1, "ox_six", 505)
+
+
+def test_a_rounds_story_words_its_removal_and_a_late_one(pit, site):
+    round_id = pit.next_round()
+    pit.bet(1, "ox_six", 10)
+    betting.change(pit.casino, pit.ticket(), Spot("1", "ox_six"), 0)
+    pit.draw("KS")
+    with pytest.raises(LateBet):
+        pit.bet(2, "ox_six", 25)
+    story = site(AUDITOR).read(f"/rounds/{round_id}")
+    assert "dealer changed the bets: seat 1, Ox <6> 10.00 removed." in story
+    assert "was refused: 25.00 on Ox <6> at seat 2." in story
 
 
 def test_a_round_keeps_the_definition_that_it_opened_with(pit, site, sabot):

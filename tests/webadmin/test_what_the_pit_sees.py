@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 
 from domain.application.alerts.raising import raise_alert
+from domain.application.money import buy_ins
 from domain.application.rounds import dealing, rulings
 from domain.game.drawing import Place
 from domain.model.alert import Alert, AlertKind
@@ -131,3 +132,12 @@ def test_no_page_tells_a_dealer_the_houses_win(pit, site):
     for page in "/", "/rounds", table, f"{table}/shoes/1", f"{table}/tray", f"{table}/tray/2":
         assert re.search(r"\+(737|1,474)", auditor.read(page)), page
         assert not re.search(r"\+(737|1,474)|\b[Ww]in\b", dealer.read(page)), page
+
+
+def test_the_log_names_a_voided_buy_in_and_a_patron(pit, site):
+    desk = Desk(pit).open()
+    patron = desk.seat(2, "88001")
+    buy_ins.void_buy_in(pit.casino, DEALER, desk.buy_in(2, 5000), "Wrong seat", SUPERVISOR)
+    log = site(AUDITOR).get("/log")
+    assert "voided the buy-in of 5,000.00 at seat 2, with dealer." in text_of(log)
+    assert f'/patrons/{patron}">Patron {patron[:6]}</a>' in log.text

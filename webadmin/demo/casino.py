@@ -38,6 +38,10 @@ _FAULT_RATE = 0.04
 _WITH_CHEATS = simulation.Plan(rounds=90, tables=2, cheats=True)
 _CHEATS_CAME = timedelta(minutes=80)  # ago. They leave before the last half hour is dealt.
 _USERS: Mapping[Role, str] = {role: f"Visiting {role}" for role in Role if role is not Role.ADMIN}
+_OWN_ALERTS = {
+    AlertKind.LINK_DOWN: "The shoe was moved to another port",
+    AlertKind.SUPERVISOR_ACCESS: "The account was made for the demo",
+}
 log = logging.getLogger(__name__)
 
 
@@ -69,7 +73,7 @@ class DemoCasino:
         self.casino.clock = system_clock
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
-        _close_link_alerts(self.casino, supervisor)
+        _close_own_alerts(self.casino, supervisor)
         self._displays: dict[str, str] = {}
         self._turn = threading.Lock()
 
@@ -156,11 +160,11 @@ def _deal_into_the_shoes(casino: Casino, clock: SimulatedClock, seed: int) -> li
     return dealers
 
 
-def _close_link_alerts(casino: Casino, supervisor: Actor) -> None:
-    """Moving the shoes to the real floor is no trouble, so the demo does not open all amber."""
+def _close_own_alerts(casino: Casino, supervisor: Actor) -> None:
+    """Setting up the demo is no trouble, so it does not open all amber."""
     for alert in still_open(casino, supervisor, table=None, before=None, limit=200).alerts:
-        if alert.kind is AlertKind.LINK_DOWN:
-            alerts.close(casino, supervisor, alert.id, "The shoe was moved to another port")
+        if note := _OWN_ALERTS.get(alert.kind):
+            alerts.close(casino, supervisor, alert.id, note)
 
 
 def _first_rounds(dealer: SimulatedDealer) -> Script[None]:

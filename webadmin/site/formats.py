@@ -21,6 +21,7 @@ from domain.model.round_state import Flag, Status
 from domain.model.slip import SlipStatus
 from domain.model.staff import Role
 from domain.model.tray import Purpose
+from domain.views.money.debts import moves_of
 
 Amount = int | str | None
 Time = datetime | str | None
@@ -70,6 +71,7 @@ def register(app: Flask, installation: Installation) -> None:
         ledger=LEDGER,
         flow_headings={movement.figure: movement.heading for movement in LEDGER.values()},
         initials=_INITIALS,
+        moves_of=moves_of,
     )
     for function in (minor, money, brief, signed, clock, local):
         app.add_template_filter(function)

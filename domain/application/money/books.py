@@ -24,7 +24,8 @@ def book_in_tray(context: CommandContext, round_: Round, event: Event) -> None:
         win = sum(b["net"] for b in round_.taken_back) - sum(b["net"] for b in round_.paid)
         tray_for(context, play.table, event.moment).book_round(round_.id, win, marked, event.moment)
     for chair in marked:
-        play.occupant(chair)  # or the mark would pass to whoever sits there next
+        if chair not in play.table.seated:  # the mark would pass to whoever sits there next
+            round_.name_unseated(chair, play.occupant(chair), event.moment)
 
 
 def adjust_signed_day(context: CommandContext, round_: Round, event: Event) -> None:

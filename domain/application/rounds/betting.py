@@ -70,10 +70,9 @@ def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
     def wish(round_: Round, situation: Situation) -> tuple[Stakes, None]:
         if seat is not None and seat not in round_.rules.seats:
             raise BadValue(_("There is no seat {seat!r}.", seat=seat), "seat")
-        last = situation.last_bets()
         stakes = {
             spot: round_.book.stakes.get(spot, stake)
-            for spot, stake in (last.book.stakes.items() if last else ())
+            for spot, stake in situation.last_bets().items()
             # The rules may have changed since.
             if seat in (None, spot.seat)
             and spot.seat in round_.rules.seats

@@ -72,11 +72,9 @@ def log_entry(
     if is_concealed(cache, event) or not _is_open_to(reader, cache, event):
         return LogEntry(logged.position)
     source = event.source if isinstance(event, Sourced) else None
-    names_bets = bool(getattr(event, "changes", None))
-    labels = cache.get(Round, event.originator_id).rules.own_labels if names_bets else {}
     return LogEntry(
         position=logged.position,
-        sentence=sentence(event, currency, labels),
+        sentence=sentence(event, currency, cache),
         concealed=False,
         at=event.timestamp,
         by=event.by,

@@ -1,6 +1,7 @@
 """Every event as a sentence. The caller has already decided that it may be shown.
 
-A template names the event's own fields, or a value that `_values_of` works out from them.
+A template names the event's own fields, a value that `_values_of` works out from them, or one that
+`_from_aggregate` finds.
 """
 
 import tomllib
@@ -14,29 +15,48 @@ from domain.game.money import Currency
 from domain.game.outcome import result_text
 from domain.game.stored_rules import stored_rules
 from domain.language import Text, _, joined, ngettext
-from domain.model import alert, case, debt_events, note, profile, shoe, slip, staff, table, tray
+from domain.model import alert, buy_in, case, debt_events, note, profile, shoe, slip, staff, table, tray
 from domain.model import round_events as round_
 from domain.model.base import Event
 from domain.model.book import Chair, in_words
 from domain.model.deal import Fate
 from domain.model.ledger import Flow
+from domain.model.message import WORDINGS, Message
 from domain.model.patron import short_name
+from domain.model.round import Round
 from domain.model.ruling import Action
 from domain.model.staff import Role
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.log.templates import templates_for
 from domain.views.money.debts import due_in_words
 
 _AMOUNTS = ("amount", "returned", "total", "win")
 
 
-def sentence(event: Event, currency: Currency, own_labels: Mapping[str, str]) -> str:
+def sentence(event: Event, currency: Currency, cache: AggregateCache) -> str:
     templates = [template for template in templates_for(event) if template]
     values = _fields_of(event, currency) | _values_of(event, currency)
-    if "changes" in values:
-        values["changes"] = in_words(values["changes"], currency, own_labels)
+    values |= _from_aggregate(event, currency, cache)
     return Text(
         lambda catalogue: " ".join(catalogue.gettext(t).format_map(values) for t in templates)
     )
+
+
+def _from_aggregate(event: Event, currency: Currency, cache: AggregateCache) -> dict[str, Any]:
+    """What the event leaves unsaid: a buy-in's seat and amount, and the house's names for bets."""
+
+    def labels() -> dict[str, str]:
+        return cache.get(Round, event.originator_id).rules.own_labels
+
+    match event:
+        case buy_in.Voided():
+            cash = cache.get(buy_in.BuyIn, event.originator_id)
+            return {"seat": cash.chair.label, "amount": currency.shown(cash.amount)}
+        case round_.LateBetRefused(request=Message() as asked) if "bet" in asked.values:
+            bet = labels().get(kind := asked.values["bet"], kind)
+            return {"request": WORDINGS[asked.code](**{**asked.values, "bet": bet})}
+    changes = getattr(event, "changes", None)
+    return {"changes": in_words(changes or [], currency, labels() if changes else {})}
 
 
 def _fields_of(event: Event, currency: Currency) -> dict[str, Any]:

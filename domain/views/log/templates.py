@@ -94,7 +94,9 @@ _ALWAYS: dict[type[Event], str] = {
     slip.Requested: N_("{by} requested slip {number}: a {flow} of {amount} at {table}."),
     slip.Confirmed: N_("{by} confirmed the slip."),
     buy_in.Taken: N_("Seat {seat} at {table} bought in for {amount}."),
-    buy_in.Voided: N_("{by} voided the buy-in, with {asked_by}. Reason: {reason}"),
+    buy_in.Voided: N_(
+        "{by} voided the buy-in of {amount} at seat {seat}, with {asked_by}. Reason: {reason}"
+    ),
     signed_day.Signed: N_("{by} signed off the gaming day {day}."),
     signed_day.Adjusted: N_("{cause} at {table}, after its day was signed off."),
     patron.Arrived: N_("{who} came for the first time."),
@@ -129,11 +131,12 @@ def templates_for(event: Event) -> list[str]:
         return [template]
     match event:
         case round_.BetsChanged():
-            what = (
-                N_("{by} undid their last entry. Now: {changes}.")
-                if event.undoes
-                else N_("{by} entered: {changes}.")
-            )
+            if event.undoes:
+                what = N_("{by} undid their last entry. Now: {changes}.")
+            elif any(change["before"] for change in event.changes):
+                what = N_("{by} changed the bets: {changes}.")
+            else:
+                what = N_("{by} entered: {changes}.")
             return [what, _if(event.approved_by, N_("{approved_by} let it pass the limits."))]
         case round_.Settled():
             return [N_("{result}."), _of_payouts(event)]

@@ -1,5 +1,6 @@
 """What rulings have left to be paid or collected."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
@@ -11,6 +12,8 @@ from domain.language import _
 from domain.model.book import Chair
 from domain.model.debt import Debt
 from domain.model.round import Round
+from domain.model.situation import Situation
+from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.statements import Query, inline
 from domain.views.rows.schema import owing
@@ -29,6 +32,33 @@ class Owing:
     shoe: int
     number: int
     debts: list[Debt]
+    departed: set[Chair]  # whose patrons have left since
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Chips that change hands once: one debt, or what several of a patron's come to."""
+
+    seat: str
+    slot: int
+    amount: int
+    debts: list[Debt]
+
+
+def moves_of(debts: Iterable[Debt]) -> list[Move]:
+    """A correction that is itself corrected leaves debts both ways. The patron may never have
+    had the chips that one of them asks back, so those make one move.
+    """
+    by_chair: dict[Chair, list[Debt]] = {}
+    for debt in debts:
+        if not debt.cleared_at:
+            by_chair.setdefault(Chair(debt.seat, debt.slot), []).append(debt)
+    moves = []
+    for chair, theirs in by_chair.items():
+        both_ways = len({debt.amount > 0 for debt in theirs}) > 1
+        for together in [theirs] if both_ways else [[debt] for debt in theirs]:
+            moves.append(Move(*chair, sum(debt.amount for debt in together), together))
+    return moves
 
 
 def owing_at(cache: AggregateCache, table: str) -> list[Owing]:
@@ -49,5 +79,12 @@ def due_in_words(seat: str, slot: int, amount: int, currency: Currency) -> str:
 
 def _owing(cache: AggregateCache, query: Query, value: str) -> list[Owing]:
     rows = cache.sql.execute(query, {"value": value})
-    rounds = [cache.get(Round, UUID(identity)) for (identity,) in rows]
-    return [Owing(str(r.id), r.table, r.shoe, r.number, r.open_debts) for r in rounds]
+    return [_owing_of(cache, cache.get(Round, UUID(identity))) for (identity,) in rows]
+
+
+def _owing_of(cache: AggregateCache, round_: Round) -> Owing:
+    situation = Situation(cache, cache.get(Table, Table.id_of(round_.table)))
+    chairs = {Chair(debt.seat, debt.slot) for debt in round_.open_debts}
+    departed = {chair for chair in chairs if situation.has_left(round_, chair)}
+    place = round_.table, round_.shoe, round_.number
+    return Owing(str(round_.id), *place, round_.open_debts, departed)

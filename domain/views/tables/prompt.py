@@ -59,6 +59,8 @@ def prompt_for(situation: Situation, obstacle: str | None) -> Prompt:
                 Step.SUPERVISOR, _("Wait for a supervisor"), _("Cards came after the hand")
             )
         if situation.has_closed_since(round_) and not round_.open_debts:
+            if shoe.is_finished:
+                return Prompt(Step.NEW_SHOE, _("Start a new shoe"))
             return Prompt(Step.NEXT_ROUND, _("Start the next round"))
         return _after_play(round_, collect=bool(shoe.is_finished and tray and tray.owed))
     if not round_.takes_bets:

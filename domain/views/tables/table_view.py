@@ -54,6 +54,7 @@ class TableView:
     betting_obstacle: str | None
     can_move_on: bool  # to the next round, or to a new shoe
     can_repeat: bool
+    closed_since_round: bool
     supervisor_called: bool
     held_count: int
     awaiting_ruling: list[RoundView]  # held rounds, doubtful extra cards and proposals
@@ -86,7 +87,8 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         takes_bets=bool(playing and playing.takes_bets and not obstacle),
         betting_obstacle=obstacle,
         can_move_on=situation.unfinished is None and doubted is None,
-        can_repeat=situation.last_bets() is not None,
+        can_repeat=bool(situation.last_bets()),
+        closed_since_round=bool(round_ and situation.has_closed_since(round_)),
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
         awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
