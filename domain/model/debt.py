@@ -19,6 +19,7 @@ class Debt:
     patron: str | None
     amount: int
     since: datetime
+    is_stake: bool  # it is the patron's own bet, still on the felt, and not the tray's to pay
     cleared_at: datetime | None = None
     cleared_by: str | None = None
     # These two are set if it was written off, and the chips never moved.

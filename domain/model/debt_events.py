@@ -5,7 +5,7 @@ from dataclasses import replace
 from domain.model.base import Event
 from domain.model.book import Chair
 from domain.model.debt import Debt, Due
-from domain.model.round_state import RoundState
+from domain.model.round_state import RoundState, Status
 
 
 class ChipsOwed(Event):
@@ -13,10 +13,13 @@ class ChipsOwed(Event):
     dues: list[Due]
 
     def apply(self, round_: RoundState) -> None:
+        is_stake = round_.status is Status.VOID and not round_.reversals
         for due in self.dues:
             chair, number = Chair(due["seat"], due["slot"]), len(round_.debts) + 1
             patron = round_.patrons.get(chair)
-            round_.debts.append(Debt(number, *chair, patron, due["amount"], self.timestamp))
+            round_.debts.append(
+                Debt(number, *chair, patron, due["amount"], self.timestamp, is_stake)
+            )
 
 
 class DebtSettled(Event):

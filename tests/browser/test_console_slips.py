@@ -1,11 +1,14 @@
 """A dealer's slips of finger and of order move no wrong chips. The page's clock stands still."""
 
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from domain.application import patrons
+from domain.application.rounds import dealing
+from domain.gaming_day import Calendar
 from domain.model import readings
 from domain.model.book import Chair
 from tests.browser.dealer import Dealer
@@ -235,3 +238,26 @@ def test_a_repeat_that_one_stake_stops_says_that_none_was_placed(served, dealer)
     dealer.tap("Repeat all")
     expect(dealer.message).to_contain_text("Nothing was repeated. Seat 2: 1,500 is over")
     expect(dealer.page.locator(".stakes")).to_have_count(0)
+
+
+def test_on_a_phone_a_bet_refused_for_a_new_day_is_told_and_entered_again(
+    served, new_page, monkeypatch
+):
+    dealer = Dealer(served, new_page(390, 844, has_touch=True), still=True).open_betting()
+    served.deal(PLAYER_EIGHT)
+    expect(dealer.prompt).to_contain_text("Player wins")
+    with monkeypatch.context() as yesterday:
+        yesterday.setattr(Calendar, "day_of", lambda _self, at: at.date() - timedelta(days=2))
+        dealing.next_round(served.casino, DEALER, "T1")
+    expect(dealer.prompt).to_contain_text("Place your bets")
+    dealer.tap("Patron 1", "Chip 100")
+    dealer.touch(dealer.spot("8", "player"))
+    expect(dealer.page.locator("#state")).to_contain_text("Round 3")
+    expect(dealer.message).to_contain_text("a new gaming day has begun")
+    dealer.touch(dealer.spot("8", "player"))
+    expect(dealer.message).to_be_empty()
+    served.deal(PLAYER_EIGHT)
+    expect(dealer.money("pay", "8").locator("i")).to_have_text("2")
+    for part in (dealer.money("pay", "8"), dealer.button("Next round")):
+        box = part.bounding_box()
+        assert box["x"] + box["width"] <= 390

@@ -42,6 +42,25 @@ def test_debts_both_ways_are_asked_for_once(pit, site, stake, figures, listed, h
         assert "Included: collect 100" in page
 
 
+def test_the_stakes_of_a_void_are_returned_and_not_paid(pit, site):
+    held = pit.next_round()
+    pit.bet(3, "player", 100)
+    dealing.hold_round(pit.casino, DEALER, held, "A dispute")
+    pit.deal(BANKER_WINS)
+    pit.next_round()
+    pit.rule("void", round_id=held)
+    pit.wait(86_400)
+    for address in (
+        SETTLE_UP,
+        DEBTS,
+        "/tables/T1/tray",
+        f"/rounds/{held}",
+        "/reports?day=2026-03-01",
+    ):
+        page = site(SUPERVISOR).read(address).lower()
+        assert ("return the stake of 100" in page, "pay 100" in page) == (True, False), address
+
+
 def test_a_patron_whom_only_a_mark_seated_is_known_to_have_left(make_pit, site_of, sabot):
     pit = make_pit(rules=MARKED)
     desk, dealer = Desk(pit).open(), site_of(pit)(DEALER)

@@ -124,6 +124,7 @@ class Declined(Reply):
 class Debt(SeatSlot):
     number = fields.Integer()
     amount = Money(metadata=about("Positive: pay the patron. Negative: collect."))
+    is_stake = fields.Boolean(metadata=about("A void's stake: return it, and pay nothing."))
     since = Time()
     cleared_at = Time(allow_none=True)
     cleared_by = fields.String(allow_none=True)

@@ -20,6 +20,7 @@ from domain.model import round_events as round_
 from domain.model.base import Event
 from domain.model.book import Chair, in_words
 from domain.model.deal import Fate
+from domain.model.debt import Due
 from domain.model.ledger import Flow
 from domain.model.message import WORDINGS, Message
 from domain.model.patron import short_name
@@ -43,12 +44,20 @@ def sentence(event: Event, currency: Currency, cache: AggregateCache) -> str:
 
 
 def _from_aggregate(event: Event, currency: Currency, cache: AggregateCache) -> dict[str, Any]:
-    """What the event leaves unsaid: a buy-in's seat and amount, and the house's names for bets."""
+    """What the event leaves unsaid, such as a buy-in's seat or the house's names for its bets."""
 
     def labels() -> dict[str, str]:
         return cache.get(Round, event.originator_id).rules.own_labels
 
+    def owed(dues: list[Due]) -> str:
+        is_stake = any(debt.is_stake for debt in cache.get(Round, event.originator_id).debts)
+        return joined((due_in_words(**d, is_stake=is_stake, currency=currency) for d in dues), "; ")
+
     match event:
+        case debt_events.ChipsOwed():
+            return {"dues": owed(event.dues)}
+        case debt_events.DebtSettled() | debt_events.DebtWrittenOff():
+            return {"due": owed([event.due])}
         case buy_in.Voided():
             cash = cache.get(buy_in.BuyIn, event.originator_id)
             return {"seat": cash.chair.label, "amount": currency.shown(cash.amount)}
@@ -70,8 +79,6 @@ def _fields_of(event: Event, currency: Currency) -> dict[str, Any]:
         fields["place"] = Place(fields["place"]).label
     if "seat" in fields:
         fields["seat"] = Chair(fields["seat"], fields["slot"]).label
-    if "due" in fields:
-        fields["due"] = due_in_words(**fields["due"], currency=currency)
     if "flow" in fields:
         fields["flow"] = Flow(fields["flow"]).word
     for name in ("patron", "known_as", "was_known_as"):
@@ -118,10 +125,6 @@ def _values_of(event: Event, currency: Currency) -> dict[str, Any]:
             return {"before": Role(event.before).word, "after": Role(event.after).word}
         case note.ClockStepped():
             return {"seconds": f"{abs(event.milliseconds) / 1000:,.3f}"}
-        case debt_events.ChipsOwed():
-            return {
-                "dues": joined((due_in_words(**d, currency=currency) for d in event.dues), "; ")
-            }
         case tray.RoundBooked():
             return {"marked": currency.shown(sum(mark["amount"] for mark in event.marked))}
         case tray.Counted():

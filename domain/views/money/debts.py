@@ -70,8 +70,10 @@ def owing_from(cache: AggregateCache, day: date) -> list[Owing]:
     return _owing(cache, _OF_DAY, str(day))
 
 
-def due_in_words(seat: str, slot: int, amount: int, currency: Currency) -> str:
+def due_in_words(seat: str, slot: int, amount: int, is_stake: bool, currency: Currency) -> str:
     due = {"chips": currency.shown(abs(amount)), "seat": Chair(seat, slot).label}
+    if is_stake:
+        return _("return the stake of {chips} to seat {seat}", **due)
     if amount > 0:
         return _("pay {chips} to seat {seat}", **due)
     return _("collect {chips} from seat {seat}", **due)

@@ -121,7 +121,9 @@ def _waiting_slips(day: _Day) -> Iterator[Unfinished]:
 
 def _chips_owed(day: _Day) -> Iterator[Unfinished]:
     for owing in owing_from(day.cache, day.date):
-        dues = (due_in_words(d.seat, d.slot, d.amount, day.currency) for d in owing.debts)
+        dues = (
+            due_in_words(d.seat, d.slot, d.amount, d.is_stake, day.currency) for d in owing.debts
+        )
         facts = {"number": owing.number, "shoe": owing.shoe, "dues": joined(dues, "; ")}
         text = _("Round {number} of shoe {shoe} is not settled up: {dues}.", **facts)
         yield Unfinished("owed", owing.table, text)

@@ -10,6 +10,7 @@ const PATRONS_PER_SEAT = 3;
 const hand = { chip: null, exact: null, removing: false, slot: 1, seat: null };
 const unconfirmed = []; // the ids of buttons whose taps are on their way
 let bettingOn = document.getElementById("state").dataset.betting; // the round that takes bets, if one does
+let lastPlayed = document.getElementById("state").dataset.played;
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const seatOf = (button) => button.closest("[data-seat]").dataset.seat;
@@ -88,14 +89,19 @@ function emptyHand() {
   take({ exact: null, removing: false, slot: 1 });
 }
 
-/** What was in hand for one round ends with its betting. What is taken up after that is for the next. */
+/**
+ * What was in hand for one round ends with its betting. What is taken up after that is for the next.
+ * Returns whether the same betting goes on, as it does when an empty round gives way to a new day's.
+ */
 export function followBetting() {
-  const { betting } = document.getElementById("state").dataset;
-  if (bettingOn && betting !== bettingOn) {
+  const { betting, played } = document.getElementById("state").dataset;
+  const goesOn = Boolean(bettingOn && betting) && played === lastPlayed;
+  if (bettingOn && betting !== bettingOn && !goesOn) {
     emptyHand();
     withdrawOffers();
   }
-  bettingOn = betting;
+  [bettingOn, lastPlayed] = [betting, played];
+  return goesOn;
 }
 
 /** Shows what is in hand. The server's HTML knows nothing of it, so this follows every update. */

@@ -172,11 +172,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 screen.addEventListener("sabot:updated", () => {
-  if (roundId() !== shownRound) {
-    shownRound = roundId();
-    withdrawAll();
-  }
-  followBetting();
+  const bettingGoesOn = followBetting();
+  if (roundId() !== shownRound && !bettingGoesOn) withdrawAll();
+  shownRound = roundId();
   paint();
   if (rulingDialog.open) attempt(refreshRuling);
 });
