@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from domain.application import trays
+from domain.model.book import Chair
 from domain.model.tray import Purpose
 from tests.browser.dealer import Dealer
 from tests.browser.served import Served
@@ -96,3 +97,8 @@ def test_several_debts_stay_readable_and_a_double_tap_settles_one(tmp_path, new_
         phone.clock.fast_forward(1000)
         collected.tap()
         expect(debts).to_have_text(["Pay 9,405.00 at seat 3"])
+
+        trays.buy_in(served.casino, DEALER, "T1", Chair("3", 2), 250_000_00, "cash")
+        phone.goto(f"{served.url}/tables/T1/tray")
+        expect(phone.locator(".cash-list")).to_contain_text("250,000.00")
+        assert phone.locator(".cash-list").evaluate("it => it.scrollWidth - it.clientWidth") == 0
