@@ -15,7 +15,19 @@ from domain.game.money import Currency
 from domain.game.outcome import result_text
 from domain.game.stored_rules import stored_rules
 from domain.language import Text, _, joined, ngettext
-from domain.model import alert, buy_in, case, debt_events, note, profile, shoe, slip, staff, table, tray
+from domain.model import (
+    alert,
+    buy_in,
+    case,
+    debt_events,
+    note,
+    profile,
+    shoe,
+    slip,
+    staff,
+    table,
+    tray,
+)
 from domain.model import round_events as round_
 from domain.model.base import Event
 from domain.model.book import Chair, in_words
