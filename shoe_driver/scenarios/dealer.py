@@ -29,10 +29,17 @@ from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.console import Script
 from shoe_driver.simulator.mistakes import Bet, Mistake
 
-# Every pause is long enough for a heartbeat, which vouches for the bets before it.
-_PAUSE, _BETTING_SECONDS, _PAYING_SECONDS = 2, 10, 8
+# In seconds. A pause is long enough for a heartbeat, which vouches for the bets before it.
+_PAUSE, _A_CARD, _BETTING_SECONDS, _PAYING_SECONDS = 2, 1.5, 10, 8
 _NEAR_MIDNIGHT = timedelta(minutes=10)  # of the gaming day: longer than any round
 _SUPERVISOR = Actor(SUPERVISOR, Role.SUPERVISOR)
+
+
+def seconds_for(round_: ScriptedRound) -> float:
+    """No less than it takes."""
+    pauses = 1 + 2 * round_.new_shoe + 5 * (len(round_.hand.faults) + len(round_.rulings))
+    cards = len(round_.burn) + len(round_.hand.layout)
+    return _PAUSE * pauses + _A_CARD * cards + _BETTING_SECONDS + _PAYING_SECONDS
 
 
 def rules_in_force(round_: ScriptedRound, burns: bool) -> Rules:
@@ -168,7 +175,7 @@ class ScriptedDealer:
             yield from self._rule(ScriptedRuling(carry, round_.number - 1, None, None, None, {}))
 
     def _send(self, draw: Draw) -> Script[None]:
-        yield _PAUSE
+        yield _A_CARD
         if draw.unplugged:
             self._cable.unplug()
             yield _PAUSE

@@ -5,7 +5,16 @@ from typing import Any
 
 from domain.errors import BadValue
 from domain.game.cards import DECK, Card
-from domain.game.drawing import PLACES, Layout, Place, decisions, fault, next_place, undue_card
+from domain.game.drawing import (
+    OPENING,
+    PLACES,
+    Layout,
+    Place,
+    decisions,
+    fault,
+    next_place,
+    undue_card,
+)
 from domain.game.outcome import Outcome, Winner
 from domain.model.round_state import Status
 from domain.saved_text import keyword
@@ -131,7 +140,7 @@ def _check_fits(
         name is Incident.DOUBLED_RECORD and protocol.gives_places
     ):
         raise BadValue(f"the protocol {protocol.name} cannot have the fault {name}.")
-    if name is Fault.DRAW_LEFT_OUT and len(layout) < 4:
+    if name is Fault.DRAW_LEFT_OUT and not layout.keys() >= {*OPENING}:
         raise BadValue("draw_left_out needs the first four cards. For fewer, name too_few_cards.")
     if name is Mistake.READER_OUT_OF_ORDER:
         others = {each for each in named if each is not name and not is_of_a_bet(each)}

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
@@ -27,16 +27,12 @@ from shoe_driver.feed import open_casino
 from shoe_driver.protocols import unattached
 from shoe_driver.reader_file import load_protocol
 from shoe_driver.receiver import Receiver
-from shoe_driver.scenarios.dealer import ScriptedDealer, rules_in_force
+from shoe_driver.scenarios.dealer import ScriptedDealer, rules_in_force, seconds_for
 from shoe_driver.scenarios.script import Scenario
 from shoe_driver.scenarios.script_file import parse_scenario, staff_of
 from shoe_driver.scenarios.seating import set_up_table
 from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.simulation import run_flat_out
-
-# Each a little over what it takes, so that play ends before the present.
-_A_ROUND, _A_BURN_CARD = timedelta(seconds=35), timedelta(seconds=2)
-_AN_IRREGULARITY = timedelta(seconds=10)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +41,7 @@ class Result:
     table: str
     records: list[RoundRecord]
     failures: list[str]  # each names the file and the round
+    first_failed: int | None  # the number of that round
 
 
 def play_text(text: str, protocol: str | None = None, data: Path | None = None) -> Result:
@@ -70,18 +67,16 @@ def play(
         raise BadValue(f"One installation cannot take {' and '.join(currencies)}.")
     for currency in currencies:
         these = [scenario for scenario in scenarios if scenario.currency.code == currency]
-        with stage(these, data) as perform:
-            for scenario in these:
-                yield perform(scenario, progress)
+        yield from _play_together(these, data, progress)
 
 
-@contextmanager
-def stage(
-    scenarios: list[Scenario], data: Path | None = None
-) -> Iterator[Callable[[Scenario, Callable[[], None]], Result]]:
-    """Opens the store and hires these scenarios' staff. Yields a function that plays one."""
+def _play_together(
+    scenarios: list[Scenario], data: Path | None, progress: Callable[[], None]
+) -> Iterator[Result]:
+    """Play is timed to end about now, unless the store's history leaves no room for that."""
     currency, people = scenarios[0].currency, staff_of(scenarios)
-    clock = SimulatedClock(system_clock().replace(microsecond=0) - _length_of(scenarios))
+    seconds = sum(seconds_for(round_) for scenario in scenarios for round_ in scenario.rounds)
+    clock = SimulatedClock(system_clock().replace(microsecond=0) - timedelta(seconds=seconds))
     with (
         tempfile.TemporaryDirectory(prefix="sabot-") as scratch,
         open_casino(open_simulated(data or Path(scratch), currency.code), clock) as casino,
@@ -97,14 +92,8 @@ def stage(
                 raise BadValue(f"{data} has a user {found.name}, who cannot be a {people[name]}.")
         for name in (name for name, found in known.items() if not found):
             staff.add_user(casino, Actor.system(), name, people[name], password=None)
-        yield lambda scenario, progress: _play(casino, clock, scenario, progress)
-
-
-def _length_of(scenarios: list[Scenario]) -> timedelta:
-    rounds = [round_ for scenario in scenarios for round_ in scenario.rounds]
-    burned = sum(len(round_.burn) + 2 * round_.new_shoe for round_ in rounds)
-    irregular = sum(len(round_.hand.faults) + len(round_.rulings) for round_ in rounds)
-    return len(rounds) * _A_ROUND + burned * _A_BURN_CARD + irregular * _AN_IRREGULARITY
+        for scenario in scenarios:
+            yield _play(casino, clock, scenario, progress)
 
 
 def _play(
@@ -124,4 +113,5 @@ def _play(
     with casino.store.query() as sql:
         records = list(every_round(sql, RoundFilter(table=table)))
     failures = [f"{scenario.name}, {round_.place}: {text}" for round_, text in dealer.failures]
-    return Result(scenario, table, records, failures)
+    first_failed = dealer.failures[0][0].number if failures else None
+    return Result(scenario, table, records, failures, first_failed)

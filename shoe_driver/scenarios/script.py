@@ -100,9 +100,9 @@ class Scenario:
 
 
 @contextmanager
-def at(place: str) -> Iterator[None]:
-    """Says where in the script a refusal arose."""
+def at(place: str, round_number: int | None = None) -> Iterator[None]:
+    """Says where in the script a refusal arose. The round's number becomes its `field`."""
     try:
         yield
     except BadValue as error:
-        raise BadValue(f"{place}: {error.message}") from error
+        raise BadValue(f"{place}: {error.message}", str(round_number or "") or None) from error

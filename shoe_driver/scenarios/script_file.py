@@ -34,11 +34,16 @@ DEALER, SUPERVISOR = "Scenario dealer", "Scenario supervisor"
 _HEADING = re.compile(r"\s*\[\[\s*round\s*\]\]")
 
 
-def load_scenario(path: Path, protocol: Protocol | None = None, currency: str = "USD") -> Scenario:
-    """`protocol` overrides the script's. `currency` is that of a script that names none."""
+def load_scenario(
+    path: Path,
+    protocol: Protocol | None = None,
+    currency: str = "USD",
+    codes: Mapping[str, str] | None = None,
+) -> Scenario:
+    """`protocol` and `codes` override the script's. `currency` serves if it names none."""
 
     def parse(text: str) -> Scenario:
-        return parse_scenario(text, str(path), path.parent, protocol, currency)
+        return parse_scenario(text, str(path), path.parent, protocol, currency, codes)
 
     return read_toml_file(path, MAX_SCRIPT_BYTES, parse, f"the scenario {path}")
 
@@ -49,14 +54,17 @@ def parse_scenario(
     folder: Path = Path(),
     protocol: Protocol | None = None,
     currency: str = "USD",
+    codes: Mapping[str, str] | None = None,
 ) -> Scenario:
-    head = checked_head(settings_in(text))
+    head, is_overridden = checked_head(settings_in(text)), protocol is not None
     with at("protocol"):
         protocol = protocol or load_protocol(
             _named(head.get("protocol", "angel"), PROTOCOLS, folder)
         )
     with at("codes"):
-        codes = load_codes(folder / head["codes"]) if "codes" in head else {}
+        if not codes and "codes" in head and (protocol.takes_codes or not is_overridden):
+            codes = load_codes(Path(_named(head["codes"], (), folder)))
+        codes = codes or {}
         protocol.check_codes(codes)
     with at("currency"):
         money = Currency.named(head.get("currency", currency))
@@ -66,7 +74,9 @@ def parse_scenario(
     lines = [n for n, line in enumerate(re.split("\r\n?|\n", text), 1) if _HEADING.match(line)]
     for number, given in enumerate(head["round"], 1):
         line = f" (line {lines[number - 1]})" if len(lines) == len(head["round"]) else ""
-        with at(place := f"round {number}{line}"):
+        called = given.get("name") if isinstance(given, dict) else None
+        title = f', "{" ".join(called.split())[:80]}"' if isinstance(called, str) else ""
+        with at(place := f"round {number}{line}{title}", number):
             reader.add(checked_round(given), place)
     unasked = change_spent_shoes(reader.rounds)
     scenario = Scenario(name, protocol, codes, faces_late, money, reader.rounds, unasked)
@@ -130,7 +140,7 @@ class _RoundReader:
         kept = last.hand.extra if last and Fault.EXTRA_KEPT in last.hand.faults else None
         round_ = ScriptedRound(
             number=len(self.rounds) + 1,
-            place=f'{place}, "{given["name"]}"' if "name" in given else place,
+            place=place,
             rules=self.rules,
             dealer=self.dealer,
             new_shoe=given.get("new_shoe", False) or last is None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from domain.game.cards import Card
+from domain.game.cards import DECK, Card
 from domain.game.drawing import Place, next_place, undue_card
 from domain.model.readings import CutCard, Restarted, ShoeResult
 from shoe_driver.protocols import Protocol
@@ -41,6 +41,11 @@ class ScriptedShoe:
         if Mistake.READER_OUT_OF_ORDER in hand.faults:
             yield from (Draw(b"", place) for place in hand.layout)
             return
+        if hand.layout and not hand.faults:  # the result comes with the last card
+            *early, last = hand.layout
+            yield from (self.draw(hand, place) for place in early)
+            yield Draw(self.draw(hand, last).data + self.finish(hand), last)
+            return
         self._wire.dead, is_over = Fault.LOST_HAND in hand.faults, False
         for place in hand.layout:
             # A shoe that has given the hand up does not tell of its other cards.
@@ -68,10 +73,12 @@ class ScriptedShoe:
         if hand.extra:
             self._voice.extra_drawn(hand.extra, keep=Fault.EXTRA_KEPT in hand.faults)
         is_short = next_place(hand.layout) and not undue_card(hand.layout)
-        if None in hand.layout.values() or (is_short and Fault.DRAW_LEFT_OUT not in hand.faults):
+        if is_short and Fault.DRAW_LEFT_OUT not in hand.faults:
             self._voice.faces()  # it has no result to give
         else:
-            self._voice.finished(hand.layout, Fault.WRONG_RESULT in hand.faults, hand.wrong_winner)
+            # The hand is held for an unknown face, whatever result the shoe makes of it.
+            layout = {place: face or DECK[0] for place, face in hand.layout.items()}
+            self._voice.finished(layout, Fault.WRONG_RESULT in hand.faults, hand.wrong_winner)
         return self._wire.take()
 
     def _breaks_off(self, hand: Hand, place: Place) -> bool:

@@ -39,7 +39,7 @@ def change_spent_shoes(rounds: Sequence[ScriptedRound]) -> list[int]:
         ):
             round_.new_shoe = True
             unasked.append(round_.number)
-        with at(round_.place):
+        with at(round_.place, round_.number):
             if round_.new_shoe:
                 spent, decks, last_hand = Counter(round_.burn), round_.rules.decks, None
                 if round_.hand.carried:

@@ -10,14 +10,14 @@ from shoe_driver.simulator.shoe import EmulatedShoe, Hand, NextDraw
 
 # Most programs throw away what arrives while they open the port.
 _SETTLE_SECONDS = 0.5
-_PACES_BETWEEN_HANDS = 3
+PACES_BETWEEN_HANDS = 3
 
 
 def deal_hands(
     shoe: EmulatedShoe, outlet: Outlet, pace_seconds: float, fault_rate: float, rng: Random
 ) -> Iterator[Hand]:
     """Deal for ever, pausing whenever nobody listens. Yields each hand once it is sent."""
-    _await_listener(outlet)
+    await_listener(outlet)
     outlet.send(shoe.power_on())
     while True:
         if shoe.next_draw is NextDraw.FINISHED:
@@ -30,24 +30,28 @@ def deal_hands(
         while shoe.next_draw is NextDraw.MID_HAND:
             _draw(shoe, outlet, pace_seconds)
         yield shoe.hand
-        time.sleep(_PACES_BETWEEN_HANDS * pace_seconds)
+        time.sleep(PACES_BETWEEN_HANDS * pace_seconds)
 
 
 def _draw(shoe: EmulatedShoe, outlet: Outlet, pace_seconds: float) -> None:
-    time.sleep(pace_seconds)
-    _await_listener(outlet)
     data = shoe.draw()
-    if shoe.unplugged:
+    send_draw(outlet, pace_seconds, data, shoe.unplugged)
+
+
+def send_draw(outlet: Outlet, pace_seconds: float, data: bytes, unplugged: bool = False) -> None:
+    time.sleep(pace_seconds)
+    await_listener(outlet)
+    if unplugged:
         outlet.unplug()
         time.sleep(_SETTLE_SECONDS)
         outlet.plug()
-        _await_listener(outlet)
+        await_listener(outlet)
     outlet.send(data)
     while not outlet.drain(timeout=1):
         pass  # a slow listener sets the pace
 
 
-def _await_listener(outlet: Outlet) -> None:
+def await_listener(outlet: Outlet) -> None:
     while not outlet.connected:
         if outlet.wait_connected(timeout=1):
             time.sleep(_SETTLE_SECONDS)

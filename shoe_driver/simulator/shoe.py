@@ -103,6 +103,17 @@ class EmulatedShoe:
         if fault not in self.armed:
             self.armed.append(fault)
 
+    def put_next(self, card: Card) -> None:
+        """Bring a card to the front. One that the shoe no longer holds is slipped in."""
+        if self.next_draw is NextDraw.FINISHED:
+            raise WrongMoment(_("The shoe is finished. Put in fresh cards."))
+        if self.kept and self.next_draw is NextDraw.FIRST_CARD:
+            raise WrongMoment(_("The extra card opens this hand. Draw it first."))
+        self._cards.pop(self._cards.index(card) if card in self._cards else 0)
+        self._cards.append(card)
+        if self._to_burn and not self.dealt:
+            self._to_burn = self._rules.cards_to_burn(card) or 0
+
     def power_on(self) -> bytes:
         self._begin_action()
         self._voice.wire.say(Restarted())

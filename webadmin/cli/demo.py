@@ -22,12 +22,16 @@ _CONNECT_SECONDS = 10
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), help="8000, or any free one if that is not.")
 @click.option("--seed", type=int, help="The same seed gives the same cards and bets.")
-def demo(port: int | None, seed: int | None) -> None:
+@click.option("--rules", default="standard", help="For your own table: a profile, or a TOML file.")
+def demo(port: int | None, seed: int | None, rules: str) -> None:
     """A simulated casino with some history, served on loopback. Nothing is kept."""
     from domain.application.audit.checkpoints import keep_checkpoints
+    from domain.game.money import Currency
+    from domain.game.rules_file import load_rules
     from webadmin.app import create_app
     from webadmin.demo.casino import DemoCasino
 
+    load_rules(rules).check_currency(Currency.named("USD"))
     with ExitStack() as stack:
         try:
             listener = listen("127.0.0.1", _USUAL_PORT if port is None else port)
@@ -40,7 +44,7 @@ def demo(port: int | None, seed: int | None) -> None:
         start_logging("demo", logging.WARNING)
         say("Dealing a few days of history…")
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sabot-demo-")))
-        casino = DemoCasino(folder, secrets.randbelow(10**6) if seed is None else seed)
+        casino = DemoCasino(folder, secrets.randbelow(10**6) if seed is None else seed, rules)
         stack.enter_context(closing(casino))
         for chore, subject in (
             (supervise, ["floor", f"--data={folder}"]),

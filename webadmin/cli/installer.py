@@ -3,7 +3,8 @@
 import json
 import math
 import signal
-from collections.abc import Generator
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -19,10 +20,16 @@ from domain.errors import BadValue
 from webadmin.cli.options import codes_option, line_option, protocol_option, say
 
 if TYPE_CHECKING:
+    from domain.game.drawing import Layout
     from domain.model.reader import Reader
     from shoe_driver.listener import Listener
-    from shoe_driver.protocols import Decoded
-    from shoe_driver.simulator.shoe import Hand
+    from shoe_driver.protocols import Decoded, Protocol
+    from shoe_driver.scenarios.script import Scenario
+    from shoe_driver.simulator.outlets import Outlet
+
+Codes = Mapping[str, str]
+# Given the outlet and the pace, it yields each hand's cards and faults once they are sent.
+Deal = Callable[["Outlet", float], Iterator[tuple["Layout", Iterable[str]]]]
 
 _BYTES_BEFORE_HINT = 64
 _BYTES_A_LINE = 16
@@ -189,7 +196,13 @@ def _print_reading(decoded: "Decoded", as_json: bool) -> None:
 
 
 @click.command()
-@protocol_option()
+@protocol_option(required=False)
+@click.option(
+    "--script",
+    type=click.Path(allow_dash=True, path_type=Path),
+    metavar="FILE",
+    help="Deal a scenario's cards and faults. With -, deal cards as they are typed.",
+)
 @click.option("--listen", "address", metavar="HOST:PORT", help="Serve TCP; port 0 is any free one.")
 @click.option("--pty", is_flag=True, help="Make a pseudo-terminal.")
 @click.option("--seed", type=int, help="The same seed deals the same cards.")
@@ -205,7 +218,8 @@ def _print_reading(decoded: "Decoded", as_json: bool) -> None:
 @click.option("--faults", type=_Number(0, 1), default=0.0, help="The share of hands with a fault.")
 @codes_option
 def shoe(
-    protocol: str,
+    protocol: str | None,
+    script: Path | None,
     address: str | None,
     pty: bool,
     seed: int | None,
@@ -220,39 +234,91 @@ def shoe(
 
     It prints its address, and deals only while something listens.
     """
-    from domain.game.rules_file import load_rules
     from shoe_driver.code_table import load_codes
     from shoe_driver.ports import split_address
     from shoe_driver.reader_file import load_protocol
-    from shoe_driver.simulator.bench import deal_hands
+    from shoe_driver.scenarios.script_file import load_scenario
     from shoe_driver.simulator.outlets import PtyOutlet, TcpOutlet
-    from shoe_driver.simulator.shoe import EmulatedShoe
 
+    if protocol is None and script is None:
+        raise BadValue("Give --protocol, or a --script to deal.")
     if pty == (address is not None):
         raise BadValue("Give either --listen HOST:PORT or --pty.")
-    spoken, house = load_protocol(protocol), load_rules(rules)
+    if script and (faults or seed is not None or rules != "standard"):
+        raise BadValue(
+            "With --script nothing is left to chance: drop --seed, --faults and --rules."
+        )
+    spoken, deck = load_protocol(protocol or "angel"), load_codes(codes) if codes else {}
+    scenario = None
+    if script and script != Path("-"):
+        scenario = load_scenario(script, spoken if protocol else None, codes=deck)
+        spoken = scenario.protocol
     if codes and not spoken.takes_codes:
-        raise BadValue(f"The {protocol} protocol takes no code table.")
-    if not spoken.gives_places:
-        # With no dealer to say "new shoe", a listener would take burn cards for a hand.
-        house = replace(house, burn=0)
-    rng = Random(seed)
-    emulated = EmulatedShoe(spoken, house, rng, load_codes(codes) if codes else {}, faces == "late")
+        raise BadValue(f"The {spoken.name} protocol takes no code table.")
+    if scenario:
+        deal = _scripted(replace(scenario, faces_late=scenario.faces_late or faces == "late"))
+    elif script:
+        deal = _typed(spoken, deck, faces == "late")
+    else:
+        deal = _shuffled(spoken, deck, faces == "late", rules, Random(seed), faults)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a pty's link is removed
     outlet = PtyOutlet() if address is None else TcpOutlet(*split_address(address))
     with suppress(KeyboardInterrupt), closing(outlet):
         click.echo(outlet.url)
-        say(f"Waiting for a listener. The protocol is {protocol}.")
-        for hand in islice(deal_hands(emulated, outlet, pace, faults, rng), rounds):
-            say(_hand_in_words(hand))
+        say(f"Waiting for a listener. The protocol is {protocol or spoken.name}.")
+        for number, (layout, troubles) in enumerate(islice(deal(outlet, pace), rounds), 1):
+            say(f"Hand {number}: {_hand_in_words(layout, troubles)}")
 
 
-def _hand_in_words(hand: "Hand") -> str:
+def _shuffled(
+    protocol: "Protocol", codes: Codes, faces_late: bool, rules: str, rng: Random, faults: float
+) -> Deal:
+    from domain.game.rules_file import load_rules
+    from shoe_driver.simulator.bench import deal_hands
+    from shoe_driver.simulator.shoe import EmulatedShoe
+
+    house = load_rules(rules)
+    if not protocol.gives_places:
+        # With no dealer to say "new shoe", a listener would take burn cards for a hand.
+        house = replace(house, burn=0)
+    emulated = EmulatedShoe(protocol, house, rng, codes, faces_late)
+    return lambda outlet, pace: (
+        (hand.layout, hand.faults) for hand in deal_hands(emulated, outlet, pace, faults, rng)
+    )
+
+
+def _scripted(scenario: "Scenario") -> Deal:
+    from shoe_driver.scenarios.bench import deal_script
+
+    return lambda outlet, pace: (
+        (hand.layout, hand.faults) for hand in deal_script(scenario, outlet, pace)
+    )
+
+
+def _typed(protocol: "Protocol", codes: Codes, faces_late: bool) -> Deal:
+    from shoe_driver.scenarios.bench import deal_typed
+    from shoe_driver.scenarios.scripted_shoe import ScriptedShoe
+
+    def on_mistake(text: str) -> None:
+        if not sys.stdin.isatty():  # nobody is there to type it again
+            raise BadValue(text)
+        say(f"{text} Nothing on that line was dealt.")
+
+    emulated = ScriptedShoe(protocol, codes, faces_late)
+    return lambda outlet, pace: (
+        (hand.layout, ())
+        for hand in deal_typed(emulated, sys.stdin.buffer, outlet, pace, on_mistake)
+    )
+
+
+def _hand_in_words(layout: "Layout", troubles: Iterable[str]) -> str:
     from domain.game.drawing import PLACES_OF
+    from shoe_driver.scenarios.notation import faces_text
+    from shoe_driver.simulator.faults import Fault
 
     sides = [
-        " ".join([side.title(), *(hand.layout[p].code for p in places if p in hand.layout)])
+        f"{side.title()} {faces_text(layout[p] for p in places if p in layout)}".strip()
         for side, places in PLACES_OF.items()
     ]
-    faults = "".join(f" [{fault.label}]" for fault in hand.faults)
-    return f"Hand {hand.number}: {', '.join(sides)}{faults}"
+    faults = "".join(f" [{each.label}]" for each in troubles if isinstance(each, Fault))
+    return f"{', '.join(sides)}{faults}"

@@ -16,9 +16,9 @@ from webadmin.cli.options import Command
 FORMATS = ("jsonl", "csv", "xlsx")
 
 
-def format_option(otherwise: str) -> Callable[[Command], Command]:
+def format_option(otherwise: str, *others: str) -> Callable[[Command], Command]:
     meaning = f"By default that of the file's name, or {otherwise}."
-    choice = click.Choice(FORMATS, case_sensitive=False)
+    choice = click.Choice([*FORMATS, *others], case_sensitive=False)
     return click.option("--format", "file_format", type=choice, help=meaning)
 
 

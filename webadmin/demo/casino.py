@@ -18,6 +18,7 @@ from domain.application.reports import days
 from domain.application.tables.queries import settings_of
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import SabotError, WrongMoment
+from domain.game.cards import Card
 from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Role
@@ -44,7 +45,8 @@ class DemoCasino:
 
     users: Mapping[Role, str] = _USERS
 
-    def __init__(self, folder: Path, seed: int) -> None:
+    def __init__(self, folder: Path, seed: int, rules: str = _RULES_OF_TABLES[0]) -> None:
+        """`rules` are those of the visitor's table: a profile, or a file."""
         installation = create_installation(folder, simulated=True)
         for days_ago in range(_DAYS_OF_HISTORY, 0, -1):
             start = system_clock() - timedelta(days=days_ago)
@@ -61,7 +63,7 @@ class DemoCasino:
         today = installation.calendar.day_of(clock())
         supervisor = Actor(_USERS[Role.SUPERVISOR], Role.SUPERVISOR)
         days.sign_off(self.casino, supervisor, today - timedelta(days=_DAYS_OF_HISTORY))
-        visitors, *self._dealers = _deal_into_the_shoes(self.casino, clock, seed)
+        visitors, *self._dealers = _deal_into_the_shoes(self.casino, clock, seed, rules)
         self.casino.clock = system_clock
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
@@ -103,10 +105,15 @@ class DemoCasino:
     # The visitor's shoe
 
     def draw(self) -> None:
+        self.draw_chosen(None)
+
+    def draw_chosen(self, card: Card | None) -> None:
         outlet = self._outlets[self.table]
         with self._turn:
             if not outlet.connected:
                 raise WrongMoment(_("The link is coming back. Draw again in a moment."))
+            if card:
+                self._shoe.put_next(card)
             data = self._shoe.draw()
             if self._shoe.unplugged:
                 outlet.drain(1)
@@ -136,11 +143,13 @@ class DemoCasino:
             return self._displays[key]
 
 
-def _deal_into_the_shoes(casino: Casino, clock: SimulatedClock, seed: int) -> list[SimulatedDealer]:
+def _deal_into_the_shoes(
+    casino: Casino, clock: SimulatedClock, seed: int, visitors_rules: str
+) -> list[SimulatedDealer]:
     """The last half hour, flat out, so that every table has roads to show at once."""
     dealers, shifts = [], []
     with ExitStack() as kept:
-        for number, profile in enumerate(_RULES_OF_TABLES, start=1):
+        for number, profile in enumerate((visitors_rules, *_RULES_OF_TABLES[1:]), start=1):
             plan = simulation.Plan(_ROUNDS_INTO_THE_SHOE, rules=profile)
             name, rules, reader = simulation.simulated_table(casino, plan, number)
             cable = DirectCable(casino, kept.enter_context(closing(Receiver(casino, name, reader))))

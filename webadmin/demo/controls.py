@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from domain.game.cards import Card
 from domain.model.staff import Role
 from shoe_driver.simulator.faults import Fault
 
@@ -24,6 +25,9 @@ class Demo(Protocol):
 
     def draw(self) -> None:
         """Draw the next card from the visitor's emulated shoe."""
+
+    def draw_chosen(self, card: Card) -> None:
+        """Draw this card from it, in place of the next one."""
 
     def shuffle(self) -> None:
         """Put fresh cards in it."""

@@ -9,6 +9,7 @@ from domain.application.access import Actor
 from domain.application.rounds import dealing
 from domain.application.tables.queries import table_state
 from domain.errors import BadValue, SabotError
+from domain.game.cards import Card
 from domain.language import _
 from domain.model.staff import Role
 from webadmin.api.errors import refusal
@@ -59,6 +60,8 @@ def work_shoe(deed: str) -> ResponseReturnValue:
             _inject(demo, request.form.get("fault"))
         elif deed == "shuffle":
             demo.shuffle()
+        elif rank := request.form.get("rank"):
+            demo.draw_chosen(Card.parse(rank + request.form.get("suit", "")))
         else:
             demo.draw()
     except SabotError as error:

@@ -17,7 +17,10 @@ async function work(deed, fields = {}) {
 }
 
 panel.addEventListener("click", ({ target }) => {
+  const suits = [...panel.querySelectorAll("[data-suit]")];
+  if (suits.includes(target)) for (const each of suits) each.ariaPressed = each === target;
+  const { suit } = suits.find((each) => each.ariaPressed === "true").dataset;
   const button = target.closest("[data-shoe]");
-  if (button) work(button.dataset.shoe, { fault: button.value });
+  if (button) work(button.dataset.shoe, { fault: button.value, rank: button.dataset.rank ?? "", suit });
 });
 document.addEventListener("sabot:new-shoe", () => work("shuffle"));
