@@ -135,13 +135,18 @@ def _list(entry: Field | Read, most: int = _MOST_OF_OTHERS) -> Field:
     )
 
 
-def _table(known: dict[str, Field | Read], required: Collection[str] = (), **options: Any) -> Field:
+def _table(
+    known: dict[str, Field | Read], required: Collection[str] = (), short_for: str | None = None
+) -> Field:
+    """A string in its place is `short_for` the table with only that key."""
     made = {
         key: each if isinstance(each, fields.Field) else _Value(each, key in required)
         for key, each in known.items()
     }
 
     def spelt_right(value: object) -> object:
+        if short_for and isinstance(value, str):
+            return {short_for: value}
         if not isinstance(value, dict):
             raise ValidationError(_refusal("a table in braces", value).message)
         if unknown := [key for key in value if key not in made]:
@@ -150,7 +155,7 @@ def _table(known: dict[str, Field | Read], required: Collection[str] = (), **opt
             )
         return value
 
-    return fields.Nested(Schema.from_dict(made), pre_load=[*options.values(), spelt_right])
+    return fields.Nested(Schema.from_dict(made), pre_load=spelt_right)
 
 
 def _name(value: object) -> str:
@@ -181,7 +186,7 @@ _FAULT = _table(
         "as": _amount,
     },
     required=["name"],
-    shorthand=lambda value: {"name": value} if isinstance(value, str) else value,
+    short_for="name",
 )
 _EXPECT = _table(
     {
@@ -210,7 +215,7 @@ _RULING = _table(
         "before": _EXPECT,
     },
     required=["action"],
-    shorthand=lambda value: {"action": value} if isinstance(value, str) else value,
+    short_for="action",
 )
 _ROUND = _table(
     {
@@ -222,7 +227,7 @@ _ROUND = _table(
         "cut_card": _truth,
         "faults": _list(_FAULT),
         "rulings": _list(_RULING),
-        "name": _line("name", 80),
+        "name": _text,
         "dealer": _name,
         "rules": _text_or_table,
     },

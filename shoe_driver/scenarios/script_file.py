@@ -74,9 +74,7 @@ def parse_scenario(
     lines = [n for n, line in enumerate(re.split("\r\n?|\n", text), 1) if _HEADING.match(line)]
     for number, given in enumerate(head["round"], 1):
         line = f" (line {lines[number - 1]})" if len(lines) == len(head["round"]) else ""
-        called = given.get("name") if isinstance(given, dict) else None
-        title = f', "{" ".join(called.split())[:80]}"' if isinstance(called, str) else ""
-        with at(place := f"round {number}{line}{title}", number):
+        with at(place := f"round {number}{line}{_title(given)}", number):
             reader.add(checked_round(given), place)
     unasked = change_spent_shoes(reader.rounds)
     scenario = Scenario(name, protocol, codes, faces_late, money, reader.rounds, unasked)
@@ -102,6 +100,13 @@ def _people_in(round_: ScriptedRound) -> Iterator[tuple[str, Role]]:
     for each in round_.rulings:
         yield each.dealer or round_.dealer, Role.DEALER
         yield each.supervisor or SUPERVISOR, Role.SUPERVISOR
+
+
+def _title(round_: object) -> str:
+    """Its name is wanted even in the refusal of a round that is malformed."""
+    name = round_.get("name") if isinstance(round_, dict) else None
+    words = " ".join(name[:100].split()) if isinstance(name, str) else ""
+    return f', "{"".join(filter(str.isprintable, words))}"' if words else ""
 
 
 def _named(given: str, built_in: Mapping[str, object] | tuple[str, ...], folder: Path) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from domain.errors import BadValue
 from domain.game.cards import DECK, Card
+from domain.model.doubts import Doubt
 from domain.model.round_state import Status
 from domain.model.ruling import Action
 from shoe_driver.scenarios.script import ScriptedRound, at
@@ -72,8 +73,10 @@ def _has_too_many(spent: Counter[Card | None], own: list[Card | None], decks: in
 
 def _is_meant(round_: ScriptedRound, is_the_end: bool) -> bool:
     expect, faults = round_.expect, round_.hand.faults
-    if Fault.IMPOSSIBLE_CARD in faults or "holds" in expect:
-        return Fault.IMPOSSIBLE_CARD in faults or "impossible_card" in expect["holds"]
+    expected = [expect, *(each.before for each in round_.rulings)]
+    holds = [hold for each in expected for hold in each.get("holds", ())]
+    if Fault.IMPOSSIBLE_CARD in faults or holds:
+        return Fault.IMPOSSIBLE_CARD in faults or Doubt.IMPOSSIBLE_CARD in holds
     if faults:
         return Fault.TOO_FEW_CARDS in faults
     is_voided = any(each.ruling.action is Action.VOID for each in round_.rulings)

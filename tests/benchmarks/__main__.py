@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import bulk, card, growth, screens, tables
+from tests.benchmarks import bulk, card, growth, screens, scripts, tables
 from tests.benchmarks.harness import Run, Unsound
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "tables-postgres": tables.tables_on_postgres,
     "screens": screens.latency,
     "simulate": bulk.simulating,
+    "scenario": scripts.against_simulate,
     "verify": bulk.verifying,
     "peaks": growth.peaks,
     "pages": growth.pages,

@@ -9,8 +9,13 @@ from domain.views.directory import everyone
 from webadmin.demo.casino import DemoCasino
 
 
-def test_the_demo_does_not_open_with_alarms_about_its_own_cables_or_clock(tmp_path, caplog):
-    with closing(DemoCasino(tmp_path, seed=1)) as demo, demo.casino.store.read() as cache:
+def test_the_demo_opens_on_the_visitors_rules_without_alarms_about_its_cables_or_clock(
+    tmp_path, caplog
+):
+    (house := tmp_path / "lotus.toml").write_text('seats = ["A", "B"]')
+    made = DemoCasino(tmp_path / "demo", seed=1, rules=str(house))
+    with closing(made) as demo, demo.casino.store.read() as cache:
+        assert cache.get(Table, Table.id_of(demo.table)).settings.profile == "lotus"
         assert AlertKind.LINK_DOWN not in {alert.kind for alert in open_alerts(cache.sql)}
         # A floor that starts on a link left up raises the alert again.
         assert [table.link_up for table in everyone(cache, Table)] == [False] * 4

@@ -39,6 +39,10 @@ class PitDemo:
     def draw(self):
         self.pit.send(self.shoe.draw())
 
+    def draw_chosen(self, card):
+        self.shoe.put_next(card)
+        self.draw()
+
     def shuffle(self):
         self.shoe.shuffle()
 
@@ -151,11 +155,15 @@ def test_a_visitor_enters_as_the_dealer_and_draws_from_the_shoe(pit, site_of):
 
     assert "fresh cards" in visitor.submit("/demo/shoe/draw").json["error"]["message"]
     visitor.submit("/demo/shoe/shuffle")
-    visitor.submit("/demo/shoe/draw")
+    assert visitor.submit("/demo/shoe/draw", rank="1", suit="S").status_code == 422
+    visitor.submit("/demo/shoe/draw", rank="A", suit="H")  # which burns one more
     assert pit.view.shoe.burned == 1
+    assert "New shoe" in visitor.read(visitor.get("/demo/display/T1").location)
+    visitor.submit("/demo/shoe/draw")
+    visitor.submit("/demo/shoe/draw", rank="T", suit="D")
+    assert pit.records[-1]["player"] == ["TD"]
     assert visitor.submit("/demo/shoe/fault", fault="noise").json == {"armed": ["noise"]}
     assert visitor.submit("/demo/shoe/fault", fault="flood").status_code == 422
-    assert "New shoe" in visitor.read(visitor.get("/demo/display/T1").location)
 
 
 def test_a_stray_card_does_not_take_the_pay_sheet_away(pit, site):

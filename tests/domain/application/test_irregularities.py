@@ -8,6 +8,7 @@ from domain.game.drawing import Place
 from domain.game.outcome import Winner
 from domain.model import readings
 from domain.model.book import Spot
+from shoe_driver.scenarios.playing import play_text
 from tests.pit import ADMIN, DEALER, MANAGER, RELIEF, SUPERVISOR, faces, hand
 
 BANKER_9_TO_7 = "K 9 7 K"
@@ -53,14 +54,17 @@ def test_a_draw_for_a_filled_place_holds_the_round_and_opens_the_next(pit):
     ]
 
 
-def test_a_card_drawn_during_a_reconnection_shifts_no_later_one(pit):
-    with_a_bet(pit)
-    pit.draw("K")
-    pit.encoder.encode(drawn("B1", "9"))
-    pit.reconnect()
-    pit.say(drawn("P2", "7"), drawn("B2", "K"), readings.ShoeResult(Winner.BANKER))
-    assert (pit.view.round.status, cards(pit)) == ("held", (["KS", "7S"], [None, "KS"]))
-    assert pit.rule("key_in", {"B1": "9"}).bets[0].net == 9500
+def test_a_card_drawn_during_a_reconnection_shifts_no_later_one():
+    assert not play_text("""
+        [[round]]
+        cards = "KS 9S 7S KS"
+        bets = [{ seat = 1, kind = "banker", stake = 100 }]
+        faults = [{ name = "unplug", card = 2 }]
+        expect.nets = [95]
+        [[round.rulings]]
+        before = { status = "held", player = "KS 7S", banker = "?? KS" }
+        action = "key_in"
+    """).failures
 
 
 def test_a_gap_holds_bets_that_have_no_cards_yet_until_play_is_confirmed(pit):
@@ -95,15 +99,16 @@ def test_on_a_card_only_reader_cards_queue_after_a_gap_and_flow_around_the_keyed
     assert pit.view.shoe.cards_left == 416 - 9
 
 
-def test_an_unread_card_keyed_at_once_lets_the_hand_go_on(make_pit):
-    pit = make_pit("barcode")
-    with_a_bet(pit)
-    pit.draw("K ?")
-    assert pit.view.round.holds == ["A card could not be read."]
-    assert pit.rule("key_in", {"B1": "9"}).status == "open"
-    pit.draw("7 K")
-    assert pit.view.round.bets[0].net == 9500
-    assert [place for place, card in pit.view.round.cards.items() if card.keyed] == ["B1"]
+def test_an_unread_card_keyed_at_once_lets_the_hand_go_on():
+    assert not play_text("""
+        protocol = "barcode"
+        [[round]]
+        cards = "KS 9S 7S KS"
+        bets = [{ seat = 1, kind = "banker", stake = 100 }]
+        faults = [{ name = "unread_card", card = 2 }]
+        rulings = [{ action = "key_in", after_card = 2, before.holds = ["unread_card"] }]
+        expect = { banker = "9S KS", nets = [95], flags = ["manual_card"] }
+    """).failures
 
 
 def test_players_undue_card_can_go_to_banker(pit):
