@@ -6,13 +6,14 @@ from uuid import UUID
 from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.game.money import MAX_MINOR_UNITS
 from domain.language import _
-from domain.model.base import Aggregate, Created, Event, Moment, clean_text, id_for
+from domain.model.base import Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
+from domain.model.ledger import Entered, Entry, Flow
 from domain.model.tray import Tray
 from domain.model.wordings import Refusal
 
 
-class BuyIn(Aggregate):
+class BuyIn(Entered):
     TOPIC = "BuyIn"
 
     def __init__(
@@ -57,6 +58,23 @@ class BuyIn(Aggregate):
             amount=amount,
             gaming_day=day.isoformat(),
         )
+
+    @property
+    def entries(self) -> list[Entry]:
+        entry = Entry(
+            id=self.id,
+            flow=Flow.DROP,
+            gaming_day=self.gaming_day,
+            at=self.created_on,
+            table=self.table,
+            period=self.period,
+            dealer=self.dealer,
+            chair=self.chair,
+            patron=self.patron,
+            amount=self.amount,
+            void_reason=self.void_reason,
+        )
+        return [entry]
 
     def void(self, reason: str, asked_by: str, moment: Moment) -> None:
         if self.void_reason:

@@ -4,9 +4,13 @@ Trays, counts, reports, the API and the pages all follow `LEDGER`.
 """
 
 from collections.abc import Mapping
+from datetime import date, datetime
 from typing import NamedTuple
+from uuid import UUID
 
 from domain.language import Labelled, _
+from domain.model.base import Aggregate
+from domain.model.book import Chair
 
 IN, OUT = 1, -1
 
@@ -17,20 +21,60 @@ class Flow(Labelled):
     CREDIT = "credit", _("Credit")
 
 
+class Listing(NamedTuple):
+    """How the pages list a movement's entries."""
+
+    name: str  # in addresses: the list's anchor, and /<name>/<id>/void
+    title: str
+    when_empty: str
+
+
 class Movement(NamedTuple):
+    """Chips go to or from the cage on a slip, and to or from a patron by an entry in a listing."""
+
     sign: int  # whether the chips go in or out
     figure: str  # the name of its total in reports, the API and signed days, which never changes
     heading: str  # over that total
-    slip: str | None = None  # the title of its slip, if it is made on one
-    listed_in: str = "slips"  # the read table of its entries, which its total links to
+    slip: str | None = None  # the title of its slip
+    listing: Listing | None = None
 
 
+_BUY_INS = Listing(
+    "buy-ins", _("Buy-ins"), _("None in this period. The dealer enters them on the console.")
+)
 LEDGER = {
     Flow.FILL: Movement(IN, "fills", _("Fills"), slip=_("Fill")),
     Flow.CREDIT: Movement(OUT, "credits", _("Credits"), slip=_("Credit")),
-    Flow.DROP: Movement(OUT, "drop", _("Drop"), listed_in="buy_ins"),
+    Flow.DROP: Movement(OUT, "drop", _("Drop"), listing=_BUY_INS),
 }
 SLIP_FLOWS = tuple(flow for flow, movement in LEDGER.items() if movement.slip)
+LISTINGS = {flow: movement.listing for flow, movement in LEDGER.items() if movement.listing}
+
+
+class Entry(NamedTuple):
+    """Chips that moved between a tray and a patron. Once made, only `void_reason` changes."""
+
+    id: UUID
+    flow: Flow
+    gaming_day: date
+    at: datetime
+    table: str
+    period: int  # of the tray
+    dealer: str
+    chair: Chair
+    patron: str
+    amount: int
+    void_reason: str | None
+
+
+class Entered(Aggregate):
+    """The record behind one or more entries, which the reports then sum and the pages list."""
+
+    table: str
+
+    @property
+    def entries(self) -> list[Entry]:
+        raise NotImplementedError
 
 
 def net_into_tray(flows: Mapping[Flow, int]) -> int:

@@ -24,7 +24,7 @@ PAGES = {
     "names": "/ /api/v1/tables",
     "patrons": "/patrons /patrons/{patron}",
     "visits": "/patrons /patrons/{patron}",
-    "buy_ins": "/tables/T1/tray/1 /patrons/{patron} /reports",
+    "entries": "/tables/T1/tray/1 /patrons/{patron} /reports",
     "slips": "/slips /api/v1/slips /reports",
     "counts": "/tables/T1/tray /api/v1/tables/T1/tray/counts /reports",
 }
@@ -82,7 +82,7 @@ def test_no_damaged_column_gives_an_internal_error(pit, site):
                             failed.append((table, column, value, url, reply.status_code))
                 rebuild(pit)
     assert not failed, "\n".join(map(str, failed))
-    assert named >= {"rounds", "alerts", "significant", "visits", "buy_ins", "counts"}
+    assert named >= {"rounds", "alerts", "significant", "visits", "entries", "counts"}
 
 
 def test_a_damaged_record_is_named_until_the_rows_are_rebuilt(make_pit, site_of, database_url):

@@ -4,9 +4,10 @@ from marshmallow import fields
 
 from domain.application.money import buy_ins, commission, counts, queries
 from domain.application.two_people import by_approver
-from domain.model.ledger import LEDGER
+from domain.model import buy_in
+from domain.model.ledger import LEDGER, Flow
 from domain.model.tray import Purpose
-from domain.views.money.trays import BuyInView, CountView, TrayView
+from domain.views.money.trays import CountView, EntryView, TrayView
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.api.slips import Slip, Stacks
@@ -92,22 +93,25 @@ def count_tray(given: Values, name: str) -> CountView:
     return run(queries.count, name, max(1, period))
 
 
-routes.get(
-    "/tables/<name>/buy-ins", queries.buy_ins, listing("buy_ins", BuyIn), schemas.BuyInQuery
-).direct("list_buy_ins", "The buy-ins of one period, newest first.")
+@routes.get(
+    "/tables/<name>/buy-ins", queries.entries, listing("buy_ins", BuyIn), schemas.BuyInQuery
+)
+def list_buy_ins(given: Values, name: str) -> list[EntryView]:
+    """The buy-ins of one period, newest first."""
+    return run(queries.entries, name, Flow.DROP, given["period"])
 
 
 @routes.post("/tables/<name>/buy-ins", buy_ins.buy_in, BuyIn, schemas.Purchase)
-def take_buy_in(given: Values, name: str) -> BuyInView:
+def take_buy_in(given: Values, name: str) -> EntryView:
     """Change cash for chips. An empty seat gets an anonymous patron."""
-    return run(queries.buy_in, run(buy_ins.buy_in, name, **given))
+    return run(queries.entry, buy_in.BuyIn, run(buy_ins.buy_in, name, **given))
 
 
 @routes.post("/buy-ins/<buy_in_id>/void", buy_ins.void_buy_in, BuyIn, schemas.Voiding)
-def void_buy_in(given: Values, buy_in_id: str) -> BuyInView:
+def void_buy_in(given: Values, buy_in_id: str) -> EntryView:
     """Void a buy-in, until the tray's next count. It takes an `approver`."""
     run(buy_ins.void_buy_in, buy_in_id, given["reason"], second_person(given))
-    return run(queries.buy_in, buy_in_id)
+    return run(queries.entry, buy_in.BuyIn, buy_in_id)
 
 
 routes.post(

@@ -34,8 +34,8 @@ _DAYS_AT_FIRST = 7
 _OF_TRAYS = (*OTHER_FLOWS, "waived", "counted_win", "variance")
 _ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
 _ENTRIES_BEHIND = {
-    **{movement.figure: movement.listed_in for movement in LEDGER.values()},
-    "hold": "buy_ins",
+    **{m.figure: m.listing.name if m.listing else "slips" for m in LEDGER.values()},
+    "hold": "buy-ins",
     **dict.fromkeys(("counted_win", "variance"), "counts"),
     "waived": "waivers",
 }

@@ -10,6 +10,8 @@ from domain.application.money import buy_ins, commission, counts, queries, slips
 from domain.application.patrons.identities import names_for
 from domain.errors import SabotError
 from domain.language import _, joined
+from domain.model.buy_in import BuyIn
+from domain.model.ledger import LISTINGS
 from domain.model.tray import Purpose
 from domain.views.money.trays import denominations
 from webadmin.live import streams as live
@@ -42,14 +44,14 @@ def tray(name: str, problem: SabotError | None = None) -> str:
 
 @blueprint.get("/tables/<name>/tray/stream")
 def stream(name: str) -> Response:
-    allowed = while_signed_in(queries.buy_ins)
+    allowed = while_signed_in(queries.entries)
     return live.stream(lambda: _state(name), name, allowed, rest_seconds=_REST_SECONDS)
 
 
 @blueprint.get("/tables/<name>/tray/<int:period>")
 def count_sheet(name: str, period: int) -> str:
     counted = run(queries.count, name, period)
-    return render_template("money/count.html", count=counted, **_cash(name, period))
+    return render_template("money/count.html", count=counted, **_entries(name, period))
 
 
 @blueprint.form("/tables/<name>/tray/count", counts.count, Counting, tray)
@@ -86,7 +88,7 @@ def clear_commission(given: Values, name: str) -> Notice:
 
 @blueprint.get("/buy-ins/<buy_in_id>/void")
 def voiding(buy_in_id: str, problem: SabotError | None = None) -> str:
-    cash, is_counted = run(queries.buy_in_to_void, buy_in_id)
+    cash, is_counted = run(queries.entry_to_void, BuyIn, buy_in_id)
     return render_template(
         "money/void_buy_in.html", cash=cash, is_counted=is_counted, problem=problem
     )
@@ -94,16 +96,17 @@ def voiding(buy_in_id: str, problem: SabotError | None = None) -> str:
 
 @blueprint.form("/buy-ins/<buy_in_id>/void", buy_ins.void_buy_in, Voiding, voiding)
 def void_buy_in(given: Values, buy_in_id: str) -> Notice:
-    page = url_for(".tray", name=run(queries.buy_in, buy_in_id).table)
+    page = url_for(".tray", name=run(queries.entry, BuyIn, buy_in_id).table)
     run(buy_ins.void_buy_in, buy_in_id, given["reason"], second_person(given))
     return Notice(_("The buy-in is void."), _("That buy-in was already void."), page)
 
 
 def _state(name: str) -> str:
-    cash, table = _cash(name, None), live.table(name)
-    return render_template("money/tray_state.html", table=table, tray=table.tray, **cash)
+    listed, table = _entries(name, None), live.table(name)
+    return render_template("money/tray_state.html", table=table, tray=table.tray, **listed)
 
 
-def _cash(table: str, period: int | None) -> dict[str, Any]:
-    taken = run(queries.buy_ins, table, period)
-    return {"buy_ins": taken, "patrons": run(names_for, (cash.patron for cash in taken))}
+def _entries(table: str, period: int | None) -> dict[str, Any]:
+    listed = {each: run(queries.entries, table, flow, period) for flow, each in LISTINGS.items()}
+    patrons = (entry.patron for entries in listed.values() for entry in entries)
+    return {"listed": listed, "patrons": run(names_for, patrons)}

@@ -1,17 +1,18 @@
-"""Looking at trays, counts, buy-ins, slips and debts."""
+"""Looking at trays, counts, entries such as buy-ins, slips and debts."""
 
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.errors import NotFound
 from domain.language import _
+from domain.model.ledger import Entered, Flow
 from domain.model.slip import SlipStatus
+from domain.views.directory import get_by_id
 from domain.views.money import slips as slip_views
 from domain.views.money import trays
 from domain.views.money.debts import Owing, owing_at
 
 slips = rows_query(Permission.VIEW, slip_views.slips)
-buy_in = rows_query(Permission.VIEW, trays.buy_in)
 
 
 @query(Permission.VIEW, brief=True)
@@ -36,23 +37,38 @@ def count(context: QueryContext, name: str, period: int) -> trays.CountView:
 
 
 @query(Permission.VIEW, brief=True)
-def buy_ins(context: QueryContext, name: str, period: int | None = None) -> list[trays.BuyInView]:
+def entries(
+    context: QueryContext, name: str, flow: Flow, period: int | None = None
+) -> list[trays.EntryView]:
     """Without a period, those of the present one."""
     table = context.table(name)
-    return trays.buy_ins(context.sql, table.name, period or table.tray)
+    return trays.entries(context.sql, table_name=table.name, period=period or table.tray, flow=flow)
 
 
 @query(Permission.DEAL, brief=True)
-def voidable_buy_ins(context: QueryContext, name: str) -> list[trays.BuyInView]:
+def voidable_buy_ins(context: QueryContext, name: str) -> list[trays.EntryView]:
     table = context.table(name)
-    return [c for c in trays.buy_ins(context.sql, table.name, table.tray) if not c.void_reason]
+    cash = trays.entries(context.sql, table_name=table.name, period=table.tray, flow=Flow.DROP)
+    return [each for each in cash if not each.void_reason]
+
+
+@query(Permission.VIEW)
+def entry(context: QueryContext, kind: type[Entered], identity: str) -> trays.EntryView:
+    """The one that has its record's id."""
+    return _entry(context, kind, identity)
 
 
 @query(Permission.DEAL, brief=True)
-def buy_in_to_void(context: QueryContext, buy_in_id: str) -> tuple[trays.BuyInView, bool]:
+def entry_to_void(
+    context: QueryContext, kind: type[Entered], identity: str
+) -> tuple[trays.EntryView, bool]:
     """With whether its tray has been counted since."""
-    cash = trays.buy_in(context.sql, buy_in_id)
-    return cash, cash.period != context.table(cash.table).tray
+    found = _entry(context, kind, identity)
+    return found, found.period != context.table(found.table).tray
+
+
+def _entry(context: QueryContext, kind: type[Entered], identity: str) -> trays.EntryView:
+    return trays.entries(context.sql, id=str(get_by_id(context.cache, kind, identity).id))[0]
 
 
 @query(Permission.VIEW, brief=True)

@@ -45,8 +45,8 @@ def entries(
     """What was asked, the trays' entries, and what to call their patrons."""
     wanted = _of_known_patron(context, given)
     found = tray_entries(context.sql, wanted)
-    buyers = (cash["patron"] for cash in found.get("buy_ins", []))
-    return wanted, found, labels(context.sql, [wanted.patron, *buyers])
+    patrons = (row.get("patron") for rows in found.values() for row in rows)
+    return wanted, found, labels(context.sql, [wanted.patron, *patrons])
 
 
 @query(Permission.AUDIT)

@@ -1,4 +1,4 @@
-"""A table's tray: what it should hold now, its buy-ins and its past counts. Minor units."""
+"""A table's tray: what it should hold now, its entries and its past counts. Minor units."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -10,7 +10,6 @@ from sqlalchemy import select
 from domain.game.money import Currency
 from domain.game.rules import Rules
 from domain.model.book import Chair, Mark, listed_marks
-from domain.model.buy_in import BuyIn
 from domain.model.ledger import by_figure
 from domain.model.situation import tray_of
 from domain.model.table import Table
@@ -19,13 +18,12 @@ from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.recorder import first_and_last
 from domain.store.statements import Query, given, named_rows
-from domain.views.directory import get_by_id
 from domain.views.money.slips import SlipView, slip_view
 from domain.views.rows import schema
 from domain.views.rows.ledger_rows import flows_in
 
 SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
-_MOST_BUY_INS = 2000
+_MOST_ENTRIES = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +74,9 @@ class CountView:
 
 
 @dataclass(frozen=True, slots=True)
-class BuyInView:
+class EntryView:
     id: str
+    flow: str
     gaming_day: date
     at: datetime
     table: str
@@ -133,23 +132,15 @@ def counts(sql: Connection, table: str, before: int | None, limit: int) -> list[
     return views
 
 
-def buy_ins(sql: Connection, table: str, period: int) -> list[BuyInView]:
-    """Of one period of a tray, newest first."""
-    return _buy_ins(sql, table_name=table, period=period)
-
-
-def buy_in(sql: Connection, identity: str) -> BuyInView:
-    return _buy_ins(sql, id=str(get_by_id(AggregateCache(sql), BuyIn, identity).id))[0]
-
-
-def _buy_ins(sql: Connection, **wanted: object) -> list[BuyInView]:
-    cash = schema.buy_ins
-    query = select(cash).filter_by(**wanted).order_by(cash.c.at.desc(), cash.c.id)
-    return [BuyInView(**row) for row in _read(sql, query.limit(_MOST_BUY_INS))]
+def entries(sql: Connection, **wanted: object) -> list[EntryView]:
+    """Those with these values in their columns, newest first."""
+    entry = schema.entries
+    query = select(entry).filter_by(**wanted).order_by(entry.c.at.desc(), entry.c.id)
+    return [EntryView(**row) for row in _read(sql, query.limit(_MOST_ENTRIES))]
 
 
 def _read(sql: Connection, query: Query) -> list[dict[str, Any]]:
-    """Counts or buy-ins, with the columns that both have as their views want them."""
+    """Counts or entries, with the columns that both have as their views want them."""
     rows = named_rows(sql, query)
     for row in rows:
         row["table"], row["at"] = row.pop("table_name"), datetime.fromisoformat(row["at"])

@@ -8,7 +8,7 @@ from sqlalchemy import case, func, literal_column, select, tuple_
 
 from domain.errors import BadValue
 from domain.language import _
-from domain.model.ledger import LEDGER, SLIP_FLOWS, Flow
+from domain.model.ledger import LEDGER, LISTINGS, SLIP_FLOWS, Flow
 from domain.model.round_state import Flag, Status
 from domain.model.slip import SlipStatus
 from domain.model.tray import Purpose
@@ -25,7 +25,7 @@ Sums = dict[Key, Figures]
 
 _MOST_GROUPS = 500_000
 _BREAK_MS = 10 * 60 * 1000
-_round, _cash, _slip, _count = rounds.c, schema.buy_ins.c, schema.slips.c, schema.counts.c
+_round, _entry, _slip, _count = rounds.c, schema.entries.c, schema.slips.c, schema.counts.c
 
 
 def _playing_ms() -> Expression:
@@ -48,6 +48,10 @@ def _on_slips(flow: Flow) -> Expression:
     return case((moved, _slip.amount), else_=0)
 
 
+def _entered(flow: Flow) -> Expression:
+    return case(((_entry.flow == flow) & _entry.void_reason.is_(None), _entry.amount), else_=0)
+
+
 def _counted(figure: Expression) -> Expression:
     """An opening count says nothing of the day's play, so its 0 must not read as balanced."""
     tells = _count.opener.is_not(None) & ((_count.purpose != Purpose.OPEN) | (figure != 0))
@@ -56,9 +60,9 @@ def _counted(figure: Expression) -> Expression:
 
 # Read table -> the dimensions that it knows, and what each row adds to the figures that it gives.
 _TRAY_ROWS: dict[str, tuple[set[str], dict[str, Expression]]] = {
-    "buy_ins": (
+    "entries": (
         {"table", "dealer", "patron"},
-        {"drop": case((_cash.void_reason.is_(None), _cash.amount), else_=0)},
+        {LEDGER[flow].figure: _entered(flow) for flow in LISTINGS},
     ),
     "slips": ({"table"}, {LEDGER[flow].figure: _on_slips(flow) for flow in SLIP_FLOWS}),
     "counts": (

@@ -1,7 +1,8 @@
-"""The buy-ins, slips, counts and waivers behind a report's figures."""
+"""The entries, slips, counts and waivers behind a report's figures."""
 
 from typing import Any
 
+from domain.model.ledger import LISTINGS
 from domain.store.database import Connection
 from domain.store.statements import named_rows
 from domain.views.reports.query import ReportQuery
@@ -14,13 +15,18 @@ _ORDER_IN_A_DAY = {"slips": "number", "waivers": "period"}  # any other goes by 
 
 
 def tray_entries(sql: Connection, query: ReportQuery) -> dict[str, list[dict[str, Any]]]:
-    """By read table, oldest first, with one more than `MOST_ENTRIES` if there are more."""
+    """By read table or listing, oldest first. One more than `MOST_ENTRIES` says there are more."""
     found = {}
     for name in tray_tables(query):
         table = READ_TABLES[name]
         rows = query.rows(table).add_columns(table).where(table.c.gaming_day.is_not(None))
         order = table.c["gaming_day", _ORDER_IN_A_DAY.get(name, "at"), "table_name"]
-        found[name] = named_rows(sql, rows.order_by(*order).limit(MOST_ENTRIES + 1))
+        rows = rows.order_by(*order).limit(MOST_ENTRIES + 1)
+        if name == "entries":
+            for flow, listing in LISTINGS.items():
+                found[listing.name] = named_rows(sql, rows.where(table.c.flow == flow))
+        else:
+            found[name] = named_rows(sql, rows)
     for count in found.get("counts", []):
         count |= flows_in(count["flows"])
         if count["opener"] is None:

@@ -44,6 +44,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("seated_at", "left_at", "ended_at"), _time),
     **dict.fromkeys(("day", "gaming_day"), date.fromisoformat),
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
+    "flow": Flow,
     "alerts.kind": AlertKind,
     "alerts.text": from_column,
     "alerts.closing_note": from_column,
@@ -53,7 +54,6 @@ _READERS: dict[str, Callable[[str], object]] = {
     "rounds.status": Status,
     "rounds.winner": Winner,
     "significant.kind": Significance,
-    "slips.flow": Flow,
     "slips.status": SlipStatus,
 }
 

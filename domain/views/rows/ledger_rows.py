@@ -1,4 +1,4 @@
-"""Read rows for trays, slips, buy-ins, patrons and the order of ended shoes."""
+"""Read rows for trays, slips, the ledger's entries, patrons and the order of ended shoes."""
 
 import json
 from datetime import date
@@ -7,8 +7,7 @@ from sqlalchemy import bindparam, func, select
 
 from domain.clock import utc_text
 from domain.model.base import Aggregate
-from domain.model.buy_in import BuyIn
-from domain.model.ledger import Flow, by_figure
+from domain.model.ledger import Entered, Entry, Flow, by_figure
 from domain.model.patron import Patron, Visit
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
@@ -16,19 +15,20 @@ from domain.model.tray import Tray, value_of
 from domain.store.database import Connection
 from domain.store.statements import Upsert, first_value
 from domain.views.rows import schema
-from domain.views.rows.schema import buy_ins, ids_of, slip_keys, slips
+from domain.views.rows.schema import entries, ids_of, slip_keys, slips
 
 _PUT_PATRON, _PUT_VISIT = Upsert(schema.patrons), Upsert(schema.visits, only=["left_at"])
-_PUT_BUY_IN = Upsert(buy_ins, only=["void_reason"])
+_PUT_ENTRY = Upsert(entries, only=["void_reason"])
 _PUT_SLIP, _PUT_SLIP_KEY = Upsert(slips, only=["status", "gaming_day"]), Upsert(slip_keys)
 _PUT_COUNT, _PUT_WAIVER = Upsert(schema.counts), Upsert(schema.waivers, only=["amount"])
 _PUT_ORDER = Upsert(schema.shoe_orders, only=["cards"])
 _CASH = (
-    select(buy_ins.c.gaming_day, func.sum(buy_ins.c.amount))
-    .where(buy_ins.c.void_reason.is_(None), buy_ins.c.patron.in_(ids_of(bindparam("member"))))
-    .group_by(buy_ins.c.gaming_day)
+    select(entries.c.gaming_day, func.sum(entries.c.amount))
+    .where(entries.c.flow == Flow.DROP, entries.c.void_reason.is_(None))
+    .where(entries.c.patron.in_(ids_of(bindparam("member"))))
+    .group_by(entries.c.gaming_day)
 )
-_CASH_OF_DAY = _CASH.where(buy_ins.c.gaming_day == bindparam("day"))
+_CASH_OF_DAY = _CASH.where(entries.c.gaming_day == bindparam("day"))
 
 
 def project(sql: Connection, aggregate: Aggregate) -> None:
@@ -47,27 +47,20 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
             left_at = aggregate.left_at and utc_text(aggregate.left_at)
             times = {"seated_at": utc_text(aggregate.created_on), "left_at": left_at}
             sql.execute(_PUT_VISIT, _at_chair(aggregate) | times)
-        case BuyIn():
-            _project_buy_in(sql, aggregate)
+        case Entered():
+            sql.execute_many(_PUT_ENTRY, map(_entry_row, aggregate.entries))
         case Slip():
             _project_slip(sql, aggregate)
 
 
-def _at_chair(each: Visit | BuyIn) -> dict[str, object]:
+def _at_chair(each: Visit | Entry) -> dict[str, object]:
     whose = {"id": str(each.id), "patron": each.patron, "table_name": each.table}
     return whose | each.chair._asdict()
 
 
-def _project_buy_in(sql: Connection, cash: BuyIn) -> None:
-    row = {
-        "gaming_day": cash.gaming_day.isoformat(),
-        "at": utc_text(cash.created_on),
-        "period": cash.period,
-        "dealer": cash.dealer,
-        "amount": cash.amount,
-        "void_reason": cash.void_reason,
-    }
-    sql.execute(_PUT_BUY_IN, _at_chair(cash) | row)
+def _entry_row(entry: Entry) -> dict[str, object]:
+    when = {"gaming_day": entry.gaming_day.isoformat(), "at": utc_text(entry.at)}
+    return entry._asdict() | _at_chair(entry) | when
 
 
 def _project_slip(sql: Connection, slip: Slip) -> None:

@@ -26,7 +26,7 @@ from domain.store.histories import beginnings, first_event
 from domain.store.statements import Upsert
 from domain.store.transaction import Projection
 from domain.views.rows import ledger_rows, round_rows, significant_rows
-from domain.views.rows.schema import READ_TABLES, alerts, cases, names
+from domain.views.rows.schema import FORMER_TABLES, READ_TABLES, alerts, cases, names
 
 _ADD_NAME = Upsert(names)
 _PUT_ALERT = Upsert(alerts, only=["acknowledged_by", "closed_by", "closing_note", "staff"])
@@ -43,6 +43,8 @@ def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: 
 
 
 def reset_read_rows(sql: Connection) -> None:
+    for table in FORMER_TABLES:
+        sql.execute(DropTable(table, if_exists=True))
     for table in READ_TABLES.values():
         sql.execute(DropTable(table, if_exists=True))
         sql.execute(CreateTable(table))

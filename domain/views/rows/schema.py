@@ -11,9 +11,10 @@ from domain.store.statements import Query, inline
 
 # Raise it when a table's columns or contents change, and give it as the table's `changed_in`.
 # Every store then makes its read rows again.
-READ_ROWS_VERSION = 2
+READ_ROWS_VERSION = 3
 _TABLES = MetaData()
 READ_TABLES = _TABLES.tables
+FORMER_TABLES = [Table("buy_ins", MetaData())]  # dropped when the rows are made again
 
 
 def _table(name: str, *parts: SchemaItem, changed_in: int = 1) -> Table:
@@ -133,9 +134,11 @@ visits = _table(
     Index("visits_by_patron", "patron", "seated_at"),
     Index("visits_by_time", "seated_at"),
 )
-buy_ins = _table(
-    "buy_ins",
+# The ledger's entries: buy-ins, and whatever else moves chips between a tray and a patron.
+entries = _table(
+    "entries",
     key("id"),
+    required("flow"),
     required("gaming_day"),
     required("at"),
     required("table_name"),
@@ -146,9 +149,10 @@ buy_ins = _table(
     required("patron"),
     required("amount", BIGINT),
     optional("void_reason"),
-    Index("buy_ins_by_day", "gaming_day"),
-    Index("buy_ins_by_patron", "patron", "gaming_day"),
-    Index("buy_ins_by_period", "table_name", "period"),
+    Index("entries_by_day", "gaming_day"),
+    Index("entries_by_patron", "patron", "gaming_day"),
+    Index("entries_by_period", "table_name", "period"),
+    changed_in=3,
 )
 slips = _table(
     "slips",

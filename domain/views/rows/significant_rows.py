@@ -9,6 +9,7 @@ from domain.model import buy_in, debt_events, note, patron, profile, shoe, slip,
 from domain.model import round_events as rounds
 from domain.model.base import Aggregate, Event, Sourced
 from domain.model.deal import Origin
+from domain.model.ledger import Entered
 from domain.model.note import Access
 from domain.model.round import Round
 from domain.model.round_state import Flag
@@ -110,7 +111,7 @@ def project_significant(sql: Connection, aggregate: Aggregate) -> None:
 def _has_house_events(aggregate: Aggregate) -> bool:
     if isinstance(aggregate, tray.Tray):  # which every round changes
         return bool(aggregate.count or aggregate.waivers)
-    ledger = slip.Slip | buy_in.BuyIn | patron.Patron
+    ledger = slip.Slip | Entered | patron.Patron
     return isinstance(aggregate, table.Table | staff.Staff | profile.Profile | note.Note | ledger)
 
 
@@ -159,7 +160,7 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
             about = {"table_name": aggregate.name}
         case slip.Slip():
             about = {"table_name": aggregate.table, "subject": f"Slip {aggregate.number}"}
-        case tray.Tray() | buy_in.BuyIn():
+        case tray.Tray() | Entered():
             about = {"table_name": aggregate.table}
         case _:
             about = {"subject": aggregate.name} if hasattr(aggregate, "name") else {}
@@ -177,7 +178,9 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
                 dealer, approver = event.dealer, event.by
             case table.ManualEntrySet() | tray.CommissionCleared() | slip.Confirmed():
                 approver = event.by
-            case slip.Voided() | buy_in.Voided():
+            case slip.Voided():
+                approver = event.by
+            case _ if kind is Significance.VOID:
                 approver = event.by
         _save(sql, logged, kind, **about, dealer=dealer, approver=approver)
 
