@@ -8,7 +8,7 @@ from domain.game.money import MAX_MINOR_UNITS
 from domain.language import _
 from domain.model.base import Created, Event, Moment, clean_text, id_for
 from domain.model.book import Chair
-from domain.model.ledger import Entered, Entry, Flow
+from domain.model.ledger import Entered, Flow, LedgerEntry
 from domain.model.tray import Tray
 from domain.model.wordings import Refusal
 
@@ -60,8 +60,8 @@ class BuyIn(Entered):
         )
 
     @property
-    def entries(self) -> list[Entry]:
-        entry = Entry(
+    def entries(self) -> list[LedgerEntry]:
+        entry = LedgerEntry(
             id=self.id,
             flow=Flow.DROP,
             gaming_day=self.gaming_day,

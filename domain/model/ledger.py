@@ -51,7 +51,7 @@ SLIP_FLOWS = tuple(flow for flow, movement in LEDGER.items() if movement.slip)
 LISTINGS = {flow: movement.listing for flow, movement in LEDGER.items() if movement.listing}
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     """Chips that moved between a tray and a patron. Once made, only `void_reason` changes."""
 
     id: UUID
@@ -73,7 +73,7 @@ class Entered(Aggregate):
     table: str
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LedgerEntry]:
         raise NotImplementedError
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, func, select
 
 from domain.clock import utc_text
 from domain.model.base import Aggregate
-from domain.model.ledger import Entered, Entry, Flow, by_figure
+from domain.model.ledger import Entered, Flow, LedgerEntry, by_figure
 from domain.model.patron import Patron, Visit
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
@@ -53,12 +53,12 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
             _project_slip(sql, aggregate)
 
 
-def _at_chair(each: Visit | Entry) -> dict[str, object]:
+def _at_chair(each: Visit | LedgerEntry) -> dict[str, object]:
     whose = {"id": str(each.id), "patron": each.patron, "table_name": each.table}
     return whose | each.chair._asdict()
 
 
-def _entry_row(entry: Entry) -> dict[str, object]:
+def _entry_row(entry: LedgerEntry) -> dict[str, object]:
     when = {"gaming_day": entry.gaming_day.isoformat(), "at": utc_text(entry.at)}
     return entry._asdict() | _at_chair(entry) | when
 
