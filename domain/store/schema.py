@@ -87,7 +87,7 @@ _STEADY_TIME = [
 ]
 
 MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME)
-_ALL_FACTS = select(facts)
+_ALL_FACTS, _SAVE_FACT = select(facts), Upsert(facts)
 
 
 class Versions(NamedTuple):
@@ -128,4 +128,4 @@ def read_facts(connection: Connection) -> dict[str, str]:
 
 def save_facts(connection: Connection, values: Mapping[str, object]) -> None:
     rows = [{"name": name, "value": str(value)} for name, value in values.items()]
-    connection.execute_many(Upsert(facts), rows)
+    connection.execute_many(_SAVE_FACT, rows)

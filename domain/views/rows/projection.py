@@ -23,7 +23,7 @@ from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import beginnings, first_event
-from domain.store.statements import Upsert
+from domain.store.statements import Statement, Upsert
 from domain.store.transaction import Projection
 from domain.views.rows import ledger_rows, round_rows, significant_rows
 from domain.views.rows.schema import FORMER_TABLES, READ_TABLES, alerts, cases, names
@@ -31,6 +31,11 @@ from domain.views.rows.schema import FORMER_TABLES, READ_TABLES, alerts, cases, 
 _ADD_NAME = Upsert(names)
 _PUT_ALERT = Upsert(alerts, only=["acknowledged_by", "closed_by", "closing_note", "staff"])
 _ADD_CASE = Upsert(cases)
+_RESET: list[Statement] = [
+    *(DropTable(table, if_exists=True) for table in (*FORMER_TABLES, *READ_TABLES.values())),
+    *map(CreateTable, READ_TABLES.values()),
+    *(CreateIndex(index) for table in READ_TABLES.values() for index in table.info["indexes"]),
+]
 
 
 def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: None) -> None:
@@ -43,13 +48,8 @@ def make_read_rows(sql: Connection, progress: Callable[[int], None] = lambda _: 
 
 
 def reset_read_rows(sql: Connection) -> None:
-    for table in FORMER_TABLES:
-        sql.execute(DropTable(table, if_exists=True))
-    for table in READ_TABLES.values():
-        sql.execute(DropTable(table, if_exists=True))
-        sql.execute(CreateTable(table))
-        for index in table.info["indexes"]:
-            sql.execute(CreateIndex(index))
+    for statement in _RESET:
+        sql.execute(statement)
 
 
 def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
