@@ -1,21 +1,27 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests import processes
+from tests import processes, shortcuts
 from tests.pit import Pit
 from tests.watch import Watch
 
 pytest_plugins = ["tests.postgres"]
 
+shortcuts.take()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="Run the long tests at full length.")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # all that is loaded stays, so no collection need look through it
 
 
 @pytest.fixture

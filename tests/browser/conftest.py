@@ -6,17 +6,33 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.served import Served
 
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Chromium heeds only the last such list, so this repeats what matters of Playwright's own.
+_UNWANTED = (
+    "AimEnabled DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter PaintHolding"
+    " NetworkTimeServiceQuerying OptimizationHints PreconnectToSearch"
+    " AvoidUnnecessaryBeforeUnloadCheckSync"
+    # Each of these starts a process or a frame for every window or page, which no test sees.
+    " WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess RenderDocument"
+)
+_ARGUMENTS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-site-isolation-trials",
+    f"--disable-features={','.join(_UNWANTED.split())}",
+]
 
 
 # Not for the whole session: Playwright's event loop would outlast these tests.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=_ARGUMENTS)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A real floor and site, with the staff of `tests.pit` and one table whose shoe is on loopback."""
 
+import re
 import socket
 import time
 from http.client import HTTPConnection
@@ -65,11 +66,12 @@ class Served:
         self.casino.close()
 
     def sign_in(self, page, actor, path="/"):
+        """By the real form, but without drawing it."""
+        login = f"{self.url}/login"
+        token = re.search('name="csrf-token" content="([^"]+)"', page.request.get(login).text())[1]
+        form = {"csrf_token": token, "name": actor.name, "password": PASSWORD}
+        assert page.request.post(login, form=form, max_redirects=0).status == 303
         page.goto(self.url + path)
-        page.get_by_label("Name").fill(actor.name)
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Sign in").click()
-        page.wait_for_url(self.url + path)
 
     def say(self, *said):
         for reading in said:

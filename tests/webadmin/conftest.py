@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 
 import pytest
-from jinja2 import FileSystemBytecodeCache, Undefined
+from jinja2 import Undefined
 
 from tests.webadmin.visitor import Visitor
 from webadmin.app import create_app
@@ -15,14 +15,8 @@ class Unprintable(Undefined):
         return "" if isinstance(self._undefined_obj, Mapping) else self._fail_with_undefined_error()
 
 
-@pytest.fixture(scope="session")
-def compiled_templates(tmp_path_factory):
-    """Compiling them afresh for each test's site would take longer than the tests."""
-    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
-
-
 @pytest.fixture
-def site_of(compiled_templates):
+def site_of():
     """Makes the site of a pit. `site(actor)` is a client signed in as them; `site()` is nobody."""
     apps = []
 
@@ -30,7 +24,6 @@ def site_of(compiled_templates):
         app = create_app(pit.casino, demo)
         app.testing = True
         app.jinja_env.undefined = Unprintable
-        app.jinja_env.bytecode_cache = compiled_templates
         app.test_client_class = Visitor
         apps.append(app)
 

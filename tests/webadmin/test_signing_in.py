@@ -7,9 +7,12 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from werkzeug.security import generate_password_hash
 
 from domain.application.installation import create_installation
+from domain.store.credentials import password_hash
 from shoe_driver.feed import open_casino
+from tests import shortcuts
 from tests.pit import ADMIN, AUDITOR, DEALER, PASSWORD, SUPERVISOR
 from tests.webadmin.visitor import text_of
 from webadmin.app import create_app
@@ -25,6 +28,14 @@ def test_signing_in_leads_back_to_the_page_that_was_wanted(pit, site):
     login = visitor.get("/rounds?table=T1&winner=tie").location
     assert sign_in(visitor, login).location == "/rounds?table=T1&winner=tie"
     assert "auditor · auditor" in visitor.read("/")
+
+
+def test_a_password_is_kept_as_a_slow_hash(pit, site, monkeypatch):
+    monkeypatch.setattr(generate_password_hash, "__defaults__", shortcuts.REAL_HASHING)
+    pit.give_password(AUDITOR)
+    with pit.casino.store.query() as sql:
+        assert password_hash(sql, "auditor").startswith("scrypt:32768:")
+    assert sign_in(site()).status_code == 303
 
 
 def test_signing_in_never_leads_to_another_site(pit, site):

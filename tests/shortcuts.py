@@ -1,0 +1,29 @@
+"""Spares every test what a real installation pays seldom: slow hashes, and compiling its site.
+
+They hold in pytest's processes and in those of `processes.py`, but not in a new interpreter.
+"""
+
+import gc
+
+from flask import Flask
+from jinja2 import FileSystemBytecodeCache
+from werkzeug.routing import Rule
+from werkzeug.security import generate_password_hash
+
+REAL_HASHING = generate_password_hash.__defaults__
+_compile_builder, _builders = Rule._compile_builder, {}
+
+
+def _shared_builder(rule, append_unknown=True):
+    """Compiling what `url_for` runs is most of `create_app`, and gives the same for every app."""
+    key = rule.rule, rule.subdomain, repr(rule.defaults), append_unknown
+    if key not in _builders:
+        _builders[key] = _compile_builder(rule, append_unknown)
+    return _builders[key]
+
+
+def take():
+    gc.set_threshold(20_000)  # as the command does
+    generate_password_hash.__defaults__ = "pbkdf2:sha256:1", 16
+    Rule._compile_builder = _shared_builder
+    Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache()}
