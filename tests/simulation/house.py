@@ -5,8 +5,6 @@ import os
 import re
 import signal
 import socket
-import subprocess
-import sys
 import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
@@ -23,6 +21,7 @@ from shoe_driver.feed import open_casino
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import protocol_named
 from tests.pit import DEALER, SUPERVISOR, hand
+from tests.processes import Forked
 
 PATIENCE_SECONDS = 60
 
@@ -79,10 +78,7 @@ class House:
 
     def start(self):
         command = ["serve", f"--data={self.folder}", f"--port={self._port}"]
-        with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "webadmin.cli", *command], stderr=log
-            )
+        self.process = Forked(command, self._log)
 
     @property
     def log(self):

@@ -18,12 +18,16 @@ from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.protocols import protocol_named
 from shoe_driver.simulator.outlets import TcpOutlet
 from tests.pit import hand
+from tests.processes import Forked
 from tests.waiting import eventually
 
 
 class Service:
     def __init__(self, arguments, log_path, **options):
         self._log_path = log_path
+        if arguments[0] != "serve" and not options:
+            self.process = Forked(arguments, log_path)
+            return
         command = [sys.executable, "-m", "webadmin.cli", *map(str, arguments)]
         with log_path.open("wb") as log:
             self.process = subprocess.Popen(command, stderr=log, **options)
