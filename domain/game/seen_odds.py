@@ -16,6 +16,7 @@ from domain.game.paytable import net_per_unit
 from domain.game.pools import MOST_CARDS_A_HAND, Array, Means, count_deals, pool_without
 from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
+from domain.language import _
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,17 @@ def odds_after(seen: Sequence[Card], rules: Rules, decks: int) -> Odds:
     check_decks(decks)
     for card, times in Counter(seen).most_common(1):
         if times > decks:
-            raise BadValue(f"{card.code} is seen {times} times, but the shoe holds {decks}.")
+            raise BadValue(
+                _(
+                    "{card} is seen {times} times, but the shoe holds {decks}.",
+                    card=card.code,
+                    times=times,
+                    decks=decks,
+                )
+            )
     pool = pool_without(seen, decks)
     if (left := int(pool.sum())) < MOST_CARDS_A_HAND:
-        raise BadValue(f"A round may take {MOST_CARDS_A_HAND} cards, and the shoe has {left} left.")
+        raise BadValue(_("A round may take six cards, and the shoe has {left} left.", left=left))
 
     def wins(kind: str, outcome: Outcome) -> bool:
         return rules.kind(kind).judge(outcome) not in (PUSH, LOSE)
