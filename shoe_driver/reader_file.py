@@ -1,6 +1,7 @@
 """A reader's definition as TOML: from a file, from the site, and back again."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,12 @@ def load_protocol(name_or_path: str) -> Protocol:
     if name_or_path in PROTOCOLS:
         return PROTOCOLS[name_or_path]
     path, named = Path(name_or_path), name_or_path[:200]
-    if not path.exists() or path.is_dir():
-        raise BadValue(
-            f"{named!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}, "
-            "or give the file that defines a reader."
-        )
+    with suppress(OSError):  # which reading it will name
+        if not path.exists() or path.is_dir():
+            raise BadValue(
+                f"{named!r} is not a protocol. Choose from {', '.join(PROTOCOLS)}, "
+                "or give the file that defines a reader."
+            )
     what = f"the reader {named}"
     return read_toml_file(path, MAX_DEFINITION_BYTES, lambda text: Defined(_parsed(text)), what)
 
