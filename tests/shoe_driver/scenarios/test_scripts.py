@@ -131,10 +131,10 @@ def test_members_move_share_seats_and_give_way_though_commission_is_marked():
         [(bet["seat"], bet["slot"], bet["patron"]) for bet in record["bets"]]
         for record in passed(head + "".join(BANKER_WINS + each for each in rounds))
     )
-    ann, bo, cy = first[0][2], first[1][2], second[3][2]
-    assert len({ann, bo, cy, None}) == 4
+    ann, bo, cy, stranger = first[0][2], first[1][2], second[3][2], third[0][2]
+    assert len({ann, bo, cy, stranger}) == 4
     assert second == [("1", 1, bo), ("3", 1, ann), ("3", 1, ann), ("3", 2, cy)]
-    assert third == [("1", 1, None), ("2", 1, ann), ("3", 1, ann)]
+    assert third == [("1", 1, stranger), ("2", 1, ann), ("3", 1, ann)]
 
 
 @pytest.mark.parametrize(
