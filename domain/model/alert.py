@@ -1,6 +1,7 @@
 """Something that needs a person from the pit."""
 
 from collections.abc import Collection, Set
+from datetime import datetime
 from uuid import UUID
 
 from domain.errors import WrongMoment
@@ -53,6 +54,7 @@ class Alert(Aggregate):
         self.staff = set(staff)
         self.acknowledged_by: str | None = None
         self.closed_by: str | None = None
+        self.closed_at: datetime | None = None
         self.closing_note: str | None = None
 
     @classmethod
@@ -140,3 +142,4 @@ class Closed(Event):
 
     def apply(self, alert: Alert) -> None:
         alert.closed_by, alert.closing_note = self.by, self.note
+        alert.closed_at = self.timestamp

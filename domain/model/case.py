@@ -1,6 +1,7 @@
 """A finding that somebody is looking into: its notes, its status and the rounds that show it."""
 
 from collections.abc import Iterable, Set
+from datetime import datetime
 from uuid import UUID
 
 from domain.errors import BadValue, Overtaken, WrongMoment
@@ -33,6 +34,7 @@ class Case(Aggregate):
         self.staff = set(staff)  # whom it names, and who therefore never see it
         self.opened_by = by
         self.status = CaseStatus.OPEN
+        self.decided_at: datetime | None = None
         self.notes: list[Remark] = []
         self.rounds: list[str] = []
 
@@ -102,6 +104,7 @@ class StatusSet(Event):
 
     def apply(self, case: Case) -> None:
         case.status = CaseStatus(self.status)
+        case.decided_at = self.timestamp if case.status.is_decided else None
 
 
 class RoundsAdded(Event):

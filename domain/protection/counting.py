@@ -60,22 +60,23 @@ def counting(dealt: Dealt, bettor: Bettor) -> Iterator[Trail]:
 def _log_factors(
     readings: list[tuple[Array, Array]], real: Array, simulated: Array, hands: Array
 ) -> Array:
-    """A reading is the rounds with a bet, and those on which there could have been one."""
-    decisions = np.array([[bet, could & ~bet] for bet, could in readings], dtype=np.float32)
+    """One for each reading and habit. A reading is the rounds with a bet, and with a chance of one.
+
+    `real` is [grade, round], and `simulated` is [grade, hand, shoe].
+    """
+    # [reading and whether it is of bets or of passes, round]
+    decisions = np.array(
+        [each for bet, could in readings for each in (bet, could & ~bet)], np.float32
+    )
     by_hand = decisions @ np.eye(simulated.shape[1], dtype=np.float32)[hands]
-    # For each reading: how many of its bets, and of its passes, exceed each grade in each shoe.
-    counts = np.concatenate(
-        [(decisions @ real.T)[..., None], _products(by_hand, simulated)], axis=-1
-    ).reshape(len(readings), 2 * len(_GRADES), -1)
-    scores = (_REWARDS @ counts).reshape(-1, counts.shape[-1])
+    # [decision, grade, shoe]: how many of the decision's rounds exceed the grade. Ours is shoe 0.
+    counts = np.dstack([decisions @ real.T, (by_hand @ simulated).swapaxes(0, 1)])
+    # [reading and habit, shoe]
+    scores = _REWARDS @ counts.reshape(len(readings), _REWARDS.shape[1], -1)
+    scores = scores.reshape(-1, counts.shape[-1])
     scores -= scores.max(axis=1, keepdims=True)
     factors: Array = scores[:, 0] - np.log(np.exp(scores).mean(axis=1))
     return factors[None].astype(float)
-
-
-def _products(by_hand: Array, simulated: Array) -> Array:
-    products: Array = by_hand.reshape(-1, by_hand.shape[-1]) @ simulated
-    return products.swapaxes(0, 1).reshape(*by_hand.shape[:2], len(_GRADES), -1)
 
 
 @lru_cache(maxsize=24)  # each takes 2 MB

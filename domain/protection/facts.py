@@ -85,7 +85,7 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
         late_bets=[
             Bet(_subject(round_, spot.chair), spot.kind, added)
             for spot, added in _late_changes(round_, events)
-            if spot.kind in round_.rules.bets
+            if spot.kind in round_.rules.bets and (added > 0 or _is_main(round_, spot))
         ],
         favours=list(_favours(round_, rulings)) if rulings else [],
         staff=frozenset(staff),
@@ -96,6 +96,11 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
 
 def _subject(round_: RoundState, chair: Chair) -> str:
     return round_.patrons.get(chair) or UnnamedSeat(round_.table, round_.gaming_day, chair).subject
+
+
+def _is_main(round_: RoundState, spot: Spot) -> bool:
+    """Most side bets lose, so taking one away gains by chance alone and proves nothing."""
+    return round_.rules.kind(spot.kind).backs is not None
 
 
 def _first_card(round_: RoundState, rulings: Sequence[Ruled]) -> Card | None:
@@ -143,7 +148,9 @@ def _favours(round_: RoundState, rulings: Sequence[Ruled]) -> Iterator[Favour]:
     entered: Counter[str] = Counter()
     for spot, stake in stakes.items():
         subject = _subject(round_, spot.chair)
-        gains[subject] += after.get(spot, 0) - round(before.get(spot, 0))
+        was, now = round(before.get(spot, 0)), after.get(spot, 0)
+        if _is_main(round_, spot) or max(was, now) > 0:
+            gains[subject] += now - was
         entered[subject] += stake
     return (Favour(subject, gain, entered[subject]) for subject, gain in gains.items() if gain)
 

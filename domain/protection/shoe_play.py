@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from domain.game.seen_odds import Game
 from domain.protection.facts import RoundFacts
 
 _HIGH = (POINTS >= 6).astype(int)  # as the first card, these favour Player
-_SIDES = {"player": 1, "banker": -1, None: 0}
+_SIDES: dict[str | None, int] = {"player": 1, "banker": -1, None: 0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +25,9 @@ class Dealt:
     sides: Array  # of each kind: 1 if it backs Player, -1 if Banker, and 0 for a side bet
     advantages: Array  # what a stake of one gains on average, by the cards seen before the round
     gains: Array  # what it did gain
-    is_sure: Array  # the round was settled, and nothing casts doubt on the cards seen before it
+    is_sure: Array  # the round was settled, and the shoe can have held all the cards seen so far
     hands_before: Array
+    streak: Array  # the side of the latest winner before the round, or 0
     high_share: Array  # of the cards unseen before the round
     first_is_high: Array  # 1 or 0, or -1 if the first card proves nothing
     is_over: bool
@@ -45,10 +47,9 @@ def dealt_from(
     rounds: Sequence[RoundFacts],
     decks: int,
     turned: Card | None = None,
-    sure_rounds: int | None = None,
     is_over: bool = True,
 ) -> Dealt:
-    """`turned` began the burn. After `sure_rounds` a gap may hide a change of the cards."""
+    """`turned` began the burn. Cards lost in a gap stay in the pool, as burned ones do."""
     seen = np.zeros((len(rounds) + 1, len(DECK)), dtype=int)
     for row, round_ in enumerate(rounds, 1):
         for card in round_.cards:
@@ -67,7 +68,7 @@ def dealt_from(
         advantages[cells] = game.advantages(pools[rows])
         gains[cells] = [_gains(game, rounds[row]) for row in rows]
     is_sure = is_possible & [round_.outcome is not None for round_ in rounds]
-    is_sure[len(rounds) if sure_rounds is None else sure_rounds :] = False
+    winners = [_SIDES.get(round_.outcome and round_.outcome.winner, 0) for round_ in rounds]
     is_hand = np.array([bool(round_.cards) for round_ in rounds])
     return Dealt(
         rounds=rounds,
@@ -77,6 +78,7 @@ def dealt_from(
         gains=gains,
         is_sure=is_sure,
         hands_before=is_hand.cumsum() - is_hand,
+        streak=np.array([*accumulate(winners[:-1], lambda last, now: now or last, initial=0)]),
         high_share=pools @ _HIGH / pools.sum(axis=1),
         first_is_high=np.array(
             [_HIGH[INDEX[r.first_card]] if r.first_card else -1 for r in rounds]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from domain.model.matter import FindingKind, Matter
 from domain.protection.standing import Mark, Standing
 from domain.protection.thresholds import EVIDENCE_NEEDED, Thresholds
 
-POINTS_OF_A_LARGE_FAVOUR = 3
+MOST_POINTS_A_RULING = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Trail:
     # Of a rule, each step's points. Of a test of chance, the logarithms of its factors: a column
     # for each of its settings, and a row for each step, or else one for the whole shoe.
     weights: Array
-    staff: str = ""  # rulings are followed under each member of staff apart
+    staff: tuple[str, ...] = ()  # rulings are followed under each person, and under each crew
 
 
 def advance(
@@ -40,24 +41,44 @@ def advance(
 ) -> Standing:
     """The standing after one more trail, which has these weights and this many steps."""
     shoes = before.shoes + 1
-    if weights.ndim == 2:
-        needed = math.log(EVIDENCE_NEEDED)
-        path, levels, fresh_start = _weigh(before.levels, shoes, weights)
+    if rule := _rule(kind, limits):
+        has_lapsed = before.at is None or at - before.at > rule.lasts
+        needed, path = rule.needed, _count(0 if has_lapsed else before.levels[0], weights, rule)
     else:
-        needed, lapse = _rule(kind, limits)
-        has_lapsed = before.at is None or at - before.at > lapse
-        path, levels, fresh_start = _count(0 if has_lapsed else before.levels[0], weights, needed)
-    after = before._replace(
-        shoes=shoes, levels=levels, peak=max(before.peak, float(path.max())), at=at
-    )
-    if before.until is None and fresh_start is not None:
-        after = after._replace(since=Mark(shoes, fresh_start))
-    if len(reached := np.flatnonzero(path >= needed)):
-        after = after._replace(until=Mark(shoes, int(reached[-1]) + steps - len(path)))
+        needed, path = math.log(EVIDENCE_NEEDED), _weigh(before.levels, shoes, weights)
+    peak = max(before.peak, float(path.heights.max()))
+    after = before._replace(shoes=shoes, levels=path.levels, peak=peak, at=at)
+    if before.until is None and path.run_starts is not None:
+        after = after._replace(since=Mark(shoes, path.run_starts))
+    if len(reached := np.flatnonzero(path.heights >= needed)):
+        after = after._replace(until=Mark(shoes, int(reached[-1]) + steps - len(path.heights)))
     return after
 
 
-_Path = tuple[Array, tuple[float, ...], int | None]  # after each step; the levels; a run's start
+class _Path(NamedTuple):
+    heights: Array  # after each row of the weights
+    levels: tuple[float, ...]  # after the last
+    run_starts: int | None  # the step at which a fresh run begins, if one does
+
+
+class _Rule(NamedTuple):
+    needed: float
+    least: float = 0  # below which points do not fall
+    lasts: timedelta = timedelta.max  # without a further step
+
+
+def _rule(kind: FindingKind, limits: Thresholds) -> _Rule | None:
+    """None for a test of chance."""
+    match kind:
+        case FindingKind.RULINGS:
+            needed = MOST_POINTS_A_RULING * limits.favourable_rulings
+            return _Rule(needed, lasts=timedelta(limits.ruling_days))
+        case FindingKind.OFFSETTING:
+            # Two who share thousands of rounds would otherwise get as many fresh tries.
+            return _Rule(limits.offset_rounds, least=-limits.offset_rounds / 2)
+        case FindingKind.LATE_BETS:
+            return _Rule(limits.late_winners)
+    return None
 
 
 def _weigh(levels: tuple[float, ...], shoes: int, log_factors: Array) -> _Path:
@@ -73,24 +94,15 @@ def _weigh(levels: tuple[float, ...], shoes: int, log_factors: Array) -> _Path:
     mean = top + np.log(np.exp(paths - top[:, None]).mean(axis=1))
     # If the best setting owes more to the instalment than to the past, a run begins here.
     is_fresh = carried[paths[mean.argmax()].argmax()] < instalment
-    return mean, tuple(paths[-1].tolist()), 0 if is_fresh else None
+    return _Path(mean, tuple(paths[-1].tolist()), 0 if is_fresh else None)
 
 
-def _count(lead: float, points: Array, needed: float) -> _Path:
-    """Points add up, but never to less than nothing."""
-    path, fresh_start, has_reached = [], None, False
+def _count(lead: float, points: Array, rule: _Rule) -> _Path:
+    heights, run_starts, has_reached = [], None, False
     for step, gained in enumerate(points.tolist()):
-        if lead == 0 and not has_reached:
-            fresh_start = step
-        lead = max(0, lead + gained)
-        has_reached |= lead >= needed
-        path.append(lead)
-    return np.array(path, dtype=float), (lead,), fresh_start
-
-
-def _rule(kind: FindingKind, limits: Thresholds) -> tuple[float, timedelta]:
-    """The points that it needs, and how long they last."""
-    if kind is FindingKind.RULINGS:
-        return POINTS_OF_A_LARGE_FAVOUR * limits.favourable_rulings, timedelta(limits.ruling_days)
-    needed = limits.offset_rounds if kind is FindingKind.OFFSETTING else limits.late_winners
-    return needed, timedelta.max
+        if lead == rule.least and not has_reached:
+            run_starts = step
+        lead = max(rule.least, lead + gained)
+        has_reached |= lead >= rule.needed
+        heights.append(lead)
+    return _Path(np.array(heights, dtype=float), (lead,), run_starts)

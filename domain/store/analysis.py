@@ -5,32 +5,40 @@ All of it can be made again from the log, so it is neither migrated nor backed u
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Index, MetaData, Table, select
+from sqlalchemy import Index, MetaData, Table, bindparam, insert, select, update
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from domain.errors import DamagedLog, WrongMoment
 from domain.language import _
 from domain.store.chain import START, Head
 from domain.store.columns import BIGINT, BLOB, INTEGER, key, required
-from domain.store.database import Connection, Session, quoted
+from domain.store.database import Connection, Row, Session, quoted
 from domain.store.installation import Installation
 from domain.store.locks import Lock
 from domain.store.raw_log import head_at
 from domain.store.sqlite import SqliteDatabase
-from domain.store.statements import Upsert
 
 # Raise it when these tables or a detector change. Every host then analyses its history afresh.
 ANALYSIS_VERSION = 1
 ANALYSIS_FILE = "protection.db"
 _LONGEST_WAIT_SECONDS = 120
 _TABLES = MetaData()
+T = TypeVar("T")
 
-progress = Table("progress", _TABLES, key("terms"), required("position", INTEGER), required("hash"))
+progress = Table(
+    "progress",
+    _TABLES,
+    key("version", INTEGER),
+    required("installation"),
+    required("thresholds"),
+    required("position", INTEGER),
+    required("hash"),
+)
 # `position` is the log's last when the shoe was analysed.
 shoes = Table(
     "shoes", _TABLES, key("table_name"), key("shoe", INTEGER), required("position", INTEGER)
@@ -45,7 +53,7 @@ players = Table(
     required("expectation", BIGINT),  # of those whose play counts as their own
     Index("players_by_subject", "subject"),
 )
-# A thread is a matter, under one member of staff if it is of rulings. It has a trail in each shoe.
+# A thread is a matter, under certain staff if it is of rulings. It has a trail in each shoe.
 trails = Table(
     "trails",
     _TABLES,
@@ -65,14 +73,18 @@ found = Table(
     key("thread"),
     required("id"),
     required("matter"),
-    required("staff"),
+    required("staff"),  # JSON
     required("standing", BLOB),
     required("table_name"),  # of its latest step, as is the time
     required("at"),
+    required("began"),  # the time of its first step
     required("is_announced", INTEGER),
     Index("found_by_id", "id"),
 )
-_SAVE, _SAVED = Upsert(progress), select(progress)
+_SAVED = select(*progress.c["thresholds", "position", "hash"]).filter_by(
+    version=ANALYSIS_VERSION, installation=bindparam("installation")
+)
+_SAVE = update(progress).values(position=bindparam("reached"), hash=bindparam("head"))
 
 
 class Analysis(NamedTuple):
@@ -80,18 +92,20 @@ class Analysis(NamedTuple):
     position: int  # of the log, as far as it has been followed
 
 
-@contextmanager
-def reading_analysis(installation: Installation) -> Iterator[Analysis | None]:
-    """None if there is none yet, or only one that is to be made again."""
-    path, analysis = installation.folder / ANALYSIS_FILE, None
-    with ExitStack() as stack:
-        with suppress(DamagedLog):
-            if path.exists():
-                rows = stack.enter_context(closing(SqliteDatabase(path).connect()))
-                rows.begin_reading()
-                head = _position(installation, rows)
-                analysis = Analysis(rows, head.position) if head else None
-        yield analysis
+class DamagedAnalysis(DamagedLog):
+    """The file has been removed, and the next analysis starts afresh."""
+
+
+def read_analysis(installation: Installation, look: Callable[[Analysis], T]) -> T | None:
+    """None if there is no analysis yet, or only one that is to be made again."""
+    path = installation.folder / ANALYSIS_FILE
+    if not path.exists():
+        return None
+    with suppress(DamagedAnalysis), _opened(path) as rows:
+        rows.begin_reading()
+        for _thresholds, position, _hash in _saved(installation, rows):
+            return look(Analysis(rows, position))
+    return None
 
 
 @contextmanager
@@ -101,37 +115,47 @@ def writing_analysis(installation: Installation) -> Iterator[Session]:
     with Lock(installation.folder / "protection.lock") as lock:
         if not lock.acquire(_LONGEST_WAIT_SECONDS):
             raise WrongMoment(_("Another process is still busy with the analysis."))
-        try:
-            if not path.exists():
-                SqliteDatabase(path).create()
-            with closing(SqliteDatabase(path).connect()) as rows:
-                rows.execute("PRAGMA synchronous = NORMAL")
-                rows.begin_writing()
-                yield rows
-                rows.commit()
-        except DamagedLog as damage:
-            if ANALYSIS_FILE not in damage.message:
-                raise
-            _remove(path)
-            raise DamagedAnalysis(damage.message) from damage
+        if not path.exists():
+            SqliteDatabase(path).create()
+        with _opened(path) as rows:
+            rows.execute("PRAGMA synchronous = NORMAL")
+            rows.begin_writing()
+            yield rows
+            rows.commit()
 
 
-class DamagedAnalysis(DamagedLog):
-    """The file has been removed, and the next analysis starts afresh."""
+@contextmanager
+def _opened(path: Path) -> Iterator[Session]:
+    try:
+        with closing(SqliteDatabase(path).connect()) as rows:
+            yield rows
+    except DamagedLog as damage:
+        if ANALYSIS_FILE not in damage.message:  # it is the log that is damaged
+            raise
+        for suffix in ("", "-wal", "-shm"):
+            path.with_name(path.name + suffix).unlink(missing_ok=True)
+        raise DamagedAnalysis(damage.message) from damage
 
 
-def resume(installation: Installation, rows: Session, log: Connection) -> int:
-    """Where to go on from. An analysis of another log, or on other terms, is thrown away."""
-    head = _position(installation, rows)
-    if head is not None and head_at(log, head.position) == head:
-        return head.position
+def resume(
+    installation: Installation, rows: Session, log: Connection, thresholds: Sequence[int]
+) -> int:
+    """Where to go on from. An analysis of another log, or by other thresholds, is thrown away."""
+    wanted = json.dumps(thresholds)
+    for used, *saved in _saved(installation, rows):
+        if used == wanted and head_at(log, (head := Head(*saved)).position) == head:
+            return head.position
     clear(rows)
     for table in _TABLES.tables.values():
         rows.execute(CreateTable(table))
         for index in table.indexes:
             rows.execute(CreateIndex(index))
-    save_position(installation, rows, START)
-    return 0
+    rows.execute(
+        insert(progress).values(
+            (ANALYSIS_VERSION, installation.id, wanted, START.position, START.hash)
+        )
+    )
+    return START.position
 
 
 def clear(rows: Session) -> None:
@@ -139,21 +163,10 @@ def clear(rows: Session) -> None:
         rows.execute(f"DROP TABLE {quoted(name)}")
 
 
-def save_position(installation: Installation, rows: Connection, head: Head) -> None:
-    rows.execute(
-        _SAVE, {"terms": _terms(installation), "position": head.position, "hash": head.hash}
-    )
+def save_position(rows: Connection, head: Head) -> None:
+    rows.execute(_SAVE, {"reached": head.position, "head": head.hash})
 
 
-def _position(installation: Installation, rows: Session) -> Head | None:
-    saved = rows.execute(_SAVED) if progress.name in rows.tables() else []
-    return next((Head(*head) for terms, *head in saved if terms == _terms(installation)), None)
-
-
-def _terms(installation: Installation) -> str:
-    return json.dumps([ANALYSIS_VERSION, installation.id, *installation.patterns])
-
-
-def _remove(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
+def _saved(installation: Installation, rows: Session) -> list[Row]:
+    is_made = progress.name in rows.tables()
+    return rows.execute(_SAVED, {"installation": installation.id}) if is_made else []

@@ -13,7 +13,6 @@ from domain.game.money import Currency
 from domain.gaming_day import Calendar
 from domain.model.base import id_for
 from domain.model.table import Table
-from domain.protection.thresholds import Thresholds
 from domain.store.database import Claim, Database
 from domain.store.locks import Lock
 
@@ -40,7 +39,6 @@ class Installation:
     cash_threshold: int
     variance_threshold: int
     analyse_play: bool
-    patterns: Thresholds
 
     def journal_folder(self, table: str) -> Path:
         return _journal_folder(self.folder, table)

@@ -61,8 +61,9 @@ class Habit:
 
     name = "picks a side at random"
 
-    def __init__(self, rng: Random, skill: float = 1) -> None:
+    def __init__(self, rng: Random, skill: float = 1, is_flat: bool = False) -> None:
         self.rng = rng
+        self.is_flat = is_flat  # never varies the stake
         self.skill = skill  # of a cheat: the share of rounds in which it works
 
     def wishes(self, sight: Sight) -> Wishes:
@@ -75,7 +76,7 @@ class Habit:
         return sight.player if self.rng.random() < 0.5 else sight.banker
 
     def size(self, sight: Sight) -> int:
-        return (1, 1, 1, 2, 3, 5)[int(6 * self.rng.random())]
+        return 1 if self.is_flat else (1, 1, 1, 2, 3, 5)[int(6 * self.rng.random())]
 
     def is_tempted(self, sight: Sight) -> bool:
         return self.rng.random() < 0.1

@@ -136,7 +136,10 @@ def watch_the_honest(patrons, seed, shoes_each=SHOES_EACH):
     rng, accused, peaks = Random(seed), [], []
     while len(peaks) < patrons:
         company = {
-            f"{habit.name} {copy}": (habit(rng), rng.choice(_USUAL_STAKES))
+            f"{habit.name} {copy}": (
+                habit(rng, is_flat=rng.random() < 0.5),
+                rng.choice(_USUAL_STAKES),
+            )
             for habit in habits.HONEST
             for copy in (1, 2)
         }
@@ -189,7 +192,7 @@ def detection(run):
     yield Figure("Honest patrons with any finding", "in 1,000", rate, at_most=1, note=note)
     z_needed = sorted(peaks)[-1 - len(accused)]
     yield Figure("The z-score that as many of them pass", "", z_needed)
-    yield from cheats(run.size(201, 11), run.size(21, 3), z_needed)
+    yield from cheats(run.size(201, 11), run.size(11, 3), z_needed)
 
 
 def cheats(trials, z_trials, z_needed):

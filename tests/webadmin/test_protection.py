@@ -110,6 +110,8 @@ def test_whoever_a_finding_names_never_sees_it_whatever_their_role_becomes(pit, 
 def test_an_approver_who_joins_in_later_loses_sight_of_the_alert_and_the_case(watch, site, found):
     for _ in range(4):
         watch.correct(500, 10_000, approver=MANAGER)
+    watch.leave(3)
+    watch.pit.wait(24 * 3600)  # too late for any new alert
     assert watch.findings("rulings")[0].staff == ["dealer", "manager", "supervisor"]
     staff.change_user(watch.pit.casino, ADMIN, MANAGER.name, Role.AUDITOR, True)
     assert found["rulings"]["alert"] not in [alert.id for alert in watch.alerts(MANAGER)]
@@ -150,7 +152,9 @@ def test_a_case_is_worked_once_however_often_it_is_asked(pit, site, found, tmp_p
     assert "in 12 of 12 rounds" in text_of(pack.read_text())
     assert site(AUDITOR).submit(f"{case}/notes", text="Mine").status_code == 403
     eye.submit(f"{case}/staff", name="AUDITOR")
-    assert site(AUDITOR).get(case).status_code == 404
+    for path in (case, f"/protection/findings/{ids['finding']}"):
+        assert site(AUDITOR).get(path).status_code == 404
+    assert ids["alert"] not in site(AUDITOR).get("/alerts").text
 
 
 def test_a_case_outlives_its_finding(watch, site, found):

@@ -19,7 +19,6 @@ from domain.application.installation.upgrades import NEWEST, upgrade
 from domain.errors import BadValue
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
-from domain.protection.thresholds import Thresholds
 from domain.store.database import LOG_TABLE, Database, Session
 from domain.store.files import read_short_text, write_whole
 from domain.store.installation import COOKIE_KEY, SIGNING_KEY, Installation
@@ -167,10 +166,6 @@ def installation_with(folder: Path, facts: Mapping[str, str]) -> Installation:
         cash_threshold=settings["cash_threshold"] * unit,
         variance_threshold=settings["variance_threshold"] * unit,
         analyse_play=settings["analyse_play"],
-        patterns=Thresholds(
-            **{name: settings[name] for name in Thresholds._fields}
-            | {"offset_stake": settings["offset_stake"] * unit}
-        ),
     )
 
 

@@ -9,6 +9,8 @@ from marshmallow import Schema, ValidationError, fields
 from marshmallow.validate import Range, Regexp
 
 from domain.errors import BadValue
+from domain.game.money import Currency
+from domain.protection.thresholds import Thresholds
 from domain.saved_text import decode, keyword, parse_toml
 from domain.store.files import write_whole
 
@@ -72,6 +74,13 @@ def read_settings(folder: Path) -> dict[str, Any]:
             "put back what is missing, from a backup or another host."
         )
     return settings
+
+
+def read_thresholds(folder: Path, currency: Currency) -> Thresholds:
+    """As the file has them now. Two processes that share an analysis must never differ in them."""
+    settings = read_settings(folder)
+    given = Thresholds(*(settings[name] for name in Thresholds._fields))
+    return given._replace(offset_stake=given.offset_stake * 10**currency.digits)
 
 
 def _refusal(name: str, problem: str) -> str:

@@ -8,10 +8,14 @@ from uuid import UUID
 from sqlalchemy import bindparam, select
 
 from domain.application.casino import Casino
+from domain.application.installation.settings_file import read_thresholds
 from domain.application.protection.announcing import announce
+from domain.application.protection.bookkeeping import analyse_shoe
 from domain.errors import StoreUnavailable
 from domain.model import round_events, shoe
+from domain.model.table import Table
 from domain.store import analysis
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection, Row
 from domain.store.histories import events_among
 from domain.store.raw_log import head_at, last_position
@@ -20,7 +24,6 @@ from domain.store.statements import Upsert, first_value
 from domain.views.protection.lag import TELLING_TOPICS
 from domain.views.protection.matters import members_in
 from domain.views.protection.shoes import ShoeReader
-from domain.views.protection.trails import analyse_shoe
 
 PAUSE_SECONDS = 2
 _PAUSE_AFTER_FAILURE_SECONDS = 60
@@ -57,8 +60,9 @@ class Analyst:
     def _pass(self) -> int:
         """Returns the position that it has reached."""
         installation = self._casino.installation
+        limits = read_thresholds(installation.folder, installation.currency)
         with analysis.writing_analysis(installation) as rows, self._casino.store.query() as sql:
-            start, head = analysis.resume(installation, rows, sql), last_position(sql)
+            start, head = analysis.resume(installation, rows, sql, limits), last_position(sql)
             events = events_among(sql, TELLING_TOPICS, start, head, _EVENTS_A_PASS)
             reached = events[-1][0] if len(events) == _EVENTS_A_PASS else head
             member_of = members_in(sql)
@@ -67,10 +71,10 @@ class Analyst:
                     reached = position - 1
                     break
                 dealt = self._reader.read(sql, table, number)
-                analyse_shoe(rows, table, number, dealt, member_of, installation.patterns)
+                analyse_shoe(rows, table, number, dealt, member_of, limits)
                 rows.execute(_PUT_SHOE, {"table_name": table, "shoe": number, "position": head})
             if reached != start:
-                analysis.save_position(installation, rows, head_at(sql, reached))
+                analysis.save_position(rows, head_at(sql, reached))
         return reached
 
 
@@ -89,6 +93,9 @@ def _changed_shoes(
 def _shoes_behind(rows: Connection, sql: Connection, aggregate: UUID, topic: str) -> list[Row]:
     if topic.startswith("Patron."):
         return rows.execute(_SHOES_OF, {"subject": str(aggregate)})
+    if topic.startswith("Table."):
+        table = AggregateCache(sql).get(Table, aggregate)
+        return [(table.name, table.shoe)] if table.shoe else []
     first = beginning_of(sql, aggregate)
     if isinstance(first, round_events.Opened):
         return [(first.table, first.shoe)]

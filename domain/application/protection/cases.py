@@ -6,6 +6,7 @@ from uuid import UUID
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
+from domain.application.protection.announcing import name_staff_in
 from domain.application.protection.queries import finding
 from domain.application.use_cases import command, needs
 from domain.errors import BadValue, NotFound, WrongMoment
@@ -78,13 +79,13 @@ def remove_round(context: CommandContext, case_id: str, round_id: str) -> None:
 
 @command(Permission.INVESTIGATE)
 def name_staff(context: CommandContext, case_id: str, name: str) -> None:
-    """From then on the case is hidden from them."""
+    """From then on its finding is one that names staff, and all of it is hidden from them."""
     case, staff = _case(context, case_id), get_by_name(context.tx, Staff, name.strip())
     if staff.name == context.clearance.name:
         raise BadValue(
             _("Somebody else has to name you, as you would lose sight of the case."), "name"
         )
-    case.name_staff({staff.name}, context.moment)
+    name_staff_in(context, case.matter, {staff.name})
 
 
 def _case(context: CommandContext, case_id: str) -> Case:

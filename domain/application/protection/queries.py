@@ -11,7 +11,7 @@ from domain.application.use_cases import query
 from domain.errors import NotFound
 from domain.language import _
 from domain.model.case import Case
-from domain.store.analysis import reading_analysis
+from domain.store.analysis import Analysis, read_analysis
 from domain.views.log.entries import LogEntry
 from domain.views.patrons.identities import identity
 from domain.views.protection.cases import CaseLine, case_for, case_history, case_line, case_rounds
@@ -38,9 +38,14 @@ class Listed:
         return self.case.id if self.case else None
 
     @property
+    def is_decided(self) -> bool:
+        """Its case is, and it has not grown since."""
+        decided_at = self.case.decided_at if self.case else None
+        return decided_at is not None and decided_at >= self.finding.last_at
+
+    @property
     def rank(self) -> tuple[bool, bool, int]:
-        is_decided = self.case is not None and self.case.status.is_decided
-        return is_decided, self.seated_at is None, -self.finding.cost
+        return self.is_decided, self.seated_at is None, -self.finding.cost
 
 
 class Findings(NamedTuple):
@@ -80,8 +85,7 @@ def true_theo(context: QueryContext, patron_id: str) -> int | None:
     member = identity(context.sql, patron_id).id
     if not context.may(Permission.PROTECT) or _behind_since(context):
         return None
-    with reading_analysis(context.casino.installation) as analysis:
-        return -expectation_of(analysis.rows, member) if analysis else None
+    return read_analysis(context.casino.installation, lambda a: -expectation_of(a.rows, member))
 
 
 @query(Permission.OVERSEE)
@@ -116,14 +120,18 @@ def _listed(
     most: int | None = None,
 ) -> list[Listed]:
     sql, reader = context.sql, context.clearance
-    with reading_analysis(context.casino.installation) as analysis:
-        every = findings_in(analysis.rows, sql, reader, finding_id, subject) if analysis else ()
-        found = list(islice(every, most))
+
+    def latest(analysis: Analysis) -> list[Finding]:
+        return list(islice(findings_in(analysis.rows, sql, reader, finding_id, subject), most))
+
+    found = read_analysis(context.casino.installation, latest) or []
     with context.casino.store.read() as cache:
         seated = seated_members(cache)
     case_ids, listed = ids_by_matter(sql, schema.cases), []
     for each in found:
         own = [context.cache.get(Case, identity) for identity in case_ids.get(each.matter, [])]
+        if not reader.covers({name for case in own for name in case.staff}):
+            continue
         case = next((case_line(context.cache, c) for c in own if c.is_open_to(reader)), None)
         table = next(filter(None, map(seated.get, each.matter.subjects)), None)
         listed.append(Listed(each, told(each, context.casino.currency), table, case))
@@ -131,7 +139,7 @@ def _listed(
 
 
 def _behind_since(context: QueryContext) -> datetime | None:
-    with reading_analysis(context.casino.installation) as analysis:
-        since = waiting_since(context.sql, analysis.position if analysis else 0)
-    is_late = since and (analysis is None or context.casino.clock() - since > _TOLERABLE_LAG)
+    position = read_analysis(context.casino.installation, lambda analysis: analysis.position)
+    since = waiting_since(context.sql, position or 0)
+    is_late = since and (position is None or context.casino.clock() - since > _TOLERABLE_LAG)
     return since if is_late else None

@@ -26,6 +26,7 @@ class CaseLine:
     subjects: Sequence[Subject]
     staff: Sequence[str]
     status: CaseStatus
+    decided_at: datetime | None
     opened_at: datetime
     opened_by: str | None
     rounds: Sequence[str]
@@ -52,6 +53,7 @@ def case_line(cache: AggregateCache, case: Case) -> CaseLine:
         subjects=subjects_of(cache.sql, matter),
         staff=sorted(case.staff),
         status=case.status,
+        decided_at=case.decided_at,
         opened_at=case.created_on,
         opened_by=case.opened_by,
         rounds=list(case.rounds),

@@ -135,13 +135,13 @@ def findings_in(
     subject: str | None = None,
 ) -> Iterator[Finding]:
     """The latest first. `rows` are the analysis, and `sql` the store."""
-    threads: dict[Matter, list[tuple[str, str, Standing]]] = defaultdict(list)
+    threads: dict[Matter, list[tuple[str, list[str], Standing]]] = defaultdict(list)
     query = _FOUND.filter_by(id=finding_id) if finding_id else _FOUND
-    for thread, matter, name, standing in rows.execute(query):
-        threads[matter_in(matter)].append((thread, name, Standing.read(standing)))
+    for thread, matter, names, standing in rows.execute(query):
+        threads[matter_in(matter)].append((thread, orjson.loads(names), Standing.read(standing)))
     labels = bet_labels(sql)
     for matter, own in threads.items():
-        staff = sorted(name for _thread, name, _standing in own if name)
+        staff = sorted({name for _thread, names, _standing in own for name in names})
         if not reader.covers(staff) or subject not in (None, *matter.subjects):
             continue
         # The threads of a dealer and a supervisor who work together have the same steps.

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from domain.model import patron, round_events, shoe
+from domain.model import patron, round_events, shoe, table
 from domain.store.database import Connection
 from domain.store.histories import events_among
 from domain.store.raw_log import last_position
@@ -16,6 +16,7 @@ TELLING_TOPICS = tuple(
         round_events.LateBetRefused,
         shoe.CutCardReached,
         shoe.Ended,
+        table.DealerChanged,
         patron.Recognised,
         patron.Separated,
     )

@@ -84,9 +84,10 @@ def _chance(finding: Finding) -> str:
         }[finding.kind]
     rarity = int(min(1 / finding.chance, _RAREST_SAID))
     scale = 10 ** (len(str(rarity)) - 2)  # rounded down, so that it stays true
-    return _(
-        "Chance does that to at most 1 honest patron in {many:,}.", many=rarity // scale * scale
-    )
+    many = rarity // scale * scale
+    if finding.kind is FindingKind.COUNTING:  # whose guarantee is not exact
+        return _("Chance does that to about 1 honest patron in {many:,}, or fewer.", many=many)
+    return _("Chance does that to at most 1 honest patron in {many:,}.", many=many)
 
 
 def _cost(finding: Finding, currency: Currency) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from domain.model.round import Round
-from domain.model.shoe import GapNoticed, RoundCounted, Shoe
+from domain.model.shoe import Shoe
+from domain.model.table import Table
 from domain.protection.facts import TELLING_EVENTS, RoundFacts, facts_of
 from domain.protection.shoe_play import Dealt, dealt_from
 from domain.store.aggregate_cache import AggregateCache
@@ -26,16 +27,13 @@ class ShoeReader:
         cache = AggregateCache(sql, most_cached=1)
         shoe = cache.get(Shoe, Shoe.id_of(table, number))
         read = dict(self._closed_rounds(cache, shoe))
-        is_over = (shoe.ended or shoe.is_finished) and len(read) == shoe.rounds
         if not shoe.ended:
             self._kept[shoe.table] = read
         if not read:
             return None
         turned = shoe.burned[0] if shoe.burned and shoe.rules.burn == "turned_card" else None
         rounds = [facts for _version, facts in read.values()]
-        return dealt_from(
-            rounds, shoe.rules.decks, turned, _rounds_before_a_gap(sql, shoe), is_over
-        )
+        return dealt_from(rounds, shoe.rules.decks, turned, _is_over(cache, shoe, len(read)))
 
     def _closed_rounds(
         self, cache: AggregateCache, shoe: Shoe
@@ -54,12 +52,9 @@ class ShoeReader:
             yield identity, (round_.version, facts_of(round_, [each.event for each in told]))
 
 
-def _rounds_before_a_gap(sql: Connection, shoe: Shoe) -> int | None:
-    """One before any round does no harm: whatever it hid stays among the unseen cards."""
-    counted = 0
-    for logged in events_of(sql, shoe.id, (RoundCounted, GapNoticed)) if shoe.gaps else ():
-        if isinstance(logged.event, RoundCounted):
-            counted = max(counted, logged.event.number)
-        elif counted:
-            return counted
-    return None
+def _is_over(cache: AggregateCache, shoe: Shoe, closed_rounds: int) -> bool:
+    """A table may close in the middle of a shoe, and start no other for days."""
+    if shoe.last_round and closed_rounds >= shoe.last_round:
+        return True
+    is_left = shoe.ended or cache.get(Table, Table.id_of(shoe.table)).dealer.now is None
+    return is_left and closed_rounds >= shoe.rounds - (not shoe.ended)

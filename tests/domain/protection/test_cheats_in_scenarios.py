@@ -39,7 +39,7 @@ def script(rng):
                         for k, n in wishes
                         if number == 0 or k == sight.side_bet
                     ]
-            if number == 0 and facts.number <= 25:
+            if number == 0 and facts.number <= 30:
                 round_["bets"] += [
                     bet("5", "left", "player", 9000),
                     bet("6", "right", "banker_ez", 9000),
@@ -74,7 +74,7 @@ def test_the_four_cheats_are_found_and_nobody_else(sabot, tmp_path):
     }
     assert (found["counting"]["bet"], found["counting"]["chance"] <= 1e-4) == ("dragon_seven", True)
     assert (found["rulings"]["cost"], len(found["rulings"]["rounds"])) == ("98000.00", 4)
-    assert (found["offsetting"]["chance"], found["offsetting"]["staked"]) == (None, "450000.00")
+    assert (found["offsetting"]["chance"], found["offsetting"]["staked"]) == (None, "540000.00")
 
 
 def test_simulated_cheats_are_found_by_their_member_numbers(sabot, tmp_path):

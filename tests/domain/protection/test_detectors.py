@@ -133,12 +133,25 @@ def test_offsetting_takes_opposite_sides_with_matched_and_sizeable_stakes(
     assert is_found(trails, FindingKind.OFFSETTING) == found
 
 
+@pytest.mark.parametrize(("stakes", "found"), [([200_000], False), ([200_000, 700_000], True)])
+def test_a_streaks_follower_and_opponent_are_offsetting_only_if_their_stakes_move_together(
+    dealt_shoes, stakes, found
+):
+    trails = []
+    for dealt in dealt_shoes[:10]:
+        both = np.resize(stakes, len(dealt.rounds))
+        follower = bettor(dealt, np.where(dealt.streak > 0, PLAYER, BANKER), both)
+        opponent = bettor(dealt, np.where(dealt.streak > 0, BANKER, PLAYER), both, "other")
+        trails += offsetting(dealt, [follower, opponent], LIMITS)
+    assert is_found(trails, FindingKind.OFFSETTING) == found
+
+
 def test_a_run_starts_after_the_points_were_last_at_nothing_and_old_rulings_lapse():
     def after(standing, points, days=0):
         at = NOON + timedelta(days)
         return advance(standing, FindingKind.RULINGS, np.array(points), len(points), at, LIMITS)
 
-    begun = after(Standing(), [3, -9, 3, 3])
-    found = after(begun, [3, 3, -9], days=7)
+    begun = after(Standing(), [6, -18, 6, 6])
+    found = after(begun, [6, 6, -18], days=7)
     assert (found.since, found.until) == (Mark(1, 2), Mark(2, 1))
-    assert after(begun, [3, 3], days=8).until is None
+    assert after(begun, [6, 6], days=8).until is None

@@ -2,13 +2,14 @@
 
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from domain.application import alerts, patrons
+from domain.application.installation.settings_file import read_settings, write_settings
 from domain.application.protection import queries
 from domain.application.rounds import dealing
+from domain.model.book import Spot
 from domain.model.round import Round
 from domain.model.round_events import LateBetRefused
 from domain.protection.facts import facts_of
@@ -83,11 +84,43 @@ def test_a_round_counts_only_once_it_has_closed(watch):
     assert watch.findings()[0].rounds == [*played, last]
 
 
-def test_after_a_gap_the_rest_of_the_shoe_proves_nothing(watch):
+def test_pulling_the_cable_hides_nothing(watch):
     watch.know_the_first_card(2)
     watch.pit.reconnect()
-    watch.know_the_first_card()
+    watch.know_the_first_card(10)
+    assert len(watch.findings("first_card")) == 1
+
+
+def test_a_shoe_is_judged_for_counting_once_its_dealer_has_left(watch):
+    def shoes_judged():
+        watch.analyst.catch_up()
+        with closing(sqlite3.connect(watch.pit.folder / "protection.db")) as analysis:
+            return analysis.execute(
+                "SELECT 1 FROM trails WHERE thread LIKE '%counting%'"
+            ).fetchall()
+
+    watch.play(2, (1, "tie", 10))
+    assert not shoes_judged()
+    dealing.sign_out(watch.pit.casino, DEALER, "T1")
+    assert shoes_judged()
+
+
+def test_taking_away_side_bets_that_lost_is_no_favour(watch):
+    for round_id in watch.play(8, (1, "tie", 5)):
+        watch.pit.rule("correct_bets", round_id=round_id, stakes={Spot("1", "tie"): 0})
     assert watch.findings() == []
+
+
+def test_other_staff_who_favour_the_same_patron_later_raise_an_alert_of_their_own(watch):
+    watch.seat(3, "88003")
+    for approver in (SUPERVISOR, MANAGER):
+        watch.pit.wait(60)
+        for _ in range(4):
+            watch.correct(500, 10_000, approver=approver)
+        (alert,) = [each for each in watch.alerts() if "rulings" in each.text]
+        alerts.close(watch.pit.casino, EYE, alert.id, "Looked into")
+    (watch.pit.folder / "protection.db").unlink()
+    assert [each for each in watch.alerts() if "rulings" in each.text] == []
 
 
 def test_rulings_that_keep_favouring_one_patron_name_the_staff_behind_them(watch):
@@ -165,7 +198,7 @@ def test_the_analysis_needs_no_write_lock(watch):
         assert watch.findings()[0].rounds[-1:] == played
 
 
-@pytest.mark.parametrize("loss", ["rebuilt", "deleted", "spoiled"])
+@pytest.mark.parametrize("loss", ["rebuilt", "deleted", "spoiled", "spoiled inside"])
 def test_an_analysis_made_again_has_the_same_findings_and_no_new_alerts(make_pit, sabot, loss):
     watch = Watch(pit := make_pit(rules="burn = 0"))
     for _shoe in range(3):
@@ -180,6 +213,14 @@ def test_an_analysis_made_again_has_the_same_findings_and_no_new_alerts(make_pit
         sabot("rebuild", "--data", pit.folder)
     elif loss == "deleted":
         (pit.folder / "protection.db").unlink()
+    elif loss == "spoiled inside":
+        with closing(sqlite3.connect(pit.folder / "protection.db")) as analysis:
+            (page,) = analysis.execute(
+                "SELECT rootpage FROM sqlite_master WHERE name = 'found'"
+            ).fetchone()
+        with (pit.folder / "protection.db").open("r+b") as file:
+            file.seek(4096 * (page - 1))
+            file.write(b"\xff" * 4096)
     else:
         (pit.folder / "protection.db").write_bytes(b"not a database" * 500)
     stale = queries.findings(pit.casino, EYE)
@@ -191,9 +232,7 @@ def test_changed_thresholds_apply_to_the_whole_history(watch):
     for _ in range(5):
         watch.bet_late("player")
     assert watch.findings() == []
-    installation = watch.pit.casino.installation
-    patterns = installation.patterns._replace(late_winners=5)
-    watch.pit.casino.installation = replace(installation, patterns=patterns)
+    write_settings(watch.pit.folder, read_settings(watch.pit.folder) | {"late_winners": 5})
     assert [finding.kind for finding in watch.findings()] == ["late_bets"]
 
 

@@ -10,7 +10,10 @@ import pytest
 from eventsourcing.persistence import StoredEvent
 
 from domain.application.access import Actor
+from domain.application.audit.queries import log_length
 from domain.application.installation import open_installation
+from domain.application.protection.analyst import Analyst
+from domain.application.protection.queries import findings
 from domain.application.staff.sessions import authenticate
 from domain.model.base import EVENT_TYPES
 from domain.model.staff import Role
@@ -64,6 +67,14 @@ def test_it_holds_every_type_of_event_and_each_can_be_read(folder):
             entries = entries_after(cache, casino.currency, 0, 10_000)
         assert authenticate(casino, "auditor", "a test password") == Actor("auditor", Role.AUDITOR)
     assert {entry.topic for entry in entries} == set(EVENT_TYPES) - ADDED_SINCE
+
+
+def test_its_history_is_analysed_for_cheats_without_an_alert(folder):
+    with open_casino(open_installation(folder)) as casino:
+        length = log_length(casino)
+        Analyst(casino).catch_up()
+        assert findings(casino, Actor.system()) == ([], None)
+        assert log_length(casino) == length
 
 
 def test_every_event_that_has_no_later_version_would_be_stored_again_byte_for_byte(folder):

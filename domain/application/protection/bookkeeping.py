@@ -11,13 +11,13 @@ from domain.clock import utc_text
 from domain.model.matter import FindingKind, Matter
 from domain.protection.detectors import trails_in
 from domain.protection.shoe_play import Bettor, Dealt, bettors_at, expectation
-from domain.protection.standing import Standing
+from domain.protection.standing import Mark, Standing
 from domain.protection.thresholds import Thresholds
 from domain.protection.trail import Trail, advance
 from domain.store.analysis import found, players, trails
 from domain.store.database import Connection
 from domain.store.statements import Expression, Upsert, named_rows
-from domain.views.protection.findings import steps_in
+from domain.views.protection.findings import Step, steps_in
 
 _trail = trails.c
 _of_shoe: dict[str, Expression] = {"table_name": bindparam("table_name"), "shoe": bindparam("shoe")}
@@ -32,7 +32,7 @@ _BEFORE = select(_trail.place, _trail.standing).where(_of_thread, _trail.place <
 _BEFORE = _BEFORE.order_by(_trail.place.desc()).limit(1)
 _PUT, _DROP = Upsert(trails), delete(trails).where(_of_thread, _trail.place == _place)
 _ADD_PLAYER, _DROP_PLAYERS = insert(players), delete(players).filter_by(**_of_shoe)
-_PUT_FOUND = Upsert(found, only=["standing", "table_name", "at"])
+_PUT_FOUND = Upsert(found, only=["standing", "table_name", "at", "began"])
 _DROP_FOUND = delete(found).filter_by(thread=bindparam("thread"))
 
 _DIGITS = 6  # more would differ with how many rounds' odds were worked out at once
@@ -104,8 +104,17 @@ def _add_up(rows: Connection, thread: str, place: str, limits: Thresholds) -> No
     if standing.until is None:
         rows.execute(_DROP_FOUND, key)
         return
-    (row,) = named_rows(rows, _NTH, key | {"skipped": standing.until.shoe - 1})
-    latest = steps_in(row)[standing.until.step]
-    finding = {"id": matter.id, "matter": json.dumps(fields), "staff": staff, "is_announced": 0}
+    first, latest = (_step_at(rows, thread, mark) for mark in (standing.since, standing.until))
+    finding = {
+        "id": matter.id,
+        "matter": json.dumps(fields),
+        "staff": json.dumps(staff),
+        "is_announced": 0,
+    }
     now = {"standing": standing.stored(), "table_name": latest.table, "at": utc_text(latest.at)}
-    rows.execute(_PUT_FOUND, key | finding | now)
+    rows.execute(_PUT_FOUND, key | finding | now | {"began": utc_text(first.at)})
+
+
+def _step_at(rows: Connection, thread: str, mark: Mark) -> Step:
+    (row,) = named_rows(rows, _NTH, {"thread": thread, "skipped": mark.shoe - 1})
+    return steps_in(row)[mark.step]
