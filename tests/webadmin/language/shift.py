@@ -16,7 +16,7 @@ DRAWN_TO_SIX = "2S 3H 2D KC 4S 3D"
 DATA = (
     *(actor.name for actor in STAFF),
     "Seen on video|A courtesy|the cable was pulled|a test|system:test",
-    "Typed|TYPED|Ann Lee|shown on the panel",
+    "eye|Typed|TYPED|Ann Lee|shown on the panel",
     "T1|T2|B-1|main|marked|standard|ez|no-commission|all|angel|beetek|barcode|defined",
     r"UTC|USD|8N1|gb18030|big5|cp1252|shift_jis|cp949",
     r"[0-9a-f]{6,}(-[0-9a-f]{4,})*",  # ids and hashes

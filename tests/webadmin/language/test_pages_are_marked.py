@@ -14,6 +14,7 @@ from domain.application import staff
 from domain.application.reports import days
 from tests.desk import BANKER_WINS
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
+from tests.watch import EYE
 from tests.webadmin.filling import Form
 from tests.webadmin.language.pseudo import speak_pseudo, unmarked
 from tests.webadmin.language.shift import DATA, RULES, scenes
@@ -23,7 +24,8 @@ from webadmin.site import language
 
 HISTORY = b"player,banker,winner\nKS 7D,9H KC,banker\nKS 2D,3H KC,player\nKS,,\n"
 NO_PAGE = re.compile("export|lang=zh")  # files, and the display in another language
-PACK = "proof/pack.html"  # it is read too, but is drawn apart from the site
+# A pack is read too, but is not drawn by the site. The other two have a test of their own.
+READ_APART = {"proof/pack.html", "protection/case.html", "protection/finding.html"}
 
 
 class Reviewer:
@@ -126,7 +128,23 @@ def test_nothing_on_any_page_is_unmarked(make_pit, site_of, monkeypatch):
     assert not reviewer.found, "\n".join(f"{at}: {text}" for text, at in reviewer.found.items())
     templates = site.app.jinja_env
     drawn = {name for _loader, name in templates.cache}
-    assert {name for name in templates.list_templates() if name not in drawn} == {PACK}
+    assert {name for name in templates.list_templates() if name not in drawn} == READ_APART
+
+
+def test_nothing_on_a_finding_or_its_case_is_unmarked(watch, site, monkeypatch):
+    speak_pseudo(monkeypatch)
+    watch.seat(3, "88001", "Ann Lee")
+    watch.know_the_first_card()
+    for _ in range(4):
+        watch.correct(100, 5000)
+    eye, reviewer = site(EYE), Reviewer(site)
+    for finding in watch.findings():
+        case = eye.submit(f"/protection/findings/{finding.id}/case").location
+        for address in (f"/protection/findings/{finding.id}", f"{case}/evidence", "/protection"):
+            reviewer.read(eye.get(address))
+        send_every_form(reviewer, eye, [reviewer.read(eye.get(case))])
+    assert len(watch.findings()) == 2
+    assert reviewer.found == {}
 
 
 def test_a_word_that_the_catalogue_lacks_is_found(site, monkeypatch):
