@@ -69,7 +69,7 @@ class SteadyClock:
 
     def now(self) -> Instant:
         with self._lock:
-            before, wall, after = self._monotonic(), self.wall(), self._monotonic()
+            before, wall, after = self._read()
             steady = wall - self._skew
             last_before, last, last_after = self._last or (before, steady, after)
             # The thread may be interrupted between the looks, so the time passed is a range.
@@ -103,11 +103,13 @@ class SteadyClock:
         start, end = self._last_leap
         return min(steady + (end - start) + _BETWEEN_HEARTBEATS, end)
 
-    def _monotonic(self) -> float:
-        """Of a clock that has none, any move forward is taken for time passing."""
+    def _read(self) -> tuple[float, datetime, float]:
+        """With no monotonic clock beside it, any move forward is taken for time passing."""
         if self.wall is system_clock:
-            return time.monotonic()
-        return (self.wall() - getattr(self.wall, "stepped", NO_SKEW)).timestamp()
+            return time.monotonic(), system_clock(), time.monotonic()
+        wall = self.wall()
+        seconds = (wall - LONG_AGO - getattr(self.wall, "stepped", NO_SKEW)).total_seconds()
+        return seconds, wall, seconds
 
 
 def utc_text(moment: datetime) -> str:

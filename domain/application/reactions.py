@@ -51,12 +51,18 @@ def react(context: CommandContext) -> None:
     ]:
         # An earlier round goes first, since what it took from the shoe bears on a later one.
         for aggregate in sorted(waiting, key=_order_of_play):
-            pending = aggregate.pending_events
-            first = max(0, len(pending) - (aggregate.version - done.get(aggregate.id.int, 0)))
-            for kinds, reaction in REACTIONS[type(aggregate)]:
-                if not kinds.isdisjoint(map(type, new := pending[first:])):
-                    reaction(context, aggregate, [e for e in new if type(e) in kinds][-1])
+            _react_to(context, aggregate, after_version=done.get(aggregate.id.int, 0))
             done[aggregate.id.int] = aggregate.version
+
+
+def _react_to(context: CommandContext, aggregate: Aggregate, after_version: int) -> None:
+    pending = aggregate.pending_events
+    first = max(0, len(pending) - (aggregate.version - after_version))
+    happened = set(map(type, pending[first:]))
+    for kinds, reaction in REACTIONS[type(aggregate)]:
+        if not kinds.isdisjoint(happened):
+            reaction(context, aggregate, [e for e in pending if type(e) in kinds][-1])
+            happened.update(map(type, pending[first:]))
 
 
 def _order_of_play(aggregate: Aggregate) -> tuple[int, int]:

@@ -73,12 +73,16 @@ class Event(AggregateEvent):
     by: str | None
 
     @property
+    def skew(self) -> timedelta:
+        return self.skew_microseconds * MICROSECOND if self.skew_microseconds else NO_SKEW
+
+    @property
     def steady(self) -> datetime:
-        return self.timestamp - self.skew_microseconds * MICROSECOND
+        return self.timestamp - self.skew
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.timestamp, self.by, skew=self.skew_microseconds * MICROSECOND)
+        return Moment(self.timestamp, self.by, None, self.skew)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -92,7 +96,7 @@ class Created(Event, AggregateCreated):
 
     def apply(self, aggregate: "Aggregate") -> None:
         if self.skew_microseconds:
-            aggregate.first_skew = self.timestamp - self.steady
+            aggregate.first_skew = self.skew
 
 
 class Sourced(Event):

@@ -43,7 +43,7 @@ class RoundBetting(RoundState):
             breaches += gap_outside(book.stakes, wanted, *terms)
         if breaches:
             check_approved(breaches, approver, approval)
-        changes = changes_between(book.stakes, {**book.stakes, **wanted})
+        changes = changes_between({spot: book.stakes.get(spot, 0) for spot in wanted}, wanted)
         others = [c for c in changes if book.entered_by.get(spot_of(c), set()) - {moment.by}]
         owners = {name for c in others for name in book.entered_by[spot_of(c)] if name != moment.by}
         self._record(

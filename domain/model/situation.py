@@ -55,6 +55,9 @@ class LinkView(NamedTuple):
     text: str
 
 
+_LIVE = LinkView(LinkState.LIVE, _("Shoe connected"))
+
+
 def tray_of(aggregates: Aggregates, table: Table) -> Tray | None:
     return aggregates.get(Tray, Tray.id_of(table.name, table.tray)) if table.tray else None
 
@@ -181,13 +184,13 @@ class Situation:
             return LinkView(
                 LinkState.DOWN, _("Link down: {cause}", cause=table.link_problem or _("connecting"))
             )
-        return LinkView(LinkState.LIVE, _("Shoe connected"))
+        return _LIVE
 
     def betting_obstacle(self, now: datetime) -> str | None:
         """Why this table takes no bets at present, whatever the state of its round."""
         if self.table.dealer.now is None:
             return _("No dealer is signed in.")
-        if self.tray and self.tray.is_closed:
+        if (tray := self.tray) and tray.is_closed:
             return _("The table is closed. Open it with a count.")
         if self.table.held:
             return _("A held round is waiting for a supervisor.")

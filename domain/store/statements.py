@@ -7,6 +7,7 @@ is a constant that takes its values by `bindparam`, and is compiled only once.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, cast
 from weakref import WeakKeyDictionary
 
@@ -66,6 +67,9 @@ class Compiler:
         expanded = compiled.construct_expanded_state(asked, escape_names=False)
         fixed = {name: value for name, value in expanded.parameters.items() if name not in asked}
         names = expanded.positiontup or ()
+
+        if not fixed and len(names) > 1:
+            return expanded.statement, itemgetter(*names)
 
         def ordered(values: Mapping[str, object]) -> list[object]:
             return [fixed[name] if name in fixed else values[name] for name in names]
