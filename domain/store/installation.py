@@ -1,7 +1,7 @@
 """An installation: a folder with `sabot.toml`, journals and keys, and its database."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
@@ -44,12 +44,6 @@ class Installation:
         return _journal_folder(self.folder, table)
 
     @contextmanager
-    def floor_claim(self, floor: str) -> Iterator[Claim]:
-        """Only one process may be this floor. The claim ends with the process, however it ends."""
-        with self.floor_lock(floor), closing(self.claim_among_hosts(floor)) as claim:
-            yield claim
-
-    @contextmanager
     def floor_lock(self, floor: str) -> Iterator[None]:
         """Guards this host's journals, even while the database is away."""
         journals = self.folder / "journals"
@@ -60,6 +54,7 @@ class Installation:
             yield
 
     def claim_among_hosts(self, floor: str) -> Claim:
+        """Only one process may be this floor. The claim ends with the process, however it ends."""
         claim = self.database.claim(f"{self.id} {floor}")
         if claim is None:
             raise WrongMoment(f"The floor {floor!r} is already running on another host.")

@@ -84,14 +84,14 @@ def test_a_host_that_joins_has_the_same_keys_and_keeps_them_to_its_owner(pit, tm
 
 def test_a_floor_has_one_copy_among_all_hosts_even_after_a_restart(pit, postgres, tmp_path):
     second = join_installation(tmp_path / "second", pit.folder)
-    with pit.casino.installation.floor_claim("east") as claim:
+    with closing(pit.casino.installation.claim_among_hosts("east")) as claim:
         postgres.restart()
         claim.confirm()
-        with pytest.raises(WrongMoment, match="another host"), second.floor_claim("east"):
+        with pytest.raises(WrongMoment, match="another host"):
+            second.claim_among_hosts("east")
+        with closing(second.claim_among_hosts("west")):
             pass
-        with second.floor_claim("west"):
-            pass
-    with second.floor_claim("east"):
+    with closing(second.claim_among_hosts("east")):
         pass
 
 
