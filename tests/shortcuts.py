@@ -4,12 +4,14 @@ They hold in pytest's processes and in those of `processes.py`, but not in a new
 """
 
 import gc
+import os
 
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
 from werkzeug.routing import Rule
 from werkzeug.security import generate_password_hash
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
 REAL_HASHING = generate_password_hash.__defaults__
 _compile_builder, _builders = Rule._compile_builder, {}
 
