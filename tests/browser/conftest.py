@@ -6,6 +6,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.served import Served
 
+# The first has the same engine and no window around it, and takes far less time.
+_PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"
 # Chromium heeds only the last such list, so this repeats what matters of Playwright's own.
 _UNWANTED = (
     "AimEnabled DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter PaintHolding"
@@ -28,7 +30,7 @@ _ARGUMENTS = [
 # Not for the whole session: Playwright's event loop would outlast these tests.
 @pytest.fixture(scope="package")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if program is None:
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:

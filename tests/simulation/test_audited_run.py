@@ -13,7 +13,7 @@ from domain.game import drawing
 from shoe_driver import pace, receiver
 from shoe_driver.simulator import dealer
 from shoe_driver.simulator.mistakes import Mistake
-from tests.simulation import auditor, referee
+from tests.simulation import auditor, referee, world
 from tests.simulation.world import DOUBLED, LATE_JOURNAL, STALL, run
 
 SEED, ROUNDS, FAULTS = 1, 360, 0.5
@@ -170,6 +170,7 @@ def test_without_each_defence_of_time_the_auditor_objects(
     monkeypatch.setattr(dealer, "mishap", lambda _, __, rng: rng.choice([Mistake.LATE_BET, None]))
     assert run(tmp_path / "with", SEED, 24, 0.5, weights).complaints == []
     monkeypatch.setattr(*defence)
+    monkeypatch.setattr(world, "MOST_STEPS_A_ROUND", 150)  # tables now get stuck, which takes time
     complaints = run(tmp_path / "without", SEED, 24, 0.5, weights).complaints
     assert any(complaint in text for text in complaints), complaints
 
