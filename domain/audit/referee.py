@@ -69,7 +69,7 @@ class Referee:
             yield "A ruling reopened bets that stood resolved."
         if event.by is None or event.by in round_.involved:
             yield f"The ruling had no approver from outside the round ({event.by})."
-        if (round_.book.stakes or event.changes) and event.asked_by in (None, event.by):
+        if (round_.may_have_stakes or event.changes) and event.asked_by in (None, event.by):
             yield "A ruling on money was made by one person."
         yield from _about_changes(round_, event.changes)
 

@@ -15,7 +15,7 @@ import tomli_w
 from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.rules import BUILT_IN as BUILT_IN
-from domain.game.rules import LONGEST_NAME, Offer, Rules
+from domain.game.rules import LONGEST_NAME, Offer, Preset, Rules
 from domain.game.side_bets import Line, SideBet
 from domain.game.stored_rules import stored_rules
 from domain.language import _
@@ -56,7 +56,11 @@ def parse_rules(text: str, name: str = "house") -> Rules:
     side_bets = {name: _side_bet(name, terms) for name, terms in own.items()}
     for name, bet in side_bets.items():
         settings["bets"][name] = Offer(bet.odds, *_limits(f"side_bets.{name}", usual | own[name]))
-    rules = Rules(**settings, side_bets=side_bets)
+    presets = {name: Preset(**limits) for name, limits in settings.pop("presets", {}).items()}
+    rules = Rules(**settings, side_bets=side_bets, presets=presets)
+    for preset in presets:
+        for kind, offer in rules.with_preset(preset).bets.items():
+            _limits(f"presets.{preset} on {kind}", _limits_of(offer))
     labels = Counter(rules.kind(kind).label.casefold() for kind in rules.bets)
     if twice := [bet.label for bet in side_bets.values() if labels[bet.label.casefold()] > 1]:
         raise BadValue(_("two bets have the label {label}.", label=repr(twice[0])))
@@ -68,19 +72,26 @@ def parse_rules(text: str, name: str = "house") -> Rules:
 def rules_text(rules: Rules) -> str:
     """Every setting spelt out, so that the text means the same whatever the defaults become."""
     settings = {key.name: getattr(rules, key.name) for key in fields(rules)}
-    del settings["bets"], settings["side_bets"]
+    del settings["bets"], settings["side_bets"], settings["presets"]
     head = {key: _written(value) for key, value in settings.items() if value is not None}
     lines = [_inline(key, value) for key, value in (head | {"offer": list(rules.bets)}).items()]
     lines += ["", "[bets]"]
     for kind, offer in rules.bets.items():
         if kind not in rules.side_bets:
-            terms = {**offer.odds, "min": offer.minimum, "max": offer.maximum}
+            terms = {**offer.odds, **_limits_of(offer)}
             lines.append(f"{kind} = {{ {', '.join(f'{k} = {v:f}' for k, v in terms.items())} }}")
     for name, bet in rules.side_bets.items():
         lines += ["", f"[side_bets.{name}]", _inline("label", bet.label)]
-        lines += [f"min = {rules.bets[name].minimum:f}", f"max = {rules.bets[name].maximum:f}"]
+        lines += [f"{key} = {limit:f}" for key, limit in _limits_of(rules.bets[name]).items()]
         lines += ["lines = [", *(f"    {{ {_line_text(line)} }}," for line in bet.lines), "]"]
+    for name, preset in rules.presets.items():
+        lines += ["", f"[presets.{json.dumps(name, ensure_ascii=False)}]"]
+        lines += [f"{key} = {limit:f}" for key, limit in preset._asdict().items() if limit]
     return "\n".join(lines) + "\n"
+
+
+def _limits_of(offer: Offer) -> dict[str, Decimal]:
+    return {"min": offer.minimum, "max": offer.maximum} | ({"cap": offer.cap} if offer.cap else {})
 
 
 @lru_cache(maxsize=256)
@@ -131,11 +142,13 @@ def _offer(kind: str, terms: dict[str, Decimal]) -> Offer:
     return Offer({line: terms[line] for line in KINDS[kind].lines}, *_limits(f"bets.{kind}", terms))
 
 
-def _limits(key: str, terms: dict[str, Decimal]) -> tuple[Decimal, Decimal]:
+def _limits(key: str, terms: dict[str, Decimal]) -> tuple[Decimal, Decimal, Decimal | None]:
     least, most = terms["min"], terms["max"]
     if least > most:
         raise BadValue(_("{key}: min {min} is above max {max}.", key=key, min=least, max=most))
-    return least, most
+    if (cap := terms.get("cap")) and most > cap:
+        raise BadValue(_("{key}: max {max} is above cap {cap}.", key=key, max=most, cap=cap))
+    return least, most, cap
 
 
 def _side_bet(name: str, terms: dict[str, Any]) -> SideBet:

@@ -16,7 +16,7 @@ from marshmallow.validate import Length, OneOf, Predicate, Range
 from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
-from domain.game.rules import BUILT_IN, LONGEST_NAME, Rules
+from domain.game.rules import BUILT_IN, LONGEST_NAME, Preset, Rules
 from domain.game.side_bets import CONDITIONS
 from domain.language import _
 from domain.saved_text import keyword
@@ -40,12 +40,13 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "term": lambda **v: _("{got} is not a setting of {key}. Choose from {choices}.", **v),
 }
 MOST_SIDE_BETS, _MOST_LINES = 12, 24
+MOST_CHIPS, MOST_PRESETS, LONGEST_PRESET_NAME = 14, 8, 24
 _BURNS = {"turned_card": "turned_card", "none": 0} | {str(cards): cards for cards in range(21)}
 
 
 def checked(settings: dict[str, Any]) -> dict[str, Any]:
     """The settings that are given, as `Rules` holds them. The first mistake is refused."""
-    file = _file(_own_names(settings.get("side_bets")))
+    file = _file(_own_names(settings.get("side_bets")), _preset_names(settings.get("presets")))
     try:
         return dict(file.deserialize(settings))
     except ValidationError as error:
@@ -63,6 +64,27 @@ def _own_names(side_bets: object) -> tuple[str, ...]:
             text = _(
                 "a side bet is named like ox_six, in up to 30 small letters, digits and "
                 "underscores, not {got}.",
+                got=repr(name[:40]),
+            )
+            raise BadValue(text)
+    return names
+
+
+def _preset_names(presets: object) -> tuple[str, ...]:
+    names = tuple(presets) if isinstance(presets, dict) else ()
+    if len(names) > MOST_PRESETS:
+        raise BadValue(_("presets may have at most {most} entries.", most=MOST_PRESETS))
+    for name in names:
+        # marshmallow would take a dot in a field's name for a path.
+        if (
+            not (
+                name == name.strip() and name.isprintable() and 0 < len(name) <= LONGEST_PRESET_NAME
+            )
+            or "." in name
+        ):
+            text = _(
+                "a preset is named in up to {most} characters, with no full stop, not {got}.",
+                most=LONGEST_PRESET_NAME,
                 got=repr(name[:40]),
             )
             raise BadValue(text)
@@ -132,9 +154,13 @@ def _distinct(seats: list[str]) -> tuple[str, ...]:
     return tuple(seats)
 
 
+def _limits() -> dict[str, Field]:
+    return {"min": _number(), "max": _number(), "cap": _number()}
+
+
 def _terms(lines: Collection[str]) -> Field:
     odds = {line: _number(most=10_000) for line in lines}
-    return _table(odds | {"min": _number(), "max": _number()}, unknown="term")
+    return _table(odds | _limits(), unknown="term")
 
 
 def _listed(value: object) -> list[Any]:
@@ -158,19 +184,25 @@ def _side_bet() -> Field:
     line = {"pays": _required(_number(most=10_000, or_zero=True))}
     line |= {name: _list(conditions[name], most=10, pre_load=_listed) for name in CONDITIONS}
     lines = _required(_list(_table(line, unknown="term"), most=_MOST_LINES))
-    terms = {"label": _label(most=24), "min": _number(), "max": _number(), "lines": lines}
+    terms = {"label": _label(most=24), **_limits(), "lines": lines}
     return _table(terms, unknown="term")
 
 
+def _preset() -> Field:
+    return _table({limit: _number() for limit in Preset._fields}, unknown="term")
+
+
 @lru_cache(maxsize=16)
-def _file(own_names: tuple[str, ...]) -> Field:
+def _file(own_names: tuple[str, ...], preset_names: tuple[str, ...]) -> Field:
     choices = {name: get_args(kind) for name, kind in get_type_hints(Rules).items()}
     kinds = [*KINDS, *own_names]
     settings = {
         "name": _label(most=LONGEST_NAME),
         "decks": _whole(1, 10),
         "seats": _list(_label(most=4), most=14, post_load=_distinct),
-        "chips": _list(_number(), most=8, post_load=lambda chips: tuple(sorted(set(chips)))),
+        "chips": _list(
+            _number(), most=MOST_CHIPS, post_load=lambda chips: tuple(sorted(set(chips)))
+        ),
         "payout_unit": _number(),
         "rounding": _choice(choices["rounding"]),
         "commission_percent": _number(most=100, or_zero=True),
@@ -182,6 +214,9 @@ def _file(own_names: tuple[str, ...]) -> Field:
         "max_gap": _number(),
         "bets": _table({name: _terms(kind.lines) for name, kind in KINDS.items()}, unknown="kind"),
         "side_bets": _table({name: _side_bet() for name in own_names}, unknown="kind"),
+        "presets": _table({name: _preset() for name in preset_names}, unknown="setting"),
+        "large_payout": _number(),
+        "variance_threshold": _number(or_zero=True),
         "extends": _choice(BUILT_IN),
         "offer": _list(_choice(kinds, refusal="kind"), most=len(kinds)),
     }

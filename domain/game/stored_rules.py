@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from domain.game.rules import Offer, Rules
+from domain.game.rules import Offer, Preset, Rules
 from domain.game.side_bets import Line, SideBet
 
 
@@ -21,7 +21,7 @@ def stored_rules(text: str) -> Rules:
     side_bets = {name: _side_bet(terms) for name, terms in own.items()}
     offers = {name: _offer(terms) for name, terms in stored["bets"].items()}
     for name, terms in own.items():
-        offers[name] = Offer(side_bets[name].odds, Decimal(terms["min"]), Decimal(terms["max"]))
+        offers[name] = Offer(side_bets[name].odds, *_limits(terms))
     return Rules(
         name=stored["name"],
         decks=stored["decks"],
@@ -38,6 +38,12 @@ def stored_rules(text: str) -> Rules:
         max_gap=_amount_or_none(stored.get("max_gap")),
         bets={kind: offers[kind] for kind in stored["offer"]},
         side_bets=side_bets,
+        presets={
+            name: Preset(**{limit: Decimal(amount) for limit, amount in limits.items()})
+            for name, limits in stored.get("presets", {}).items()
+        },
+        large_payout=_amount_or_none(stored.get("large_payout")),
+        variance_threshold=_amount_or_none(stored.get("variance_threshold")),
     )
 
 
@@ -54,5 +60,11 @@ def _amount_or_none(amount: int | Decimal | None) -> Decimal | None:
 
 
 def _offer(terms: dict[str, Any]) -> Offer:
-    odds = {line: Decimal(value) for line, value in terms.items() if line not in ("min", "max")}
-    return Offer(odds, Decimal(terms["min"]), Decimal(terms["max"]))
+    odds = {
+        line: Decimal(value) for line, value in terms.items() if line not in ("min", "max", "cap")
+    }
+    return Offer(odds, *_limits(terms))
+
+
+def _limits(terms: dict[str, Any]) -> tuple[Decimal, Decimal, Decimal | None]:
+    return Decimal(terms["min"]), Decimal(terms["max"]), _amount_or_none(terms.get("cap"))

@@ -30,6 +30,37 @@ class AlertKind(Labelled):
     LATE_BET = "late_bet", _("Late bet")
     DECLINED = "declined", _("Declined")
     FINDING = "finding", _("Finding")
+    EXCLUDED_MEMBER = "excluded_member", _("Excluded member")
+    WATCHED_MEMBER = "watched_member", _("Member on watch")
+    TWO_TABLES = "two_tables", _("At two tables")
+    BATCH_REUSED = "batch_reused", _("Batch used again")
+
+    @property
+    def severity(self) -> "Severity":
+        return Severity.URGENT if self in _URGENT else Severity.REVIEW
+
+
+class Severity(Labelled):
+    URGENT = "urgent", _("Needs somebody now")
+    REVIEW = "review", _("To review")
+
+
+# Play has stopped, or is going on and perhaps should not.
+_URGENT = {
+    AlertKind.HELD,
+    AlertKind.CALL,
+    AlertKind.PROPOSAL,
+    AlertKind.LINK_DOWN,
+    AlertKind.RESULT_DIFFERS,
+    AlertKind.INTEGRITY,
+    AlertKind.IMPOSSIBLE_CARD,
+    AlertKind.FACTORY_ORDER,
+    AlertKind.REPEATED_RUN,
+    AlertKind.LATE_BET,
+    AlertKind.FINDING,
+    AlertKind.EXCLUDED_MEMBER,
+    AlertKind.BATCH_REUSED,
+}
 
 
 class Alert(Aggregate):

@@ -13,12 +13,15 @@ from domain.model.message import facts_of
 from domain.model.wordings import Breach
 
 
-def stakes_outside(wanted: Stakes, rules: Rules, currency: Currency) -> list[str]:
-    """A sentence for each."""
+def stakes_outside(
+    wanted: Stakes, rules: Rules, currency: Currency, kept: Stakes | None = None
+) -> list[str]:
+    """A sentence for each. `kept` has the lower minimums that seated patrons were left."""
     breaches: list[str] = []
     for spot, stake in sorted(wanted.items()):
         offer = rules.bets[spot.kind]
         least, most = currency.minor(offer.minimum), currency.minor(offer.maximum)
+        least = min(least, (kept or {}).get(spot, least))
         if stake and not least <= stake <= most:
             breach, limit = (Breach.MINIMUM, least) if stake < least else (Breach.MAXIMUM, most)
             amounts = {"stake": currency.plain(stake), "limit": currency.plain(limit)}
@@ -27,7 +30,24 @@ def stakes_outside(wanted: Stakes, rules: Rules, currency: Currency) -> list[str
     return breaches
 
 
-def gap_outside(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> list[str]:
+def totals_outside(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> list[str]:
+    """The limits on the table as a whole. A change that brings a total down never breaks them."""
+    breaches = _gap_outside(before, wanted, rules, currency)
+    for kind in sorted({spot.kind for spot in wanted}):
+        if (cap := rules.bets[kind].cap) is None:
+            continue
+        was, total = (_total(stakes, kind) for stakes in (before, {**before, **wanted}))
+        if total > max(was, currency.minor(cap)):
+            amounts = {"stake": currency.plain(total), "limit": currency.plain(currency.minor(cap))}
+            breaches.append(Breach.CAP(bet=rules.own_labels.get(kind, kind), **amounts))
+    return breaches
+
+
+def _total(stakes: Stakes, kind: str) -> int:
+    return sum(stake for spot, stake in stakes.items() if spot.kind == kind)
+
+
+def _gap_outside(before: Stakes, wanted: Stakes, rules: Rules, currency: Currency) -> list[str]:
     if rules.max_gap is None:
         return []
     gap, allowed = _gap({**before, **wanted}, rules), currency.minor(rules.max_gap)

@@ -39,6 +39,10 @@ class Note(Aggregate):
         return cls._begin(AccessNoted, identity, moment, what=what, text=text)
 
     @classmethod
+    def of_import(cls, identity: UUID, added: int, updated: int, moment: Moment) -> "Note":
+        return cls._begin(MembersImported, identity, moment, added=added, updated=updated)
+
+    @classmethod
     def of_clock_step(cls, identity: UUID, step: timedelta, moment: Moment) -> "Note":
         milliseconds = round(step / timedelta(milliseconds=1))
         return cls._begin(ClockStepped, identity, moment, milliseconds=milliseconds)
@@ -57,6 +61,14 @@ class AccessNoted(Created):
     TOPIC = "Note.Access"
     what: str
     text: str
+
+
+class MembersImported(Created):
+    """A listed member has only their details, outside the log, until something happens to them."""
+
+    TOPIC = "Note.MembersImported"
+    added: int
+    updated: int
 
 
 class ClockStepped(Created):

@@ -1,16 +1,22 @@
-"""A patron and their visits. The log knows them only by id: who they are is kept outside it."""
+"""A patron. The log knows them only by id: who they are is kept outside it."""
 
-from datetime import datetime
+from datetime import date
 from uuid import UUID
 
-from domain.language import _
+from domain.language import Labelled, _, pgettext
 from domain.model.base import Aggregate, Created, Event, Moment
-from domain.model.book import Chair
+from domain.model.visit import Visit as Visit  # its place in the first release
 
 
 def short_name(patron_id: str) -> str:
     """How the log, alerts and anonymous seats refer to a patron."""
     return _("Patron {id}", id=patron_id[:6])
+
+
+class MemberStatus(Labelled):
+    ACTIVE = "active", pgettext("a member is", "Active")
+    WATCH = "watch", pgettext("a member is", "On watch")
+    EXCLUDED = "excluded", pgettext("a member is", "Excluded")
 
 
 class Patron(Aggregate):
@@ -20,6 +26,9 @@ class Patron(Aggregate):
         self.known_as: str | None = None  # the member whom an anonymous patron proved to be
         self.is_member = False  # has had a member number
         self.erased = False
+        # An erasure leaves these. The reason for them is personal, and is kept outside the log.
+        self.status = MemberStatus.ACTIVE
+        self.until: date | None = None  # the last gaming day on which the status holds
 
     @classmethod
     def arrive(cls, identity: UUID, moment: Moment) -> "Patron":
@@ -27,6 +36,18 @@ class Patron(Aggregate):
 
     def note_details(self, is_member: bool, moment: Moment) -> None:
         self._record(DetailsSet, moment, is_member=is_member or self.is_member)
+
+    def status_on(self, day: date) -> MemberStatus:
+        return MemberStatus.ACTIVE if self.until and day > self.until else self.status
+
+    def set_status(self, status: MemberStatus, until: date | None, moment: Moment) -> None:
+        until = None if status is MemberStatus.ACTIVE else until
+        if (status, until) != (self.status, self.until):
+            last_day = until and until.isoformat()
+            self._record(StatusSet, moment, before=self.status, after=status, until=last_day)
+
+    def note_remark(self, moment: Moment) -> None:
+        self._record(RemarkAdded, moment)
 
     def recognise(self, member: "Patron", moment: Moment) -> None:
         self._record(Recognised, moment, known_as=str(member.id))
@@ -48,6 +69,23 @@ class DetailsSet(Event):
 
     def apply(self, patron: Patron) -> None:
         patron.is_member, patron.erased = self.is_member, False
+
+
+class StatusSet(Event):
+    TOPIC = "Patron.StatusSet"
+    before: str
+    after: str
+    until: str | None
+
+    def apply(self, patron: Patron) -> None:
+        patron.status = MemberStatus(self.after)
+        patron.until = date.fromisoformat(self.until) if self.until else None
+
+
+class RemarkAdded(Event):
+    """Its text is kept outside the log, under this event's version."""
+
+    TOPIC = "Patron.RemarkAdded"
 
 
 class Recognised(Event):
@@ -73,37 +111,3 @@ class Erased(Event):
 
     def apply(self, patron: Patron) -> None:
         patron.erased = True
-
-
-class Visit(Aggregate):
-    TOPIC = "Visit"
-
-    def __init__(self, patron: str, table: str, seat: str, slot: int) -> None:
-        self.patron = patron
-        self.table = table
-        self.chair = Chair(seat, slot)
-        self.left_at: datetime | None = None
-
-    @classmethod
-    def begin(
-        cls, identity: UUID, patron: str, table: str, chair: Chair, moment: Moment
-    ) -> "Visit":
-        return cls._begin(SatDown, identity, moment, patron=patron, table=table, **chair._asdict())
-
-    def end(self, moment: Moment) -> None:
-        self._record(Left, moment)
-
-
-class SatDown(Created):
-    TOPIC = "Visit.SatDown"
-    patron: str
-    table: str
-    seat: str
-    slot: int
-
-
-class Left(Event):
-    TOPIC = "Visit.Left"
-
-    def apply(self, visit: Visit) -> None:
-        visit.left_at = self.timestamp

@@ -73,6 +73,7 @@ class Round(RoundBetting, RoundDebts):
         patrons: list[Seated],
         flags: list[Flag],
         moment: Moment,
+        keyed: bool = True,
     ) -> "Round":
         return cls._begin(
             events.Opened,
@@ -88,6 +89,7 @@ class Round(RoundBetting, RoundDebts):
             dealer=dealer,
             patrons=patrons,
             flags=[flag.value for flag in flags],
+            keyed=keyed,
         )
 
     def join(self, moment: Moment) -> None:
@@ -177,7 +179,7 @@ class Round(RoundBetting, RoundDebts):
     @property
     def _expects_losses(self) -> bool:
         """A known gap explains a missing reading, unless bets have been let stand since."""
-        return Flag.GAP in self.flags and (self.status is Status.HELD or not self.book.stakes)
+        return Flag.GAP in self.flags and (self.status is Status.HELD or not self.may_have_stakes)
 
     def note_card_out(self, moment: Moment) -> None:
         """A card has left the shoe, so any later change to the bets is late."""
@@ -223,7 +225,7 @@ class Round(RoundBetting, RoundDebts):
         """Readings may be lost. Only a shoe that names places and a result can prove otherwise."""
         self._record(events.GapNoticed, moment, cause=cause)
         self.doubt_bets(moment.blind_since, moment)
-        if self.book.stakes or (self.deal.has_cards and not self.deal.awaits_shoe_result):
+        if self.may_have_stakes or (self.deal.has_cards and not self.deal.awaits_shoe_result):
             self.hold(Doubt.GAP, Hold.GAP(cause=cause), moment)
 
     def note(self, text: str, moment: Moment) -> None:
@@ -304,7 +306,9 @@ class Round(RoundBetting, RoundDebts):
         raise Overtaken(joined([changed, ruled]))
 
     def needs_two_people(self, ruling: Ruling) -> bool:
-        has_money = bool(self.book.stakes or self.late_after or self.book.in_doubt or ruling.stakes)
+        has_money = bool(
+            self.may_have_stakes or self.late_after or self.book.in_doubt or ruling.stakes
+        )
         return has_money and not ruling.action.is_about_extras
 
     def propose(self, ruling: Ruling, stock: Stock | None, moment: Moment) -> None:

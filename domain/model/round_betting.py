@@ -11,7 +11,7 @@ from domain.model.book import (
     check_spots,
     spot_of,
 )
-from domain.model.limits import check_approved, gap_outside, stakes_outside
+from domain.model.limits import check_approved, stakes_outside, totals_outside
 from domain.model.round_state import RoundState
 
 
@@ -25,10 +25,12 @@ class RoundBetting(RoundState):
         approver: str | None = None,
         undoes: str | None = None,
         approval: str | None = None,
+        kept_minimums: Stakes | None = None,
     ) -> None:
         """Set the stake of each spot in `wanted`, all of them or none."""
         if self.book.has_served(key, request):
             return
+        self.check_keyed()
         check_spots(wanted, self.rules)
         if not self.takes_bets:
             raise LateBet(_("No more bets: betting on this round has closed."))
@@ -38,9 +40,9 @@ class RoundBetting(RoundState):
             )
         book, terms = self.book, (self.rules, self.currency)
         # An undo only brings back what was accepted, unless others have bet meanwhile.
-        breaches = [] if undoes else stakes_outside(wanted, *terms)
+        breaches = [] if undoes else stakes_outside(wanted, *terms, kept_minimums)
         if not undoes or any(entry.by != moment.by for entry in book.entries.values()):
-            breaches += gap_outside(book.stakes, wanted, *terms)
+            breaches += totals_outside(book.stakes, wanted, *terms)
         if breaches:
             check_approved(breaches, approver, approval)
         changes = changes_between(book.stakes, {**book.stakes, **wanted})
@@ -57,6 +59,10 @@ class RoundBetting(RoundState):
         )
         if others:
             self._record(events.OthersBetChanged, moment, changes=others, entered_by=sorted(owners))
+
+    def check_keyed(self) -> None:
+        if not self.keyed:
+            raise WrongMoment(_("Bets are not keyed at this table."))
 
     def note_late_bet(self, key: str, request: str, moment: Moment) -> None:
         if key not in self.book.refused_keys and len(self.book.refused_keys) < MAX_ENTRIES:

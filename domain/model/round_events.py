@@ -28,6 +28,7 @@ from domain.model.ruling import RulingFields
 
 class Opened(Created):
     TOPIC = "Round.Opened"
+    class_version = 2
     table: str
     shoe: int
     number: int
@@ -38,6 +39,11 @@ class Opened(Created):
     dealer: str | None
     patrons: list[Seated]
     flags: list[str]
+    keyed: bool  # if not, bets lie on the felt and are never entered
+
+    @staticmethod
+    def upcast_v1_v2(state: dict[str, Any]) -> None:
+        state["keyed"] = True
 
 
 class DealerJoined(Event):

@@ -115,6 +115,7 @@ class RoundState(Aggregate):
         patrons: list[Seated],
         flags: list[str],
         by: str | None,
+        keyed: bool = True,
     ) -> None:
         self.table = table
         self.shoe = shoe
@@ -125,6 +126,7 @@ class RoundState(Aggregate):
         self.currency = Currency(currency, currency_digits)
         self.dealer = dealer
         self.patrons = {Chair(one["seat"], one["slot"]): one["patron"] for one in patrons}
+        self.keyed = keyed
         self.opened_by = by  # None when its first card opened it
         self.status = Status.OPEN
         self.flags = {Flag(flag) for flag in flags}
@@ -157,6 +159,11 @@ class RoundState(Aggregate):
     @property
     def takes_bets(self) -> bool:
         return self.status is Status.OPEN and not self.betting_closed
+
+    @property
+    def may_have_stakes(self) -> bool:
+        """Where bets are not keyed, any hand that a dealer deals has money on it."""
+        return bool(self.book.stakes) or not (self.keyed or self.dealer is None)
 
     @property
     def can_reopen_betting(self) -> bool:

@@ -41,6 +41,9 @@ class Staff(Aggregate):
     def note_new_password(self, moment: Moment) -> None:
         self._record(PasswordSet, moment)
 
+    def note_new_badge(self, has_badge: bool, moment: Moment) -> None:
+        self._record(BadgeSet, moment, has_badge=has_badge)
+
 
 class Added(Created):
     TOPIC = "Staff.Added"
@@ -68,3 +71,10 @@ class EnabledSet(Event):
 
 class PasswordSet(Event):
     TOPIC = "Staff.PasswordSet"
+
+
+class BadgeSet(Event):
+    """A badge or its PIN was given, changed or taken away. Both are kept outside the log."""
+
+    TOPIC = "Staff.BadgeSet"
+    has_badge: bool

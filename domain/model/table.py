@@ -2,14 +2,17 @@
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from itertools import product
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from domain.errors import WrongMoment
+from domain.game.money import Currency
 from domain.game.rules_file import spelt_out
+from domain.game.stored_rules import stored_rules
 from domain.language import _
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, clean_text, id_for
-from domain.model.book import Chair
+from domain.model.book import Chair, Spot
 from domain.model.reader import Reader
 from domain.model.timeline import Timeline
 
@@ -25,6 +28,8 @@ class Settings:
     floor: str = DEFAULT_FLOOR
     in_use: bool = True
     video: str = ""  # see `video.py`
+    pit: str = ""  # the group of tables that it is supervised with, if any
+    keyed: bool = True  # if not, its bets are not entered: its win is counted, and patrons rated
 
     @staticmethod
     def from_fields(fields: dict[str, Any]) -> "Settings":
@@ -51,6 +56,8 @@ class Table(Aggregate):
         self.held: list[str] = []  # the ids of its held rounds, oldest first
         self.tray = 0  # the number of its tray's period; 0 if it has never had one
         self.seated: dict[Chair, Sitting] = {}
+        self.preset: str | None = None  # of its profile, whose limits its rules then have
+        self.kept_minimums: dict[Spot, int] = {}  # for patrons who sat down before a rise
 
     @staticmethod
     def id_of(name: str) -> UUID:
@@ -70,6 +77,26 @@ class Table(Aggregate):
         """A round that is already open keeps the rules that it opened with."""
         if (rules := spelt_out(rules)) != self.rules.now:
             self._record(RulesChanged, moment, before=self.rules.now, after=rules)
+
+    def set_limits(
+        self,
+        preset: str | None,
+        rules: str,
+        keep_minimums: bool,
+        currency: Currency,
+        moment: Moment,
+    ) -> None:
+        """`rules` have the preset's limits. Whoever is seated may keep their old minimums."""
+        if preset == self.preset:
+            return
+        old, new, kept = stored_rules(self.rules.now).bets, stored_rules(rules).bets, []
+        for chair, kind in product(sorted(self.seated) if keep_minimums else (), new):
+            spot, minimum = Spot(chair.seat, kind, chair.slot), currency.minor(new[kind].minimum)
+            had = currency.minor(old[kind].minimum) if kind in old else minimum
+            if (had := min(had, self.kept_minimums.get(spot, had))) < minimum:
+                kept.append([*spot, had])
+        self._record(LimitsSet, moment, before=self.preset, after=preset, kept=kept)
+        self.change_rules(rules, moment)
 
     def change_dealer(self, dealer: str | None, moment: Moment) -> None:
         if dealer and not self.settings.in_use:
@@ -121,6 +148,8 @@ class Table(Aggregate):
                 held=list(self.held),
                 tray=self.tray,
                 seated=[[*chair, *sitting] for chair, sitting in self.seated.items()],
+                preset=self.preset,
+                kept_minimums=[[*spot, least] for spot, least in self.kept_minimums.items()],
             )
 
 
@@ -147,6 +176,22 @@ class RulesChanged(Event):
 
     def apply(self, table: Table) -> None:
         table.rules.change(self.steady, self.after)
+
+
+class LimitsSet(Event):
+    """The rules with these limits follow in an event of their own."""
+
+    TOPIC = "Table.LimitsSet"
+    before: str | None  # a preset, or None for the profile's own limits
+    after: str | None
+    kept: list[list[Any]]  # seat, kind, slot, minimum
+
+    def apply(self, table: Table) -> None:
+        table.preset, table.kept_minimums = self.after, _by_spot(self.kept)
+
+
+def _by_spot(minimums: list[list[Any]]) -> dict[Spot, int]:
+    return {Spot(seat, kind, slot): least for seat, kind, slot, least in minimums}
 
 
 class DealerChanged(Event):
@@ -211,15 +256,18 @@ class SeatChanged(Event):
     visit: str | None
 
     def apply(self, table: Table) -> None:
-        table.seated.pop(Chair(self.seat, self.slot), None)
+        chair, kept = Chair(self.seat, self.slot), table.kept_minimums
+        table.seated.pop(chair, None)
+        table.kept_minimums = {spot: kept[spot] for spot in kept if spot.chair != chair}
         if self.patron and self.visit:
-            table.seated[Chair(self.seat, self.slot)] = Sitting(self.patron, self.visit)
+            table.seated[chair] = Sitting(self.patron, self.visit)
 
 
 class Snapshot(Event):
     """A snapshot that is part of the chain. It changes nothing in a table that is up to date."""
 
     TOPIC = "Table.Restated"
+    class_version = 2
     added_at: str
     name: str
     settings: dict[str, Any]
@@ -232,6 +280,12 @@ class Snapshot(Event):
     held: list[str]
     tray: int
     seated: list[list[Any]]  # seat, slot, patron, visit
+    preset: str | None
+    kept_minimums: list[list[Any]]
+
+    @staticmethod
+    def upcast_v1_v2(state: dict[str, Any]) -> None:
+        state.update(preset=None, kept_minimums=[])
 
     def mutate(self, aggregate: Any) -> Any:
         if aggregate is not None:
@@ -247,4 +301,5 @@ class Snapshot(Event):
         table.link_up, table.link_problem = self.link_up, self.link_problem
         table.shoe, table.held, table.tray = self.shoe, list(self.held), self.tray
         table.seated = {Chair(*one[:2]): Sitting(*one[2:]) for one in self.seated}
+        table.preset, table.kept_minimums = self.preset, _by_spot(self.kept_minimums)
         return table

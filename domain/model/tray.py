@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 from uuid import UUID
 
 from domain.errors import BadValue, WrongMoment
@@ -63,11 +63,13 @@ class Tray(Aggregate):
         is_open: bool,
         owed: list[Mark],
         pending_slips: dict[str, int],
+        keyed: bool = True,
     ) -> None:
         self.table = table
         self.number = number
         self.opener = None if opener is None else chips_of(opener)  # None: never counted
         self.is_open = is_open
+        self.keyed = keyed  # if not, only a count can tell what play has done to it
         self.owed = {Chair(mark["seat"], mark["slot"]): mark["amount"] for mark in owed}
         self.owed_at_start = sum(self.owed.values())
         self.slip_keys = dict(pending_slips)  # idempotency key -> slip number
@@ -82,10 +84,13 @@ class Tray(Aggregate):
         return id_for("tray", table.casefold(), number)
 
     @classmethod
-    def begin(cls, table: str, number: int, earlier: "Tray | None", moment: Moment) -> "Tray":
+    def begin(
+        cls, table: str, number: int, earlier: "Tray | None", moment: Moment, keyed: bool = True
+    ) -> "Tray":
         count = earlier.count if earlier else None
         owed = earlier.owed if earlier else {}
         slips = earlier.slip_keys.items() if earlier else ()
+        is_open = count is not None and count.purpose != Purpose.CLOSE
         return cls._begin(
             Begun,
             cls.id_of(table, number),
@@ -93,7 +98,8 @@ class Tray(Aggregate):
             table=table,
             number=number,
             opener=count.chips if count else None,
-            is_open=count is not None and count.purpose != Purpose.CLOSE,
+            is_open=is_open,
+            keyed=keyed or not is_open,  # nothing is played while it is closed
             owed=listed_marks(owed),
             pending_slips={key: n for key, n in slips if earlier and n in earlier.pending_slips},
         )
@@ -116,7 +122,7 @@ class Tray(Aggregate):
         """What a count should find now. Commission that is waived or owed is not in the tray."""
         before_play = self._before_play
         played = self.win - self.waived - self.more_owed
-        return None if before_play is None else before_play + played
+        return None if before_play is None or not self.keyed else before_play + played
 
     @property
     def counted_win(self) -> int | None:
@@ -136,7 +142,7 @@ class Tray(Aggregate):
             )
 
     def check_can_give(self, flow: Flow, amount: int) -> None:
-        if LEDGER[flow].sign == OUT and amount > (self.expected or 0):
+        if self.keyed and LEDGER[flow].sign == OUT and amount > (self.expected or 0):
             text = _(
                 "That {slip} is more than the tray should hold. Check it, or count the tray.",
                 slip=flow.word,
@@ -220,12 +226,18 @@ class Tray(Aggregate):
 
 class Begun(Created):
     TOPIC = "Tray.Begun"
+    class_version = 2
     table: str
     number: int
     opener: list[Stack] | None
     is_open: bool
     owed: list[Mark]
     pending_slips: dict[str, int]
+    keyed: bool
+
+    @staticmethod
+    def upcast_v1_v2(state: dict[str, Any]) -> None:
+        state["keyed"] = True
 
 
 class RoundBooked(Event):

@@ -23,7 +23,7 @@ from domain.language import _
 from domain.model.book import Spot, Stakes, check_spots, timed_bets, with_their_times
 from domain.model.deal import Deal, Extra, Fate
 from domain.model.doubts import Doubt, Stock
-from domain.model.limits import gap_outside, stakes_outside
+from domain.model.limits import stakes_outside, totals_outside
 from domain.model.round_state import RoundState, Status
 from domain.model.ruling import Action, Ruling
 
@@ -57,7 +57,7 @@ def fitting_actions(round_: RoundState) -> list[Action]:
     if round_.status is Status.HELD and not round_.conceals_faces:
         actions += _ways_to_mend(round_)
     if round_.status is Status.SETTLED:
-        actions += [Action.CORRECT_CARDS, Action.CORRECT_BETS]
+        actions += [Action.CORRECT_CARDS] + [Action.CORRECT_BETS] * round_.keyed
     if round_.deal.waiting_extras and round_.is_closed:
         actions += [Action.DROP_EXTRA] * (round_.deal.doubled_extra is not None)
         actions += [Action.CARRY_EXTRA, Action.BURN_EXTRA]
@@ -127,7 +127,7 @@ def _outside_limits(round_: RoundState, ruling: Ruling) -> list[str]:
         return []
     before, terms = round_.book.stakes, (round_.rules, round_.currency)
     changed = {spot: stake for spot, stake in ruling.stakes.items() if stake != before.get(spot, 0)}
-    return stakes_outside(changed, *terms) + gap_outside(before, changed, *terms)
+    return stakes_outside(changed, *terms) + totals_outside(before, changed, *terms)
 
 
 def _struck(round_: RoundState, ruling: Ruling) -> list[int]:

@@ -60,6 +60,7 @@ class Breach(Wording):
 
     MINIMUM = N_("Seat {chair}: {stake} is below the minimum of {limit} on {bet}.")
     MAXIMUM = N_("Seat {chair}: {stake} is over the maximum of {limit} on {bet}.")
+    CAP = N_("The table's bets on {bet} would come to {stake}, over the cap of {limit}.")
     GAP = N_("The gap between Player and Banker money would be {stake}, over the limit of {limit}.")
 
 

@@ -34,6 +34,8 @@ class TableSettings(Reply):
     rules = fields.String(attribute="settings.profile")
     floor = fields.String(attribute="settings.floor")
     in_use = fields.Boolean(attribute="settings.in_use")
+    pit = fields.String(attribute="settings.pit")
+    keyed = fields.Boolean(attribute="settings.keyed")
     video = fields.String(attribute="settings.video")
 
 

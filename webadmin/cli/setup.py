@@ -56,6 +56,8 @@ def table() -> None:
 @options.line_option
 @options.codes_option
 @click.option("--floor", default="main", show_default=True, help="The floor that reads it.")
+@click.option("--pit", default="", help="The pit that it belongs to.")
+@click.option("--unkeyed", is_flag=True, help="Its bets are not keyed, and its patrons are rated.")
 def add_table(
     name: str,
     data: Path,
@@ -65,6 +67,8 @@ def add_table(
     line: str | None,
     codes: Path | None,
     floor: str,
+    pit: str,
+    unkeyed: bool,
 ) -> None:
     """Add a table. It records cards from then on, with or without a dealer."""
     from domain.application import tables
@@ -79,7 +83,7 @@ def add_table(
         # Another floor's devices are on another host.
         reader = make_reader(port, spoken, line, own_codes, must_exist=floor == DEFAULT_FLOOR)
         profile, own_rules = tables.profile_or_file(casino, rules)
-        settings = Settings(reader, profile, floor)
+        settings = Settings(reader, profile, floor, pit=pit, keyed=not unkeyed)
         name = tables.add_table(casino, Actor.system(), name, settings, port_identity, own_rules)
     say(f"Added {name}: {protocol} on {reader.port} at {reader.line}, with the rules {profile}.")
 

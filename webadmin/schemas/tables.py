@@ -42,6 +42,8 @@ class TableChange(Request):
     )
     floor = Text(40, 1, validate=judged_by(clean_name))
     in_use = Switch()
+    pit = Text(40, metadata=about("Any name. Tables that share it are one pit."))
+    keyed = Switch(metadata=about("If not, win comes from the counts, and patrons are rated."))
     video = Text(LONGEST_TEMPLATE, metadata=about("An address with a blank such as `{unix}`."))
 
     def read_form(self, form: Mapping[str, str]) -> Values:
@@ -50,6 +52,7 @@ class TableChange(Request):
         return {
             "codes": parse_codes(codes) if codes.strip() else {},
             "definition": form.get("definition", ""),
+            "keyed": "unkeyed" not in form,  # so that a form without the box keeps its bets
             "line": form.get("line", "").strip(),
             "floor": form.get("floor", "").strip() or DEFAULT_FLOOR,
         }
@@ -98,5 +101,5 @@ def settings_from(given: Values, present: Settings = _NO_SETTINGS) -> Settings:
         spoken = protocol_of(reader)
         reader = make_reader(reader.port, spoken, reader.line, reader.codes, must_exist)
     profile = given.get("rules", present.profile)
-    in_use, video = given.get("in_use", present.in_use), given.get("video", present.video)
-    return Settings(reader, profile, floor, in_use, video)
+    others = {name: given[name] for name in ("in_use", "video", "pit", "keyed") if name in given}
+    return replace(present, reader=reader, profile=profile, floor=floor, **others)

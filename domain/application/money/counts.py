@@ -8,6 +8,7 @@ from domain.application.patrons.seats import unseat
 from domain.application.rounds.play import Play
 from domain.application.use_cases import command
 from domain.errors import Forbidden, Overtaken, WrongMoment
+from domain.game.stored_rules import stored_rules
 from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.reader_wordings import Cause
@@ -45,14 +46,20 @@ def count(
     middle = tray.created_on + (signed.at - tray.created_on) / 2 if tray.is_open else signed.at
     day = context.casino.installation.calendar.day_of(middle)
     variance = tray.take_count(purpose, chips, dealer, day, signed).variance
-    context.tx.add(Tray.begin(tray.table, play.table.begin_tray(signed), tray, signed))
+    context.tx.add(
+        Tray.begin(
+            tray.table, play.table.begin_tray(signed), tray, signed, play.table.settings.keyed
+        )
+    )
     if purpose is Purpose.CLOSE:
         for chair in list(play.table.seated):
             unseat(play, chair)
     if tray.counted_win is not None:
         difference = Difference(counted_win=tray.counted_win, variance=variance)
         adjust_day(context, day, tray.table, Adjustment.COUNTED(), difference)
-    if abs(variance) > context.casino.installation.variance_threshold:
+    own = stored_rules(play.table.rules.now).variance_threshold
+    usual = context.casino.installation.variance_threshold
+    if abs(variance) > (usual if own is None else context.casino.currency.minor(own)):
         alarm = Alarm.SHORT if variance < 0 else Alarm.OVER
         text = alarm(amount=context.casino.currency.plain(abs(variance)))
         raise_alert(context, AlertKind.VARIANCE, text, tray.table)

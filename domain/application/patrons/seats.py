@@ -13,9 +13,10 @@ from domain.errors import Unconfirmed, WrongMoment
 from domain.game.stored_rules import stored_rules
 from domain.language import _
 from domain.model.book import Chair, check_chair
-from domain.model.patron import Patron, Visit
+from domain.model.patron import Patron
 from domain.model.round import Round
 from domain.model.table import Table
+from domain.model.visit import Visit
 from domain.store import patron_details
 from domain.store.patron_details import Details
 from domain.views.directory import get_by_id, get_by_name

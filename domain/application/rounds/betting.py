@@ -90,6 +90,7 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
     key = clean_text(ticket.key, "key", 80)
     with casino.command(ticket.actor, Permission.DEAL) as context:
         round_ = get_by_id(context.tx, Round, ticket.round_id)
+        round_.check_keyed()
         check_spots(named_spots, round_.rules)
         if round_.book.has_served(key, request):
             return
@@ -114,7 +115,8 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
                 raise Forbidden(Refusal.MANUAL_BETS())
             stakes, undoes = wish(round_, play)
             approver = _approver(context, ticket)
-            round_.bet(stakes, key, request, context.moment, approver, undoes, ticket.approval)
+            terms = approver, undoes, ticket.approval, play.table.kept_minimums
+            round_.bet(stakes, key, request, context.moment, *terms)
             return
     # Outside the transaction, so that what it recorded is kept.
     raise refusal

@@ -15,13 +15,14 @@ from domain.model.book import Chair, Seated
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
 from domain.model.doubts import Doubt, Stock
 from domain.model.note import Note
-from domain.model.patron import Patron, Visit
+from domain.model.patron import Patron
 from domain.model.reader_wordings import Cause
 from domain.model.round import Round
 from domain.model.round_state import Flag, Status
 from domain.model.shoe import Shoe
 from domain.model.situation import Situation
 from domain.model.table import Sitting, Table
+from domain.model.visit import Visit
 from domain.model.wordings import Alarm, Hold, Refusal
 from domain.views.directory import get_by_name
 
@@ -115,6 +116,7 @@ class Play(Situation):
             ],
             flags,
             moment,
+            self.table.settings.keyed,
         )
         self.round = self.context.tx.add(round_)
         return round_
@@ -256,7 +258,9 @@ class Play(Situation):
 
     def sit(self, chair: Chair, patron: str) -> None:
         context, table = self.context, self.table
-        visit = Visit.begin(context.casino.new_id(), patron, table.name, chair, context.moment)
+        visit = Visit.begin(
+            context.casino.new_id(), patron, table.name, chair, context.moment, table.settings.keyed
+        )
         table.change_seat(chair, Sitting(patron, str(context.tx.add(visit).id)), context.moment)
         if self.round:
             self.round.change_seat(chair, patron, context.moment)

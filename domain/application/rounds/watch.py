@@ -52,8 +52,10 @@ def watch_payouts(context: CommandContext, round_: Round, _event: Event) -> None
     won: Counter[Chair] = Counter()
     for spot, payout in round_.payouts.items():
         won[spot.chair] += max(0, payout.net)
+    own = round_.rules.large_payout
+    large = round_.currency.minor(own) if own else context.casino.installation.large_payout
     for chair, amount in won.items():
-        if amount and amount >= context.casino.installation.large_payout:
+        if amount and amount >= large:
             text = Alarm.LARGE_PAYOUT(
                 seat=chair.seat, amount=round_.currency.plain(amount), round=round_.number
             )

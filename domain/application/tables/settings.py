@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from domain.application.access import Permission
 from domain.application.casino import Casino
@@ -26,6 +27,11 @@ from domain.views.directory import everyone, get_by_name, names
 
 # Two spellings of one port give one identity. The driver knows how.
 PortIdentity = Callable[[str], str]
+_NOT_THE_FLOORS: dict[str, Any] = {
+    "profile": "",
+    "video": "",
+    "pit": "",
+}  # no reading hangs on these
 
 
 @command(Permission.MANAGE)
@@ -62,13 +68,17 @@ def change_table(
     if own_rules:
         _adopt(context, own_rules)
     settings, rules = _checked(context, table.name, settings, port_identity)
-    if replace(settings, profile="") != replace(table.settings, profile=""):
+    if replace(settings, **_NOT_THE_FLOORS) != replace(table.settings, **_NOT_THE_FLOORS):
         play.check_no_backlog()
     if table.settings.in_use and not settings.in_use:
         _check_can_retire(play)
     _check_strands_nobody(play, rules)
+    if settings.keyed != table.settings.keyed:
+        _check_can_change_mode(play)
+        play.end_empty_round(Cause.TABLE_CLOSED(), context.moment)
+    preset = table.preset if settings.profile == table.settings.profile else None
     table.change_settings(settings, context.moment)
-    table.change_rules(rules, context.moment)
+    follow(context, table, rules, preset)
     if not settings.in_use:
         play.end_empty_round(Cause.OUT_OF_USE(), context.moment)
         vacate(play)
@@ -91,8 +101,23 @@ def save_profile(context: CommandContext, name: str, toml: str, seen: str | None
     for table in everyone(context.tx, Table):
         if table.settings.profile == profile.name:
             _check_strands_nobody(Play(context, table), text)
-            table.change_rules(text, context.moment)
+            follow(context, table, text, table.preset)
     return profile.name
+
+
+def follow(
+    context: CommandContext,
+    table: Table,
+    text: str,
+    preset: str | None,
+    keep_minimums: bool = False,
+) -> None:
+    """Give a table its profile's rules, with a preset's limits if the profile has that preset."""
+    rules = stored_rules(text)
+    preset = preset if preset in rules.presets else None
+    text = rules_text(rules.with_preset(preset)) if preset else text
+    table.set_limits(preset, text, keep_minimums, context.casino.currency, context.moment)
+    table.change_rules(text, context.moment)
 
 
 def profile_names(sql: Connection) -> list[str]:
@@ -129,6 +154,15 @@ def _check_can_retire(play: Play) -> None:
     if reasons := joined((reason for reason, holds in left.items() if holds), "; "):
         raise WrongMoment(
             _("{table} cannot go out of use: {reasons}.", table=play.table.name, reasons=reasons)
+        )
+
+
+def _check_can_change_mode(play: Play) -> None:
+    """So that every round, visit and period of the tray is wholly keyed or wholly not."""
+    is_playing = play.in_play and not play.in_play.is_blank
+    if is_playing or play.table.seated or (play.tray and play.tray.is_open):
+        raise WrongMoment(
+            _("Close the table before you change whether its bets are keyed."), "keyed"
         )
 
 
@@ -186,7 +220,8 @@ def _checked(
         raise BadValue(_("There is no rules profile named {profile!r}.", profile=profile), "rules")
     rules = profile_text(context.tx, profile)
     settings = replace(settings, profile=stored_rules(rules).name, floor=clean_name(settings.floor))
-    settings = replace(settings, video=clean_template(settings.video))
+    pit = _spelt_as_before(context, clean_name(settings.pit)) if settings.pit.strip() else ""
+    settings = replace(settings, video=clean_template(settings.video), pit=pit)
     if settings.reader.port and settings.in_use:
         line = _line_of(settings, port_identity)
         for other in everyone(context.tx, Table):
@@ -201,6 +236,11 @@ def _checked(
                     "port",
                 )
     return settings, rules
+
+
+def _spelt_as_before(context: CommandContext, pit: str) -> str:
+    known = (table.settings.pit for table in everyone(context.tx, Table))
+    return next((each for each in known if each.casefold() == pit.casefold()), pit)
 
 
 def _line_of(settings: Settings, port_identity: PortIdentity) -> tuple[str, str]:

@@ -35,7 +35,7 @@ from domain.model.deal import Fate
 from domain.model.debt import Due
 from domain.model.ledger import Flow
 from domain.model.message import WORDINGS, Message
-from domain.model.patron import short_name
+from domain.model.patron import MemberStatus, StatusSet, short_name
 from domain.model.round import Round
 from domain.model.ruling import Action
 from domain.model.staff import Role
@@ -43,7 +43,7 @@ from domain.store.aggregate_cache import AggregateCache
 from domain.views.log.templates import templates_for
 from domain.views.money.debts import due_in_words
 
-_AMOUNTS = ("amount", "returned", "total", "win")
+_AMOUNTS = ("amount", "returned", "total", "win", "average_bet", "chips_in", "chips_out")
 
 
 def sentence(event: Event, currency: Currency, cache: AggregateCache) -> str:
@@ -83,7 +83,9 @@ def _from_aggregate(event: Event, currency: Currency, cache: AggregateCache) -> 
 def _fields_of(event: Event, currency: Currency) -> dict[str, Any]:
     """Fields of one name are shown alike in every event."""
     fields = dict(vars(event))
-    fields |= {name: currency.shown(fields[name]) for name in _AMOUNTS if name in fields}
+    fields |= {
+        name: currency.shown(fields[name]) for name in _AMOUNTS if fields.get(name) is not None
+    }
     fields |= {n: _numbers(fields[n]) for n in ("entries", "stood", "struck") if n in fields}
     if "face" in fields:
         fields["face"] = _card(fields["face"])
@@ -149,6 +151,11 @@ def _values_of(event: Event, currency: Currency) -> dict[str, Any]:
             return {"status": case.CaseStatus(event.status).word}
         case case.RoundsAdded():
             return {"rounds": ngettext("{count} round", "{count} rounds", len(event.rounds))}
+        case table.LimitsSet():
+            return {"after": event.after or _("the rules' own")}
+        case StatusSet():
+            words = {name: MemberStatus(vars(event)[name]).word for name in ("before", "after")}
+            return words | {"who": short_name(str(event.originator_id))}
         case shoe.RoundCounted():
             cards = ngettext("{count} card", "{count} cards", len(event.dealt))
             return {"cards": cards, "extra": len(event.extra)}

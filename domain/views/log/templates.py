@@ -15,6 +15,7 @@ from domain.model import (
     staff,
     table,
     tray,
+    visit,
 )
 from domain.model import round_events as round_
 from domain.model.base import Event
@@ -75,6 +76,8 @@ _ALWAYS: dict[type[Event], str] = {
     staff.RoleChanged: N_("{by} changed the role from {before} to {after}."),
     staff.PasswordSet: N_("{by} set a new password."),
     alert.Raised: N_("Alert: {text}"),
+    note.MembersImported: N_("{by} imported members: {added} new and {updated} changed."),
+    patron.RemarkAdded: N_("{by} added a note on {who}."),
     alert.FindingRaised: N_("Alert: {text}"),
     alert.StaffNamed: N_("The finding now also names {staff}."),
     case.Opened: N_("{by} opened the case."),
@@ -104,8 +107,8 @@ _ALWAYS: dict[type[Event], str] = {
     patron.Recognised: N_("{by} recognised {who} as {known_as}."),
     patron.Separated: N_("{by} found that {who} is not {was_known_as}."),
     patron.Erased: N_("{by} erased the details of {who}."),
-    patron.SatDown: N_("{patron} sat down at {table}, seat {seat}."),
-    patron.Left: N_("The patron left."),
+    visit.SatDown: N_("{patron} sat down at {table}, seat {seat}."),
+    visit.Left: N_("The patron left."),
 }
 _DRAWN = {  # by origin: with its face, and without
     Origin.KEYED: (
@@ -244,6 +247,29 @@ def _of_the_house(event: Event) -> str | None:
             return N_("{before} left the table, signed out by {by}.")
         case table.DealerChanged():
             return N_("{before} left the table.")
+        case table.LimitsSet() if event.kept:
+            return N_("{by} set the limits to {after}. Seated patrons keep their minimums.")
+        case table.LimitsSet():
+            return N_("{by} set the limits to {after}.")
+        case visit.Rated() if event.chips_out is None:
+            return N_(
+                "{by} rated the visit: {average_bet} a round, with {chips_in} in chips brought."
+            )
+        case visit.Rated():
+            return N_(
+                "{by} rated the visit: {average_bet} a round, with {chips_in} in chips brought "
+                "and {chips_out} taken."
+            )
+        case patron.StatusSet() if event.until:
+            return N_("{by} changed {who} from {before} to {after}, until {until}.")
+        case patron.StatusSet():
+            return N_("{by} changed {who} from {before} to {after}.")
+        case staff.BadgeSet():
+            return (
+                N_("{by} set a badge and PIN.")
+                if event.has_badge
+                else N_("{by} took the badge away.")
+            )
         case table.ManualEntrySet() if event.allowed:
             return N_("{by} allowed manual entry. Reason: {reason}")
         case table.ManualEntrySet():

@@ -8,10 +8,11 @@ from sqlalchemy import bindparam, func, select
 from domain.clock import utc_text
 from domain.model.base import Aggregate
 from domain.model.ledger import Entered, Flow, LedgerEntry, by_figure
-from domain.model.patron import Patron, Visit
+from domain.model.patron import Patron
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
 from domain.model.tray import Tray, value_of
+from domain.model.visit import Visit
 from domain.store.database import Connection
 from domain.store.statements import Upsert, first_value
 from domain.views.rows import schema

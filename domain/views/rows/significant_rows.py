@@ -69,6 +69,10 @@ _OF_ROUND: dict[type[Event], Significance] = {
 }
 _OF_HOUSE: dict[type[Event], Significance] = {
     table.LinkChanged: Significance.LINK,
+    table.LimitsSet: Significance.SETTINGS,
+    staff.BadgeSet: Significance.STAFF,
+    note.MembersImported: Significance.PATRON,
+    patron.StatusSet: Significance.PATRON,
     table.ManualEntrySet: Significance.MANUAL_ENTRY,
     table.DealerChanged: Significance.DEALER_CHANGE,
     note.AccessNoted: Significance.REFUSAL,

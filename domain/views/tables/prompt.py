@@ -130,7 +130,7 @@ def _during_play(round_: Round) -> Prompt:
 
 
 def _after_play(round_: Round, collect: bool) -> Prompt:
-    has_bets = bool(round_.book.stakes)
+    has_bets = bool(round_.book.stakes) or not round_.keyed
     if round_.is_blank and not (round_.flags or collect):
         return Prompt(Step.NEXT_ROUND, _("Start the next round"))
     text: str
