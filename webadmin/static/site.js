@@ -23,9 +23,11 @@ for (const field of document.querySelectorAll("[data-stream] input[data-typed]")
   field.value = field.defaultValue;
 }
 
-// On a phone the menu scrolls sideways, and the page in view may be one of its last.
-const current = document.querySelector(".site-header nav [aria-current]");
-if (current) {
-  const menu = current.parentElement;
-  menu.scrollLeft = current.offsetLeft - menu.offsetLeft - (menu.clientWidth - current.offsetWidth) / 2;
+// An open part of the menu shuts at a tap elsewhere, or at Escape.
+function shutMenu({ type, key, target }) {
+  for (const part of document.querySelectorAll(".site-header details[open]")) {
+    if (type === "click" ? !part.contains(target) : key === "Escape") part.open = false;
+  }
 }
+addEventListener("click", shutMenu);
+addEventListener("keydown", shutMenu);
