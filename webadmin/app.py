@@ -10,7 +10,7 @@ from domain.application.casino import Casino
 from webadmin import api, pages
 from webadmin.drawing import fragments
 from webadmin.live.follower import Follower
-from webadmin.site import context, error_pages, formats, language, security
+from webadmin.site import context, error_pages, formats, language, pits, security
 
 # On Windows, Python takes these from the registry, and a browser refuses a script sent as text.
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -25,6 +25,7 @@ def create_app(casino: Casino, demo: object = None) -> Flask:
     security.register(app, casino.installation)
     context.register(app)
     language.register(app)
+    pits.register(app)
     formats.register(app, casino.installation)
     fragments.register(app)
     error_pages.register(app)

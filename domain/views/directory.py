@@ -26,7 +26,7 @@ _NAMES = select(schema.names.c.name).filter_by(kind=bindparam("kind"))
 def names(sql: Connection, kind: type[Named]) -> list[str]:
     """In the order that people expect: T2 before T10."""
     rows = sql.execute(_NAMES, {"kind": kind.TOPIC})
-    return sorted((name for (name,) in rows), key=_natural)
+    return sorted((name for (name,) in rows), key=natural_order)
 
 
 def bet_labels(sql: Connection) -> dict[str, str]:
@@ -76,5 +76,5 @@ def not_found(kind: type[Aggregate], asked_for: str) -> NotFound:
     )
 
 
-def _natural(name: str) -> str:
+def natural_order(name: str) -> str:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(40), name.casefold())

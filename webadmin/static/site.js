@@ -10,7 +10,8 @@ addEventListener("sabot:updated", ({ target }) => {
 // An address that is passed on to a colleague holds only the filters that were set.
 for (const form of document.querySelectorAll("form[data-omit-blanks]")) {
   form.addEventListener("formdata", ({ formData }) => {
-    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+    // A blank pit says "every pit". Without it, the screen would go on showing its own.
+    for (const [name, value] of [...formData]) if (value === "" && name !== "pit") formData.delete(name);
   });
 }
 

@@ -15,6 +15,7 @@ from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import RoundPage, round_page
 from domain.views.tables.day_totals import DayTotal, day_totals
+from domain.views.tables.pits import tables_by_pit
 from domain.views.tables.shoe_account import ShoeAccount, shoe_account, shoe_lines
 from domain.views.tables.table_view import TableView, table_view
 
@@ -43,6 +44,12 @@ class Activity(NamedTuple):
 def tables_and_staff(context: QueryContext) -> tuple[list[str], list[str]]:
     """Their names, for a filter to offer."""
     return names(context.sql, Table), names(context.sql, Staff)
+
+
+@query(Permission.VIEW, brief=True)
+def pits(context: QueryContext) -> dict[str, list[str]]:
+    """Each pit's name, with its tables."""
+    return tables_by_pit(context.cache)
 
 
 @query(Permission.VIEW)

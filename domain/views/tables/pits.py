@@ -1,0 +1,13 @@
+"""The pits. A pit exists for as long as a table's settings name it."""
+
+from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
+from domain.views.directory import everyone, natural_order
+
+
+def tables_by_pit(cache: AggregateCache) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for table in everyone(cache, Table):
+        if table.settings.pit:
+            found.setdefault(table.settings.pit, []).append(table.name)
+    return {pit: found[pit] for pit in sorted(found, key=natural_order)}
