@@ -4,6 +4,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from domain.clock import utc_text
+from domain.errors import BadValue
+from domain.language import _
+
+_EARLIEST, _LATEST = date(1900, 1, 1), date(9000, 1, 1)  # a zone's offset overflows the very ends
+
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
@@ -18,6 +24,14 @@ class Calendar:
     def span(self, day: date) -> tuple[datetime, datetime]:
         """Its start and the next day's, in UTC: 23 or 25 hours apart when the clocks change."""
         return self._start(day), self._start(day + timedelta(days=1))
+
+    def between(self, first: date | None, last: date | None) -> tuple[str | None, str | None]:
+        """As rows store times: the first day's start, and the last one's end."""
+        if first and last and first > last:
+            why = _("Nothing can match: {low} is beyond {high}.", low="from_day", high="to_day")
+            raise BadValue(why, "to_day")
+        first, last = (day and min(max(day, _EARLIEST), _LATEST) for day in (first, last))
+        return first and utc_text(self.span(first)[0]), last and utc_text(self.span(last)[1])
 
     def _start(self, day: date) -> datetime:
         return datetime.combine(day, self.day_starts, self.zone).astimezone(UTC)

@@ -10,6 +10,7 @@ from domain.application.protection import queries
 from domain.application.protection.analyst import Analyst
 from domain.errors import LateBet
 from domain.model.alert import AlertKind
+from domain.views.alerts import EVERY_ALERT
 from domain.model.book import Chair, Spot
 from domain.model.staff import Role
 from tests.pit import DEALER, SUPERVISOR
@@ -64,5 +65,5 @@ class Watch:
 
     def alerts(self, reader=EYE):
         self.analyst.catch_up()
-        listed = still_open(self.pit.casino, reader, None, None, 200).alerts
+        listed = still_open(self.pit.casino, reader, EVERY_ALERT, None, 200)
         return [alert for alert in listed if alert.kind is AlertKind.FINDING]

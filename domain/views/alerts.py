@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
-from operator import eq, lt
+from operator import eq, ge, lt
+from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, case, func, select
 
+from domain.gaming_day import Calendar
 from domain.language import _
-from domain.model.alert import AlertKind
+from domain.model.alert import AlertKind, Severity
 from domain.model.matter import UNCLEARED, Clearance
 from domain.model.message import from_column
 from domain.model.round import Round
@@ -18,13 +20,17 @@ from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import latest_of
-from domain.store.statements import Expression, Query, first_value, given, named_rows
+from domain.store.statements import Expression, Query, given, inline, named_rows
 from domain.views.directory import get_by_id, get_by_name
+from domain.views.ordering import beyond
 from domain.views.protection.matters import matter_in, members_in
 from domain.views.rows.schema import alerts
+from domain.views.tables.pits import tables_in
 
 _alert = alerts.c
 _is_open = _alert.closing_note.is_(None)
+_is_urgent = _alert.kind.in_([inline(k.value) for k in AlertKind if k.severity is Severity.URGENT])
+_COUNTS = select(func.count(), func.count(case((_is_urgent, inline(1))))).where(_is_open)
 _NEWEST = select(alerts).order_by(_alert.position.desc())
 
 
@@ -44,6 +50,68 @@ class AlertView:
     # These two are filled in by `as_they_stand`.
     awaits_ruling: bool = False  # if so, nobody can close it
     update: str | None = None  # what has overtaken its text
+
+    @property
+    def severity(self) -> Severity:
+        return self.kind.severity
+
+
+@dataclass(frozen=True, slots=True)
+class AlertFilter:
+    pit: str | None = None  # an alert that is of no table is every pit's
+    table: str | None = None
+    kind: AlertKind | None = None
+    severity: Severity | None = None
+    from_day: date | None = None
+    to_day: date | None = None
+
+
+EVERY_ALERT = AlertFilter()
+
+
+class Counts(NamedTuple):
+    open: int
+    urgent: int  # of those
+
+
+class Selection:
+    """The alerts that match a filter, of those that the reader may see."""
+
+    def __init__(
+        self, cache: AggregateCache, calendar: Calendar, reader: Clearance, wanted: AlertFilter
+    ) -> None:
+        since, until = calendar.between(wanted.from_day, wanted.to_day)
+        table = get_by_name(cache, Table, wanted.table).name if wanted.table else None
+        conditions = given(
+            (_alert.table_name, eq, table),
+            (_alert.kind, eq, wanted.kind),
+            (_alert.raised_at, ge, since),
+            (_alert.raised_at, lt, until),
+        )
+        if wanted.severity:
+            conditions.append(_is_urgent if wanted.severity is Severity.URGENT else ~_is_urgent)
+        if wanted.pit:
+            tables = tables_in(cache, wanted.pit)[1]
+            conditions.append(_alert.table_name.in_(tables) | _alert.table_name.is_(None))
+        self._sql, self._conditions = cache.sql, [_is_for(reader), *conditions]
+
+    def counts(self) -> Counts:
+        return Counts(*self._sql.execute(_COUNTS.where(*self._conditions))[0])
+
+    def open(self, before: int | None, limit: int) -> list[AlertView]:
+        return self._listed(beyond(select(alerts).where(_is_open), _alert.position, before), limit)
+
+    def to_work(self, skip: int, limit: int) -> list[AlertView]:
+        """The urgent first, so that no flood of others can push one to a later page."""
+        order = _is_urgent.desc(), _alert.position.desc()
+        return self._listed(select(alerts).where(_is_open).order_by(*order).offset(skip), limit)
+
+    def closed(self, mark: int | None, limit: int, oldest_first: bool) -> list[AlertView]:
+        rows = select(alerts).where(~_is_open)
+        return self._listed(beyond(rows, _alert.position, mark, oldest_first), limit)
+
+    def _listed(self, query: Query, limit: int) -> list[AlertView]:
+        return _views(self._sql, query.where(*self._conditions).limit(limit))
 
 
 def open_alerts(
@@ -113,13 +181,6 @@ def _as_it_stands(cache: AggregateCache, alert: AlertView) -> AlertView:
     return alert
 
 
-def closed_alerts(
-    sql: Connection, before: int | None = None, limit: int = 50, reader: Clearance = UNCLEARED
-) -> list[AlertView]:
-    earlier = given((_alert.position, lt, before))
-    return _views(sql, _NEWEST.where(~_is_open, _is_for(reader), *earlier).limit(limit))
-
-
 def _views(sql: Connection, query: Query) -> list[AlertView]:
     rows = named_rows(sql, query)
     for row in rows:
@@ -132,13 +193,13 @@ def _views(sql: Connection, query: Query) -> list[AlertView]:
     return [AlertView(**row) for row in rows]
 
 
-def count_open(sql: Connection, table: str | None = None, reader: Clearance = UNCLEARED) -> int:
-    return int(first_value(sql, _count(bool(table), reader), {"table": table}))
+def count_open(sql: Connection, table: str | None = None, reader: Clearance = UNCLEARED) -> Counts:
+    return Counts(*sql.execute(_count(bool(table), reader), {"table": table})[0])
 
 
 @lru_cache(maxsize=500)
 def _count(at_a_table: bool, reader: Clearance) -> Query:
-    query = select(func.count()).where(_is_open, _is_for(reader))
+    query = _COUNTS.where(_is_for(reader))
     return query.where(_alert.table_name == bindparam("table")) if at_a_table else query
 
 

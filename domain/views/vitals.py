@@ -35,7 +35,7 @@ def vitals(cache: AggregateCache, now: datetime) -> Vitals:
     floors |= {f.name: f for f in read_figures(cache.sql) if abs(now - f.at) <= HEARTBEAT_LIFE}
     return Vitals(
         cache.position,
-        count_open(cache.sql),
+        count_open(cache.sql).open,
         [TableVitals(t.name, Situation(cache, t).link(now).state, len(t.held)) for t in tables],
         floors,
     )

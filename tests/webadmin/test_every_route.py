@@ -66,8 +66,8 @@ GUARDS = {
     "* proof.*": BACK_OFFICE,
     "GET metrics.*": BACK_OFFICE,
 }
-# These end a session, a tray's period or the dealer's turn, which the others need.
-LAST = ("tray.count", "account.password", "console.hand_over", "api_staff.change_own_password")
+# These end an alert, a session, a tray's period or the dealer's turn, which the others need.
+LAST = ("alerts.close_ticked", "tray.count", "account.password", "console.hand_over", "api_staff.change_own_password")
 LINE = {"line": PROTOCOLS["angel"].line}
 # What the API's schemas leave optional, and the use case needs.
 WANTED = {
@@ -163,6 +163,7 @@ def forms_of(user, things):
         "admin_tables.add": {"name": "T2", **table},
         "admin_tables.change": {"port": "", "protocol": "angel", "in_use": "yes", **LINE},
         "alerts.close": {"note": "Seen to"},
+        "alerts.close_ticked": {"note": "Seen to", f"alert-{things['alert_id']}": "on"},
         "check.upload": {"file": (io.BytesIO(b"player,banker\nK 9,7 K\n"), "hands.csv")},
         "console.hand_over": credentials(second_to(user)),
         "console.read_amount": {"amount": "25"},
@@ -194,6 +195,7 @@ def body_for(operation, user, things):
         **dict.fromkeys(("stake", "amount"), "100"),
         **dict.fromkeys(("revision", "period", "number"), 2),
         "name": RELIEF.name if operation["operationId"] == "name_in_case" else "newcomer",
+        "alerts": [things["alert_id"]],
         "rounds": [things["round_id"]],
         "seat": "5",
         "card": "KS",

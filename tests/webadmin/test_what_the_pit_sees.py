@@ -80,7 +80,7 @@ def test_every_open_alert_can_be_reached_and_answered(pit, site):
     supervisor, address, found = site(SUPERVISOR), "/alerts", []
     while address:
         page = supervisor.get(address)
-        found += re.findall(r"Payout (\d+)", page.text)
+        found += re.findall(r">Payout (\d+)", page.text)
         older = re.search(r'href="([^"]+)" rel="next"', page.text)
         address = older and unescape(older[1])
     assert found == [str(number) for number in reversed(range(250))]

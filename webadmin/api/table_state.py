@@ -87,6 +87,7 @@ class TableSummary(Reply):
     supervisor_called = fields.Boolean()
     held_count = fields.Integer()
     open_alerts = fields.Integer()
+    urgent_alerts = fields.Integer()
 
 
 class TableState(TableSummary):

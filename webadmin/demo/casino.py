@@ -22,6 +22,7 @@ from domain.game.cards import Card
 from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Role
+from domain.views.alerts import EVERY_ALERT
 from shoe_driver.feed import open_casino
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.receiver import Receiver
@@ -171,7 +172,7 @@ def _deal_into_the_shoes(
 
 def _close_own_alerts(casino: Casino, supervisor: Actor) -> None:
     """Setting up the demo is no trouble, so it does not open all amber."""
-    for alert in still_open(casino, supervisor, table=None, before=None, limit=200).alerts:
+    for alert in still_open(casino, supervisor, EVERY_ALERT, None, 200):
         if note := _OWN_ALERTS.get(alert.kind):
             alerts.close(casino, supervisor, alert.id, note)
 

@@ -39,7 +39,7 @@ def needs(table: TableView) -> list[Need]:
         _("Not settled up"): table.owing,
         _("Link down"): table.link.state is LinkState.DOWN,
         _("Not recording"): table.link.state is LinkState.BEHIND,
-        ngettext("{count} alert", "{count} alerts", table.open_alerts): table.open_alerts,
+        ngettext("{count} alert", "{count} alerts", table.urgent_alerts): table.urgent_alerts,
     }
     return [Need(rank, text) for rank, (text, so) in enumerate(wanted.items()) if so]
 

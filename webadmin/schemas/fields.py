@@ -30,6 +30,13 @@ class Request(Schema):
         return {}
 
 
+class Days(Request):
+    """A list's filter by date."""
+
+    from_day = fields.Date(load_default=None, metadata={"description": "The first gaming day."})
+    to_day = fields.Date(load_default=None, metadata={"description": "The last gaming day."})
+
+
 class _Finished(language.Text):
     """marshmallow would fill in a validator's message, and so lose its translation."""
 

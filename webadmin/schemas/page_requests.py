@@ -25,7 +25,7 @@ class PageQuery(Request):
     """Which part of a long page is in view."""
 
     before = position()
-    open_before = position()
+    after = position()
     page = position()
     shoe = position()
     slot = position()

@@ -8,7 +8,7 @@ from flask import Flask, current_app, g, request, session
 from flask_login import LoginManager, current_user, login_user
 
 from domain.application.access import Actor, Permission
-from domain.application.alerts.queries import open_count
+from domain.application.alerts.queries import urgent_count
 from domain.application.casino import Casino
 from domain.application.staff import GrantKind, sessions
 from domain.application.use_cases import Declared, P, R, check_may_use, may_use
@@ -37,7 +37,7 @@ def register(app: Flask) -> None:
     logins.user_loader(_load_visitor)
     app.add_template_global(signed_in)
     app.add_template_global(may)
-    app.add_template_global(open_alert_count)
+    app.add_template_global(urgent_alert_count)
     app.context_processor(_site_facts)
 
 
@@ -73,8 +73,8 @@ def may(permission: str) -> bool:
     return who is not None and who.may(Permission[permission])
 
 
-def open_alert_count() -> int:
-    return run(open_count)
+def urgent_alert_count() -> int:
+    return run(urgent_count)
 
 
 def sign_in(who: Actor) -> None:

@@ -12,7 +12,7 @@ from webadmin.live import streams as live
 from webadmin.site.context import run
 
 _REMEMBERED_FOR = timedelta(days=365)
-_PLACE_IN_A_LIST = ("page", "before", "after", "open_before")
+_PLACE_IN_A_LIST = ("page", "before", "after")
 
 
 def register(app: Flask) -> None:

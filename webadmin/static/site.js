@@ -1,6 +1,6 @@
 // Small comforts for every page. Each page works without them.
 
-// A live part that knows the number of open alerts keeps the menu's count true.
+// A live part that knows the number of urgent alerts keeps the menu's count true.
 addEventListener("sabot:updated", ({ target }) => {
   const count = target.querySelector("[data-open-alerts]")?.dataset.openAlerts;
   const badge = document.getElementById("alert-count");

@@ -1,14 +1,16 @@
 """Answering alerts."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from domain.application.access import Permission, require
 from domain.application.alerts.raising import open_at, raise_alert
 from domain.application.contexts import CommandContext
 from domain.application.use_cases import command
-from domain.errors import WrongMoment
+from domain.errors import BadValue, WrongMoment
 from domain.language import _
 from domain.model.alert import Alert, AlertKind
+from domain.model.base import clean_text
 from domain.model.round import Round
 from domain.model.wordings import Alarm
 from domain.views.alerts import awaits_ruling, unanswered_proposals
@@ -17,6 +19,7 @@ from domain.views.directory import get_by_id, not_found
 if TYPE_CHECKING:
     from domain.application.casino import Casino
 
+MOST_AT_ONCE = 500
 _CLOSED_BY = {
     AlertKind.HELD: _("The round is still held. A ruling on it closes this alert."),
     AlertKind.PROPOSAL: _("The proposal is still waiting. Agree to it or decline it instead."),
@@ -39,6 +42,30 @@ def close(context: CommandContext, alert_id: str, note: str) -> None:
     if is_open and awaits_ruling(context.tx, alert.kind, alert.table, alert.round_id):
         raise WrongMoment(_CLOSED_BY[alert.kind])
     alert.close(note, context.moment)
+
+
+class Answered(NamedTuple):
+    closed: list[str]
+    closed_already: list[str]
+    awaiting_ruling: list[str]
+
+
+@command(Permission.ANSWER)
+def close_many(context: CommandContext, alerts: Sequence[str], note: str) -> Answered:
+    """It takes ids and no filter, so that it cannot close an alert that nobody has seen."""
+    if not 0 < len(alerts) <= MOST_AT_ONCE:
+        raise BadValue(_("Choose from 1 to {most} alerts.", most=MOST_AT_ONCE), "alerts")
+    note, answered = clean_text(note, "note", 400), Answered([], [], [])
+    chosen = {alert.id: alert for alert in (_to_answer(context, each) for each in alerts)}
+    for identity, alert in chosen.items():
+        if alert.closing_note is not None:
+            answered.closed_already.append(str(identity))
+        elif awaits_ruling(context.tx, alert.kind, alert.table, alert.round_id):
+            answered.awaiting_ruling.append(str(identity))
+        else:
+            alert.close(note, context.moment)
+            answered.closed.append(str(identity))
+    return answered
 
 
 def _to_answer(context: CommandContext, alert_id: str) -> Alert:

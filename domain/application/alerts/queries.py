@@ -1,34 +1,45 @@
 """Looking at alerts."""
 
-from typing import NamedTuple
-
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query
-from domain.views.alerts import AlertView, as_they_stand, closed_alerts, count_open, open_alerts
+from domain.views import alerts
+from domain.views.alerts import EVERY_ALERT, AlertFilter, AlertView, Counts, Selection
 
 
 @query(Permission.AUDIT, brief=True)
-def open_count(context: QueryContext) -> int:
-    return count_open(context.sql, reader=context.clearance)
+def urgent_count(context: QueryContext) -> int:
+    return alerts.count_open(context.sql, reader=context.clearance).urgent
 
 
-@query(Permission.AUDIT)
-def closed(context: QueryContext, before: int | None = None, limit: int = 50) -> list[AlertView]:
-    return closed_alerts(context.sql, before, limit, context.clearance)
-
-
-class OpenAlerts(NamedTuple):
-    alerts: list[AlertView]
-    table: str | None  # as it is stored
-    in_all: int
+@query(Permission.AUDIT, brief=True)
+def counts(context: QueryContext, wanted: AlertFilter) -> Counts:
+    return _selection(context, wanted).counts()
 
 
 @query(Permission.AUDIT, brief=True)
 def still_open(
-    context: QueryContext, table: str | None, before: int | None, limit: int
-) -> OpenAlerts:
-    table = context.table(table).name if table else None
-    found = open_alerts(context.sql, table, limit, before, reader=context.clearance)
-    in_all = count_open(context.sql, reader=context.clearance)
-    return OpenAlerts(as_they_stand(context.cache, found), table, in_all)
+    context: QueryContext, wanted: AlertFilter, before: int | None, limit: int
+) -> list[AlertView]:
+    return alerts.as_they_stand(context.cache, _selection(context, wanted).open(before, limit))
+
+
+@query(Permission.AUDIT, brief=True)
+def to_work(context: QueryContext, wanted: AlertFilter, skip: int, limit: int) -> list[AlertView]:
+    return alerts.as_they_stand(context.cache, _selection(context, wanted).to_work(skip, limit))
+
+
+@query(Permission.AUDIT)
+def closed(
+    context: QueryContext,
+    before: int | None = None,
+    limit: int = 50,
+    wanted: AlertFilter = EVERY_ALERT,
+    oldest_first: bool = False,
+) -> list[AlertView]:
+    return _selection(context, wanted).closed(before, limit, oldest_first)
+
+
+def _selection(context: QueryContext, wanted: AlertFilter) -> Selection:
+    calendar = context.casino.installation.calendar
+    return Selection(context.cache, calendar, context.clearance, wanted)

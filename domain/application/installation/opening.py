@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from domain.application.installation.settings_file import (
-    DEFAULTS,
+    first_settings,
     SETTINGS_FILE,
     read_settings,
     write_settings,
@@ -48,7 +48,7 @@ def create_installation(
         write_whole(folder / COOKIE_KEY, secrets.token_hex(32).encode(), mode=0o600)
         if database_url:
             make_signing_key(folder)
-        write_settings(folder, DEFAULTS | settings)
+        write_settings(folder, first_settings(money.code) | settings)
     return open_installation(folder)
 
 

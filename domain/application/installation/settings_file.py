@@ -9,6 +9,7 @@ from marshmallow import Schema, ValidationError, fields
 from marshmallow.validate import Range, Regexp
 
 from domain.errors import BadValue
+from domain.game.magnitudes import magnitude_of
 from domain.saved_text import decode, keyword, parse_toml
 from domain.store.files import write_whole
 
@@ -48,6 +49,12 @@ class _Settings(Schema):
 DEFAULTS: dict[str, Any] = _Settings().load({})
 # The first release let any setting be left out, so the others keep their defaults.
 _REQUIRED = ("currency", "timezone")
+
+
+def first_settings(currency: str) -> dict[str, Any]:
+    """A new file's. One that lacks a threshold keeps `DEFAULTS`, under which it has worked."""
+    amounts = ("large_payout", "cash_threshold", "variance_threshold", "offset_stake")
+    return DEFAULTS | {name: DEFAULTS[name] * magnitude_of(currency) for name in amounts}
 
 
 def write_settings(folder: Path, settings: dict[str, Any]) -> None:

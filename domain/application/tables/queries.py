@@ -55,7 +55,7 @@ def pits(context: QueryContext) -> dict[str, list[str]]:
 @query(Permission.VIEW)
 def floor(context: QueryContext) -> Floor:
     sql, day = context.sql, context.today
-    alerts = count_open(sql, reader=context.clearance)
+    alerts = count_open(sql, reader=context.clearance).urgent
     return Floor(names(sql, Table), day, day_totals(sql, day), alerts)
 
 

@@ -59,6 +59,7 @@ class TableView:
     held_count: int
     awaiting_ruling: list[RoundView]  # held rounds, doubtful extra cards and proposals
     open_alerts: int
+    urgent_alerts: int
     tray: TrayView
     owing: list[Owing]  # what rulings have left to pay or collect
 
@@ -69,6 +70,7 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     round_, obstacle = situation.round, situation.betting_obstacle(now)
     playing = round_ if round_ and not round_.is_closed else None
     alerts = open_alerts(cache.sql, table.name, kinds=[AlertKind.PROPOSAL, AlertKind.CALL])
+    counts = count_open(cache.sql, table.name)
     doubted = situation.extras_in_doubt()
     awaiting = table.held[:_HELD_ROUNDS_SHOWN]
     awaiting += [a.round_id for a in alerts if a.kind is AlertKind.PROPOSAL and a.round_id]
@@ -92,7 +94,8 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
         awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
-        open_alerts=count_open(cache.sql, table.name),
+        open_alerts=counts.open,
+        urgent_alerts=counts.urgent,
         tray=tray_view(cache, table),
         owing=owing_at(cache, table.name),
     )
