@@ -10,9 +10,9 @@ from domain.application.protection import queries
 from domain.application.protection.analyst import Analyst
 from domain.errors import LateBet
 from domain.model.alert import AlertKind
-from domain.views.alerts import EVERY_ALERT
 from domain.model.book import Chair, Spot
 from domain.model.staff import Role
+from domain.views.alerts import EVERY_ALERT
 from tests.pit import DEALER, SUPERVISOR
 
 EYE = Actor("eye", Role.SURVEILLANCE)

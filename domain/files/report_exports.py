@@ -27,6 +27,7 @@ def line_record(line: ReportLine, currency: Currency) -> Record:
         signed = signature | line.signed.written(currency)
     return {
         **line.key,
+        **(line.patron_details if "patron" in line.key else {}),
         "currency": currency.code,
         **line.figures.written(currency),
         "signed": signed,
@@ -61,7 +62,8 @@ class ReportFile:
     def chunks(self, report: Report, currency: Currency) -> Iterator[bytes]:
         if self.of == "lines":
             records = (line_record(line, currency) for line in report.lines)
-            header = (*report.query.by, "currency", *NAMES, *_SIGNED * report.query.is_as_signed)
+            keys = report.query.by + ("member_number", "patron_name") * ("patron" in report.query.by)
+            header = (*keys, "currency", *NAMES, *_SIGNED * report.query.is_as_signed)
         else:
             records = (adjustment_record(each, currency) for each in report.adjustments)
             header = _ADJUSTMENT

@@ -44,6 +44,7 @@ GUARDS = {
     "POST alerts.*": {"supervisor", "surveillance"},
     "GET reports.*": BACK_OFFICE,
     "POST reports.*": {"supervisor"},
+    "GET dealers.*": BACK_OFFICE,
     "GET log.*": BACK_OFFICE,
     "GET admin_*": BACK_OFFICE,
     "POST admin_*": {"admin"},

@@ -15,7 +15,7 @@ def menu_of(page):
     [
         (DEALER, "Floor Rounds Slips"),
         (SUPERVISOR, "Floor Alerts 0 Rounds Patrons Books Audit Set-up"),
-        (AUDITOR, "Floor Alerts 0 Rounds Reports Log Patrons Slips Audit Set-up"),
+        (AUDITOR, "Floor Alerts 0 Rounds Reports Log Patrons Books Audit Set-up"),
         (ADMIN, "Floor Alerts 0 Tables Rules Staff Play Books Audit"),
     ],
     ids=lambda each: getattr(each, "role", ""),

@@ -5,13 +5,14 @@ from typing import Any
 from marshmallow import fields
 
 from domain.application.reports import days, queries
+from domain.application.reports.dealers import dealers
 from domain.views.reports import parameters
 from domain.views.reports import report as reports
 from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Values, about, many
-from webadmin.schemas.reports import ChanceQuery, ReportParameters, Signing
+from webadmin.schemas.reports import ChanceQuery, DealerQuery, ReportParameters, Signing
 from webadmin.site.context import casino, run
 
 routes = Routes("reports", "The figures of gaming days: the same as in `sabot report`.")
@@ -45,6 +46,7 @@ DayAdjustment = Reply.from_dict(
 ReportLine = Reply.from_dict(
     {
         **{name: fields.String(allow_none=True) for name in parameters.DIMENSIONS},
+        **{name: fields.String(allow_none=True) for name in ("member_number", "patron_name")},
         **_figure_fields(NAMES, "figures."),
         "signed": fields.Nested(
             SignedLine, allow_none=True, metadata=about("Only on a whole day of a table.")
@@ -104,6 +106,22 @@ def get_report(given: Values) -> dict[str, object]:
     }
 
 
+class DealerLine(Reply):
+    dealer = fields.String(allow_none=True)
+    rounds = fields.Integer()
+    rounds_per_hour = fields.String(allow_none=True, metadata=about("A decimal."))
+    holds = fields.Integer()
+    corrections = fields.Integer()
+    voids = fields.Integer()
+    late_bets = fields.Integer()
+
+
+@routes.get("/reports/dealers", dealers, listing("dealers", DealerLine), DealerQuery)
+def get_dealers_report(given: Values) -> dict[str, object]:
+    """Each dealer's pace, and how many of their rounds were held, corrected or had a late bet."""
+    return {"dealers": [line._asdict() for line in run(dealers, given)]}
+
+
 @routes.get("/reports/chance", queries.curve, listing("points", ChancePoint), ChanceQuery)
 def get_win_against_theo(given: Values) -> dict[str, object]:
     """Cumulative win and theo with the band that chance explains, at up to 400 points."""
@@ -130,6 +148,7 @@ def _line(line: reports.ReportLine) -> dict[str, object]:
         signed = {"by": line.sign_off.by, "at": line.sign_off.at, "figures": line.signed}
     return {
         **{name: line.key.get(name) for name in parameters.DIMENSIONS},
+        **line.patron_details,
         "figures": line.figures,
         "signed": signed,
         "adjustments": line.adjustments,

@@ -9,11 +9,11 @@ from domain.application.two_people import by_approver
 from domain.model.ledger import SLIP_FLOWS
 from domain.model.slip import SlipStatus
 from domain.model.tray import stacks_of
-from domain.views.money.slips import SlipFilter, SlipView
+from domain.views.money.slips import SlipView
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Choice, Values, about
-from webadmin.schemas.money import SlipQuery, SlipRequest, Voiding
+from webadmin.schemas.money import SlipQuery, SlipRequest, Voiding, slip_filter
 from webadmin.schemas.staff import Approvable
 from webadmin.site.approvers import approver
 from webadmin.site.context import run
@@ -54,7 +54,7 @@ class Slip(Reply):
 @routes.get("/slips", queries.slips, listing("slips", Slip), SlipQuery)
 def list_slips(given: Values) -> dict[str, object]:
     """Newest first."""
-    wanted = SlipFilter(given["table"], given["day"], given["status"])
+    wanted = slip_filter(given)
     return {"slips": run(queries.slips, wanted, given["before"], given["limit"])}
 
 

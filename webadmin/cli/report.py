@@ -86,7 +86,7 @@ def _table(found: "Report", installation: "Installation") -> str:
     rows = [[*by, *(name.replace("_", " ") for name in names), installation.currency.code]]
     for line in found.lines:
         signature = f"signed by {line.sign_off.by}" if line.sign_off else ""
-        keys = [value or "-" for value in line.key.values()]
+        keys = [value or "-" for value in line.labels.values()]
         rows.append([*keys, *cells(line.figures), "now" if line.adjustments else signature])
         if line.signed and line.adjustments:
             rows.append([*blank, *cells(line.signed), f"as {signature}"])

@@ -1,7 +1,8 @@
 """Reports, the tray entries behind them, their files, and signing a day off."""
 
+from calendar import monthrange
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import date, timedelta
 from urllib.parse import urlencode
 
 from flask import Response, render_template, request, url_for
@@ -27,6 +28,7 @@ from webadmin.schemas.page_requests import filters_in_address
 from webadmin.schemas.reports import ReportParameters, SigningForm
 from webadmin.site.context import casino, permit, run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.pits import chosen_pit
 
 blueprint = Pages("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
@@ -44,10 +46,7 @@ _ENTRIES_BEHIND = {
 @blueprint.get("")
 def report() -> ResponseReturnValue:
     permit(queries.sheet)
-    given = _given()
-    if not request.args:
-        today = casino().installation.calendar.day_of(casino().clock())
-        given["from_day"] = str(today - timedelta(days=_DAYS_AT_FIRST - 1))
+    given = with_defaults(_given())
     try:
         return _page(given)
     except BadValue as problem:
@@ -85,6 +84,15 @@ def sign_off(given: Values, day: str) -> Notice:
     return Notice(_("The day is signed off."), to=url_for(".report", day=chosen))
 
 
+def with_defaults(given: dict[str, str]) -> dict[str, str]:
+    """From the menu, it is the last week in the screen's pit. A link gives just what it says."""
+    if not request.args:
+        today = casino().installation.calendar.day_of(casino().clock())
+        given["from_day"] = str(today - timedelta(days=_DAYS_AT_FIRST - 1))
+    pit = chosen_pit() if "pit" in request.args or not request.args else None
+    return given | {"pit": pit} if pit else given
+
+
 def as_file(file: ReportFile, given: Mapping[str, str | None]) -> Response:
     name = f"sabot-report{'-adjustments' * (file.of != 'lines')}.{file.format}"
     return Response(
@@ -112,13 +120,14 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
         chart=chart_of(curve),
         patrons=patrons,
         day=day,
-        unfinished=[each for each in waiting if query.table in (None, each.table)],
+        unfinished=[each for each in waiting if query.covers(each.table)],
         accepted=fingerprint(waiting),
         signed_days={str(each): signed for each, signed in found.days.items()},
         span=day and casino().installation.calendar.span(day),
         today=today,
         behind=_behind,
         narrowed=_narrowed,
+        sorted_by=lambda sort: f"{url_for('.report')}?{urlencode(given | {'sort': sort})}",
         problem=problem,
     )
 
@@ -138,14 +147,19 @@ def _given() -> dict[str, str]:
 def _narrowed(query: ReportQuery, key: Mapping[str, str | None]) -> dict[str, str]:
     """The filters that select one line of a report."""
     filters = {name: getattr(query, name) for name in FILTERS if name != "day"} | dict(key)
+    if month := filters.pop("month", None):
+        first = date.fromisoformat(f"{month}-01")
+        last = first.replace(day=monthrange(first.year, first.month)[1])
+        filters["from_day"] = max(first, query.from_day or first)
+        filters["to_day"] = min(last, query.to_day or last)
     if filters.get("day"):
         del filters["from_day"], filters["to_day"]
     return {name: str(value) for name, value in filters.items() if value}
 
 
 def _behind(query: ReportQuery, key: Mapping[str, str | None], figure: str) -> str | None:
-    """The list that a figure was added up from. No list can ask for "no dealer" or "no patron"."""
-    if None in key.values():
+    """The list that a figure was added up from. None can ask for "no dealer", or for an hour."""
+    if None in key.values() or "hour" in key:
         return None
     filters = _narrowed(query, key)
     if figure in _ENTRIES_BEHIND:

@@ -1,5 +1,10 @@
 """Finding a round, and its audit page."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from operator import itemgetter
+
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -12,27 +17,71 @@ from domain.errors import BadValue, SabotError
 from domain.game.outcome import Winner
 from domain.language import _
 from domain.model.round_state import Flag, Status
-from domain.views.rounds.search import RoundPage
+from domain.views.rounds.record import RoundRecord
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.schemas.rounds import NewNote, RoundQuery
-from webadmin.site.context import permit, run
+from webadmin.site.context import may, permit, run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, Listing, Shown, wants_file
 
 blueprint = Pages("rounds", __name__, url_prefix="/rounds")
+
+
+def _staked(record: RoundRecord) -> Decimal | None:
+    return sum((Decimal(bet["stake"]) for bet in record["bets"]), Decimal()) or None
+
+
+def _win(record: RoundRecord) -> Decimal | None:
+    if not (record["bets"] and record["winner"]):
+        return None
+    return Decimal() - sum(Decimal(bet["net"] or 0) for bet in record["bets"])
+
+
+_LIST: Listing[RoundRecord] = Listing(
+    "rounds",
+    "rounds.search",
+    [
+        Column("opened_at", _("Opened"), itemgetter("opened_at"), "time"),
+        Column("table", _("Table"), itemgetter("table")),
+        Column("shoe", _("Shoe"), itemgetter("shoe"), "number"),
+        Column("number", _("Round"), itemgetter("number"), "number"),
+        Column("player_total", _("Player"), itemgetter("player_total")),
+        Column("banker_total", _("Banker"), itemgetter("banker_total")),
+        Column("result", _("Result"), lambda record: record["winner"] or record["status"]),
+        Column("dealer", _("Dealer"), itemgetter("dealer")),
+        Column("bets", _("Bets"), lambda record: len(record["bets"]) or None, "number"),
+        Column("stake", _("Staked"), _staked, "money"),
+        Column("win", _("House win"), _win, "money"),
+        Column("flags", _("Flags"), lambda record: " ".join(record["flags"])),
+        Column("id", None, itemgetter("id")),
+    ],
+    indexed="opened_at",
+    mark="after",
+    most_sorted=5000,
+)
+_WITHOUT_WIN = replace(_LIST, columns=[each for each in _LIST.columns if each.name != "win"])
 
 
 @blueprint.get("")
 def search() -> ResponseReturnValue:
     given, problem = filters_in_address(RoundQuery), None
     tables, dealers = run(tables_and_staff)
+    listed = _LIST if may("AUDIT") else _WITHOUT_WIN
+
+    def fetch(mark: str | None, limit: int, oldest: bool) -> tuple[Sequence[RoundRecord], object]:
+        page = run(queries.search, given, mark, limit, not oldest)
+        return page.records, page.next
+
+    if wants_file():
+        return listed.file(fetch)
     try:
-        page = run(queries.search, given, request.args.get("after"))
+        shown = listed.show(fetch, given, request.args.get("after") or None)
     except BadValue as refusal:
-        page, problem = RoundPage([], None), refusal
+        shown, problem = Shown(listed, [], given, None), refusal
     html = render_template(
         "rounds/search.html",
-        page=page,
+        shown=shown,
         given=given,
         problem=problem,
         tables=tables,

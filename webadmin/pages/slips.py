@@ -1,35 +1,67 @@
 """Fill and credit slips: the list, and each as it is printed."""
 
+from functools import partial
+from operator import attrgetter
+
 from flask import render_template
+from flask.typing import ResponseReturnValue
 
 from domain.application.money import queries
 from domain.application.money.slips import confirm_slip, void_slip
 from domain.application.tables.queries import tables_and_staff
 from domain.errors import SabotError
 from domain.language import _
+from domain.model.ledger import LEDGER, SLIP_FLOWS, Flow
 from domain.model.slip import SlipStatus
-from domain.views.money.slips import SlipFilter
+from domain.views.money.slips import SlipView
 from webadmin.schemas.fields import Request, Values
-from webadmin.schemas.money import SlipQuery, Voiding
+from webadmin.schemas.money import SlipQuery, Voiding, slip_filter
 from webadmin.schemas.page_requests import filters_in_address, from_address
 from webadmin.site.approvers import approver
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, Listing, keyed, wants_file
 
 blueprint = Pages("slips", __name__, url_prefix="/slips")
-_PER_PAGE = 50
+
+
+def _amounts(flow: Flow) -> Column[SlipView]:
+    def amount(slip: SlipView) -> int | None:
+        return slip.amount if slip.kind is flow else None
+
+    return Column(flow.value, LEDGER[flow].slip, amount, "money")
+
+
+_LIST: Listing[SlipView] = Listing(
+    "slips",
+    "slips.listing",
+    [
+        Column("number", _("Slip"), attrgetter("number"), "time"),
+        Column("requested_at", _("Requested"), attrgetter("requested_at"), "time"),
+        Column("table", _("Table"), attrgetter("table")),
+        *map(_amounts, SLIP_FLOWS),
+        Column("status", _("Status"), attrgetter("status")),
+        Column("requested_by", _("Requested by"), attrgetter("requested_by")),
+        Column("confirmed_by", _("Confirmed by"), attrgetter("confirmed_by")),
+        Column("voided_by", _("Voided"), attrgetter("voided_by")),
+        Column("void_reason", None, attrgetter("void_reason")),
+        Column("gaming_day", None, lambda slip: str(slip.gaming_day or "")),
+    ],
+    indexed="number",
+)
 
 
 @blueprint.get("")
-def listing() -> str:
+def listing() -> ResponseReturnValue:
     tables, asked = run(tables_and_staff)[0], from_address(SlipQuery)
-    wanted = SlipFilter(asked["table"], asked["day"], asked["status"])
-    found = run(queries.slips, wanted, asked["before"], _PER_PAGE + 1)
+    fetch = keyed(partial(run, queries.slips, slip_filter(asked)), attrgetter("number"))
+    if wants_file():
+        return _LIST.file(fetch)
+    given = filters_in_address(SlipQuery)
     return render_template(
         "money/slips.html",
-        slips=found[:_PER_PAGE],
-        has_more=len(found) > _PER_PAGE,
-        given=filters_in_address(SlipQuery),
+        shown=_LIST.show(fetch, given, asked["before"]),
+        given=given,
         tables=tables,
         statuses=list(SlipStatus),
     )

@@ -5,6 +5,7 @@ from domain.views.log.significant import LogFilter
 from domain.views.rows.significant_rows import Significance
 from webadmin.schemas.fields import (
     Choice,
+    Days,
     Request,
     Switch,
     Text,
@@ -13,6 +14,7 @@ from webadmin.schemas.fields import (
     page_size,
     position,
 )
+from webadmin.site.context import casino
 
 CheckQuery = Request.from_dict(
     {
@@ -30,7 +32,8 @@ class EventQuery(Request):
     limit = page_size(100)
 
 
-class SignificantQuery(Request):
+class SignificantQuery(Days):
+    pit = Text(40, load_default=None)
     kind = Choice(Significance, load_default=None)
     table = Text(40, load_default=None)
     dealer = Text(40, load_default=None)
@@ -44,4 +47,6 @@ class CheckRequest(Request):
 
 
 def log_filter(given: Values) -> LogFilter:
-    return LogFilter(given["kind"], given["table"], given["dealer"], given["approver"])
+    since, until = casino().installation.calendar.between(given["from_day"], given["to_day"])
+    named = {name: given[name] for name in ("kind", "pit", "table", "dealer", "approver")}
+    return LogFilter(**named, since=since, until=until)

@@ -13,9 +13,11 @@ from domain.model.book import Chair
 from domain.model.ledger import SLIP_FLOWS
 from domain.model.slip import SlipStatus
 from domain.model.tray import MAX_DENOMINATIONS, Purpose
+from domain.views.money.slips import SlipFilter
 from domain.views.money.trays import SMALL_CHANGE
 from webadmin.schemas.fields import (
     Choice,
+    Days,
     Request,
     Stake,
     Text,
@@ -82,12 +84,17 @@ class Voiding(Approvable):
     reason = Text(300, required=True)
 
 
-class SlipQuery(Request):
+class SlipQuery(Days):
     table = Text(40, load_default=None)
     day = fields.Date(load_default=None, metadata=about("The gaming day on which the chips moved."))
     status = Choice(SlipStatus, load_default=None)
     before = position("The last `number` of the page before.")
     limit = page_size()
+
+
+def slip_filter(given: Values) -> SlipFilter:
+    requested = casino().installation.calendar.between(given["from_day"], given["to_day"])
+    return SlipFilter(given["table"], given["day"], given["status"], *requested)
 
 
 class Counting(GivenChips, Approvable):

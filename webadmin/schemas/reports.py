@@ -10,6 +10,9 @@ from webadmin.schemas.fields import Choice, Request, Text, Values, about
 PARAMETERS = {name: Text(80, metadata=about(text)) for name, text in parameters.PARAMETERS.items()}
 ReportParameters = Request.from_dict(dict(PARAMETERS))
 ChanceQuery = Request.from_dict({name: PARAMETERS[name] for name in parameters.FILTERS})
+_OF_DEALERS = {n: PARAMETERS[n] for n in ("day", "from_day", "to_day", "pit", "table", "dealer")}
+DealerFilters = Request.from_dict(dict(_OF_DEALERS))
+DealerQuery = Request.from_dict({**_OF_DEALERS, "sort": PARAMETERS["sort"]})
 ReportFileQuery = Request.from_dict(
     {
         "format": Choice(MEDIA_TYPES, load_default="csv"),

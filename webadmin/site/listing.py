@@ -34,7 +34,7 @@ class Column(Generic[T]):
     name: str  # in the address, and in a file's header
     heading: str | None  # without one, it is only in files
     value: Callable[[T], Value]
-    kind: Literal["text", "time", "number", "money"] = "text"
+    kind: Literal["text", "time", "number", "money"] = "text"  # a serial number is a time
 
     def cell(self, item: T) -> Cell:
         value = self.value(item)

@@ -9,8 +9,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from domain.application.installation.settings_file import (
-    first_settings,
     SETTINGS_FILE,
+    first_settings,
     read_settings,
     write_settings,
     zone_named,

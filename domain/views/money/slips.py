@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from operator import eq, lt
+from operator import eq, ge, lt
 
 from sqlalchemy import select
 
@@ -14,6 +14,7 @@ from domain.model.tray import Flow
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.statements import given
+from domain.views.ordering import beyond
 from domain.views.rounds.search import as_stored
 from domain.views.rows import schema
 
@@ -42,6 +43,8 @@ class SlipFilter:
     table: str | None = None
     day: date | None = None
     status: SlipStatus | None = None
+    since: str | None = None  # of the request, from `Calendar.between`
+    until: str | None = None
 
 
 def slip_view(cache: AggregateCache, number: int) -> SlipView:
@@ -67,17 +70,17 @@ def slip_view(cache: AggregateCache, number: int) -> SlipView:
     )
 
 
-def slips(sql: Connection, wanted: SlipFilter, before: int | None, limit: int) -> list[SlipView]:
-    """Newest first. `before` is a slip's number."""
+def slips(sql: Connection, wanted: SlipFilter, before: int | None, limit: int, oldest_first: bool = False) -> list[SlipView]:
+    """`before` is the last slip's number on the page before."""
     slip = schema.slips.c
     conditions = given(
         (slip.table_name, eq, as_stored(sql, Table, wanted.table)),
         (slip.gaming_day, eq, wanted.day and wanted.day.isoformat()),
         (slip.status, eq, wanted.status),
-        (slip.number, lt, before),
+        (slip.requested_at, ge, wanted.since),
+        (slip.requested_at, lt, wanted.until),
     )
-    rows = sql.execute(
-        select(slip.number).where(*conditions).order_by(slip.number.desc()).limit(limit)
-    )
+    query = beyond(select(slip.number).where(*conditions), slip.number, before, oldest_first)
+    rows = sql.execute(query.limit(limit))
     cache = AggregateCache(sql)
     return [slip_view(cache, number) for (number,) in rows]

@@ -8,6 +8,8 @@ from datetime import date
 
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
+from domain.views.ordering import Value
+from domain.views.patrons.identities import Identity, identity
 from domain.views.reports.figures import Figures
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.signed import Adjustment, SignOff, sign_off_of
@@ -26,6 +28,20 @@ class ReportLine:
     key: dict[str, str | None]  # by dimension
     figures: Figures  # as they stand now
     sign_off: SignOff | None  # only on a whole day of a table
+    who: Identity | None = None  # its patron
+
+    @property
+    def labels(self) -> dict[str, str | None]:
+        """The key, as people read it."""
+        return self.key | ({"patron": self.who.label} if self.who else {})
+
+    @property
+    def patron_details(self) -> dict[str, str | None]:
+        number, name = (self.who.member_number, self.who.name) if self.who else (None, None)
+        return {"member_number": number, "patron_name": name or None}
+
+    def value(self, column: str) -> Value:
+        return self.labels[column] if column in self.key else getattr(self.figures, column)
 
     @property
     def signed(self) -> Figures | None:
@@ -49,16 +65,16 @@ class Report:
 
     @property
     def adjustments(self) -> list[Adjustment]:
-        """To the signed days in its range, at its table if it has one."""
+        """To the signed days in its range, at the tables that it covers."""
         made = (a for signed in self.days.values() if signed for a in signed.adjustments)
-        return [adjustment for adjustment in made if self.query.table in (None, adjustment.table)]
+        return [adjustment for adjustment in made if self.query.covers(adjustment.table)]
 
     @property
     def fingerprint(self) -> str | None:
         """Of the figures that a sign-off would store, if this is the report of one whole day."""
         query = self.query
         is_one_day = query.from_day is not None and query.from_day == query.to_day
-        if not (is_one_day and query.is_as_signed) or query.table:
+        if not (is_one_day and query.is_as_signed) or query.table or query.pit:
             return None
         return fingerprint_of({line.key["table"]: line.figures for line in self.lines})
 
@@ -79,7 +95,10 @@ def report_of(sql: Connection, query: ReportQuery) -> Report:
     for values, figures in combined(query, played, tray_sums(sql, query)).items():
         key = dict(zip(query.by, values, strict=True))
         signed = sign_offs.get(date.fromisoformat(str(key["day"]))) if query.is_as_signed else None
-        lines.append(ReportLine(key, figures, signed))
+        who = identity(sql, patron) if (patron := key.get("patron")) else None
+        lines.append(ReportLine(key, figures, signed, who))
+    if order := query.order:
+        lines = order.arrange(lines, lambda line: line.value(order.column))
     whole = replace(query, by=())
     if {"kind", "patron"} & set(query.by):  # a round may then count in several lines
         played = play_sums(sql, whole)

@@ -61,7 +61,7 @@ def _counted(figure: Expression) -> Expression:
 # Read table -> the dimensions that it knows, and what each row adds to the figures that it gives.
 _TRAY_ROWS: dict[str, tuple[set[str], dict[str, Expression]]] = {
     "entries": (
-        {"table", "dealer", "patron"},
+        {"table", "dealer", "patron", "hour"},
         {LEDGER[flow].figure: _entered(flow) for flow in LISTINGS},
     ),
     "slips": ({"table"}, {LEDGER[flow].figure: _on_slips(flow) for flow in SLIP_FLOWS}),
@@ -135,7 +135,7 @@ def combined(query: ReportQuery, *parts: Sums) -> Sums:
 
 
 def days_with_figures(sql: Connection, query: ReportQuery) -> list[date]:
-    span = ReportQuery((), query.from_day, query.to_day, query.table)
+    span = ReportQuery((), query.from_day, query.to_day, query.table, pit=query.pit, pits=query.pits)
     found = set()
     for day in schema.table_days.c.day, *(READ_TABLES[name].c.gaming_day for name in _TRAY_ROWS):
         rows = sql.execute(span.rows(day.table).add_columns(day).distinct())

@@ -16,6 +16,7 @@ from domain.model.round_state import Flag, Status
 # Every parameter, with a line of help.
 PARAMETERS = {
     "table": "The table's name.",
+    "pit": "At the tables that are now in this pit.",
     "day": "One gaming day, as 2026-03-01.",
     "from_day": "The first gaming day.",
     "to_day": "The last gaming day.",
@@ -53,6 +54,7 @@ class RoundFilter:
     dealer: str | None = None
     winner: str | None = None
     flag: str | None = None
+    pit: str | None = None
     seat: str | None = None
     patron: str | None = None
     kind: str | None = None

@@ -18,6 +18,7 @@ from domain.language import _
 from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import BEGINNINGS, EVENTS
 from domain.store.patron_details import member
@@ -35,6 +36,7 @@ from domain.views.rows.schema import (
     patrons,
     rounds,
 )
+from domain.views.tables.pits import tables_in
 
 _BOOKMARK = re.compile(r"([0-9T:.Z-]{24})_([0-9]{1,18})")
 _FEW_ENOUGH_TO_SORT = 2000
@@ -57,11 +59,15 @@ def round_page(
     after: str | None = None,
     limit: int = 50,
     newest_first: bool = True,
+    cache: AggregateCache | None = None,  # so that a run of pages loads a pit's tables once
 ) -> RoundPage:
     if wanted.patron:
         wanted = replace(wanted, patron=member_id(sql, wanted.patron))
     shortcut = _shortcut(sql, wanted)
     conditions = _of_round(sql, wanted, shortcut is not None) + _of_bet(wanted)
+    if wanted.pit:
+        tables = tables_in(cache or AggregateCache(sql), wanted.pit)[1]
+        conditions.append(unindexed(_round.table_name).in_(tables))
     if shortcut is not None:
         conditions.append(_round.position.in_(shortcut))
     earliest, latest = _time_bounds(wanted)
@@ -84,9 +90,9 @@ def round_page(
 
 def every_round(sql: Connection, wanted: RoundFilter) -> Iterator[RoundRecord]:
     """Oldest first, in constant memory."""
-    after = None
+    after, cache = None, AggregateCache(sql)
     while True:
-        page = round_page(sql, wanted, after, limit=100, newest_first=False)
+        page = round_page(sql, wanted, after, limit=100, newest_first=False, cache=cache)
         yield from page.records
         if (after := page.next) is None:
             return
