@@ -62,7 +62,9 @@ class ReportFile:
     def chunks(self, report: Report, currency: Currency) -> Iterator[bytes]:
         if self.of == "lines":
             records = (line_record(line, currency) for line in report.lines)
-            keys = report.query.by + ("member_number", "patron_name") * ("patron" in report.query.by)
+            keys = report.query.by + ("member_number", "patron_name") * (
+                "patron" in report.query.by
+            )
             header = (*keys, "currency", *NAMES, *_SIGNED * report.query.is_as_signed)
         else:
             records = (adjustment_record(each, currency) for each in report.adjustments)

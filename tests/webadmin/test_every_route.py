@@ -68,7 +68,13 @@ GUARDS = {
     "GET metrics.*": BACK_OFFICE,
 }
 # These end an alert, a session, a tray's period or the dealer's turn, which the others need.
-LAST = ("alerts.close_ticked", "tray.count", "account.password", "console.hand_over", "api_staff.change_own_password")
+LAST = (
+    "alerts.close_ticked",
+    "tray.count",
+    "account.password",
+    "console.hand_over",
+    "api_staff.change_own_password",
+)
 LINE = {"line": PROTOCOLS["angel"].line}
 # What the API's schemas leave optional, and the use case needs.
 WANTED = {

@@ -10,9 +10,11 @@ from openpyxl import load_workbook
 from domain.application import tables
 from domain.application.money import slips
 from domain.errors import LateBet
+from domain.model.table import Settings
 from shoe_driver.ports import port_identity
 from tests.desk import BANKER_WINS, Desk
-from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
+from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR, hand
+from domain.model.readings import Drawn
 from tests.webadmin.test_working_alerts import ask, hold_a_round, rows_of, two_pits
 from tests.webadmin.visitor import text_of
 from webadmin.pages import rounds
@@ -57,17 +59,23 @@ def test_slips_and_the_log_filter_by_gaming_day_and_typed_text_stays_text(pit, s
     wait_until(pit, 2026, 3, 2, 6)
     slips.void_slip(pit.casino, SUPERVISOR, desk.move("fill", 900), "=1+1", DEALER)
     auditor = site(AUDITOR)
-    assert [r["fill"] for r in rows_of(auditor.get("/slips?to_day=2026-03-01&format=csv"))] == ["500.00"]
+    assert [r["fill"] for r in rows_of(auditor.get("/slips?to_day=2026-03-01&format=csv"))] == [
+        "500.00"
+    ]
     book = load_workbook(io.BytesIO(auditor.get("/slips?sort=-fill&format=xlsx").data))
     header, first, _second = book.active.rows
-    cells = {name.value: (cell.value, cell.data_type) for name, cell in zip(header, first, strict=True)}
+    cells = {
+        name.value: (cell.value, cell.data_type) for name, cell in zip(header, first, strict=True)
+    }
     assert (cells["fill"], cells["void_reason"]) == ((900, "n"), ("=1+1", "s"))
     logged = rows_of(auditor.get("/log?kind=slip&from_day=2026-03-02&sort=at&format=csv"))
     assert [row["by"] for row in logged][-1:] == ["supervisor"]
     assert [row["at"][:10] for row in logged] == ["2026-03-02"] * 3
 
 
-@pytest.mark.parametrize("path", ["rounds", "log", "slips", "alerts", "alerts/closed", "reports/dealers"])
+@pytest.mark.parametrize(
+    "path", ["rounds", "log", "slips", "alerts", "alerts/closed", "reports/dealers"]
+)
 def test_a_bad_order_format_or_range_is_refused_with_its_cause(site, path):
     auditor = site(AUDITOR)
     for query, cause in {
@@ -79,11 +87,26 @@ def test_a_bad_order_format_or_range_is_refused_with_its_cause(site, path):
         assert (page.status_code, cause in text_of(page)) == (400, True), query
 
 
+def test_staff_and_tables_sort_as_people_count(pit, site):
+    two_pits(pit)
+    tables.add_table(pit.casino, ADMIN, "T10", Settings(pit.reader, "standard"), port_identity)
+    auditor = site(AUDITOR)
+
+    def names(address):
+        return [row["name"] for row in rows_of(auditor.get(f"/admin/{address}&format=csv"))]
+
+    assert names("tables?sort=-name") == ["T10", "T2", "T1"]
+    assert names("tables?sort=-pit") == ["T2", "T1", "T10"]
+    assert names("staff?sort=role") == ["admin", "auditor", "dealer", "relief", "manager", "supervisor"]
+
+
 def lines(visitor, query, *names):
     return [tuple(line[n] for n in names) for line in ask(visitor, f"{API}?{query}").json["lines"]]
 
 
-def test_hours_are_the_casinos_across_a_clock_change_and_months_are_of_gaming_days(make_pit, site_of):
+def test_hours_are_the_casinos_across_a_clock_change_and_months_are_of_gaming_days(
+    make_pit, site_of
+):
     """Adelaide goes from UTC+10:30 to +9:30 at 16:30 UTC on 4 April 2026."""
     pit = make_pit(timezone="Australia/Adelaide")
     desk = Desk(pit).open()
@@ -140,11 +163,12 @@ def test_the_dealers_report_counts_rounds_that_met_trouble(pit, site):
     pit.play(BANKER_WINS, (1, "player", 100))
     pit.rule("void")
     pit.next_round()
-    pit.draw("KH")
+    pit.draw(BANKER_WINS.split()[0])
     for _ in range(2):
         with pytest.raises(LateBet):
             pit.bet(1, "banker", 100)
-    pit.draw("8S QD KC")
+    pit.say(*(Drawn(*card) for card in list(hand(BANKER_WINS).items())[1:]))
+    pit.announce(BANKER_WINS)
     hold_a_round(pit)
     auditor = site(AUDITOR)
     (line,) = ask(auditor, f"{API}/dealers").json["dealers"]

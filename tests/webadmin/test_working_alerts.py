@@ -77,7 +77,9 @@ def test_one_note_closes_200_and_not_one_that_came_since(pit, site):
     assert "200 were closed already." in text_of(form.send(supervisor, note="Again", **ticked))
     closed = rows_of(supervisor.get("/alerts/closed?format=csv&sort=raised_at"))
     assert [row["text"] for row in closed] == [f"'=T1 paid {number}" for number in range(200)]
-    assert {(row["closed_by"], row["closing_note"]) for row in closed} == {("supervisor", "Checked")}
+    assert {(row["closed_by"], row["closing_note"]) for row in closed} == {
+        ("supervisor", "Checked")
+    }
 
 
 def test_a_held_rounds_alert_is_first_and_is_not_closed_with_others(pit, site):

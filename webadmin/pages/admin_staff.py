@@ -1,6 +1,8 @@
 """Staff and their API tokens. Auditors and supervisors may look; an admin may change."""
 
-from flask import render_template, url_for
+from operator import attrgetter
+
+from flask import Response, render_template, url_for
 
 from domain.application import staff
 from domain.application.audit.queries import significant_events
@@ -8,22 +10,36 @@ from domain.application.edits import fingerprint
 from domain.application.staff import queries
 from domain.errors import SabotError
 from domain.language import _
-from domain.model.staff import Role
+from domain.model.staff import Role, Staff
 from domain.views.log.significant import LogFilter
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.schemas.staff import Label, NewPassword, NewUser, UserEdit
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, at_hand, wants_file, whole
 
 blueprint = Pages("admin_staff", __name__, url_prefix="/admin/staff")
 
 
 @blueprint.get("")
-def everybody(problem: SabotError | None = None) -> str:
+def everybody(problem: SabotError | None = None) -> str | Response:
     users, locked = run(queries.users)
+
+    def account(user: Staff) -> str:
+        return "disabled" if not user.enabled else "locked" if user.name in locked else "enabled"
+
+    columns: list[Column[Staff]] = [
+        Column("name", _("Name"), attrgetter("name")),
+        Column("role", _("Role"), attrgetter("role")),
+        Column("account", _("Account"), account),
+    ]
+    listed = at_hand("staff", "admin_staff.everybody", columns)
+    if wants_file():
+        return listed.file(whole(users))
+    shown = listed.show(whole(users), {}, from_address(PageQuery)["after"])
     return render_template(
-        "admin/staff.html", users=users, locked=locked, roles=list(Role), problem=problem
+        "admin/staff.html", shown=shown, locked=locked, roles=list(Role), problem=problem
     )
 
 

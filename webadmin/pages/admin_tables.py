@@ -1,6 +1,8 @@
 """Tables' settings, and the links that open their displays."""
 
-from flask import render_template, url_for
+from operator import attrgetter
+
+from flask import Response, render_template, url_for
 
 from domain.application import staff
 from domain.application.audit.queries import significant_events
@@ -22,16 +24,41 @@ from webadmin.schemas.staff import Label
 from webadmin.schemas.tables import PROTOCOL_NAMES, NewTable, TableEdit, settings_from
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, Listing, at_hand, wants_file, whole
+from domain.views.tables.table_view import TableView
 
 blueprint = Pages("admin_tables", __name__, url_prefix="/admin/tables")
 
 
+def _protocol(table: TableView) -> str:
+    reader = table.settings.reader
+    return reader.definition["name"] if reader.definition else reader.protocol
+
+
+_LIST: Listing[TableView] = at_hand(
+    "tables",
+    "admin_tables.every_table",
+    [
+        Column("name", _("Name"), attrgetter("name")),
+        Column("pit", _("Pit"), attrgetter("settings.pit")),
+        Column("port", _("Port"), attrgetter("settings.reader.port")),
+        Column("protocol", _("Protocol"), _protocol),
+        Column("rules", _("Rules"), attrgetter("settings.profile")),
+        Column("floor", _("Floor"), attrgetter("settings.floor")),
+        Column("link", _("Link"), attrgetter("link.state")),
+    ],
+)
+
+
 @blueprint.get("")
-def every_table(problem: SabotError | None = None) -> str:
+def every_table(problem: SabotError | None = None) -> str | Response:
+    names, views = run(profiles.names), whole(live.tables(run(queries.floor).tables))
+    if wants_file():
+        return _LIST.file(views)
     return render_template(
         "admin/tables.html",
-        profiles=run(profiles.names),
-        tables=live.tables(run(queries.floor).tables),
+        profiles=names,
+        shown=_LIST.show(views, {}, from_address(PageQuery)["after"]),
         protocols=PROTOCOL_NAMES,
         default_floor=DEFAULT_FLOOR,
         problem=problem,

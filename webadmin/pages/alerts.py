@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
-from flask import Response, redirect, render_template, request, url_for
+from flask import Response, make_response, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
@@ -16,7 +17,7 @@ from domain.language import _, joined, ngettext
 from domain.model.alert import AlertKind, Severity
 from domain.views.alerts import AlertFilter, AlertView
 from webadmin.live import streams as live
-from webadmin.schemas.alerts import AlertFilters, ClosedAlertQuery, Closing, ClosingTicked
+from webadmin.schemas.alerts import AlertFilters, Closing, ClosingTicked
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.site.context import permit, run, while_signed_in
@@ -52,16 +53,14 @@ def restore_proposals(setup: BlueprintSetupState) -> None:
         log.error("Could not look for proposals that wait without an alert: %s", error)
 
 
-@blueprint.get("", endpoint="alerts")
-def page_or_file() -> ResponseReturnValue:
+@blueprint.get("")
+def alerts(problem: SabotError | None = None) -> str | Response:
     permit(queries.to_work)
-    if before := from_address(ClosedAlertQuery)["before"]:  # the first release's pages of them
-        return redirect(url_for(".closed", before=before))
-    return _OPEN.file(_open(_asked()[0])) if wants_file() else alerts()
-
-
-def alerts(problem: SabotError | None = None) -> str:
     wanted, given = _asked()
+    if from_address(PageQuery)["before"] and not problem:  # as the first release paged them
+        return make_response(closed())
+    if wants_file():
+        return _OPEN.file(_open(wanted))
     open_list, shown = _open_list()
     return render_template(
         "alerts/alerts.html",
@@ -110,7 +109,8 @@ def close_ticked(given: Values) -> Notice:
     back = _back()
     done, earlier, waiting = map(len, run(answers.close_many, **given))
     left = [
-        earlier and ngettext("{count} was closed already.", "{count} were closed already.", earlier),
+        earlier
+        and ngettext("{count} was closed already.", "{count} were closed already.", earlier),
         waiting and ngettext("{count} awaits a ruling.", "{count} await a ruling.", waiting),
     ]
     text = ngettext("{count} alert is closed.", "{count} alerts are closed.", done)
@@ -122,7 +122,7 @@ def _asked() -> tuple[AlertFilter, dict[str, str]]:
     values, given = from_address(AlertFilters), filters_in_address(AlertFilters)
     pit = chosen_pit() if "pit" in request.args or not values["table"] else None
     given |= {"pit": pit or ""} if pit or "pit" in request.args else {}
-    return AlertFilter(**values | {"pit": pit}), given
+    return replace(AlertFilter(**values), pit=pit), given
 
 
 def _here(given: dict[str, str]) -> dict[str, str]:

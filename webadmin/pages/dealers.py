@@ -13,7 +13,7 @@ from webadmin.pages.reports import with_defaults
 from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.schemas.reports import DealerFilters
 from webadmin.site.context import permit, run
-from webadmin.site.listing import Column, Listing, wants_file, whole
+from webadmin.site.listing import Column, Listing, at_hand, wants_file, whole
 
 blueprint = Blueprint("dealers", __name__)
 _FIGURES = {
@@ -24,16 +24,13 @@ _FIGURES = {
     "voids": _("Voids"),
     "late_bets": _("Late bets"),
 }
-_LIST: Listing[DealerLine] = Listing(
+_LIST: Listing[DealerLine] = at_hand(
     "dealers",
     "dealers.report",
     [
         Column("dealer", _("Dealer"), attrgetter("dealer")),
         *(Column(name, heading, attrgetter(name), "number") for name, heading in _FIGURES.items()),
     ],
-    mark="after",
-    per_page=200,
-    most_sorted=10_000,
 )
 
 

@@ -41,7 +41,9 @@ def log() -> ResponseReturnValue:
     asked = from_address(SignificantQuery)
     wanted = log_filter(asked)
 
-    def fetch(mark: int | None, limit: int, oldest: bool) -> tuple[Sequence[SignificantEvent], object]:
+    def fetch(
+        mark: int | None, limit: int, oldest: bool
+    ) -> tuple[Sequence[SignificantEvent], object]:
         page = run(significant_events, wanted, mark, limit, oldest)
         return page.events, page.next
 

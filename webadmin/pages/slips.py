@@ -54,7 +54,11 @@ _LIST: Listing[SlipView] = Listing(
 @blueprint.get("")
 def listing() -> ResponseReturnValue:
     tables, asked = run(tables_and_staff)[0], from_address(SlipQuery)
-    fetch = keyed(partial(run, queries.slips, slip_filter(asked)), attrgetter("number"))
+
+    def read(mark: int | None, limit: int, oldest_first: bool) -> list[SlipView]:
+        return run(queries.slips, slip_filter(asked), mark, limit, oldest_first)
+
+    fetch = keyed(read, attrgetter("number"))
     if wants_file():
         return _LIST.file(fetch)
     given = filters_in_address(SlipQuery)

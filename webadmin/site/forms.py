@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, NamedTuple
 from urllib.parse import urldefrag
 
-from flask import Blueprint, flash, redirect, url_for
+from flask import Blueprint, Response, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application.failures import has_stored_events
@@ -38,7 +38,7 @@ class Pages(Blueprint):
         path: str,
         use_case: Callable[..., object],
         takes: type[Request],
-        page: Callable[..., str],
+        page: Callable[..., str | Response],
     ) -> Callable[[Callable[..., Notice | str]], View]:
         """The view is given the form's values and the URL's parts, and returns a notice or a page.
 

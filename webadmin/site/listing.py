@@ -116,8 +116,13 @@ def wants_file() -> bool:
     return request.method == "GET" and "format" in request.args
 
 
+def at_hand(name: str, endpoint: str, columns: Sequence[Column[T]]) -> Listing[T]:
+    """For a list that is short enough to be read whole, and is fetched with `whole`."""
+    return Listing(name, endpoint, columns, mark="after", per_page=200, most_sorted=100_000)
+
+
 def whole(items: Sequence[T]) -> Fetch[T]:
-    """For a list that is at hand. Its mark is the number of items before the page."""
+    """Its mark is the number of items before the page."""
 
     def fetch(mark: int | None, limit: int, _oldest_first: bool) -> tuple[Sequence[T], object]:
         end = (mark or 0) + limit

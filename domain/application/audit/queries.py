@@ -33,9 +33,15 @@ def round_events(context: QueryContext, round_id: str) -> list[entries.LogEntry]
 
 @query(Permission.AUDIT)
 def significant_events(
-    context: QueryContext, wanted: LogFilter, before: int | None, limit: int = 50, oldest_first: bool = False
+    context: QueryContext,
+    wanted: LogFilter,
+    before: int | None,
+    limit: int = 50,
+    oldest_first: bool = False,
 ) -> LogPage:
-    return significant_page(context.sql, context.casino.currency, wanted, before, limit, oldest_first)
+    return significant_page(
+        context.sql, context.casino.currency, wanted, before, limit, oldest_first
+    )
 
 
 @query(Permission.AUDIT, brief=True)

@@ -70,7 +70,9 @@ def slip_view(cache: AggregateCache, number: int) -> SlipView:
     )
 
 
-def slips(sql: Connection, wanted: SlipFilter, before: int | None, limit: int, oldest_first: bool = False) -> list[SlipView]:
+def slips(
+    sql: Connection, wanted: SlipFilter, before: int | None, limit: int, oldest_first: bool = False
+) -> list[SlipView]:
     """`before` is the last slip's number on the page before."""
     slip = schema.slips.c
     conditions = given(

@@ -44,7 +44,9 @@ class ReportQuery:
     @property
     def dimensions(self) -> set[str]:
         """What a row must know for it, beside its day. A pit is known by its tables."""
-        filters = (name for name in ("table", "dealer", "kind", "patron", "pit") if getattr(self, name))
+        filters = (
+            name for name in ("table", "dealer", "kind", "patron", "pit") if getattr(self, name)
+        )
         return {"table" if n == "pit" else n for n in (*self.by, *filters)} - {"day", "month"}
 
     @property

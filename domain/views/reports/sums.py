@@ -135,7 +135,9 @@ def combined(query: ReportQuery, *parts: Sums) -> Sums:
 
 
 def days_with_figures(sql: Connection, query: ReportQuery) -> list[date]:
-    span = ReportQuery((), query.from_day, query.to_day, query.table, pit=query.pit, pits=query.pits)
+    span = ReportQuery(
+        (), query.from_day, query.to_day, query.table, pit=query.pit, pits=query.pits
+    )
     found = set()
     for day in schema.table_days.c.day, *(READ_TABLES[name].c.gaming_day for name in _TRAY_ROWS):
         rows = sql.execute(span.rows(day.table).add_columns(day).distinct())
