@@ -1,21 +1,27 @@
 """A report as records for programs, and as JSON Lines, CSV or XLSX."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from domain.clock import utc_text
 from domain.files.round_exports import MEDIA_TYPES, require_one_of
 from domain.files.spreadsheets import csv_chunks, xlsx_chunks
 from domain.game.money import Currency
-from domain.views.reports.figures import NAMES, SUMS
+from domain.gaming_day import Calendar
+from domain.views.patrons.visits import VisitView
+from domain.views.reports.figures import NAMES, SUMS, UNKEYED
 from domain.views.reports.report import Report, ReportLine
 from domain.views.reports.signed import Adjustment
 
-PARTS = ("lines", "adjustments")
+PARTS = ("lines", "adjustments", "ratings")
 _ADJUSTMENT = ("day", "table", "at", "by", "cause", "round_id", "currency", *SUMS)
 _SIGNED = ("signed_by", "signed_at", *(f"signed_{name}" for name in SUMS), "adjustments")
+_VISIT = ("visit_id", "day", "table", "seat", "slot", "patron_id", "member_number", "name")
+_STAY = ("seated_at", "left_at", "basis", "rated_by", "rounds", "edge", "currency")
+_VISIT_MONEY = ("average_bet", "turnover", "buy_ins", "chips_in", "chips_out", "win", "theo")
 
 Record = dict[str, Any]
 
@@ -47,6 +53,17 @@ def adjustment_record(adjustment: Adjustment, currency: Currency) -> Record:
     }
 
 
+def visit_record(visit: VisitView, currency: Currency, calendar: Calendar) -> Record:
+    who, day = visit.who, str(calendar.day_of(visit.seated_at))
+    where = visit.id, day, visit.table, visit.seat, visit.slot
+    times = utc_text(visit.seated_at), visit.left_at and utc_text(visit.left_at)
+    play = visit.basis.value, visit.rated_by, visit.rounds, visit.edge, currency.code
+    amounts = (getattr(visit, name) for name in _VISIT_MONEY)
+    money = (None if each is None else Decimal(currency.plain(each)) for each in amounts)
+    values = *where, who.id, who.member_number, who.name or None, *times, *play, *money
+    return dict(zip((*_VISIT, *_STAY, *_VISIT_MONEY), values, strict=True))
+
+
 @dataclass(frozen=True, slots=True)
 class ReportFile:
     """Adjustments are a file of their own, so that no column of a sheet counts anything twice."""
@@ -65,6 +82,15 @@ class ReportFile:
         else:
             records = (adjustment_record(each, currency) for each in report.adjustments)
             header = _ADJUSTMENT
+        return self._written(header + UNKEYED * (report.total.unkeyed_rounds is not None), records)
+
+    def visit_chunks(
+        self, visits: Iterable[VisitView], currency: Currency, calendar: Calendar
+    ) -> Iterator[bytes]:
+        records = (visit_record(visit, currency, calendar) for visit in visits)
+        return self._written((*_VISIT, *_STAY, *_VISIT_MONEY), records)
+
+    def _written(self, header: Sequence[str], records: Iterable[Record]) -> Iterator[bytes]:
         if self.format == "jsonl":
             texts = (json.dumps(r, ensure_ascii=False, default="{:f}".format) for r in records)
             return (f"{text}\n".encode() for text in texts)

@@ -30,7 +30,10 @@ def net_per_unit(rules: Rules, kind: str, line: str) -> Fraction:
 
 
 def pay(rules: Rules, currency: Currency, kind: str, stake: int, outcome: Outcome) -> Payout:
-    line = rules.kind(kind).judge(outcome)
+    return pay_line(rules, currency, kind, stake, rules.kind(kind).judge(outcome))
+
+
+def pay_line(rules: Rules, currency: Currency, kind: str, stake: int, line: str) -> Payout:
     if line in (PUSH, LOSE):
         return Payout(line, 0 if line == PUSH else -stake, 0)
     unit = 1 if rules.payout_unit is None else currency.minor(rules.payout_unit)

@@ -28,6 +28,7 @@ class Visit(Aggregate):
         self.chair = Chair(seat, slot)
         self.keyed = keyed
         self.left_at: datetime | None = None
+        self.left_steady: datetime | None = None
         self.rating: Rating | None = None
         self.rated_by: str | None = None
 
@@ -87,4 +88,4 @@ class Left(Event):
     TOPIC = "Visit.Left"
 
     def apply(self, visit: Visit) -> None:
-        visit.left_at = self.timestamp
+        visit.left_at, visit.left_steady = self.timestamp, self.steady

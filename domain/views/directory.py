@@ -69,6 +69,7 @@ def not_found(kind: type[Aggregate], asked_for: str) -> NotFound:
         "Alert": _("There is no alert {name}.", name=name),
         "Case": _("There is no case {name}.", name=name),
         "Patron": _("There is no patron {name}.", name=name),
+        "Visit": _("There is no visit {name}.", name=name),
         "BuyIn": _("There is no buy-in {name}.", name=name),
     }
     return NotFound(

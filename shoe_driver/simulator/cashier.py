@@ -4,6 +4,7 @@ The cashier keeps its own tally of the chips, moved only as hands would move the
 that shows no variance is therefore evidence that the books are right.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, timedelta
@@ -15,8 +16,10 @@ from domain.application.money import counts as counts_
 from domain.application.money import debts
 from domain.application.money import slips as slips_
 from domain.errors import Overtaken
+from domain.game.paytable import pay
 from domain.game.rules import Rules
 from domain.model.book import Chair
+from domain.model.ledger import LEDGER
 from domain.model.round_state import Status
 from domain.model.table import Table
 from domain.model.tray import Flow, Purpose
@@ -26,6 +29,8 @@ from domain.views.rounds.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
 from shoe_driver.simulator.host import Host
 from shoe_driver.simulator.patrons import SimulatedPatron
+from shoe_driver.simulator.mistakes import Bet
+from shoe_driver.simulator.rater import Rater
 
 _FLOAT_IN_MINIMUMS = 10_000
 _SHIFT = timedelta(hours=8)
@@ -45,6 +50,7 @@ class Cashier:
         self._float = _FLOAT_IN_MINIMUMS * minimum
         self._rng = Random(f"{seed} tray")
         self._host = Host(console, minimum, Random(f"{seed} patrons"))
+        self._rater = Rater(console, minimum, Random(f"{seed} ratings"))
         self._company: Sequence[SimulatedPatron] = ()
         self._paid: dict[str, dict[Chair, int] | None] = {}  # round -> nets, if it is settled
         self._owed: dict[str, list[int]] = {}  # round -> the numbers of its debts
@@ -53,7 +59,8 @@ class Cashier:
     def open_table(self) -> Script[None]:
         tray = yield from self._look()
         if tray.is_open:  # an earlier run was cut short, and its tally went with it
-            self.chips = tray.expected or 0
+            moved = sum(each.sign * tray.flows[each.figure] for each in LEDGER.values())
+            self.chips = (tray.expected or 0) if tray.keyed else (tray.opener or 0) + moved
         else:
             self.chips = tray.opener if tray.opener is not None else self._float
             yield from self._count(Purpose.OPEN)
@@ -61,6 +68,7 @@ class Cashier:
 
     def close_table(self) -> Script[None]:
         yield from self.collect_commission()
+        yield from self._rater.see_off(self._host.bought)
         yield from self._count(Purpose.CLOSE)
         self._company = ()
 
@@ -71,6 +79,7 @@ class Cashier:
         if company != self._company:
             self._company = list(company)
             yield from self.collect_commission()
+            yield from self._rater.see_off(self._host.bought)
             yield from self._host.change_company(company, (yield from self._look()).seated)
         yield from self._host.ask_for_cards()
         bought = yield from self._host.sell_chips()
@@ -92,6 +101,18 @@ class Cashier:
         self._paid[screen.id] = nets if screen.status is Status.SETTLED else None
         if len(self._paid) > _ROUNDS_REMEMBERED:
             del self._paid[next(iter(self._paid))]
+
+    def pay_unkeyed(self, round_id: str, bets: list[Bet]) -> Script[None]:
+        """Take and pay bets that Sabot knows nothing of. A void round's stakes go back."""
+        screen = yield from self._console.round(round_id)
+        if screen and screen.outcome:
+            nets: Counter[Chair] = Counter()
+            for spot, stake in bets:
+                payout = pay(screen.rules, screen.currency, spot.kind, stake, screen.outcome)
+                nets[spot.chair] += payout.net
+            self.chips -= nets.total()
+            self._host.hand_over(nets)
+            yield from self._rater.watch(bets, nets)
 
     def settle_up(self) -> Script[None]:
         """Say that what corrections left owing has moved, as `take_and_pay` has seen to."""

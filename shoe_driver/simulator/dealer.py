@@ -26,6 +26,7 @@ __all__ = ["Crew", "Script", "SimulatedDealer"]
 
 T = TypeVar("T")
 _RECONNECT_SECONDS = 4
+_SECONDS_TO_BET = 5  # where no keying takes that time
 
 
 def _hold_unless_closed(casino: Casino, dealer: Actor, round_id: str) -> None:
@@ -53,6 +54,7 @@ class SimulatedDealer:
         self.shoe = shoe
         self.cable = cable
         self.fault_rate = fault_rate
+        self.keys_bets = True
         self.console = Console(casino, table, crew)
         self.patrons = Patrons(Random(rng.random()), rules, casino.currency)
         self.played = Played("", None)  # the current round, or else the last
@@ -97,12 +99,15 @@ class SimulatedDealer:
         # A ruling may have opened the round with a kept card, which leaves no time for bets.
         mistake = trouble if isinstance(trouble, Mistake) and not table.mid_hand else None
         bets = [] if table.mid_hand else self.patrons.bets()
+        bets, unkeyed = (bets, []) if self.keys_bets else ([], bets)
         self.played = Played(table.coming_id, mistake)
         if mistake is Mistake.READER_OUT_OF_ORDER:
             yield from self._play_by_hand(bets)
         else:
             yield from self._play(bets, opened=table.mid_hand)
         yield from self._finish(table.latest_id)
+        if not self.keys_bets:
+            yield from self.cashier.pay_unkeyed(self.played.round_id, unkeyed)
         yield self._rng.uniform(6, 12)  # taking and paying
         return self.played.round_id
 
@@ -122,7 +127,7 @@ class SimulatedDealer:
     def _take_bets(self, bets: list[Bet]) -> Script[None]:
         self.played.round_id = yield from self._do(dealing.next_round, self.table)
         yield from self._bookkeeper.take_bets(self.played, bets)
-        yield self._rng.uniform(1, 3)
+        yield self._rng.uniform(1, 3) + (0 if self.keys_bets else _SECONDS_TO_BET)
 
     def _play(self, bets: list[Bet], opened: bool) -> Script[None]:
         played, late = self.played, None

@@ -84,6 +84,10 @@ class Host:
                         patrons.identify, self._dealer, guest.id, *card
                     )
 
+    @property
+    def bought(self) -> dict[Chair, int]:
+        return {chair: guest.buy_in * guest.buy_ins for chair, guest in self._guests.items()}
+
     def hand_over(self, due: Mapping[Chair, int]) -> None:
         for chair, amount in due.items():
             if guest := self._guests.get(chair):

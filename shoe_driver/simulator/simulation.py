@@ -1,7 +1,7 @@
 """A casino played flat out on a simulated clock, through the journal, decoder, feed and store."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -48,6 +48,7 @@ class Plan:
     start: datetime | None = None  # None: so that the run ends about now
     fault_rate: float = 0  # the share of rounds in which something goes wrong
     cheats: bool = False  # regulars take the seats, some of them cheats
+    unkeyed: Collection[int] = ()  # the numbers of the tables where bets are not keyed
 
 
 def simulate(
@@ -97,7 +98,10 @@ def dealer_at(
     cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
     faces_late = table[-1] in "02468"  # both ways of sending faces are in use
     shoe = EmulatedShoe(protocol_of(reader), rules, cards, faces_late=faces_late)
-    return SimulatedDealer(casino, table, rules, crew, shoe, cable, people, fault_rate)
+    dealer = SimulatedDealer(casino, table, rules, crew, shoe, cable, people, fault_rate)
+    with casino.store.read() as cache:
+        dealer.keys_bets = cache.get(Table, Table.id_of(table)).settings.keyed
+    return dealer
 
 
 def _start_for(plan: Plan) -> datetime:
@@ -166,7 +170,7 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
     name, system = f"T{number}", Actor.system()
     profile, own_rules = tables.profile_or_file(casino, plan.rules)
     protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]
-    settings = Settings(unattached(load_protocol(protocol)), profile)
+    settings = Settings(unattached(load_protocol(protocol)), profile, keyed=number not in plan.unkeyed)
     with casino.store.read() as cache:
         table = cache.find(Table, Table.id_of(name))
         earlier = table.settings if table else None

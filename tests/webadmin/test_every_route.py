@@ -2,11 +2,15 @@
 
 import io
 import re
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import pytest
 
-from domain.application import staff, tables
+from domain.application import patrons, staff, tables
+from domain.application.patrons import ratings
+from domain.model.book import Chair
+from shoe_driver.ports import port_identity
 from domain.application.audit.checkpoints import Keeper
 from domain.application.money import slips
 from domain.application.protection import cases
@@ -44,6 +48,9 @@ GUARDS = {
     "POST alerts.*": {"supervisor", "surveillance"},
     "GET reports.*": BACK_OFFICE,
     "POST reports.*": {"supervisor"},
+    "GET ratings.*": BACK_OFFICE,
+    "POST ratings.rate": {"supervisor"},
+    "POST ratings.seat": AT_THE_TABLE,
     "GET log.*": BACK_OFFICE,
     "GET admin_*": BACK_OFFICE,
     "POST admin_*": {"admin"},
@@ -112,6 +119,7 @@ def things(pit, watch):
         "case_id": cases.open_case(pit.casino, EYE, finding.id),
         "alert_id": watch.alerts()[0].id,
         "patron_id": patron,
+        "visit_id": unkeyed_visit(desk),
         "buy_in_id": cash,
         "token_id": token.id,
         "link_id": link.id,
@@ -122,6 +130,13 @@ def things(pit, watch):
         "secret": "none",
         "table": pit.table,
     }
+
+
+def unkeyed_visit(desk):
+    settings = replace(desk.pit.view.settings, keyed=False)
+    tables.add_table(desk.casino, ADMIN, "T9", settings, port_identity, None)
+    patrons.seat(desk.casino, SUPERVISOR, "T9", Chair("1"))
+    return ratings.at_table(desk.casino, SUPERVISOR, "T9").seated[0].id
 
 
 @pytest.fixture
@@ -176,6 +191,8 @@ def forms_of(user, things):
         "protection.add_rounds": {f"round-{things['round_id']}": "on"},
         "protection.name_staff": {"name": RELIEF.name},
         "protection.set_status": {"status": "watching", "reason": "Seen on video"},
+        "ratings.rate": {"average_bet": "100"},
+        "ratings.seat": {"chair": "1 6"},
         "rounds.add_note": {"note": "Seen on video"},
         "slips.void": voiding,
         "tables.manual_entry": {"allowed": "yes", "reason": "The reader is broken"},
@@ -191,7 +208,7 @@ def body_for(operation, user, things):
     values = {
         **dict.fromkeys(("reason", "note", "text", "key", "batch"), "Words"),
         **dict.fromkeys(("password", "old_password"), PASSWORD),
-        **dict.fromkeys(("stake", "amount"), "100"),
+        **dict.fromkeys(("stake", "amount", "average_bet"), "100"),
         **dict.fromkeys(("revision", "period", "number"), 2),
         "name": RELIEF.name if operation["operationId"] == "name_in_case" else "newcomer",
         "rounds": [things["round_id"]],
@@ -207,6 +224,8 @@ def body_for(operation, user, things):
         "member_number": "88001",
     }
     content = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    if operation["operationId"] == "calculate_payouts":
+        return {"query_string": {"stake": "100"}}
     if content is None:
         return {"data": b"player,banker\nK 9,7 K\n"} if "requestBody" in operation else {}
     schema = document()["components"]["schemas"][content["schema"]["$ref"].rpartition("/")[2]]

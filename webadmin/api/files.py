@@ -100,7 +100,7 @@ def export_rounds(given: Values) -> Response:
 
 @_declare("GET", "/reports/export", days.report, ReportFileQuery, _FILES)
 def export_report(given: Values) -> Response:
-    """A report's lines, or the adjustments to its signed days, as a file."""
+    """A report's lines, the adjustments to its signed days, or its ratings, as a file."""
     return as_file(ReportFile(given["format"], given["of"]), given)
 
 

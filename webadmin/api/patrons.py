@@ -6,6 +6,7 @@ from domain.application import patrons
 from domain.application.patrons import queries
 from domain.application.patrons import seats as seating
 from domain.model.round_state import Status
+from domain.views.patrons.visits import Basis
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Choice, Values, about, many
@@ -46,20 +47,36 @@ class Account(Reply):
     patron = fields.Nested(Identity, attribute="who")
     visits = fields.Integer()
     seconds_at_table = fields.Integer()
-    rounds = fields.Integer(metadata=about("Settled, with a bet of theirs."))
+    rounds = fields.Integer(metadata=about("Settled, with a bet of theirs or when rated."))
     average_bet = Money(allow_none=True, metadata=about("Turnover for each round."))
     turnover = Money()
     win = Money(metadata=about("The house's, as is theo."))
     theo = Money()
+    rated_visits = fields.Integer(metadata=about("The figures above include their estimates."))
+    without_chips_out = fields.Integer(metadata=about("Rated visits that are not in `win`."))
+    unrated_visits = fields.Integer(metadata=about("They are in no figure of play."))
     cash = many(DayOfCash, metadata=about("Bought in for, by gaming day, newest first."))
 
 
 class Visit(Reply):
+    id = fields.String()
+    patron = fields.Nested(Identity, attribute="who")
     table = fields.String()
     seat = fields.String()
     slot = fields.Integer()
     seated_at = Time()
     left_at = Time(allow_none=True)
+    basis = Choice(Basis, metadata=about("Whether its figures are from bets or from a rating."))
+    rated_by = fields.String(allow_none=True)
+    rounds = fields.Integer(metadata=about("Settled during it. If keyed, with a bet of theirs."))
+    average_bet = Money(allow_none=True)
+    turnover = Money(allow_none=True)
+    buy_ins = Money()
+    chips_in = Money(allow_none=True)
+    chips_out = Money(allow_none=True)
+    win = Money(allow_none=True, metadata=about("The house's. If rated, null until chips out."))
+    theo = Money(allow_none=True)
+    edge = fields.String(allow_none=True, metadata=about("Theo over turnover, as a decimal."))
 
 
 class PatronBet(Reply):

@@ -7,7 +7,7 @@ from marshmallow import fields
 from domain.application.reports import days, queries
 from domain.views.reports import parameters
 from domain.views.reports import report as reports
-from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS
+from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, UNKEYED
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Values, about, many
@@ -23,10 +23,10 @@ def _figure_fields(names: tuple[str, ...], within: str = "") -> dict[str, fields
         if name in RATIOS:
             return fields.String(attribute=source, allow_none=True, metadata=about("A decimal."))
         if name in COUNTS:
-            return fields.Integer(attribute=source)
+            return fields.Integer(attribute=source, allow_none=name in UNKEYED)
         return Money(attribute=source, allow_none=True)
 
-    return {name: field(name) for name in names}
+    return {name: field(name) for name in names + UNKEYED}
 
 
 ReportTotal = Reply.from_dict(_figure_fields(NAMES), name="ReportTotal")

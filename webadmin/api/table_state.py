@@ -78,6 +78,7 @@ class Prompt(Reply):
 class TableSummary(Reply):
     name = fields.String()
     in_use = fields.Boolean(attribute="settings.in_use")
+    keyed = fields.Boolean(attribute="settings.keyed", metadata=about("Whether its bets are."))
     dealer = fields.String(allow_none=True)
     manual_entry = fields.Boolean()
     link = fields.Nested(Link)

@@ -12,8 +12,8 @@ from shoe_driver.reader_file import definition_text
 from webadmin.api.replies import Money, Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.api.table_state import TableState, TableSummary
-from webadmin.schemas.fields import Values, about
-from webadmin.schemas.tables import DayQuery, NewTable, TableChange, settings_from
+from webadmin.schemas.fields import Values, about, many
+from webadmin.schemas.tables import DayQuery, NewTable, PayoutQuery, TableChange, settings_from
 from webadmin.site.context import run
 
 routes = Routes("tables", "Tables: how they stand, and how they are set up.")
@@ -41,8 +41,25 @@ class TableSettings(Reply):
 
 class Total(Reply):
     rounds = fields.Integer()
-    turnover = Money()
-    win = Money(metadata=about("The house's."))
+    turnover = Money(allow_none=True)
+    win = Money(allow_none=True, metadata=about("The house's."))
+    unkeyed_rounds = fields.Integer(allow_none=True)
+    win_by_counts = Money(allow_none=True, metadata=about("Its part where bets are not keyed."))
+    hold_by_counts = fields.String(allow_none=True, metadata=about("A decimal."))
+
+
+class WorkedPayout(Reply):
+    kind = fields.String()
+    line = fields.String(metadata=about("The way in which it wins, or `push` or `lose`."))
+    net = Money(metadata=about("The patron's, after commission and without the stake."))
+    commission = Money()
+    working = fields.String()
+
+
+class Calculation(Reply):
+    stake = Money()
+    round = fields.Integer(allow_none=True, metadata=about("The one whose result it follows."))
+    payouts = many(WorkedPayout)
 
 
 class DayTotals(Reply):
@@ -60,6 +77,10 @@ def list_tables() -> dict[str, list[TableView]]:
 routes.get("/tables/<name>", queries.table_state, TableState).direct(
     "get_table",
     "A table as its console sees it: the link, the shoe, the latest round and the prompt.",
+)
+routes.get("/tables/<name>/payouts", queries.payouts, Calculation, PayoutQuery).direct(
+    "calculate_payouts",
+    "What a stake pays on each bet: by the result on the table, or else for every way to win.",
 )
 
 

@@ -25,9 +25,10 @@ _Flows = Reply.from_dict({m.figure: Money(attribute=f"flows.{m.figure}") for m i
 class Period(_Flows):  # type: ignore[valid-type, misc]
     period = fields.Integer()
     opener = Money(allow_none=True, metadata=about("Null if the tray had never been counted."))
-    win = Money(metadata=about("The house's, by settled bets, with all commission."))
-    waived = Money()
-    more_owed = Money(metadata=about("The rise in marked commission that is still owed."))
+    keyed = fields.Boolean(metadata=about("If not, every figure that needs bets is null."))
+    win = Money(allow_none=True, metadata=about("The house's, by bets, with all commission."))
+    waived = Money(allow_none=True)
+    more_owed = Money(allow_none=True, metadata=about("The rise in commission still owed."))
 
 
 class CommissionOwed(Reply):
@@ -57,7 +58,8 @@ class Count(Period):
     chips = Stacks()
     closer = Money()
     counted_win = Money(allow_none=True)
-    variance = Money(metadata=about("Negative: the tray is short."))
+    hold = fields.String(allow_none=True, metadata=about("Counted win over drop, as a decimal."))
+    variance = Money(allow_none=True, metadata=about("Negative: the tray is short."))
 
 
 class BuyIn(Reply):

@@ -13,6 +13,7 @@ from webadmin.cli.output import chosen_format, format_option, standard_output, w
 
 if TYPE_CHECKING:
     from domain.application.installation import Installation
+    from domain.views.patrons.visits import VisitView
     from domain.views.reports.figures import Figures
     from domain.views.reports.report import Report
 
@@ -23,9 +24,9 @@ if TYPE_CHECKING:
 @format_option("a table to read")
 @click.option(
     "--of",
-    type=click.Choice(["lines", "adjustments"]),
+    type=click.Choice(["lines", "adjustments", "ratings"]),
     default="lines",
-    help="What a file holds: the report's lines, or the adjustments to its signed days.",
+    help="The report's lines, the adjustments to its signed days, or a rating for each visit.",
 )
 @click.option(
     "-o",
@@ -43,23 +44,31 @@ def report(
 ) -> None:
     """Report turnover, win and theo, by default for each table and gaming day."""
     from domain.application.access import Actor
-    from domain.application.reports import days
+    from domain.application.reports import days, queries
     from domain.files.report_exports import ReportFile
 
     if as_json and file_format not in (None, "jsonl"):
         raise BadValue(f"Give --json or --format {file_format}, not both.")
     chosen = chosen_format("jsonl" if as_json else file_format, output)
     with casino_in(data) as casino:
-        found = days.report(casino, Actor.system(), given)
+        currency, calendar = casino.currency, casino.installation.calendar
+        as_file = ReportFile(chosen or "csv", of)
+        if of == "ratings":
+            visits = queries.ratings(casino, Actor.system(), given)
+            is_empty, chunks = not visits, as_file.visit_chunks(visits, currency, calendar)
+            if not chosen:
+                chunks = iter([_visits(visits, casino.installation).encode()] if visits else [])
+        else:
+            found = days.report(casino, Actor.system(), given)
+            is_empty, chunks = not found.lines, as_file.chunks(found, currency)
+            if not chosen and of == "lines":
+                chunks = iter([] if is_empty else [_table(found, casino.installation).encode()])
     if casino.installation.simulated:
         say("Simulated: no real cards and no real money.")
-    if not found.lines:
+    if is_empty:
         say("Nothing was played that matches.")
     with whole_file(output) if output else standard_output(status_if_closed=0) as file:
-        if chosen or of != "lines":
-            file.writelines(ReportFile(chosen or "csv", of).chunks(found, casino.currency))
-        elif found.lines:
-            file.write(_table(found, casino.installation).encode())
+        file.writelines(chunks)
     if output:
         say(f"Wrote {output}.")
 
@@ -68,19 +77,16 @@ report.params += options_for(PARAMETERS)
 
 
 def _table(found: "Report", installation: "Installation") -> str:
-    """Never wrapped or cut to fit the terminal, which could hide digits."""
-    from rich.cells import cell_len
-
-    from domain.views.reports.figures import NAMES, RATIOS
+    from domain.views.reports.figures import NAMES, RATIOS, UNKEYED
 
     by, zone = found.query.by, installation.timezone
     every = [line.figures for line in found.lines]
     always = ("rounds", "turnover", "win", "theo")
-    names = [name for name in NAMES if name in always or any(getattr(f, name) for f in every)]
+    names = [name for name in NAMES + UNKEYED if name in always or any(getattr(f, name) for f in every)]
 
     def cells(figures: "Figures", blank: tuple[str, ...] = ()) -> list[str]:
         written = figures.written(installation.currency)
-        return ["" if name in blank else _cell(name, written[name]) for name in names]
+        return ["" if name in blank else _cell(name, written.get(name)) for name in names]
 
     blank = [""] * len(by)
     rows = [[*by, *(name.replace("_", " ") for name in names), installation.currency.code]]
@@ -94,11 +100,36 @@ def _table(found: "Report", installation: "Installation") -> str:
             note = f"{each.at.astimezone(zone):%Y-%m-%d %H:%M %Z}: {each.cause}"
             rows.append([*blank, *cells(each.change, RATIOS), note])
     rows.append(["Total", *blank[1:], *cells(found.total), ""])
+    if found.total.unkeyed_rounds is None:
+        return _aligned(rows, len(by))
+    return _aligned(rows, len(by)) + (
+        "Where bets are not keyed, win and hold are by the counts made so far.\n"
+        "Turnover, theo, commission and variance cover only the other tables.\n"
+    )
+
+
+def _visits(visits: list["VisitView"], installation: "Installation") -> str:
+    currency, amounts = installation.currency, ("average_bet", "buy_ins", "win", "theo")
+    headings = ["sat down", "table", "seat", "member", "basis", "rounds"]
+    rows = [[*headings, *(name.replace("_", " ") for name in amounts), currency.code]]
+    for visit in visits:
+        at = f"{visit.seated_at.astimezone(installation.timezone):%Y-%m-%d %H:%M %Z}"
+        row = [at, visit.table, visit.seat, visit.who.member_number or "-", visit.basis.value]
+        money = (getattr(visit, name) for name in amounts)
+        shown = ("-" if each is None else currency.shown(each) for each in money)
+        rows.append([*row, f"{visit.rounds:,}", *shown, "" if visit.left_at else "seated"])
+    return _aligned(rows, len(headings) - 1)
+
+
+def _aligned(rows: list[list[str]], keys: int) -> str:
+    """Never wrapped or cut to fit the terminal, which could hide digits."""
+    from rich.cells import cell_len
+
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, text: str) -> str:
         room = " " * (widths[place] - cell_len(text))
-        return room + text if len(by) <= place < len(widths) - 1 else text + room
+        return room + text if keys <= place < len(widths) - 1 else text + room
 
     return "".join("  ".join(padded(*c) for c in enumerate(row)).rstrip() + "\n" for row in rows)
 

@@ -32,6 +32,13 @@ if TYPE_CHECKING:
     help="The share of rounds, from 0 to 1, with a fault or a dealer's mistake.",
 )
 @click.option("--cheats", is_flag=True, help="Seat regulars, with a cheat of each kind among them.")
+@click.option(
+    "--unkeyed",
+    default=0,
+    metavar="N",
+    type=click.IntRange(0, 500),
+    help="At the last N tables, key no bets and have a supervisor rate the patrons.",
+)
 @json_option
 def simulate(
     data: Path,
@@ -42,6 +49,7 @@ def simulate(
     protocol: str | None,
     faults: float,
     cheats: bool,
+    unkeyed: int,
     as_json: bool,
 ) -> None:
     """Play rounds flat out on a simulated clock, and compare them with the exact odds."""
@@ -57,11 +65,17 @@ def simulate(
 
     if math.isnan(faults):  # which no range refuses
         raise click.BadParameter("give a number from 0 to 1.", param_hint="--faults")
+    tables = min(tables, rounds)
+    if unkeyed > tables:
+        raise click.BadParameter(f"give at most {tables}, the tables.", param_hint="--unkeyed")
+    if unkeyed and cheats:
+        raise click.UsageError("Cheats are found by their bets, so --cheats takes no --unkeyed.")
     house = load_rules(rules)
     if protocol:
         load_protocol(protocol).check_codes({})
     seed = secrets.randbelow(10**6) if seed is None else seed
-    plan = simulation.Plan(rounds, min(tables, rounds), seed, rules, protocol, None, faults, cheats)
+    last = range(tables - unkeyed + 1, tables + 1)
+    plan = simulation.Plan(rounds, tables, seed, rules, protocol, None, faults, cheats, last)
     installation = open_simulated(data)
     with progress_bar("Rounds", rounds) as progress:
         began = utc_text(simulation.simulate(installation, plan, progress))

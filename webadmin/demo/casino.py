@@ -32,6 +32,7 @@ from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.outlets import Outlet, TcpOutlet
 
 _RULES_OF_TABLES = ("standard", "no-commission", "ez", "all")  # the first is the visitor's
+_UNKEYED = (3,)  # T3
 _DAYS_OF_HISTORY = 3
 _ROUNDS_A_DAY = 60
 _ROUNDS_INTO_THE_SHOE = 24
@@ -57,7 +58,7 @@ class DemoCasino:
         for days_ago in range(_DAYS_OF_HISTORY, 0, -1):
             start = system_clock() - timedelta(days=days_ago)
             plan = simulation.Plan(_ROUNDS_A_DAY, len(_RULES_OF_TABLES), seed + days_ago)
-            simulation.simulate(installation, replace(plan, start=start, fault_rate=_FAULT_RATE))
+            simulation.simulate(installation, replace(plan, start=start, fault_rate=_FAULT_RATE, unkeyed=_UNKEYED))
         start = system_clock() - _CHEATS_CAME
         simulation.simulate(installation, replace(_WITH_CHEATS, seed=seed, start=start))
         self._stack = ExitStack()
@@ -158,7 +159,7 @@ def _deal_into_the_shoes(
     dealers, shifts = [], []
     with ExitStack() as kept:
         for number, profile in enumerate((visitors_rules, *_RULES_OF_TABLES[1:]), start=1):
-            plan = simulation.Plan(_ROUNDS_INTO_THE_SHOE, rules=profile)
+            plan = simulation.Plan(_ROUNDS_INTO_THE_SHOE, rules=profile, unkeyed=_UNKEYED)
             name, rules, reader = simulation.simulated_table(casino, plan, number)
             cable = DirectCable(casino, kept.enter_context(closing(Receiver(casino, name, reader))))
             dealers.append(simulation.dealer_at(casino, name, rules, reader, cable, seed))

@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 from domain.application.access import Actor
 from domain.application.patrons import seats as seating
 from domain.application.rounds import betting, dealing, queries
-from domain.errors import SabotError
+from domain.application.tables import queries as tables
+from domain.errors import BadValue, SabotError
 from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
 from webadmin.drawing import felt
@@ -48,6 +49,16 @@ def read_amount(name: str) -> ResponseReturnValue:
     except SabotError as error:
         return refusal(error)
     return jsonify(stake=currency.plain(stake), shown=currency.brief(stake))
+
+
+@blueprint.get("/payouts")
+def payouts(name: str) -> ResponseReturnValue:
+    permit(queries.recent)
+    try:
+        worked = run(tables.payouts, name, casino().currency.parse(request.args.get("stake", "1")))
+    except BadValue as problem:
+        return render_template("console/payouts.html", problem=problem), 422
+    return render_template("console/payouts.html", worked=worked)
 
 
 @blueprint.post("/hand-over")

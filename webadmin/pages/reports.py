@@ -16,6 +16,7 @@ from domain.files.report_exports import ReportFile
 from domain.files.round_exports import MEDIA_TYPES
 from domain.language import _
 from domain.model.ledger import LEDGER
+from domain.views.patrons.visits import Basis
 from domain.views.reports.figures import NAMES, OTHER_FLOWS, SUMS
 from domain.views.reports.parameters import DIMENSIONS, FILTERS
 from domain.views.reports.query import ReportQuery
@@ -23,7 +24,8 @@ from domain.views.reports.sums import tray_tables
 from domain.views.reports.tray_entries import MOST_ENTRIES
 from webadmin.drawing.chart import chart_of
 from webadmin.schemas.fields import Values
-from webadmin.schemas.page_requests import filters_in_address
+from webadmin.schemas.page_requests import filters_in_address, from_address
+from webadmin.schemas.ratings import VisitQuery
 from webadmin.schemas.reports import ReportParameters, SigningForm
 from webadmin.site.context import casino, permit, run
 from webadmin.site.forms import Notice, Pages
@@ -71,7 +73,8 @@ def trays() -> str:
 def download() -> Response:
     permit(days.report)
     file = ReportFile(request.args.get("format") or "csv", request.args.get("of") or "lines")
-    return as_file(file, _given())
+    basis = from_address(VisitQuery)["basis"] if file.of == "ratings" else None
+    return as_file(file, _given(), basis)
 
 
 def _day_page(day: str, problem: SabotError) -> str:
@@ -85,10 +88,13 @@ def sign_off(given: Values, day: str) -> Notice:
     return Notice(_("The day is signed off."), to=url_for(".report", day=chosen))
 
 
-def as_file(file: ReportFile, given: Mapping[str, str | None]) -> Response:
-    name = f"sabot-report{'-adjustments' * (file.of != 'lines')}.{file.format}"
+def as_file(file: ReportFile, given: Mapping[str, str | None], basis: Basis | None = None) -> Response:
+    name = f"sabot-report{f'-{file.of}' * (file.of != 'lines')}.{file.format}"
+    currency, calendar = casino().currency, casino().installation.calendar
     return Response(
-        file.chunks(run(days.report, given), casino().currency),
+        file.visit_chunks(run(queries.ratings, given, basis), currency, calendar)
+        if file.of == "ratings"
+        else file.chunks(run(days.report, given), currency),
         content_type=MEDIA_TYPES[file.format],
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
@@ -98,6 +104,8 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
     found, curve, patrons, waiting, today = run(queries.sheet, given, _MOST_LINES)
     query, day, lines = found.query, found.query.day, found.lines[:_MOST_LINES]
     applying = [n for n in NAMES if any(getattr(line.figures, n) is not None for line in lines)]
+    if found.total.unkeyed_rounds is not None:  # a dash says that it takes bets, or a count
+        applying = [n for n in NAMES if n in applying or n in ("turnover", "win", "theo")]
     if "counts" in tray_tables(query):  # a dash says that nobody counted
         applying += ["counted_win", "variance"]
     return render_template(

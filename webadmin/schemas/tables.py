@@ -15,6 +15,7 @@ from shoe_driver.code_table import check_codes, parse_codes
 from shoe_driver.ports import make_reader
 from shoe_driver.protocols import DEFINED, PROTOCOLS, protocol_of
 from shoe_driver.reader_file import MAX_DEFINITION_BYTES, parse_definition
+from webadmin.schemas.fields import Stake
 from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, judged_by
 from webadmin.schemas.page_requests import Edit
 
@@ -66,6 +67,10 @@ class NewTable(TableChange):
     name = Text(40, required=True)
     port = Text(255, required=True, metadata=about(_PORT))
     protocol = Choice(PROTOCOL_NAMES, required=True)
+
+
+class PayoutQuery(Request):
+    stake = Stake(required=True)
 
 
 class DayQuery(Request):

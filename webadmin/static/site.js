@@ -29,3 +29,8 @@ if (current) {
   const menu = current.parentElement;
   menu.scrollLeft = current.offsetLeft - menu.offsetLeft - (menu.clientWidth - current.offsetWidth) / 2;
 }
+
+// A quick choice types its own text into a field of its form.
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.fills) target.form.elements[target.dataset.fills].value = target.textContent;
+});

@@ -14,7 +14,7 @@ from domain.model.alert import AlertKind
 from domain.model.reader_wordings import Cause
 from domain.model.signed_day import Difference
 from domain.model.table import Table
-from domain.model.tray import Chips, Purpose, Tray
+from domain.model.tray import Chips, Flow, Purpose, Tray
 from domain.model.wordings import Adjustment, Alarm, Refusal
 
 
@@ -56,6 +56,9 @@ def count(
             unseat(play, chair)
     if tray.counted_win is not None:
         difference = Difference(counted_win=tray.counted_win, variance=variance)
+        if not tray.keyed:
+            difference = dict.fromkeys(("counted_win", "win", "win_by_counts"), tray.counted_win)
+            difference |= Difference(unkeyed_rounds=0, drop_in_counts=tray.flows[Flow.DROP])
         adjust_day(context, day, tray.table, Adjustment.COUNTED(), difference)
     own = stored_rules(play.table.rules.now).variance_threshold
     usual = context.casino.installation.variance_threshold

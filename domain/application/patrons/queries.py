@@ -5,6 +5,7 @@ from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.views.patrons import play
 from domain.views.patrons.identities import find_patrons, identity
+from domain.views.patrons.visits import VisitView
 
 search = rows_query(Permission.AUDIT, find_patrons)
 merged_into = rows_query(Permission.AUDIT, play.merged_into)
@@ -18,7 +19,7 @@ def account(context: QueryContext, patron_id: str) -> play.PatronAccount:
 @query(Permission.AUDIT)
 def visits(
     context: QueryContext, patron_id: str, after: str | None, limit: int
-) -> tuple[list[play.VisitView], str | None]:
+) -> tuple[list[VisitView], str | None]:
     return play.visit_page(context.sql, identity(context.sql, patron_id), after, limit)
 
 

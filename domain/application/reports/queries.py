@@ -11,6 +11,8 @@ from domain.application.use_cases import query
 from domain.errors import BadValue, NotFound
 from domain.language import _
 from domain.views.patrons.identities import identity, labels
+from domain.views.patrons.visits import Basis, VisitView
+from domain.views.reports.ratings import latest_visits, visits_in
 from domain.views.reports.chance import Point, curve_of
 from domain.views.reports.query import ReportQuery, parse_query
 from domain.views.reports.report import Report, report_of
@@ -57,6 +59,24 @@ def curve(context: QueryContext, given: Given) -> list[Point]:
 @query(Permission.AUDIT)
 def unfinished(context: QueryContext, day: str) -> list[Unfinished]:
     return days.unfinished(context.casino, context.cache, days.day_named(context.casino, day))
+
+
+@query(Permission.AUDIT)
+def ratings(context: QueryContext, given: Given, basis: Basis | None = None) -> list[VisitView]:
+    """Every visit that matches, oldest first."""
+    if given.get("by"):
+        raise BadValue(_("Ratings have a line for each visit, and cannot be grouped."), "by")
+    calendar = context.casino.installation.calendar
+    return visits_in(context.sql, _of_known_patron(context, given), calendar, basis)
+
+
+@query(Permission.AUDIT)
+def rating_page(
+    context: QueryContext, given: Given, basis: Basis | None, most: int, skipped: int
+) -> tuple[list[VisitView], int]:
+    """Newest first, with how many match in all."""
+    wanted, calendar = _of_known_patron(context, given), context.casino.installation.calendar
+    return latest_visits(context.sql, wanted, calendar, basis, most, skipped)
 
 
 def _parsed(context: QueryContext, given: Given) -> ReportQuery:

@@ -14,6 +14,7 @@ from domain.views.directory import names
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import RoundPage, round_page
+from domain.views.tables.calculator import Calculation, calculate
 from domain.views.tables.day_totals import DayTotal, day_totals
 from domain.views.tables.shoe_account import ShoeAccount, shoe_account, shoe_lines
 from domain.views.tables.table_view import TableView, table_view
@@ -62,6 +63,12 @@ def totals(context: QueryContext, day: date | None) -> tuple[date, dict[str, Day
 @query(Permission.VIEW, brief=True)
 def table_state(context: QueryContext, name: str) -> TableView:
     return table_view(context.cache, name, context.casino.clock())
+
+
+@query(Permission.VIEW, brief=True)
+def payouts(context: QueryContext, name: str, stake: int) -> Calculation:
+    table = table_view(context.cache, name, context.casino.clock())
+    return calculate(table, context.casino.currency, stake)
 
 
 @query(Permission.AUDIT, brief=True)

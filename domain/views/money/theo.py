@@ -58,3 +58,11 @@ def theo_of(sql: Connection, condition: Expression) -> Fraction:
 
 def theo_of_paid(rules_text: str, paid: Iterable[Paid]) -> Fraction:
     return sum((bet["stake"] * house_edges(rules_text)[bet["kind"]] for bet in paid), Fraction())
+
+
+@lru_cache(maxsize=256)
+def main_edge(rules_text: str) -> Fraction:
+    """The mean of the edges on Player and Banker, since a rating does not say which was backed."""
+    rules, edges = stored_rules(rules_text), house_edges(rules_text)
+    main = [edge for kind, edge in edges.items() if rules.kind(kind).backs] or list(edges.values())
+    return sum(main, Fraction()) / len(main)

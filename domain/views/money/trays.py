@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
 from operator import lt
 from typing import Any, cast
 
@@ -19,10 +20,12 @@ from domain.store.database import Connection
 from domain.store.recorder import first_and_last
 from domain.store.statements import Query, given, named_rows
 from domain.views.money.slips import SlipView, slip_view
+from domain.views.reports.figures import hold_of
 from domain.views.rows import schema
-from domain.views.rows.ledger_rows import flows_in
+from domain.views.rows.ledger_rows import flows_in, is_unkeyed
 
 SMALL_CHANGE = 1  # payouts are exact, so what is less than a chip is counted in minor units
+OF_BETS = ("win", "waived", "more_owed", "variance")  # None in a period without keyed bets
 _MOST_ENTRIES = 2000
 
 
@@ -37,13 +40,17 @@ class TrayView:
     opening_chips: dict[int, int]
     opener: int | None
     flows: dict[str, int]  # by the ledger's figures
-    win: int
-    waived: int
-    more_owed: int  # than at the last count
+    win: int | None
+    waived: int | None
+    more_owed: int | None  # than at the last count
     expected: int | None
     owed: dict[Chair, int]
     pending_slips: list[SlipView]
     seated: dict[Chair, str]  # patrons' ids, which say nothing of who they are
+
+    @property
+    def keyed(self) -> bool:
+        return self.win is not None
 
     @property
     def marks(self) -> list[Mark]:
@@ -64,13 +71,22 @@ class CountView:
     opener: int | None
     closer: int
     counted_win: int | None
-    win: int  # by settled bets
-    waived: int
-    more_owed: int
-    variance: int
+    win: int | None  # by settled bets
+    waived: int | None
+    more_owed: int | None
+    variance: int | None
     flows: dict[str, int]  # by the ledger's figures
     since: datetime
     chips: dict[int, int]
+
+    @property
+    def keyed(self) -> bool:
+        return self.win is not None
+
+    @property
+    def hold(self) -> Decimal | None:
+        """Counted win over drop."""
+        return None if self.counted_win is None else hold_of(self.counted_win, self.flows["drop"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +125,9 @@ def tray_view(cache: AggregateCache, table: Table) -> TrayView:
         opening_chips=dict(tray.opener or {}),
         opener=None if tray.opener is None else value_of(tray.opener),
         flows=by_figure(tray.flows),
-        win=tray.win,
-        waived=tray.waived,
-        more_owed=tray.more_owed,
+        win=tray.win if tray.keyed else None,
+        waived=tray.waived if tray.keyed else None,
+        more_owed=tray.more_owed if tray.keyed else None,
         expected=tray.expected,
         owed=dict(sorted(tray.owed.items())),
         pending_slips=[slip_view(cache, number) for number in sorted(tray.pending_slips)],
@@ -127,6 +143,8 @@ def counts(sql: Connection, table: str, before: int | None, limit: int) -> list[
     for row in _read(sql, query.order_by(period.desc()).limit(limit)):
         begun, counted = first_and_last(sql, Tray.id_of(table, row["period"]))
         row["purpose"], row["flows"] = Purpose(row["purpose"]), flows_in(row["flows"])
+        if is_unkeyed(sql, table, row["period"]):
+            row |= dict.fromkeys(OF_BETS)
         chips = chips_of(cast(Counted, counted).chips)
         views.append(CountView(**row, since=begun.timestamp, chips=chips))
     return views

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select, tuple_
 
+from domain.clock import utc_text
 from domain.errors import BadValue
 from domain.language import _
 from domain.model.patron import short_name
@@ -17,6 +18,7 @@ from domain.store.database import Connection
 from domain.store.statements import Query
 from domain.views.money.theo import theo_of
 from domain.views.patrons.identities import Identity, identity
+from domain.views.patrons.visits import HAS_BASIS, VISITS, Basis, VisitView, visit_views
 from domain.views.rows import schema
 from domain.views.rows.ledger_rows import cash_by_day
 from domain.views.rows.schema import IS_SETTLED, OF_ROUND, bets, ids_of, visits
@@ -37,25 +39,19 @@ class PatronAccount:
     who: Identity
     visits: int
     seconds_at_table: int
-    rounds: int  # settled, with a bet of theirs
+    rounds: int  # settled, with a bet of theirs or during a rated visit
     turnover: int
     win: int  # the house's, as is theo
     theo: int
     cash: list[DayOfCash]  # newest first
+    rated_visits: int
+    without_chips_out: int  # rated visits that add nothing to `win`
+    unrated_visits: int  # which add nothing to any figure of play
 
     @property
     def average_bet(self) -> int | None:
         """All that they stake on one round."""
         return round(Fraction(self.turnover, self.rounds)) if self.rounds else None
-
-
-@dataclass(frozen=True, slots=True)
-class VisitView:
-    table: str
-    seat: str
-    slot: int
-    seated_at: datetime
-    left_at: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +79,22 @@ def patron_account(sql: Connection, patron_id: str, now: datetime) -> PatronAcco
     rounds, turnover, net = (total or 0 for total in sql.execute(totals)[0])
     cash = [DayOfCash(*day) for day in sorted(cash_by_day(sql, who.id).items(), reverse=True)]
     seconds = max(0, time // timedelta(seconds=1))
-    theo = round(theo_of(sql, is_their_bet))
-    return PatronAccount(who, len(stays), seconds, rounds, turnover, -net, theo, cash)
+    theirs = VISITS.where(_visit.patron.in_(ids_of(who.id)), ~HAS_BASIS[Basis.KEYED])
+    unkeyed = list(visit_views(sql, theirs))
+    rated = [visit for visit in unkeyed if visit.rating]
+    return PatronAccount(
+        who,
+        len(stays),
+        seconds,
+        rounds + sum(visit.rounds for visit in rated),
+        turnover + sum(visit.turnover or 0 for visit in rated),
+        -net + sum(visit.win or 0 for visit in rated),
+        round(theo_of(sql, is_their_bet) + sum(visit.exact_theo or 0 for visit in rated)),
+        cash,
+        len(rated),
+        sum(visit.win is None for visit in rated),
+        len(unkeyed) - len(rated),
+    )
 
 
 class Merged(NamedTuple):
@@ -114,15 +124,14 @@ def visit_page(
     sql: Connection, who: Identity, after: str | None, limit: int
 ) -> tuple[list[VisitView], str | None]:
     """Newest first, with the mark of the next page."""
-    query = _visits_of(who.id, "seated_at", "id", "table_name", "seat", "slot", "left_at")
+    query = VISITS.where(_visit.patron.in_(ids_of(who.id)))
     if mark := _mark(_VISIT_MARK, after):
         query = query.where(tuple_(_visit.seated_at, _visit.id) < mark)
-    rows = sql.execute(query.order_by(_visit.seated_at.desc(), _visit.id.desc()).limit(limit + 1))
-    views = [
-        VisitView(table, seat, slot, datetime.fromisoformat(at), _time(left_at))
-        for at, _id, table, seat, slot, left_at in rows[:limit]
-    ]
-    return views, "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
+    query = query.order_by(_visit.seated_at.desc(), _visit.id.desc()).limit(limit + 1)
+    views = list(visit_views(sql, query))
+    if len(views) <= limit:
+        return views, None
+    return views[:limit], f"{utc_text(views[limit - 1].seated_at)}_{views[limit - 1].id}"
 
 
 def bet_page(

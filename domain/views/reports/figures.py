@@ -1,7 +1,7 @@
 """The figures of one line of a report."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -15,7 +15,10 @@ OTHER_FLOWS = tuple(movement.figure for flow, movement in LEDGER.items() if flow
 _OF_BETS = ("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission")
 # In the order in which they are shown.
 NAMES = (*_OF_BETS, "waived", "voids", "corrections", *OTHER_FLOWS, "counted_win", "variance")
-COUNTS = ("rounds", "voids", "corrections")
+# How much of `rounds` and of `win` comes from tables where bets are not keyed.
+UNKEYED = ("unkeyed_rounds", "win_by_counts")
+COUNTS = ("rounds", "voids", "corrections", "unkeyed_rounds")
+OF_UNKEYED = (*UNKEYED, "unkeyed_drop", "drop_in_counts")
 RATIOS = ("rounds_per_hour", "hold")
 SUMS = tuple(name for name in NAMES if name not in RATIOS)
 _MS_PER_HOUR = 3_600_000
@@ -31,13 +34,17 @@ class Figures:
     voids: int = 0
     corrections: int = 0
     playing_ms: int = 0
-    turnover: int = 0
-    win: int = 0
-    commission: int = 0
+    turnover: int | None = 0
+    win: int | None = 0
+    commission: int | None = 0
     exact_theo: Fraction = Fraction()
     waived: int | None = None
     counted_win: int | None = None
     variance: int | None = None
+    unkeyed_rounds: int | None = None  # None if it covers nothing of a table without keyed bets
+    win_by_counts: int | None = None
+    unkeyed_drop: int | None = None
+    drop_in_counts: int | None = None  # of the periods that gave `win_by_counts`
     flows: Mapping[str, int] = field(default_factory=dict)  # by the ledger's figures
 
     @staticmethod
@@ -58,9 +65,15 @@ class Figures:
         flows = {name: self.flows.get(name, 0) + amount for name, amount in other.flows.items()}
         return Figures(*sums, flows={**self.flows, **flows})  # type: ignore[misc]
 
+    def as_known(self) -> "Figures":
+        """Where no bet was keyed, a sum of bets is unknown and not 0."""
+        if self.unkeyed_rounds is None or self.turnover or self.rounds > self.unkeyed_rounds:
+            return self
+        return replace(self, turnover=None, commission=None, waived=None, win=self.win_by_counts)
+
     @property
-    def theo(self) -> int:
-        return round(self.exact_theo)
+    def theo(self) -> int | None:
+        return None if self.turnover is None else round(self.exact_theo)
 
     @property
     def rounds_per_hour(self) -> Decimal | None:
@@ -68,10 +81,14 @@ class Figures:
 
     @property
     def hold(self) -> Decimal | None:
-        return _ratio(self.win, self.drop, places=4)
+        """Cash at a table without keyed bets is left out until a count has given its win."""
+        if self.win is None or self.drop is None:
+            return None
+        return hold_of(self.win, self.drop - (self.unkeyed_drop or 0) + (self.drop_in_counts or 0))
 
     def written(self, currency: Currency, names: tuple[str, ...] = NAMES) -> Written:
         """With money in major units."""
+        names += () if self.unkeyed_rounds is None else UNKEYED
         values = {name: getattr(self, name) for name in names}
         return {
             name: value
@@ -82,7 +99,8 @@ class Figures:
 
     def stored(self) -> SignedFigures:
         """For the log, so these names may never change."""
-        return {name: getattr(self, name) for name in _OWN + _FLOWS} | {
+        unused = OF_UNKEYED if self.unkeyed_rounds is None else ()
+        return {name: getattr(self, name) for name in _OWN + _FLOWS if name not in unused} | {
             "exact_theo": str(self.exact_theo),
             "theo": self.theo,
         }
@@ -93,6 +111,10 @@ class Figures:
 
 
 _OWN = tuple(each.name for each in fields(Figures) if each.name != "flows")
+
+
+def hold_of(win: int, drop: int) -> Decimal | None:
+    return _ratio(win, drop, places=4)
 
 
 def _ratio(above: int, below: int | None, places: int) -> Decimal | None:

@@ -84,7 +84,7 @@ def report_of(sql: Connection, query: ReportQuery) -> Report:
     if {"kind", "patron"} & set(query.by):  # a round may then count in several lines
         played = play_sums(sql, whole)
     total = sum([*played.values(), *tray_sums(sql, whole).values()], nothing(whole))
-    return Report(query, lines, total, sign_offs)
+    return Report(query, lines, total.as_known(), sign_offs)
 
 
 def _keep_signed_pace(played: Sums, query: ReportQuery, days: dict[date, SignOff | None]) -> None:

@@ -57,19 +57,21 @@ def sign_off_of(cache: AggregateCache, day: date) -> SignOff | None:
                 day, event.table, event.timestamp, event.by, event.cause, event.round, change
             )
         )
-    rounded = {table: replace(f, exact_theo=Fraction(f.theo)) for table, f in lines.items()}
+    rounded = {table: replace(f, exact_theo=Fraction(f.theo or 0)) for table, f in lines.items()}
     return SignOff(day, signed.signed_by, signed.created_on, rounded, adjustments)
 
 
 def _change(cache: AggregateCache, event: Adjusted) -> Figures:
     change = Figures.of(event.difference)
     if event.round:
-        rules = cache.get(Round, UUID(event.round)).rules_text
+        round_ = cache.get(Round, UUID(event.round))
+        if not round_.keyed:
+            change = replace(change, unkeyed_rounds=change.rounds)
         for sign, bets in (-1, event.before), (1, event.after):
             change += Figures(
                 turnover=sign * sum(bet["stake"] for bet in bets),
                 win=-sign * sum(bet["net"] for bet in bets),
                 commission=sign * sum(bet["commission"] for bet in bets),
-                exact_theo=sign * theo_of_paid(rules, bets),
+                exact_theo=sign * theo_of_paid(round_.rules_text, bets),
             )
-    return change
+    return change.as_known()

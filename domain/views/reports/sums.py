@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import case, func, literal_column, select, tuple_
+from sqlalchemy import Table, case, func, literal_column, select, tuple_
 
 from domain.errors import BadValue
 from domain.language import _
@@ -15,7 +15,7 @@ from domain.model.tray import Purpose
 from domain.store.database import Connection, Row
 from domain.store.statements import Expression, OrderedJoin, Query, inline, unindexed
 from domain.views.money.theo import RuleBook
-from domain.views.reports.figures import Figures
+from domain.views.reports.figures import OF_UNKEYED, Figures
 from domain.views.reports.query import ReportQuery
 from domain.views.rows import schema
 from domain.views.rows.schema import IS_SETTLED, OF_ROUND, READ_TABLES, bets, rounds
@@ -58,16 +58,38 @@ def _counted(figure: Expression) -> Expression:
     return case((tells, figure))
 
 
+def _unkeyed_drop(rows: Table, later: int = 0) -> Expression:
+    """The drop of a row's period, or of a later one. Null if bets were keyed in that period."""
+    tray = schema.unkeyed_trays.c
+    its = tray.table_name == rows.c.table_name, tray.period == rows.c.period + inline(later)
+    return select(tray.dropped).where(*its).scalar_subquery()
+
+
+_ENTRY_IS_UNKEYED = _unkeyed_drop(schema.entries).is_not(None)
+_COUNT_IS_UNKEYED = _unkeyed_drop(schema.counts).is_not(None)
+_OF_UNKEYED_ENTRIES: dict[str, Expression] = {
+    "unkeyed_rounds": case((_ENTRY_IS_UNKEYED, inline(0))),
+    "unkeyed_drop": case((_ENTRY_IS_UNKEYED, _entered(Flow.DROP))),
+}
+_OF_COUNTS: dict[str, Expression] = {
+    "counted_win": _counted(_count.counted_win),
+    "variance": case((~_COUNT_IS_UNKEYED, _counted(_count.variance))),
+    "win": case((_COUNT_IS_UNKEYED, _count.counted_win), else_=0),
+    "win_by_counts": case((_COUNT_IS_UNKEYED, _count.counted_win)),
+    "drop_in_counts": _unkeyed_drop(schema.counts),
+    # An opening count ends a period without play, so the next one tells what the table is.
+    "unkeyed_rounds": case((_COUNT_IS_UNKEYED | _unkeyed_drop(schema.counts, 1).is_not(None), inline(0))),
+}
 # Read table -> the dimensions that it knows, and what each row adds to the figures that it gives.
 _TRAY_ROWS: dict[str, tuple[set[str], dict[str, Expression]]] = {
     "entries": (
         {"table", "dealer", "patron"},
-        {LEDGER[flow].figure: _entered(flow) for flow in LISTINGS},
+        {LEDGER[flow].figure: _entered(flow) for flow in LISTINGS} | _OF_UNKEYED_ENTRIES,
     ),
     "slips": ({"table"}, {LEDGER[flow].figure: _on_slips(flow) for flow in SLIP_FLOWS}),
     "counts": (
         {"table", "dealer"},
-        {"counted_win": _counted(_count.counted_win), "variance": _counted(_count.variance)},
+        _OF_COUNTS,
     ),
     "waivers": ({"table"}, {"waived": schema.waivers.c.amount}),
 }
@@ -86,8 +108,13 @@ def play_sums(sql: Connection, query: ReportQuery) -> Sums:
     source = select().select_from(OrderedJoin(chosen, rounds, _round.position == chosen.c.position))
     kinds = IS_SETTLED, is_void, _round.flags.like(f"% {Flag.CORRECTED} %")
     tallies = [*(func.count(case((kind, 1))) for kind in kinds), func.sum(_playing_ms())]
-    for *key, settled, voids, corrected, ms in _grouped(sql, source, list(chosen.c)[:-1], tallies):
-        sums[tuple(key)] += Figures(settled, voids, corrected, ms or 0)
+    unkeyed = schema.unkeyed_rounds.c
+    if_unkeyed = select(case((IS_SETTLED, inline(1)), else_=inline(0))).correlate(rounds)
+    tallies.append(func.sum(if_unkeyed.where(unkeyed.position == _round.position).scalar_subquery()))
+    for *key, settled, voids, corrected, ms, not_keyed in _grouped(
+        sql, source, list(chosen.c)[:-1], tallies
+    ):
+        sums[tuple(key)] += Figures(settled, voids, corrected, ms or 0, unkeyed_rounds=not_keyed)
     money = map(func.sum, bets.c["stake", "net", "commission"])
     for *key, rules, kind, position, stake, net, commission in _grouped(
         sql,
@@ -124,14 +151,15 @@ def tray_tables(query: ReportQuery) -> list[str]:
 def nothing(query: ReportQuery) -> Figures:
     """Zero for each figure that applies. A tray that nobody counted has no variance, not 0."""
     flows = (table for table in tray_tables(query) if table != "counts")
-    return Figures.of({name: 0 for table in flows for name in _TRAY_ROWS[table][1]})
+    names = (name for table in flows for name in _TRAY_ROWS[table][1])
+    return Figures.of({name: 0 for name in names if name not in OF_UNKEYED})
 
 
 def combined(query: ReportQuery, *parts: Sums) -> Sums:
     """In the order of their keys, with a missing dealer or patron last."""
     keys = sorted(set[Key]().union(*parts), key=lambda key: [(v is None, v or "") for v in key])
     zero = nothing(query)
-    return {key: sum((part[key] for part in parts if key in part), zero) for key in keys}
+    return {key: sum((part[key] for part in parts if key in part), zero).as_known() for key in keys}
 
 
 def days_with_figures(sql: Connection, query: ReportQuery) -> list[date]:

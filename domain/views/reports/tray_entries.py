@@ -5,9 +5,10 @@ from typing import Any
 from domain.model.ledger import LISTINGS
 from domain.store.database import Connection
 from domain.store.statements import named_rows
+from domain.views.money.trays import OF_BETS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import tray_tables
-from domain.views.rows.ledger_rows import flows_in
+from domain.views.rows.ledger_rows import flows_in, is_unkeyed
 from domain.views.rows.schema import READ_TABLES
 
 MOST_ENTRIES = 1000
@@ -31,4 +32,6 @@ def tray_entries(sql: Connection, query: ReportQuery) -> dict[str, list[dict[str
         count |= flows_in(count["flows"])
         if count["opener"] is None:
             count["variance"] = None
+        if is_unkeyed(sql, count["table_name"], count["period"]):
+            count |= dict.fromkeys(OF_BETS)
     return found

@@ -122,6 +122,7 @@ class RoundView(NamedTuple):
     debts: list[Debt]
     can_reopen_betting: bool
     struck_chips: Mapping[Spot, int]
+    keyed: bool  # whether its table's bets are
 
     @property
     def staked(self) -> int:
@@ -193,6 +194,7 @@ def round_view(round_: RoundState, worked: bool = True) -> RoundView:
         declined=round_.declined,
         debts=list(round_.debts),
         can_reopen_betting=round_.can_reopen_betting,
+        keyed=round_.keyed,
         struck_chips=round_.book.struck_chips(),
     )
 

@@ -42,6 +42,7 @@ def _time(text: str) -> None:
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("at", "opened_at", "raised_at", "requested_at"), _time),
     **dict.fromkeys(("seated_at", "left_at", "ended_at"), _time),
+    **dict.fromkeys(("seated_steady", "left_steady", "closed_steady"), _time),
     **dict.fromkeys(("day", "gaming_day"), date.fromisoformat),
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
     "flow": Flow,

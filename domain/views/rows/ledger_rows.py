@@ -12,7 +12,7 @@ from domain.model.patron import Patron
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
 from domain.model.tray import Tray, value_of
-from domain.model.visit import Visit
+from domain.model.visit import Rating, Visit
 from domain.store.database import Connection
 from domain.store.statements import Upsert, first_value
 from domain.views.rows import schema
@@ -22,7 +22,11 @@ _PUT_PATRON, _PUT_VISIT = Upsert(schema.patrons), Upsert(schema.visits, only=["l
 _PUT_ENTRY = Upsert(entries, only=["void_reason"])
 _PUT_SLIP, _PUT_SLIP_KEY = Upsert(slips, only=["status", "gaming_day"]), Upsert(slip_keys)
 _PUT_COUNT, _PUT_WAIVER = Upsert(schema.counts), Upsert(schema.waivers, only=["amount"])
+_PUT_RATING, _PUT_UNKEYED = Upsert(schema.ratings), Upsert(schema.unkeyed_trays)
 _PUT_ORDER = Upsert(schema.shoe_orders, only=["cards"])
+_UNKEYED = select(schema.unkeyed_trays).filter_by(
+    table_name=bindparam("table"), period=bindparam("period")
+)
 _CASH = (
     select(entries.c.gaming_day, func.sum(entries.c.amount))
     .where(entries.c.flow == Flow.DROP, entries.c.void_reason.is_(None))
@@ -48,6 +52,8 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
             left_at = aggregate.left_at and utc_text(aggregate.left_at)
             times = {"seated_at": utc_text(aggregate.created_on), "left_at": left_at}
             sql.execute(_PUT_VISIT, _at_chair(aggregate) | times)
+            if not aggregate.keyed:
+                sql.execute(_PUT_RATING, _rating_row(aggregate))
         case Entered():
             sql.execute_many(_PUT_ENTRY, map(_entry_row, aggregate.entries))
         case Slip():
@@ -57,6 +63,16 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
 def _at_chair(each: Visit | LedgerEntry) -> dict[str, object]:
     whose = {"id": str(each.id), "patron": each.patron, "table_name": each.table}
     return whose | each.chair._asdict()
+
+
+def _rating_row(visit: Visit) -> dict[str, object]:
+    return {
+        "id": str(visit.id),
+        "seated_steady": utc_text(visit.began),
+        "left_steady": visit.left_steady and utc_text(visit.left_steady),
+        "rated_by": visit.rated_by,
+        **(visit.rating._asdict() if visit.rating else dict.fromkeys(Rating._fields)),
+    }
 
 
 def _entry_row(entry: LedgerEntry) -> dict[str, object]:
@@ -79,6 +95,8 @@ def _project_slip(sql: Connection, slip: Slip) -> None:
 
 def _project_tray(sql: Connection, tray: Tray) -> None:
     period = {"table_name": tray.table, "period": tray.number}
+    if not tray.keyed:
+        sql.execute(_PUT_UNKEYED, period | {"dropped": tray.flows[Flow.DROP]})
     for waiver in tray.waivers:
         when = {"version": waiver.originator_version, "gaming_day": waiver.gaming_day}
         sql.execute(_PUT_WAIVER, {**period, **when, "amount": waiver.amount})
@@ -111,6 +129,10 @@ def flows_in(column: str) -> dict[str, int]:
     if type(moved) is not dict or any(type(amount) is not int for amount in moved.values()):
         raise ValueError("These are not a tray's flows.")
     return by_figure({Flow(flow): amount for flow, amount in moved.items()})
+
+
+def is_unkeyed(sql: Connection, table: str, period: int) -> bool:
+    return bool(sql.execute(_UNKEYED, {"table": table, "period": period}))
 
 
 def last_slip_number(sql: Connection) -> int:

@@ -21,7 +21,7 @@ from domain.store.database import Connection
 from domain.store.histories import BEGINNINGS
 from domain.store.statements import Upsert, select_among
 from domain.views.rounds.record import net_of, round_record
-from domain.views.rows.schema import bets, owing, rounds, side_bets, table_days
+from domain.views.rows.schema import bets, owing, rounds, side_bets, table_days, unkeyed_rounds
 
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
@@ -75,7 +75,7 @@ _FIXED = {
 _PUT_ROUND = Upsert(rounds, only=[each.name for each in rounds.c if each.name not in _FIXED])
 _DROP_ROUND = delete(rounds).filter_by(position=bindparam("position"))
 _ADD_BET, _DROP_BETS = insert(bets), delete(bets).filter_by(round=bindparam("position"))
-_ADD_SIDE_BET = Upsert(side_bets)
+_ADD_SIDE_BET, _PUT_UNKEYED = Upsert(side_bets), Upsert(unkeyed_rounds, only=["status"])
 _ADD_TO_DAY = Upsert(table_days, adding=_Share._fields)
 
 
@@ -141,6 +141,9 @@ def _put_round(sql: Connection, position: int, round_: Round, flags: str) -> _Sh
         "record": orjson.dumps(record).decode() if record else str(round_.id),
     }
     sql.execute(_PUT_ROUND, row | money | _day_of(round_))
+    if closed and not round_.keyed:
+        ending = {"status": round_.status.value, "closed_steady": utc_text(closed)}
+        sql.execute(_PUT_UNKEYED, {"position": position, **_day_of(round_), **ending})
     for spot, stake in stakes.items():
         payout = round_.payouts.get(spot)
         bet = {

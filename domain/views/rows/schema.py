@@ -90,6 +90,18 @@ owing = _table(
     Index("owing_by_table", "table_name", "position"),
     changed_in=2,
 )
+# The closed rounds whose bets were not keyed.
+unkeyed_rounds = _table(
+    "unkeyed_rounds",
+    key("position", INTEGER),
+    required("table_name"),
+    required("day"),
+    required("status"),
+    required("closed_steady"),
+    Index("unkeyed_rounds_by_day", "day", "table_name", "status"),
+    Index("unkeyed_rounds_by_table", "table_name", "closed_steady"),
+    changed_in=3,
+)
 table_days = _table(
     "table_days",
     required("day"),
@@ -133,6 +145,19 @@ visits = _table(
     optional("left_at"),
     Index("visits_by_patron", "patron", "seated_at"),
     Index("visits_by_time", "seated_at"),
+)
+# A row for each visit whose bets were not keyed, whether or not it has been rated yet.
+ratings = _table(
+    "ratings",
+    key("id"),
+    required("seated_steady"),
+    optional("left_steady"),
+    optional("average_bet", BIGINT),
+    optional("chips_in", BIGINT),
+    optional("chips_out", BIGINT),
+    optional("rated_by"),
+    _partial("ratings_wanted", "seated_steady", where="average_bet IS NULL"),
+    changed_in=3,
 )
 # The ledger's entries: buy-ins, and whatever else moves chips between a tray and a patron.
 entries = _table(
@@ -190,6 +215,14 @@ counts = _table(
     required("flows"),  # JSON of those that moved, so that a new kind of movement changes no row
     Index("counts_by_day", "gaming_day"),
     changed_in=2,
+)
+# The periods of trays in which bets were not keyed, with their drop so far.
+unkeyed_trays = _table(
+    "unkeyed_trays",
+    key("table_name"),
+    key("period", INTEGER),
+    required("dropped", BIGINT),
+    changed_in=3,
 )
 waivers = _table(
     "waivers",

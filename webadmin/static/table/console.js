@@ -3,6 +3,7 @@
 import { _ } from "../language.js";
 import { morph } from "../live.js";
 import { bettingActions, bettingKey, followBetting, paint, roundId } from "./betting.js";
+import { openCalculator } from "./calculator.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
 import { ask, closeDialogs, explain, open } from "./dialogs.js";
 import { tell, withdraw, withdrawAll } from "./messages.js";
@@ -25,6 +26,7 @@ const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`,
 const actions = {
   ...bettingActions,
   ...moneyActions,
+  calculator: openCalculator,
   menu: () => open("menu"),
   keys: () => open("keys"),
   recent: () => open("recent"),

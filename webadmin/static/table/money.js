@@ -135,8 +135,9 @@ const handlers = {
     const period = Number(document.getElementById("tray").dataset.period);
     const sign = async ({ name, password }) => {
       const { closer, variance } = await atTable("counts", { purpose, period, ...chipsIn("ask-count"), approver: { name, password } });
-      const counted = { total: grouped(closer), off: grouped(variance.replace("-", "")) };
       withdraw("count");
+      if (variance === null) return say(_("Counted {total}.", { total: grouped(closer) }));
+      const counted = { total: grouped(closer), off: grouped(variance.replace("-", "")) };
       if (minorUnits(variance) < 0) tell(_("Counted {total}: the tray is {off} short.", counted), { topic: "count" });
       else if (minorUnits(variance) > 0) tell(_("Counted {total}: the tray is {off} over.", counted), { topic: "count" });
       else say(purpose === "open" ? _("Counted {total}. The table is open.", counted) : _("Counted {total}, as expected.", counted));

@@ -1,0 +1,101 @@
+"""Rating patrons at a table where bets are not keyed, and the list of visits."""
+
+from datetime import timedelta
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from domain.application import patrons
+from domain.application.edits import fingerprint
+from domain.application.patrons import ratings
+from domain.application.reports import queries
+from domain.application.tables.queries import tables_and_staff
+from domain.errors import BadValue, SabotError
+from domain.game.rules import PATRONS_PER_SEAT, Rules
+from domain.language import _
+from domain.views.patrons.visits import Basis
+from webadmin.live import streams as live
+from webadmin.schemas.fields import Values
+from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
+from webadmin.schemas.ratings import RatingForm, SeatingForm, VisitQuery
+from webadmin.site.context import casino, permit, run
+from webadmin.site.forms import Notice, Pages
+
+blueprint = Pages("ratings", __name__)
+_QUICK_IN_MINIMUMS = (1, 2, 3, 5, 10, 20, 50, 100)
+_VISITS_PER_PAGE, _LAST_PAGE = 100, 100_000
+_DAYS_AT_FIRST = 7
+
+
+@blueprint.get("/tables/<name>/ratings")
+def table(name: str, problem: SabotError | None = None) -> str:
+    (seated, unrated), view = run(ratings.at_table, name), live.table(name)
+    taken = {(each.seat, each.slot) for each in seated}
+    slots = range(1, PATRONS_PER_SEAT + 1)
+    free = {seat: [n for n in slots if (seat, n) not in taken] for seat in view.rules.seats}
+    return render_template(
+        "ratings/table.html",
+        table=view,
+        seated=seated,
+        unrated=unrated,
+        free=[(seat, left[0]) for seat, left in free.items() if left],
+        quick=_quick_choices(view.rules),
+        fingerprint=fingerprint,
+        problem=problem,
+    )
+
+
+@blueprint.form("/tables/<name>/ratings/seat", patrons.seat, SeatingForm, table)
+def seat(given: Values, name: str) -> Notice:
+    run(patrons.seat, name, **given)
+    return Notice(_("The patron is seated."), _("That seat was already taken."))
+
+
+@blueprint.get("/visits/<visit_id>")
+def visit(visit_id: str, problem: SabotError | None = None) -> str:
+    found = run(ratings.visit, visit_id)
+    return render_template(
+        "ratings/visit.html",
+        visit=found,
+        quick=_quick_choices(live.table(found.table).rules),
+        seen=fingerprint(found.rating),
+        problem=problem,
+    )
+
+
+@blueprint.form("/visits/<visit_id>/rating", ratings.rate, RatingForm, visit)
+def rate(given: Values, visit_id: str) -> Notice:
+    run(ratings.rate, visit_id, **given)
+    rated = run(ratings.visit, visit_id)
+    facts = {"seat": rated.seat, "amount": casino().currency.brief(given["rating"].average_bet)}
+    same = _("Seat {seat} was already rated at {amount}.", **facts)
+    if given["leave"]:
+        text = _("Seat {seat} has left, rated at {amount}.", **facts)
+    else:
+        text = _("Seat {seat} is rated at {amount}.", **facts)
+    return Notice(text, same, url_for(".table", name=rated.table))
+
+
+@blueprint.get("/reports/ratings")
+def report() -> ResponseReturnValue:
+    permit(queries.rating_page)
+    given = filters_in_address(VisitQuery)
+    if not request.args:
+        today = casino().installation.calendar.day_of(casino().clock())
+        given["from_day"] = str(today - timedelta(days=_DAYS_AT_FIRST - 1))
+    form = {"given": given, "tables": run(tables_and_staff)[0], "bases": list(Basis)}
+    page = min(from_address(PageQuery)["page"] or 1, _LAST_PAGE)
+    try:
+        basis, skipped = from_address(VisitQuery)["basis"], (page - 1) * _VISITS_PER_PAGE
+        visits, count = run(queries.rating_page, given, basis, _VISITS_PER_PAGE, skipped)
+    except BadValue as problem:
+        return render_template("ratings/report.html", **form, problem=problem), 400
+    found = {"visits": visits, "count": count, "has_older": skipped + len(visits) < count}
+    return render_template("ratings/report.html", **form, **found, page=page)
+
+
+def _quick_choices(rules: Rules) -> list[int]:
+    """Multiples of the main bets' minimum, up to their maximum."""
+    main = [o for kind, o in rules.bets.items() if rules.kind(kind).backs] or rules.bets.values()
+    least, most = min(offer.minimum for offer in main), max(offer.maximum for offer in main)
+    return sorted({casino().currency.minor(min(most, n * least)) for n in _QUICK_IN_MINIMUMS})
