@@ -107,6 +107,7 @@ def _flat_round(record: RoundRecord) -> Mapping[str, Any]:
         "bets": len(bets),
         "stake": sum(Decimal(bet["stake"]) for bet in bets),
         "net": sum(nets) if record["status"] == "settled" else None,
+        **dict.fromkeys(() if record.get("keyed", True) else ("bets", "stake", "net")),
     }
 
 

@@ -28,8 +28,8 @@ from domain.views.money.trays import TrayView, denominations, tray_view
 from domain.views.rounds.round_view import RoundView
 from shoe_driver.simulator.console import Console, Script
 from shoe_driver.simulator.host import Host
-from shoe_driver.simulator.patrons import SimulatedPatron
 from shoe_driver.simulator.mistakes import Bet
+from shoe_driver.simulator.patrons import SimulatedPatron
 from shoe_driver.simulator.rater import Rater
 
 _FLOAT_IN_MINIMUMS = 10_000

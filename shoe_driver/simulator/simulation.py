@@ -170,7 +170,9 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
     name, system = f"T{number}", Actor.system()
     profile, own_rules = tables.profile_or_file(casino, plan.rules)
     protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]
-    settings = Settings(unattached(load_protocol(protocol)), profile, keyed=number not in plan.unkeyed)
+    settings = Settings(
+        unattached(load_protocol(protocol)), profile, keyed=number not in plan.unkeyed
+    )
     with casino.store.read() as cache:
         table = cache.find(Table, Table.id_of(name))
         earlier = table.settings if table else None

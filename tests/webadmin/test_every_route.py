@@ -8,15 +8,15 @@ from fnmatch import fnmatchcase
 import pytest
 
 from domain.application import patrons, staff, tables
-from domain.application.patrons import ratings
-from domain.model.book import Chair
-from shoe_driver.ports import port_identity
 from domain.application.audit.checkpoints import Keeper
 from domain.application.money import slips
+from domain.application.patrons import ratings
 from domain.application.protection import cases
 from domain.application.rounds import dealing
 from domain.application.staff import GrantKind
+from domain.model.book import Chair
 from domain.model.ledger import Flow
+from shoe_driver.ports import port_identity
 from shoe_driver.protocols import PROTOCOLS
 from tests.desk import BANKER_WINS, MARKED, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR

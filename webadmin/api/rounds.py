@@ -1,5 +1,7 @@
 """Finding rounds, and what reviewers add to them."""
 
+from typing import Any
+
 from marshmallow import fields
 
 from domain.application.rounds import queries, review
@@ -51,6 +53,10 @@ class RoundRecord(Reply):
     flags = fields.List(Choice(Flag))
     currency = fields.String()
     bets = many(BetRecord)
+    keyed = fields.Boolean(metadata=about("Given only if false: its bets were not keyed."))
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required = field_name != "keyed"
 
 
 class RoundList(Reply):

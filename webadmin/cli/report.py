@@ -82,7 +82,9 @@ def _table(found: "Report", installation: "Installation") -> str:
     by, zone = found.query.by, installation.timezone
     every = [line.figures for line in found.lines]
     always = ("rounds", "turnover", "win", "theo")
-    names = [name for name in NAMES + UNKEYED if name in always or any(getattr(f, name) for f in every)]
+    names = [
+        name for name in NAMES + UNKEYED if name in always or any(getattr(f, name) for f in every)
+    ]
 
     def cells(figures: "Figures", blank: tuple[str, ...] = ()) -> list[str]:
         written = figures.written(installation.currency)

@@ -58,7 +58,9 @@ class DemoCasino:
         for days_ago in range(_DAYS_OF_HISTORY, 0, -1):
             start = system_clock() - timedelta(days=days_ago)
             plan = simulation.Plan(_ROUNDS_A_DAY, len(_RULES_OF_TABLES), seed + days_ago)
-            simulation.simulate(installation, replace(plan, start=start, fault_rate=_FAULT_RATE, unkeyed=_UNKEYED))
+            simulation.simulate(
+                installation, replace(plan, start=start, fault_rate=_FAULT_RATE, unkeyed=_UNKEYED)
+            )
         start = system_clock() - _CHEATS_CAME
         simulation.simulate(installation, replace(_WITH_CHEATS, seed=seed, start=start))
         self._stack = ExitStack()

@@ -17,7 +17,7 @@ from domain.views.patrons.visits import Basis
 from webadmin.live import streams as live
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
-from webadmin.schemas.ratings import RatingForm, SeatingForm, VisitQuery
+from webadmin.schemas.ratings import BasisQuery, RatingForm, SeatingForm, VisitQuery
 from webadmin.site.context import casino, permit, run
 from webadmin.site.forms import Notice, Pages
 
@@ -86,7 +86,7 @@ def report() -> ResponseReturnValue:
     form = {"given": given, "tables": run(tables_and_staff)[0], "bases": list(Basis)}
     page = min(from_address(PageQuery)["page"] or 1, _LAST_PAGE)
     try:
-        basis, skipped = from_address(VisitQuery)["basis"], (page - 1) * _VISITS_PER_PAGE
+        basis, skipped = from_address(BasisQuery)["basis"], (page - 1) * _VISITS_PER_PAGE
         visits, count = run(queries.rating_page, given, basis, _VISITS_PER_PAGE, skipped)
     except BadValue as problem:
         return render_template("ratings/report.html", **form, problem=problem), 400

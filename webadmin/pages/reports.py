@@ -25,7 +25,7 @@ from domain.views.reports.tray_entries import MOST_ENTRIES
 from webadmin.drawing.chart import chart_of
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import filters_in_address, from_address
-from webadmin.schemas.ratings import VisitQuery
+from webadmin.schemas.ratings import BasisQuery
 from webadmin.schemas.reports import ReportParameters, SigningForm
 from webadmin.site.context import casino, permit, run
 from webadmin.site.forms import Notice, Pages
@@ -73,7 +73,7 @@ def trays() -> str:
 def download() -> Response:
     permit(days.report)
     file = ReportFile(request.args.get("format") or "csv", request.args.get("of") or "lines")
-    basis = from_address(VisitQuery)["basis"] if file.of == "ratings" else None
+    basis = from_address(BasisQuery)["basis"] if file.of == "ratings" else None
     return as_file(file, _given(), basis)
 
 
@@ -88,7 +88,9 @@ def sign_off(given: Values, day: str) -> Notice:
     return Notice(_("The day is signed off."), to=url_for(".report", day=chosen))
 
 
-def as_file(file: ReportFile, given: Mapping[str, str | None], basis: Basis | None = None) -> Response:
+def as_file(
+    file: ReportFile, given: Mapping[str, str | None], basis: Basis | None = None
+) -> Response:
     name = f"sabot-report{f'-{file.of}' * (file.of != 'lines')}.{file.format}"
     currency, calendar = casino().currency, casino().installation.calendar
     return Response(

@@ -15,9 +15,13 @@ from webadmin.schemas.patrons import Seating
 from webadmin.schemas.reports import PARAMETERS
 from webadmin.site.context import casino
 
-VisitQuery = Request.from_dict(
-    {name: field for name, field in PARAMETERS.items() if name not in ("by", "dealer", "kind")}
-    | {"basis": Choice(Basis, load_default=None)},
+
+class BasisQuery(Request):
+    basis = Choice(Basis, load_default=None)
+
+
+VisitQuery = BasisQuery.from_dict(
+    {name: field for name, field in PARAMETERS.items() if name not in ("by", "dealer", "kind")},
     name="VisitQuery",
 )
 

@@ -15,8 +15,7 @@ from shoe_driver.code_table import check_codes, parse_codes
 from shoe_driver.ports import make_reader
 from shoe_driver.protocols import DEFINED, PROTOCOLS, protocol_of
 from shoe_driver.reader_file import MAX_DEFINITION_BYTES, parse_definition
-from webadmin.schemas.fields import Stake
-from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, judged_by
+from webadmin.schemas.fields import Choice, Request, Stake, Switch, Text, Values, about, judged_by
 from webadmin.schemas.page_requests import Edit
 
 PROTOCOL_NAMES = (*PROTOCOLS, DEFINED)

@@ -12,9 +12,9 @@ from domain.errors import BadValue, NotFound
 from domain.language import _
 from domain.views.patrons.identities import identity, labels
 from domain.views.patrons.visits import Basis, VisitView
-from domain.views.reports.ratings import latest_visits, visits_in
 from domain.views.reports.chance import Point, curve_of
 from domain.views.reports.query import ReportQuery, parse_query
+from domain.views.reports.ratings import latest_visits, visits_in
 from domain.views.reports.report import Report, report_of
 from domain.views.reports.tray_entries import tray_entries
 from domain.views.reports.unfinished import Unfinished

@@ -181,7 +181,7 @@ def _if(condition: object, template: str) -> str:
 def _of_payouts(event: round_.Settled | round_.SettlementReversed) -> str:
     is_paying = isinstance(event, round_.Settled)
     if not event.bets:
-        return N_("There were no bets.")
+        return N_("No bet was keyed.")
     if not any(bet["commission"] for bet in event.bets):
         if is_paying:
             return N_("Settled {bets}: {taken} taken, {paid} paid.")

@@ -10,6 +10,8 @@ from typing import cast
 
 from sqlalchemy import func, select
 
+from domain.game.bets import KINDS
+from domain.game.drawing import Side
 from domain.game.odds import exact_odds
 from domain.game.stored_rules import stored_rules
 from domain.model.round_events import Opened
@@ -62,7 +64,11 @@ def theo_of_paid(rules_text: str, paid: Iterable[Paid]) -> Fraction:
 
 @lru_cache(maxsize=256)
 def main_edge(rules_text: str) -> Fraction:
-    """The mean of the edges on Player and Banker, since a rating does not say which was backed."""
-    rules, edges = stored_rules(rules_text), house_edges(rules_text)
-    main = [edge for kind, edge in edges.items() if rules.kind(kind).backs] or list(edges.values())
+    """The mean of the edges on Player and Banker, since a rating does not say which was backed.
+
+    Where the rules offer a side in several forms, the plainest stands for it.
+    """
+    edges = house_edges(rules_text)
+    offered = ([k for k in KINDS if k in edges and KINDS[k].backs is side] for side in Side)
+    main = [edges[kinds[0]] for kinds in offered if kinds] or list(edges.values())
     return sum(main, Fraction()) / len(main)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Table, bindparam, func, select
 
 from domain.language import Labelled, pgettext
 from domain.model.ledger import Flow
@@ -99,7 +99,7 @@ VISITS = select(
 ).select_from(visits.outerjoin(ratings, _rating.id == _visit.id))
 
 
-def _is_given(table: Any, *names: str) -> list[Expression]:
+def _is_given(table: Table, *names: str) -> list[Expression]:
     return [table.c[name] == bindparam(name) for name in names]
 
 
@@ -149,18 +149,30 @@ def visit_view(sql: Connection, visit_id: str) -> VisitView:
 
 def _view(sql: Connection, book: RuleBook, row: dict[str, Any]) -> VisitView:
     given = row | {name: row[name] or _NEVER for name in ("left_at", "left_steady")}
-    given |= {"since": row["seated_at"] if row["earlier"] else _EVER, "until": row["later"] or _NEVER}
+    given |= {
+        "since": row["seated_at"] if row["earlier"] else _EVER,
+        "until": row["later"] or _NEVER,
+    }
     buy_ins = sql.execute(_BUY_INS, given)[0][0] or 0
     rating = None if row["average_bet"] is None else Rating(*(row[f] for f in Rating._fields))
     basis = Basis.RATED if rating else Basis.UNRATED if row["seated_steady"] else Basis.KEYED
+    if basis is Basis.KEYED:
+        played, turnover, win, theo = _keyed(sql, book, given)
+    else:
+        played, turnover, win, theo = _rated(sql, book, given, rating, buy_ins)
     return VisitView(
-        row["id"],
-        identity(sql, row["patron"]),
-        *(row["table_name"], row["seat"], row["slot"]),
-        datetime.fromisoformat(row["seated_at"]),
-        row["left_at"] and datetime.fromisoformat(row["left_at"]),
-        *(basis, rating, row["rated_by"], buy_ins),
-        *_keyed(sql, book, given) if basis is Basis.KEYED else _rated(sql, book, given, rating, buy_ins),
+        **{name: row[name] for name in ("id", "seat", "slot", "rated_by")},
+        who=identity(sql, row["patron"]),
+        table=row["table_name"],
+        seated_at=datetime.fromisoformat(row["seated_at"]),
+        left_at=row["left_at"] and datetime.fromisoformat(row["left_at"]),
+        basis=basis,
+        rating=rating,
+        buy_ins=buy_ins,
+        rounds=played,
+        turnover=turnover,
+        win=win,
+        exact_theo=theo,
     )
 
 

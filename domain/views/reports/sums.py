@@ -78,7 +78,9 @@ _OF_COUNTS: dict[str, Expression] = {
     "win_by_counts": case((_COUNT_IS_UNKEYED, _count.counted_win)),
     "drop_in_counts": _unkeyed_drop(schema.counts),
     # An opening count ends a period without play, so the next one tells what the table is.
-    "unkeyed_rounds": case((_COUNT_IS_UNKEYED | _unkeyed_drop(schema.counts, 1).is_not(None), inline(0))),
+    "unkeyed_rounds": case(
+        (_COUNT_IS_UNKEYED | _unkeyed_drop(schema.counts, 1).is_not(None), inline(0))
+    ),
 }
 # Read table -> the dimensions that it knows, and what each row adds to the figures that it gives.
 _TRAY_ROWS: dict[str, tuple[set[str], dict[str, Expression]]] = {
@@ -110,7 +112,9 @@ def play_sums(sql: Connection, query: ReportQuery) -> Sums:
     tallies = [*(func.count(case((kind, 1))) for kind in kinds), func.sum(_playing_ms())]
     unkeyed = schema.unkeyed_rounds.c
     if_unkeyed = select(case((IS_SETTLED, inline(1)), else_=inline(0))).correlate(rounds)
-    tallies.append(func.sum(if_unkeyed.where(unkeyed.position == _round.position).scalar_subquery()))
+    tallies.append(
+        func.sum(if_unkeyed.where(unkeyed.position == _round.position).scalar_subquery())
+    )
     for *key, settled, voids, corrected, ms, not_keyed in _grouped(
         sql, source, list(chosen.c)[:-1], tallies
     ):

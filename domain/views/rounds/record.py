@@ -1,6 +1,6 @@
 """The round record: the same in `replay`, `export` and the API."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from domain.clock import utc_text
 from domain.game.cards import Card, code_of, total
@@ -37,12 +37,13 @@ class RoundRecord(TypedDict):
     flags: list[str]
     currency: str
     bets: list[BetRecord]
+    keyed: NotRequired[bool]  # given only if false: `bets` is then empty, whatever was staked
 
 
 def round_record(round_: RoundState) -> RoundRecord:
     layout, outcome = round_.visible, round_.outcome
     player, banker = _hand(layout, Side.PLAYER), _hand(layout, Side.BANKER)
-    return RoundRecord(
+    record = RoundRecord(
         id=str(round_.id),
         table=round_.table,
         shoe=round_.shoe,
@@ -62,6 +63,9 @@ def round_record(round_: RoundState) -> RoundRecord:
         currency=round_.currency.code,
         bets=[_bet(round_, spot) for spot in spots_in_order(round_)],
     )
+    if not round_.keyed:
+        record["keyed"] = False
+    return record
 
 
 def spots_in_order(round_: RoundState) -> list[Spot]:
