@@ -32,3 +32,8 @@ function shutMenu({ type, key, target }) {
 }
 addEventListener("click", shutMenu);
 addEventListener("keydown", shutMenu);
+
+// A quick choice types its own text into a field of its form.
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.fills) target.form.elements[target.dataset.fills].value = target.textContent;
+});
