@@ -12,11 +12,12 @@ from domain.files.spreadsheets import csv_chunks, xlsx_chunks
 from domain.game.money import Currency
 from domain.gaming_day import Calendar
 from domain.views.patrons.visits import VisitView
+from domain.views.reports.dealers import DealerLine
 from domain.views.reports.figures import NAMES, SUMS, UNKEYED
 from domain.views.reports.report import Report, ReportLine
 from domain.views.reports.signed import Adjustment
 
-PARTS = ("lines", "adjustments", "ratings")
+PARTS = ("lines", "adjustments", "ratings", "dealers")
 _ADJUSTMENT = ("day", "table", "at", "by", "cause", "round_id", "currency", *SUMS)
 _SIGNED = ("signed_by", "signed_at", *(f"signed_{name}" for name in SUMS), "adjustments")
 _VISIT = ("visit_id", "day", "table", "seat", "slot", "patron_id", "member_number", "name")
@@ -93,6 +94,9 @@ class ReportFile:
     ) -> Iterator[bytes]:
         records = (visit_record(visit, currency, calendar) for visit in visits)
         return self._written((*_VISIT, *_STAY, *_VISIT_MONEY), records)
+
+    def dealer_chunks(self, lines: Iterable[DealerLine]) -> Iterator[bytes]:
+        return self._written(DealerLine._fields, (line._asdict() for line in lines))
 
     def _written(self, header: Sequence[str], records: Iterable[Record]) -> Iterator[bytes]:
         if self.format == "jsonl":

@@ -10,11 +10,11 @@ from openpyxl import load_workbook
 from domain.application import tables
 from domain.application.money import slips
 from domain.errors import LateBet
+from domain.model.readings import Drawn
 from domain.model.table import Settings
 from shoe_driver.ports import port_identity
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR, hand
-from domain.model.readings import Drawn
 from tests.webadmin.test_working_alerts import ask, hold_a_round, rows_of, two_pits
 from tests.webadmin.visitor import text_of
 from webadmin.pages import rounds
@@ -105,10 +105,10 @@ def lines(visitor, query, *names):
 
 
 def test_hours_are_the_casinos_across_a_clock_change_and_months_are_of_gaming_days(
-    make_pit, site_of
+    make_pit, site_of, database_url
 ):
     """Adelaide goes from UTC+10:30 to +9:30 at 16:30 UTC on 4 April 2026."""
-    pit = make_pit(timezone="Australia/Adelaide")
+    pit = make_pit(timezone="Australia/Adelaide", database_url=database_url)
     desk = Desk(pit).open()
     for moment in (3, 31, 19, 29), (4, 4, 16, 29), (4, 4, 16, 31), (4, 4, 17, 31):
         wait_until(pit, 2026, *moment)
@@ -126,7 +126,11 @@ def test_hours_are_the_casinos_across_a_clock_change_and_months_are_of_gaming_da
     ]
     page = auditor.get("/reports?by=month")
     assert auditor.get(link(page, "100.00")).text.count('<tr id="round-') == 1
-    assert "02:00" in auditor.read("/reports?by=hour,pit,kind")
+    assert "02:00 No pit" in auditor.read("/reports?by=hour,pit,kind")
+    two_pits(pit)
+    assert lines(auditor, "by=pit&pit=North", "pit", "rounds") == [("North", 4)]
+    assert "dealer 4" in auditor.read("/reports/dealers?pit=North")
+    assert "0 open" in auditor.read("/alerts?severity=review&from_day=2026-04-06")
 
 
 def test_a_pits_report_follows_its_tables_and_cannot_sign_the_day(pit, site):
@@ -155,11 +159,15 @@ def test_a_report_names_its_patrons_beside_their_ids(pit, site, sabot):
         (ada, "00882", "'=Ada"),
         (zoe, "00881", "Zoe Lam"),
     ]
+    visits = site(AUDITOR).get("/reports/ratings?sort=-win&format=csv")
+    assert [(r["patron"], r["win"]) for r in rows_of(visits)] == [("Zoe Lam", "100.00"), ("'=Ada", "50.00")]
+    two_pits(pit)
+    assert "No visit matches" in site(AUDITOR).read("/reports/ratings?pit=South")
     printed = sabot("report", "--by", "patron", "--data", pit.folder).stdout
     assert ("Zoe Lam" in printed, zoe in printed) == (True, False)
 
 
-def test_the_dealers_report_counts_rounds_that_met_trouble(pit, site):
+def test_the_dealers_report_counts_rounds_that_met_trouble(pit, site, sabot):
     pit.play(BANKER_WINS, (1, "player", 100))
     pit.rule("void")
     pit.next_round()
@@ -178,3 +186,6 @@ def test_the_dealers_report_counts_rounds_that_met_trouble(pit, site):
     page = auditor.get("/reports/dealers")
     assert rows_of(auditor.get(link(page, "CSV")))[0]["late_bets"] == "1"
     assert ask(auditor, f"{API}/dealers?from_day=2026-03-02").json["dealers"] == []
+    printed = sabot("report", "--of", "dealers", "--data", pit.folder).stdout.splitlines()
+    assert printed[0].split()[-3:] == ["voids", "late", "bets"]
+    assert printed[1].split()[-4:] == ["1"] * 4

@@ -14,6 +14,7 @@ from webadmin.cli.output import chosen_format, format_option, standard_output, w
 if TYPE_CHECKING:
     from domain.application.installation import Installation
     from domain.views.patrons.visits import VisitView
+    from domain.views.reports.dealers import DealerLine
     from domain.views.reports.figures import Figures
     from domain.views.reports.report import Report
 
@@ -24,9 +25,9 @@ if TYPE_CHECKING:
 @format_option("a table to read")
 @click.option(
     "--of",
-    type=click.Choice(["lines", "adjustments", "ratings"]),
+    type=click.Choice(["lines", "adjustments", "ratings", "dealers"]),
     default="lines",
-    help="The report's lines, the adjustments to its signed days, or a rating for each visit.",
+    help="The report's lines, its signed days' adjustments, or a line for each visit or dealer.",
 )
 @click.option(
     "-o",
@@ -45,6 +46,7 @@ def report(
     """Report turnover, win and theo, by default for each table and gaming day."""
     from domain.application.access import Actor
     from domain.application.reports import days, queries
+    from domain.application.reports.dealers import dealers
     from domain.files.report_exports import ReportFile
 
     if as_json and file_format not in (None, "jsonl"):
@@ -58,6 +60,11 @@ def report(
             is_empty, chunks = not visits, as_file.visit_chunks(visits, currency, calendar)
             if not chosen:
                 chunks = iter([_visits(visits, casino.installation).encode()] if visits else [])
+        elif of == "dealers":
+            lines = dealers(casino, Actor.system(), given)
+            is_empty, chunks = not lines, as_file.dealer_chunks(lines)
+            if not chosen:
+                chunks = iter([_dealers(lines).encode()] if lines else [])
         else:
             found = days.report(casino, Actor.system(), given)
             is_empty, chunks = not found.lines, as_file.chunks(found, currency)
@@ -121,6 +128,12 @@ def _visits(visits: list["VisitView"], installation: "Installation") -> str:
         shown = ("-" if each is None else currency.shown(each) for each in money)
         rows.append([*row, f"{visit.rounds:,}", *shown, "" if visit.left_at else "seated"])
     return _aligned(rows, len(headings) - 1)
+
+
+def _dealers(lines: list["DealerLine"]) -> str:
+    rows = [[*(name.replace("_", " ") for name in lines[0]._fields), ""]]
+    rows += [[who or "-", *(_cell("", each) for each in figures), ""] for who, *figures in lines]
+    return _aligned(rows, 1)
 
 
 def _aligned(rows: list[list[str]], keys: int) -> str:

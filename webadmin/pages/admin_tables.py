@@ -15,6 +15,7 @@ from domain.language import _
 from domain.model.table import DEFAULT_FLOOR, Table
 from domain.views.log.significant import LogFilter
 from domain.views.rows.significant_rows import Significance
+from domain.views.tables.table_view import TableView
 from shoe_driver.ports import port_identity
 from shoe_driver.reader_file import definition_text
 from webadmin.live import streams as live
@@ -25,7 +26,6 @@ from webadmin.schemas.tables import PROTOCOL_NAMES, NewTable, TableEdit, setting
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
 from webadmin.site.listing import Column, Listing, at_hand, wants_file, whole
-from domain.views.tables.table_view import TableView
 
 blueprint = Pages("admin_tables", __name__, url_prefix="/admin/tables")
 

@@ -1,8 +1,10 @@
 """Rating patrons at a table where bets are not keyed, and the list of visits."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from operator import attrgetter
 
-from flask import render_template, request, url_for
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application import patrons
@@ -12,19 +14,39 @@ from domain.application.reports import queries
 from domain.application.tables.queries import tables_and_staff
 from domain.errors import BadValue, SabotError
 from domain.game.rules import PATRONS_PER_SEAT, Rules
-from domain.language import _
-from domain.views.patrons.visits import Basis
+from domain.language import _, pgettext
+from domain.views.patrons.visits import Basis, VisitView
 from webadmin.live import streams as live
+from webadmin.pages.reports import with_defaults
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.schemas.ratings import BasisQuery, RatingForm, SeatingForm, VisitQuery
 from webadmin.site.context import casino, permit, run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, Listing, wants_file
 
 blueprint = Pages("ratings", __name__)
 _QUICK_IN_MINIMUMS = (1, 2, 3, 5, 10, 20, 50, 100)
-_VISITS_PER_PAGE, _LAST_PAGE = 100, 100_000
-_DAYS_AT_FIRST = 7
+_MINUTE = timedelta(minutes=1)
+_LIST: Listing[VisitView] = Listing(
+    "visits",
+    "ratings.report",
+    [
+        Column("seated_at", _("Sat down"), attrgetter("seated_at"), "time"),
+        Column("patron", _("Patron"), attrgetter("who.label")),
+        Column("member_number", _("Member no."), attrgetter("who.member_number")),
+        Column("table", _("Table"), attrgetter("table")),
+        Column("seat", _("Seat"), attrgetter("seat")),
+        Column("basis", _("Basis"), attrgetter("basis")),
+        Column("minutes", _("Stayed"), lambda v: v.left_at and (v.left_at - v.seated_at) // _MINUTE, "number"),
+        Column("rounds", pgettext("how many", "Rounds"), attrgetter("rounds"), "number"),
+        Column("average_bet", _("Average bet"), attrgetter("average_bet"), "money"),
+        Column("win", _("House win"), attrgetter("win"), "money"),
+        Column("theo", _("Theo"), attrgetter("theo"), "money"),
+    ],
+    mark="after",
+    per_page=100,
+)
 
 
 @blueprint.get("/tables/<name>/ratings")
@@ -79,19 +101,22 @@ def rate(given: Values, visit_id: str) -> Notice:
 @blueprint.get("/reports/ratings")
 def report() -> ResponseReturnValue:
     permit(queries.rating_page)
-    given = filters_in_address(VisitQuery)
-    if not request.args:
-        today = casino().installation.calendar.day_of(casino().clock())
-        given["from_day"] = str(today - timedelta(days=_DAYS_AT_FIRST - 1))
+    given, count = with_defaults(filters_in_address(VisitQuery)), 0
     form = {"given": given, "tables": run(tables_and_staff)[0], "bases": list(Basis)}
-    page = min(from_address(PageQuery)["page"] or 1, _LAST_PAGE)
+
+    def fetch(mark: int | None, limit: int, _oldest: bool) -> tuple[Sequence[VisitView], object]:
+        nonlocal count
+        basis, skipped = from_address(BasisQuery)["basis"], mark or 0
+        visits, count = run(queries.rating_page, given, basis, limit, skipped)
+        return visits, skipped + limit if skipped + limit < count else None
+
+    if wants_file():
+        return _LIST.file(fetch)
     try:
-        basis, skipped = from_address(BasisQuery)["basis"], (page - 1) * _VISITS_PER_PAGE
-        visits, count = run(queries.rating_page, given, basis, _VISITS_PER_PAGE, skipped)
+        shown = _LIST.show(fetch, given, from_address(PageQuery)["after"])
     except BadValue as problem:
         return render_template("ratings/report.html", **form, problem=problem), 400
-    found = {"visits": visits, "count": count, "has_older": skipped + len(visits) < count}
-    return render_template("ratings/report.html", **form, **found, page=page)
+    return render_template("ratings/report.html", **form, shown=shown, visits=shown.rows, count=count)
 
 
 def _quick_choices(rules: Rules) -> list[int]:

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from domain.application.edits import fingerprint
 from domain.application.reports import days, queries
+from domain.application.reports.dealers import dealers
 from domain.application.rounds.queries import kinds_of_bet
 from domain.application.tables.queries import tables_and_staff
 from domain.errors import BadValue, SabotError
@@ -101,10 +102,14 @@ def as_file(
 ) -> Response:
     name = f"sabot-report{f'-{file.of}' * (file.of != 'lines')}.{file.format}"
     currency, calendar = casino().currency, casino().installation.calendar
+    if file.of == "ratings":
+        chunks = file.visit_chunks(run(queries.ratings, given, basis), currency, calendar)
+    elif file.of == "dealers":
+        chunks = file.dealer_chunks(run(dealers, given))
+    else:
+        chunks = file.chunks(run(days.report, given), currency)
     return Response(
-        file.visit_chunks(run(queries.ratings, given, basis), currency, calendar)
-        if file.of == "ratings"
-        else file.chunks(run(days.report, given), currency),
+        chunks,
         content_type=MEDIA_TYPES[file.format],
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )

@@ -1,6 +1,5 @@
 """Fill and credit slips: the list, and each as it is printed."""
 
-from functools import partial
 from operator import attrgetter
 
 from flask import render_template

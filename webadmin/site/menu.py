@@ -25,6 +25,7 @@ _BY_JOB = {
     _("Books"): (
         Item("/slips", _("Slips"), "VIEW"),
         Item("/reports", _("Reports")),
+        Item("/reports/ratings", _("Ratings")),
         Item("/reports/dealers", _("Dealers")),
     ),
     _("Audit"): (

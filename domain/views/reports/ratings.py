@@ -48,6 +48,8 @@ def _selected(query: ReportQuery, calendar: Calendar, basis: Basis | None) -> Qu
     for name in ("dealer", "kind"):
         if getattr(query, name):
             raise BadValue(_("A visit has no one dealer or kind of bet to filter by."), name)
+    if query.order:
+        raise BadValue(_("Ratings are in order of time. Only their page sorts them."), "sort")
     conditions = [HAS_BASIS[basis]] if basis else []
     if query.from_day:
         conditions.append(_visit.seated_at >= utc_text(calendar.span(query.from_day)[0]))
@@ -55,6 +57,8 @@ def _selected(query: ReportQuery, calendar: Calendar, basis: Basis | None) -> Qu
         conditions.append(_visit.seated_at < utc_text(calendar.span(query.to_day)[1]))
     if query.table:
         conditions.append(_visit.table_name == query.table)
+    if query.pit:
+        conditions.append(_visit.table_name.in_(query.tables_of_pit))
     if query.patron:
         conditions.append(_visit.patron.in_(ids_of(query.patron)))
     return VISITS.where(*conditions)
