@@ -56,6 +56,12 @@ class Unconfirmed(WrongMoment):
         self.confirmation = confirmation
 
 
+class UnknownMember(Unconfirmed):
+    """A number that nobody has would enrol a new member, and may only be mistyped."""
+
+    code = "unknown_member"
+
+
 class Overtaken(WrongMoment):
     """Somebody else, or the shoe, changed the round since the caller looked at it."""
 

@@ -27,6 +27,7 @@ class Permission(Enum):
     PROTECT = auto()
     OVERSEE = auto()
     INVESTIGATE = auto()
+    ENROL = auto()
 
 
 _OF_AUDITORS = {
@@ -42,8 +43,8 @@ _GRANTED: dict[Role | None, set[Permission]] = {
     - {Permission.MANAGE, Permission.OVERSEE, Permission.INVESTIGATE},
     Role.AUDITOR: _OF_AUDITORS,
     Role.SURVEILLANCE: _OF_AUDITORS | {Permission.ANSWER, Permission.INVESTIGATE},
-    Role.ADMIN: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE},
-    None: (_OF_AUDITORS - {Permission.ANNOTATE}) | {Permission.MANAGE},
+    Role.ADMIN: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE, Permission.ENROL},
+    None: (_OF_AUDITORS - {Permission.ANNOTATE}) | {Permission.MANAGE, Permission.ENROL},
 }
 
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from domain.application import reactions
 from domain.application.access import NOBODY, Actor, Permission, require
-from domain.application.contexts import CommandContext
+from domain.application.contexts import CallSupervisor, CommandContext
 from domain.clock import SMALLEST_STEP, Clock, Instant, SteadyClock, system_clock
 from domain.errors import Forbidden
 from domain.model.base import Moment
@@ -98,6 +98,11 @@ class Casino:
                 context.react()
         except Forbidden as refusal:
             self._log_refusal(actor, refusal)
+            raise
+        except CallSupervisor as refusal:
+            if refusal.tell_pit:
+                with self.unchecked(actor.name) as context:
+                    refusal.tell_pit(context)
             raise
 
     @contextmanager

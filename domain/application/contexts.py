@@ -1,10 +1,13 @@
 """What a command or a query is given: who asks, and the store as it may use it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
 
 from domain.application.access import Actor, Permission, as_now
+from domain.errors import WrongMoment
+from domain.language import _
 from domain.model.base import Moment, Source
 from domain.model.matter import Clearance
 from domain.model.note import Access, Note
@@ -74,3 +77,13 @@ class CommandContext:
 
     def log_access(self, what: Access, text: str) -> None:
         self.tx.add(Note.of_access(self.casino.new_id(), what, text, self.moment))
+
+
+class CallSupervisor(WrongMoment):
+    """The dealer is not told why. `tell_pit` is run once the refused command has been undone."""
+
+    code = "call_supervisor"
+
+    def __init__(self, tell_pit: Callable[[CommandContext], None] | None = None) -> None:
+        super().__init__(_("Call the supervisor."))
+        self.tell_pit = tell_pit

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from domain.clock import utc_text
 from domain.store import schema
 from domain.store.database import Connection
-from domain.store.schema import grants, passwords
+from domain.store.schema import badges, grants, passwords
 from domain.store.statements import Upsert, first_value
 
 _failures, _grant = schema.failures.c, grants.c
@@ -47,6 +47,29 @@ def password_hash(sql: Connection, name: str) -> str | None:
 def save_password_hash(sql: Connection, name: str, hashed: str) -> None:
     sql.execute(Upsert(passwords), {"name": name, "hash": hashed})
     clear_failures(sql, name)
+
+
+def badge_holder(sql: Connection, badge: str) -> tuple[str, str] | None:
+    """Their name, and the hash of their PIN."""
+    query = select(badges.c.name, badges.c.pin_hash).filter_by(badge_hash=_digest(badge))
+    return next(((name, hashed) for name, hashed in sql.execute(query)), None)
+
+
+def has_badge(sql: Connection, name: str) -> bool:
+    return bool(sql.execute(select(badges.c.name).filter_by(name=name)))
+
+
+def save_badge(sql: Connection, name: str, badge: str, pin_hash: str) -> None:
+    sql.execute(Upsert(badges), {"name": name, "badge_hash": _digest(badge), "pin_hash": pin_hash})
+    clear_failures(sql, name)
+
+
+def save_pin_hash(sql: Connection, name: str, pin_hash: str) -> None:
+    sql.execute(update(badges).filter_by(name=name).values(pin_hash=pin_hash))
+
+
+def delete_badge(sql: Connection, name: str) -> None:
+    sql.execute(delete(badges).filter_by(name=name))
 
 
 def failures(sql: Connection, name: str, since: datetime) -> int:
@@ -94,7 +117,7 @@ def _read(kind: GrantKind, identity: str, subject: str, label: str, *times: str)
 
 
 def _digest(secret: str) -> str:
-    # Secrets are 256 random bits, so a fast hash is enough.
+    # Secrets are 256 random bits, and a badge opens nothing alone, so a fast hash is enough.
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

@@ -86,7 +86,22 @@ _STEADY_TIME = [
     _AddColumn(pulses, optional("heard_until")),
 ]
 
-MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME)
+patron_remarks = Table(
+    "patron_remarks",
+    _TABLES,
+    key("patron"),
+    key("version", INTEGER),  # of the patron's event that tells of it
+    required("kind"),
+    required("text"),
+    required("author"),
+    required("at"),
+)
+badges = Table(
+    "badges", _TABLES, key("name"), required("badge_hash", unique=True), required("pin_hash")
+)
+_REMARKS_AND_BADGES = _created(patron_remarks, badges)
+
+MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES)
 _ALL_FACTS, _SAVE_FACT = select(facts), Upsert(facts)
 
 

@@ -47,6 +47,8 @@ def test_a_table_opens_buys_in_fills_plays_closes_and_is_in_the_days_report(tmp_
         dealer.dialog.get_by_label("Member number").fill("1042")
         dealer.dialog.get_by_label("Name").fill("张三")
         dealer.press("Enter")
+        expect(dealer.dialog).to_contain_text("No member has the number 1042.")
+        dealer.press("Enter")
         expect(dealer.page.locator("#seat-1")).to_contain_text("张三")
 
         dealer.tap("Tray")

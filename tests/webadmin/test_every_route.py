@@ -11,7 +11,7 @@ from domain.application.audit.checkpoints import Keeper
 from domain.application.money import slips
 from domain.application.protection import cases
 from domain.application.rounds import dealing
-from domain.application.staff import GrantKind
+from domain.application.staff import GrantKind, badges
 from domain.model.ledger import Flow
 from shoe_driver.protocols import PROTOCOLS
 from tests.desk import BANKER_WINS, MARKED, Desk
@@ -30,6 +30,7 @@ BACK_OFFICE = EVERYBODY - {"dealer"}
 # "METHOD endpoint" -> the roles that get past its guard. The first match counts.
 GUARDS = {
     "* account.password": EVERYBODY,
+    "* account.pin": EVERYBODY,
     "GET account.session": EVERYBODY,
     "GET floor.*": EVERYBODY,
     "GET tables.*": EVERYBODY,
@@ -57,6 +58,12 @@ GUARDS = {
     "GET patrons.*": BACK_OFFICE,
     "POST patrons.name": {"supervisor"},
     "POST patrons.separate": {"supervisor"},
+    "POST patrons.add": {"supervisor", "admin"},
+    "POST patrons.set_status": {"supervisor", "admin"},
+    "POST patrons.add_note": {"supervisor", "auditor", "surveillance"},
+    "POST patrons.describe": {"supervisor", "auditor", "surveillance"},
+    "* imports.members": {"supervisor", "admin"},
+    "* imports.staff": {"admin"},
     "GET debts.*": EVERYBODY,
     "POST debts.*": AT_THE_TABLE,
     "POST patrons.erase": {"admin"},
@@ -77,6 +84,7 @@ WANTED = {
     "add_case_rounds": ("rounds",),
     "name_patron": ("member_number",),
 }
+LISTS = {"import_member_list": b"number\n88005\n", "import_staff_list": b"name,role\nlee,dealer\n"}
 USERS = pytest.mark.parametrize(
     "user", [DEALER, MANAGER, AUDITOR, ADMIN, EYE], ids=lambda u: u.role
 )
@@ -168,6 +176,13 @@ def forms_of(user, things):
         "console.read_amount": {"amount": "25"},
         "debts.settle": {"round": things["round_id"], "number": 1},
         "debts.write_off": {"round": things["round_id"], "number": 2, **voiding},
+        "account.pin": {"password": PASSWORD, "pin": "2468"},
+        "admin_staff.set_badge": {"badge": "7002", "pin": "1357"},
+        "imports.members": {"file": (io.BytesIO(LISTS["import_member_list"]), "members.csv")},
+        "imports.staff": {"file": (io.BytesIO(LISTS["import_staff_list"]), "staff.csv")},
+        "patrons.add": {"member_number": "88002"},
+        "patrons.add_note": {"note": "Likes seat 8"},
+        "patrons.set_status": {"status": "active"},
         "patrons.erase": {"sure": "on"},
         "patrons.name": {"member_number": "88001", "name": "Ada Lee"},
         "patrons.separate": {"patron": things["patron_id"]},
@@ -205,10 +220,13 @@ def body_for(operation, user, things):
         "approver": credentials(second_to(user)),
         "kind": "banker",
         "member_number": "88001",
+        "badge": "7002",
+        "pin": "1357",
     }
     content = operation.get("requestBody", {}).get("content", {}).get("application/json")
     if content is None:
-        return {"data": b"player,banker\nK 9,7 K\n"} if "requestBody" in operation else {}
+        file = LISTS.get(operation["operationId"], b"player,banker\nK 9,7 K\n")
+        return {"data": file} if "requestBody" in operation else {}
     schema = document()["components"]["schemas"][content["schema"]["$ref"].rpartition("/")[2]]
     wanted = [*schema.get("required", ()), *WANTED.get(operation["operationId"], ())]
     choices = {name: schema["properties"][name].get("enum") for name in wanted}
@@ -244,6 +262,7 @@ def test_nothing_is_shown_or_done_without_signing_in(pit, site, routes):
 @USERS
 def test_each_role_can_use_its_own_pages_and_no_others(pit, site, things, routes, user):
     pit.give_password(user, second_to(user))
+    badges.set_badge(pit.casino, ADMIN, user.name, "7001", "1357")
     visitor, forms, wrong = site(user), forms_of(user, things), []
     for method, endpoint, address in routes:
         if is_hidden(endpoint) or address.startswith(PREFIX):

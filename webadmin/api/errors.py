@@ -28,7 +28,9 @@ class Problem(Reply):
         metadata={"description": "With `outside_limits`: send it back with the `approver`."}
     )
     confirmation = fields.String(
-        metadata={"description": "With `unconfirmed_merge`: send it back to go ahead."}
+        metadata={
+            "description": "With `unconfirmed_merge` or `unknown_member`: send it back to go on."
+        }
     )
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:

@@ -1,4 +1,4 @@
-"""Exports, and checking a hand history. A file is not JSON, so these are declared more fully."""
+"""Exports, imports and hand histories. A file is not JSON, so these are declared more fully."""
 
 import io
 from collections.abc import Callable
@@ -9,13 +9,17 @@ from flask import Response, jsonify
 from marshmallow import RAISE, Schema, fields
 
 from domain.application.audit.histories import open_history
+from domain.application.imports import Importer
+from domain.application.patrons.importing import import_members
 from domain.application.reports import days
 from domain.application.rounds.exports import export_chunks
+from domain.application.staff.importing import import_staff
 from domain.errors import BadValue
 from domain.files.histories.history import MOST_LISTED, UPLOAD_LIMITS
 from domain.files.histories.limits import MEGABYTE
 from domain.files.histories.questions import NeedsAnswer
 from domain.files.histories.referee import Verdict
+from domain.files.lists import LIST_LIMITS
 from domain.files.report_exports import ReportFile
 from domain.files.round_exports import MEDIA_TYPES, Export
 from domain.language import _
@@ -27,12 +31,13 @@ from webadmin.pages.reports import as_file
 from webadmin.schemas.api_requests import Parser, bounded_body
 from webadmin.schemas.audit import CheckQuery
 from webadmin.schemas.fields import Choice, Values, about, many
+from webadmin.schemas.imports import ImportQuery
 from webadmin.schemas.reports import ReportFileQuery
 from webadmin.schemas.rounds import ExportQuery
 from webadmin.site.context import run
 from webadmin.site.security import accepts_upload
 
-routes = Routes("files", "Exports, and hand histories from elsewhere.")
+routes = Routes("files", "Exports, lists of people, and hand histories from elsewhere.")
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 _FILES = dict.fromkeys(MEDIA_TYPES.values(), _FILE)
@@ -59,6 +64,14 @@ class CheckedHistory(Reply):
     listed = many(
         Finding, metadata=about(f"The first {MOST_LISTED} faults, and as many skipped rows.")
     )
+
+
+class ImportedList(Reply):
+    dry_run = fields.Boolean(metadata=about("If so, nothing was stored."))
+    added = fields.Integer()
+    updated = fields.Integer()
+    unchanged = fields.Integer()
+    notes = fields.List(fields.String(), metadata=about("Such as the exclusions that it lifts."))
 
 
 def _declare(
@@ -119,7 +132,39 @@ def check_history(given: Values) -> Response:
     try:
         history = run(open_history, io.BytesIO(body), given, given.get("encoding"))
     except NeedsAnswer as question:
-        query = "&".join(f"{name}=…" for name in question.asked)
-        text = _("{problem} Say which with ?{query}", problem=question.problem, query=query)
-        raise BadValue(text, question.field) from question
+        raise _asked_in_query(question) from question
     return jsonify(CheckedHistory().dump(history.summary()))
+
+
+_IMPORTED = {"application/json": {"schema": ImportedList}}
+_LIST = {"required": True, "content": {"application/octet-stream": _FILE}}
+_MOST_LIST_BYTES = LIST_LIMITS.file_mb * MEGABYTE
+
+
+@_declare("POST", "/members/import", import_members, ImportQuery, _IMPORTED, requestBody=_LIST)
+@accepts_upload(_MOST_LIST_BYTES + 1)
+def import_member_list(given: Values) -> Response:
+    """Add and update members, all or none. The body is the CSV or XLSX file itself."""
+    return _import(import_members, given)
+
+
+@_declare("POST", "/staff/import", import_staff, ImportQuery, _IMPORTED, requestBody=_LIST)
+@accepts_upload(_MOST_LIST_BYTES + 1)
+def import_staff_list(given: Values) -> Response:
+    """Add and update users, all or none. The body is the CSV or XLSX file itself."""
+    return _import(import_staff, given)
+
+
+def _import(importer: Importer, given: Values) -> Response:
+    file = io.BytesIO(bounded_body(_MOST_LIST_BYTES, LIST_LIMITS.too_large().message))
+    try:
+        done = run(importer, file, given["encoding"], given["dry_run"])
+    except NeedsAnswer as question:
+        raise _asked_in_query(question) from question
+    return jsonify(ImportedList().dump(done))
+
+
+def _asked_in_query(question: NeedsAnswer) -> BadValue:
+    query = "&".join(f"{name}=…" for name in question.asked)
+    text = _("{problem} Say which with ?{query}", problem=question.problem, query=query)
+    return BadValue(text, question.field)

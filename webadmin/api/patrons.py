@@ -5,6 +5,7 @@ from marshmallow import fields
 from domain.application import patrons
 from domain.application.patrons import queries
 from domain.application.patrons import seats as seating
+from domain.model.patron import MemberStatus
 from domain.model.round_state import Status
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
@@ -34,7 +35,10 @@ class Sitter(Reply):
 class FoundPatron(Reply):
     patron = fields.Nested(Identity, attribute="who")
     visits = fields.Integer()
-    last_seated_at = Time()
+    last_seated_at = Time(allow_none=True)
+    status = Choice(MemberStatus)
+    until = fields.Date(allow_none=True)
+    description = fields.String()
 
 
 class DayOfCash(Reply):
@@ -109,7 +113,7 @@ routes.post("/patrons/<patron_id>/separate", patrons.separate).direct(
     "separate_patron", "Undo a merge. The id is the one that the patron had before it."
 )
 routes.post("/patrons/<patron_id>/erase", patrons.erase).direct(
-    "erase_patron", "Forget a patron's name and number for good. Their play stays."
+    "erase_patron", "Forget a patron's details and notes. An excluded member's number is kept."
 )
 routes.get("/patrons", queries.search, listing("patrons", FoundPatron), Search).direct(
     "list_patrons", "The first hundred who match or, with no search, who came last."

@@ -3,13 +3,13 @@
 from marshmallow import fields
 
 from domain.application.staff import accounts as staff
-from domain.application.staff import queries, sessions
+from domain.application.staff import badges, queries, sessions
 from domain.errors import NotSignedIn
 from domain.model.staff import Role, Staff
 from webadmin.api.replies import Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Choice, Values, about
-from webadmin.schemas.staff import NewPassword, NewUser, OwnPassword, UserChange
+from webadmin.schemas.staff import NewBadge, NewPassword, NewUser, OwnPassword, OwnPin, UserChange
 from webadmin.site.approvers import WrongPassword
 from webadmin.site.context import casino, run
 
@@ -47,6 +47,15 @@ def change_own_password(given: Values) -> None:
         raise WrongPassword(refusal.message, "old_password") from refusal
 
 
+@routes.put("/me/pin", badges.change_own_pin, takes=OwnPin)
+def change_own_pin(given: Values) -> None:
+    """Change the PIN of the caller's badge."""
+    try:
+        run(badges.change_own_pin, **given)
+    except NotSignedIn as refusal:
+        raise WrongPassword(refusal.message, "password") from refusal
+
+
 @routes.get("/users", queries.users, listing("users", User))
 def list_users() -> dict[str, object]:
     """Every user, disabled ones too."""
@@ -75,6 +84,12 @@ def change_user(given: Values, name: str) -> dict[str, object]:
 
 routes.put("/users/<name>/password", staff.reset_password, takes=NewPassword).direct(
     "reset_password", "Give a user a new password. This lifts a lock-out, and ends their sessions."
+)
+routes.put("/users/<name>/badge", badges.set_badge, takes=NewBadge).direct(
+    "set_badge", "Give a user a badge and a PIN, in place of any that they had."
+)
+routes.delete("/users/<name>/badge", badges.remove_badge).direct(
+    "remove_badge", "Take a user's badge away."
 )
 
 

@@ -31,6 +31,7 @@ _MODULES = {
     "listen": "installer",
     "move": "backup",
     "odds": "game",
+    "patron": "imports",
     "ports": "installer",
     "protection": "protection",
     "rebuild": "setup",

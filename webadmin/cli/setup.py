@@ -8,6 +8,7 @@ from click.core import ParameterSource
 
 from domain.errors import BadValue
 from webadmin.cli import options
+from webadmin.cli.imports import import_staff
 from webadmin.cli.options import casino_in, data_option, database_option, progress_bar, say
 
 _ROLES = ("dealer", "supervisor", "auditor", "admin", "surveillance")
@@ -100,7 +101,7 @@ def add_display(name: str, data: Path) -> None:
         click.echo(f"/display/{staff.add_display_link(casino, Actor.system(), name)}")
 
 
-@click.group()
+@click.group(commands=[import_staff])
 def user() -> None:
     """Manage staff."""
 

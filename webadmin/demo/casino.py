@@ -15,6 +15,7 @@ from domain.application.alerts.queries import still_open
 from domain.application.casino import Casino
 from domain.application.installation import create_installation
 from domain.application.reports import days
+from domain.application.staff.badges import set_badge
 from domain.application.tables.queries import settings_of
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import SabotError, WrongMoment
@@ -30,6 +31,7 @@ from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.dealer import Script, SimulatedDealer
 from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.outlets import Outlet, TcpOutlet
+from webadmin.demo.members import import_demo_members
 
 _RULES_OF_TABLES = ("standard", "no-commission", "ez", "all")  # the first is the visitor's
 _DAYS_OF_HISTORY = 3
@@ -68,6 +70,9 @@ class DemoCasino:
         for role, name in _USERS.items():
             password = self.supervisor_password if role is Role.SUPERVISOR else None
             staff.add_user(self.casino, Actor.system(), name, role, password)
+        self.supervisor_badge = "7001", f"{secrets.randbelow(10_000):04}"
+        set_badge(self.casino, Actor.system(), _USERS[Role.SUPERVISOR], *self.supervisor_badge)
+        import_demo_members(self.casino)
         today = installation.calendar.day_of(clock())
         supervisor = Actor(_USERS[Role.SUPERVISOR], Role.SUPERVISOR)
         days.sign_off(self.casino, supervisor, today - timedelta(days=_DAYS_OF_HISTORY))

@@ -23,6 +23,10 @@ class Demo(Protocol):
     def supervisor_password(self) -> str:
         """Random, and shown to the visitor so that they can approve on the console."""
 
+    @property
+    def supervisor_badge(self) -> tuple[str, str] | None:
+        """Its number and PIN, which are shown likewise."""
+
     def draw(self) -> None:
         """Draw the next card from the visitor's emulated shoe."""
 

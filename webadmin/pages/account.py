@@ -6,12 +6,12 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application.audit.queries import log_length
-from domain.application.staff import sessions
-from domain.application.staff.queries import has_staff
-from domain.errors import BadValue, NotSignedIn
+from domain.application.staff import badges, sessions
+from domain.application.staff.queries import has_staff, holds_own_badge
+from domain.errors import BadValue, NotSignedIn, WrongMoment
 from domain.language import _
 from webadmin.schemas.page_requests import from_form
-from webadmin.schemas.staff import Credentials, OwnPasswordForm
+from webadmin.schemas.staff import Credentials, OwnPasswordForm, OwnPin
 from webadmin.site.context import actor, casino, run, sign_in, sign_out, signed_in
 from webadmin.site.language import translated
 
@@ -65,7 +65,22 @@ def password() -> ResponseReturnValue:
             sign_in(who)
             flash(translated(_("Your password is changed, and your other screens are signed out.")))
             return redirect("/", 303)
-    return render_template("account/password.html", problem=problem), 400 if problem else 200
+    page = render_template("account/password.html", problem=problem, has_badge=run(holds_own_badge))
+    return page, 400 if problem else 200
+
+
+@blueprint.route("/pin", methods=["GET", "POST"])
+def pin() -> ResponseReturnValue:
+    who, problem = actor(), None
+    if request.method == "POST":
+        try:
+            badges.change_own_pin(casino(), who, **from_form(OwnPin))
+        except (BadValue, NotSignedIn, WrongMoment) as refusal:
+            problem = refusal
+        else:
+            flash(translated(_("Your PIN is changed.")))
+            return redirect("/", 303)
+    return render_template("account/pin.html", problem=problem), 400 if problem else 200
 
 
 @blueprint.get("/healthz")

@@ -5,14 +5,14 @@ from flask import render_template, url_for
 from domain.application import staff
 from domain.application.audit.queries import significant_events
 from domain.application.edits import fingerprint
-from domain.application.staff import queries
+from domain.application.staff import badges, queries
 from domain.errors import SabotError
 from domain.language import _
 from domain.model.staff import Role
 from domain.views.log.significant import LogFilter
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
-from webadmin.schemas.staff import Label, NewPassword, NewUser, UserEdit
+from webadmin.schemas.staff import Label, NewBadge, NewPassword, NewUser, UserEdit
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
 
@@ -43,6 +43,7 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
         seen=fingerprint(member.role, member.enabled),
         locked=locked,
         roles=list(Role),
+        has_badge=run(queries.holds_badge, name),
         tokens=run(queries.tokens, name),
         history=run(significant_events, changes, from_address(PageQuery)["before"]),
         problem=problem,
@@ -60,6 +61,18 @@ def change(given: Values, name: str) -> Notice:
 def reset_password(given: Values, name: str) -> Notice:
     run(staff.reset_password, name, given["password"])
     return Notice(_("The password is set."))
+
+
+@blueprint.form("/<name>/badge", badges.set_badge, NewBadge, user)
+def set_badge(given: Values, name: str) -> Notice:
+    run(badges.set_badge, name, **given)
+    return Notice(_("The badge and PIN are set."))
+
+
+@blueprint.form("/<name>/badge/remove", badges.remove_badge, Request, user)
+def remove_badge(given: Values, name: str) -> Notice:
+    run(badges.remove_badge, name)
+    return Notice(_("The badge is taken away."), _("They had no badge."))
 
 
 @blueprint.form("/<name>/tokens", staff.add_token, Label, user)

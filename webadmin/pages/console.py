@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from domain.application.access import Actor
 from domain.application.patrons import seats as seating
 from domain.application.rounds import betting, dealing, queries
+from domain.application.staff.badges import check_may_take_screen
 from domain.errors import SabotError
 from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
@@ -55,7 +56,8 @@ def hand_over(name: str) -> ResponseReturnValue:
     """The relief takes the table, and this browser with it."""
     try:
         permit(dealing.sign_in)
-        relief = holder_of(from_form(Credentials), "password")
+        relief = holder_of(given := from_form(Credentials), "password")
+        check_may_take_screen(relief, given["password"])
         dealing.sign_in(casino(), relief, name)
         sign_in(relief)
     except SabotError as error:

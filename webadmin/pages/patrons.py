@@ -4,16 +4,26 @@ from flask import render_template, request, url_for
 
 from domain.application import patrons
 from domain.application.edits import fingerprint
-from domain.application.patrons import queries
+from domain.application.patrons import members, queries, remarks
 from domain.application.patrons.identities import edit_details
 from domain.application.protection import queries as protection
 from domain.application.rounds.queries import kinds_of_bet
 from domain.errors import SabotError
-from domain.language import _
+from domain.language import _, joined
+from domain.model.patron import MemberStatus
 from domain.views.patrons.identities import MOST_FOUND
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import from_address
-from webadmin.schemas.patrons import DetailsEdit, Erasure, Search, Separation
+from webadmin.schemas.patrons import (
+    DescriptionEdit,
+    DetailsEdit,
+    Erasure,
+    MemberStatusEdit,
+    NewMember,
+    PatronNote,
+    Search,
+    Separation,
+)
 from webadmin.site.context import may, permit, run
 from webadmin.site.forms import Notice, Pages
 
@@ -23,16 +33,30 @@ _ROUNDS_PER_PAGE = 40
 
 
 @blueprint.get("")
-def search() -> str:
+def search(problem: SabotError | None = None) -> str:
     permit(queries.search)
-    sought = from_address(Search)["search"]
-    found = run(queries.search, sought)
-    return render_template("money/patrons.html", found=found, sought=sought, most=MOST_FOUND)
+    given = from_address(Search)
+    return render_template(
+        "money/patrons.html",
+        found=run(queries.search, **given),
+        sought=given["search"],
+        status=given["status"],
+        statuses=list(MemberStatus),
+        most=MOST_FOUND,
+        problem=problem,
+    )
+
+
+@blueprint.form("", members.add_member, NewMember, search)
+def add(given: Values) -> Notice:
+    page = url_for(".patron", patron_id=run(members.add_member, **given))
+    return Notice(_("The member is added."), _("They are a member already."), page)
 
 
 @blueprint.get("/<patron_id>")
 def patron(patron_id: str, problem: SabotError | None = None) -> str:
     account = run(queries.account, patron_id)
+    standing = run(queries.standing_of, patron_id)
     return render_template(
         "money/patron.html",
         account=account,
@@ -43,6 +67,10 @@ def patron(patron_id: str, problem: SabotError | None = None) -> str:
         merged=run(queries.merged_into, account.who.id),
         bet_labels=run(kinds_of_bet),
         seen=fingerprint(account.who),
+        standing=standing,
+        statuses=list(MemberStatus),
+        status_seen=members.status_fingerprint(standing),
+        description_seen=fingerprint(standing.description),
         problem=problem,
     )
 
@@ -62,5 +90,27 @@ def separate(given: Values, patron_id: str) -> Notice:
 
 @blueprint.form("/<patron_id>/erase", patrons.erase, Erasure, patron)
 def erase(given: Values, patron_id: str) -> Notice:
-    run(patrons.erase, patron_id, given["seen"])
+    if run(patrons.erase, patron_id, given["seen"]):
+        kept = _("The member number is kept for as long as they are excluded.")
+        return Notice(
+            joined([_("The name and notes are erased."), kept]), kept, needs_attention=True
+        )
     return Notice(_("The details are erased."), _("There were no details to erase."))
+
+
+@blueprint.form("/<patron_id>/status", members.set_status, MemberStatusEdit, patron)
+def set_status(given: Values, patron_id: str) -> Notice:
+    run(members.set_status, patron_id, seen=given.pop("status_seen"), **given)
+    return Notice(_("The status is saved."))
+
+
+@blueprint.form("/<patron_id>/notes", remarks.add_note, PatronNote, patron)
+def add_note(given: Values, patron_id: str) -> Notice:
+    run(remarks.add_note, patron_id, given["note"])
+    return Notice(_("The note is added."), _("That note is there already."))
+
+
+@blueprint.form("/<patron_id>/description", remarks.describe, DescriptionEdit, patron)
+def describe(given: Values, patron_id: str) -> Notice:
+    run(remarks.describe, patron_id, given["description"], given["description_seen"])
+    return Notice(_("The description is saved."))

@@ -1,9 +1,16 @@
 """Seating, naming and finding patrons."""
 
+from collections.abc import Mapping
+from datetime import date
+
 from marshmallow import ValidationError, fields, validates
 
+from domain.application.patrons.members import LONGEST_REASON
+from domain.application.patrons.remarks import LONGEST_DESCRIPTION, LONGEST_NOTE
+from domain.errors import BadValue
 from domain.language import _
-from webadmin.schemas.fields import Request, Switch, Text, about, page_size
+from domain.model.patron import MemberStatus
+from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, page_size
 from webadmin.schemas.money import ChairName
 from webadmin.schemas.page_requests import Edit
 
@@ -18,7 +25,7 @@ class Naming(Details):
         80,
         load_default=None,
         metadata=about(
-            "Give an empty one to be asked before a merge with a member, and then the one that "
+            "Give an empty one to be asked before a merge or an enrolment, and then the one that "
             "the refusal holds. A supervisor who does so can also merge one member into another."
         ),
     )
@@ -29,14 +36,47 @@ class Seating(ChairName, Details):
         80,
         load_default=None,
         metadata=about(
-            "Give an empty one to be told whose number it is before a member is seated, and then "
-            "the one that the refusal holds."
+            "Give an empty one to be told first whose number it is, or that it is nobody's, and "
+            "then the one that the refusal holds."
         ),
     )
 
 
 class Search(Request):
-    search = Text(80, load_default="", metadata=about("Part of a member number or a name."))
+    search = Text(80, load_default="", metadata=about("Part of a number, name or description."))
+    status = Choice(MemberStatus, load_default=None)
+
+
+class NewMember(Details):
+    member_number = Text(40, required=True)
+
+
+class MemberStatusChange(Request):
+    status = Choice(MemberStatus, required=True)
+    reason = Text(LONGEST_REASON, load_default="", metadata=about("Needed, unless it is `active`."))
+    until = fields.Date(load_default=None, metadata=about("The last gaming day on which it holds."))
+
+
+class MemberStatusEdit(MemberStatusChange):
+    status_seen = fields.String(load_default=None)
+
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        try:
+            return {"until": date.fromisoformat(day) if (day := form.get("until")) else None}
+        except ValueError as error:
+            raise BadValue(_("That is not a day: write it like 2026-03-01."), "until") from error
+
+
+class PatronNote(Request):
+    note = Text(LONGEST_NOTE, required=True)
+
+
+class Description(Request):
+    description = Text(LONGEST_DESCRIPTION, load_default="")
+
+
+class DescriptionEdit(Description):
+    description_seen = fields.String(load_default=None)
 
 
 class PatronPageQuery(Request):

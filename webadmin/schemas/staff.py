@@ -19,7 +19,10 @@ class Approvable(Request):
     approver = fields.Nested(
         Credentials,
         load_default=None,
-        metadata=about("A supervisor who gives their own credentials at the caller's screen."),
+        metadata=about(
+            "A supervisor who gives their own credentials at the caller's screen. "
+            "A badge and its PIN may take the place of the name and the password."
+        ),
     )
 
     def read_form(self, form: Mapping[str, str]) -> Values:
@@ -58,6 +61,16 @@ class OwnPassword(NewPassword):
 class OwnPasswordForm(NewPassword):
     old = Text(staff.MAX_PASSWORD_LENGTH, required=True)
     again = Text(staff.MAX_PASSWORD_LENGTH, required=True)
+
+
+class NewBadge(Request):
+    badge = Text(300, required=True, metadata=about("Its number, or what a reader types for it."))
+    pin = Text(20, required=True, metadata=about("4 to 6 digits.") | {"format": "password"})
+
+
+class OwnPin(Request):
+    password = Text(staff.MAX_PASSWORD_LENGTH, required=True, metadata={"format": "password"})
+    pin = Text(20, required=True, metadata=about("4 to 6 digits.") | {"format": "password"})
 
 
 class Label(Request):

@@ -1,7 +1,7 @@
 """A second person, who gives their own credentials at somebody's screen."""
 
 from domain.application.access import Actor
-from domain.application.staff import sessions
+from domain.application.staff import badges
 from domain.errors import BadValue, Forbidden, NotSignedIn
 from domain.language import _
 from webadmin.schemas.fields import Values
@@ -16,7 +16,7 @@ class WrongPassword(Forbidden):
 
 def holder_of(credentials: Values, field: str) -> Actor:
     try:
-        return sessions.authenticate(casino(), credentials["name"], credentials["password"])
+        return badges.second_at_the_screen(casino(), credentials["name"], credentials["password"])
     except NotSignedIn as refusal:
         raise WrongPassword(refusal.message, field) from refusal
 

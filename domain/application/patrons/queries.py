@@ -3,11 +3,22 @@
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
+from domain.model.patron import MemberStatus
 from domain.views.patrons import play
-from domain.views.patrons.identities import find_patrons, identity
+from domain.views.patrons.identities import Listed, find_patrons, identity
+from domain.views.patrons.standing import Standing, standing
 
-search = rows_query(Permission.AUDIT, find_patrons)
 merged_into = rows_query(Permission.AUDIT, play.merged_into)
+
+
+@query(Permission.AUDIT)
+def search(context: QueryContext, search: str, status: MemberStatus | None = None) -> list[Listed]:
+    return find_patrons(context.sql, search, status, context.today)
+
+
+@query(Permission.AUDIT)
+def standing_of(context: QueryContext, patron_id: str) -> Standing:
+    return standing(context.sql, identity(context.sql, patron_id).id, context.today)
 
 
 @query(Permission.AUDIT)

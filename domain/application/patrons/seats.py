@@ -6,7 +6,9 @@ from domain.application.access import Actor, Permission, as_now
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.patrons.cash import member_behind
-from domain.application.patrons.identities import clean_details, name_of
+from domain.application.patrons.exclusions import announce, check_admitted, check_may_play
+from domain.application.patrons.identities import check_enrolment, clean_details, name_of
+from domain.application.patrons.records import person
 from domain.application.rounds.play import Play
 from domain.application.use_cases import command, needs
 from domain.errors import Unconfirmed, WrongMoment
@@ -34,22 +36,28 @@ def seat(
 ) -> str:
     """Without a member number, anonymously. A new number enrols its holder. Returns their id.
 
-    With a `confirmation`, a known number is confirmed by its holder's name, as in `identify`.
+    With a `confirmation`, a known number is confirmed by its holder's name, and a new one as new.
     """
     play = Play.as_party(context, table)
     number, name = clean_details(member_number, name)
     known = patron_details.member(context.tx.sql, number) if number else None
+    member = person(context, known.id) if known else None
+    if member:
+        check_admitted(context, member, play.table, chair)
     if sitting := play.table.seated.get(chair):
         if number and not (known and known.id == member_behind(context, sitting.patron)):
             raise WrongMoment(
                 _("Somebody is in seat {seat}. Name them, or let them leave.", seat=chair.seat)
             )
         return sitting.patron
-    patron = context.tx.get(Patron, UUID(known.id)) if known else _newcomer(context)
+    patron = member or _newcomer(context)
     _check_free(play, chair)
     if known and confirmation not in (None, known.id):
         raise Unconfirmed(_introduction(play, known), known.id)
+    if number and not known:
+        check_enrolment(number, confirmation)
     play.sit(chair, str(patron.id))
+    announce(context, patron, play.table, chair)
     if not known and (number or name):
         patron.note_details(number is not None, context.moment)
         patron_details.save_details(context.tx.sql, Details(str(patron.id), number, name))
@@ -97,9 +105,10 @@ def leave(context: CommandContext, table: str, chair: Chair) -> None:
 
 
 def occupant(play: Play, chair: Chair) -> str:
-    """The patron in this seat. An empty one gets an anonymous patron."""
+    """The patron in this seat, unless they are excluded. An empty one gets an anonymous patron."""
     if chair not in play.table.seated:
         _check_free(play, chair)
+    check_may_play(play.context, play.table, [chair])
     return play.occupant(chair)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from domain.application.access import Actor, Permission, require
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
+from domain.application.patrons.exclusions import check_may_play
 from domain.application.rounds.play import Play
 from domain.application.use_cases import needs
 from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
@@ -114,6 +115,8 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
             if play.table.manual_entry.now == ticket.actor.name:
                 raise Forbidden(Refusal.MANUAL_BETS())
             stakes, undoes = wish(round_, play)
+            raised = (s.chair for s in stakes if stakes[s] > round_.book.stakes.get(s, 0))
+            check_may_play(context, play.table, raised)
             approver = _approver(context, ticket)
             terms = approver, undoes, ticket.approval, play.table.kept_minimums
             round_.bet(stakes, key, request, context.moment, *terms)

@@ -29,11 +29,7 @@ def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str 
     hashed = None if password is None else hash_password(password)
     with casino.command(actor, Permission.MANAGE) as context:
         name = clean_name(name)
-        if name.casefold().partition(":")[0] == SYSTEM_PREFIX:
-            raise BadValue(
-                _("The name {system_prefix!r} is kept for commands.", system_prefix=SYSTEM_PREFIX),
-                "name",
-            )
+        check_not_reserved(name)
         if context.tx.find(Staff, Staff.id_of(name)):
             raise BadValue(_("There is already a user named {name!r}.", name=name), "name")
         staff = context.tx.add(Staff.add(name, role, context.moment))
@@ -41,6 +37,12 @@ def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str 
         if hashed:
             credentials.save_password_hash(context.tx.sql, name, hashed)
         return name
+
+
+def check_not_reserved(name: str) -> None:
+    if name.casefold().partition(":")[0] == SYSTEM_PREFIX:
+        text = _("The name {system_prefix!r} is kept for commands.", system_prefix=SYSTEM_PREFIX)
+        raise BadValue(text, "name")
 
 
 @command(Permission.MANAGE)
@@ -62,16 +64,20 @@ def change_user(
         return False
     if staff.name == context.actor.name:
         raise Forbidden(Refusal.OWN_ACCOUNT())
-    staff.change_role(role, context.moment)
-    staff.set_enabled(enabled, context.moment)
+    change_account(context, staff, role, enabled)
     if enabled:
         tell_pit(context, staff, Alarm.SUPERVISOR_ROLE)
+    return True
+
+
+def change_account(context: CommandContext, staff: Staff, role: Role, enabled: bool) -> None:
+    staff.change_role(role, context.moment)
+    staff.set_enabled(enabled, context.moment)
     if not (enabled and Actor(staff.name, role).may(Permission.DEAL)):
         for table in everyone(context.tx, Table):
             if table.dealer.now == staff.name:
                 vacate(Play(context, table))
     end_sessions(context, staff.name)
-    return True
 
 
 @needs(Permission.MANAGE)

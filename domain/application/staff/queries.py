@@ -8,7 +8,7 @@ from domain.application.use_cases import query
 from domain.errors import WrongMoment
 from domain.language import _
 from domain.model.staff import Staff
-from domain.store.credentials import Grant, GrantKind, grant_for, grants_of
+from domain.store.credentials import Grant, GrantKind, grant_for, grants_of, has_badge
 from domain.views.directory import everyone, get_by_name, names
 
 
@@ -35,6 +35,16 @@ def user(context: QueryContext, name: str) -> tuple[Staff, bool]:
     """With whether they are locked out."""
     found = get_by_name(context.cache, Staff, name)
     return found, is_locked_out(context.casino, context.sql, found.name)
+
+
+@query(Permission.AUDIT, brief=True)
+def holds_badge(context: QueryContext, name: str) -> bool:
+    return has_badge(context.sql, get_by_name(context.cache, Staff, name).name)
+
+
+@query(Permission.VIEW, brief=True)
+def holds_own_badge(context: QueryContext) -> bool:
+    return has_badge(context.sql, context.actor.name)
 
 
 @query(Permission.AUDIT, brief=True)

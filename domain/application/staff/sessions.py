@@ -33,21 +33,30 @@ log = logging.getLogger(__name__)
 def authenticate(casino: Casino, name: str, password: str) -> Actor:
     """Check a password. An unknown name is treated just like a known one."""
     name = " ".join(name.split())[:80]
+    return judge_secret(casino, name, password)
+
+
+def judge_secret(
+    casino: Casino, name: str, secret: str, hashed: str | None = None, by_badge: bool = False
+) -> Actor:
+    """A password, or else the PIN whose hash is given. Both count towards one lock-out."""
     with casino.store.read() as cache:
         staff = cache.find(Staff, Staff.id_of(name)) if name.isprintable() else None
         actor = Actor(staff.name, staff.role) if staff and staff.enabled else None
         known_as = staff.name if staff else None
-        hashed = credentials.password_hash(cache.sql, actor.name) if actor else None
-    plausible = password.isprintable() and len(password) <= MAX_PASSWORD_LENGTH
-    matches = plausible and check_password_hash(hashed or _decoy_hash(), password)
+        if actor and not by_badge:
+            hashed = credentials.password_hash(cache.sql, actor.name)
+    plausible = secret.isprintable() and len(secret) <= MAX_PASSWORD_LENGTH
+    matches = plausible and check_password_hash(hashed or _decoy_hash(), secret)
     # Judged under the lock, so that guesses made in parallel are counted too.
     with casino.unchecked(known_as) as context:
-        who = known_as or Entrance.UNKNOWN_NAME()
+        who = known_as or (Entrance.UNKNOWN_BADGE if by_badge else Entrance.UNKNOWN_NAME)()
         locked = is_locked_out(casino, context.tx.sql, name)
         if actor and matches and not locked:
             credentials.clear_failures(context.tx.sql, name)
             return actor
-        why = Entrance.DISABLED if known_as and not actor else Entrance.WRONG_PASSWORD
+        wrong = Entrance.WRONG_PIN if by_badge else Entrance.WRONG_PASSWORD
+        why = Entrance.DISABLED if known_as and not actor else wrong
         context.log_access(
             Access.SIGN_IN_REFUSED, (Entrance.STILL_LOCKED if locked else why)(who=who)
         )
@@ -58,6 +67,13 @@ def authenticate(casino: Casino, name: str, password: str) -> Actor:
                 context.log_access(
                     Access.LOCKED_OUT, Entrance.LOCKED(who=who, minutes=LOCK_MINUTES)
                 )
+    if locked and by_badge:
+        text = _(
+            "Too many wrong tries. Wait {minutes} minutes, or ask an admin.", minutes=LOCK_MINUTES
+        )
+        raise NotSignedIn(text)
+    if by_badge:
+        raise NotSignedIn(_("That badge and PIN do not match."))
     if locked:
         raise NotSignedIn(
             _(

@@ -40,29 +40,48 @@ class Sheet:
 def read_sheets(
     file: IO[bytes], limits: Limits, encoding: str | None, headers: Sequence[str]
 ) -> list[Sheet]:
-    """The content decides the format, not the name. `headers` are known to be in the file."""
+    """`headers` are known to be in the file."""
+    content = sheets_or_text(file, limits, encoding, _SAVE_AS)
+    if not isinstance(content, str):
+        return content
+    if is_json(content):
+        table = JsonTable(content, headers)
+        return [Sheet(None, table.rows, table)]
+    return [text_sheet(content, partial(_separator, headers=headers))]
+
+
+def sheets_or_text(
+    file: IO[bytes], limits: Limits, encoding: str | None, advice: str, pads_numbers: bool = False
+) -> list[Sheet] | str:
+    """The content decides the format, not the name. `advice` is for a file of another kind."""
     data = file.read(limits.file_mb * MEGABYTE + 1)
     if len(data) > limits.file_mb * MEGABYTE:
         raise limits.too_large()
     if data.startswith(b"PK\x03\x04"):
-        return _workbook_sheets(data, limits)
+        return _workbook_sheets(data, limits, pads_numbers)
     for start, kind in _OTHER_KINDS.items():
         if data.startswith(start):
-            raise BadValue(joined([kind, _SAVE_AS]), "file")
+            raise BadValue(joined([kind, advice]), "file")
     text = re.sub("\r\n?", "\n", _decoded(data, encoding or "utf-8").rstrip("\x1a\0"))
     if text[:1000].count("\0") > 3:
-        raise BadValue(joined([_("The file is not text."), _SAVE_AS]), "file")
+        raise BadValue(joined([_("The file is not text."), advice]), "file")
     if text.count("\n") > MOST_LINES:
         raise too_many_lines()
-    if is_json(text):
-        table = JsonTable(text, headers)
-        return [Sheet(None, table.rows, table)]
+    return text
+
+
+def text_sheet(text: str, separator_of: Callable[[Sequence[str]], str]) -> Sheet:
+    """`separator_of` is given the lines, unless the file declares its separator."""
     lines = text.split("\n")
     if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
         lines[0], separator = "", declared[1]
     else:
-        separator = max(SEPARATORS, key=lambda one: _fit(lines, one, headers))
-    return [Sheet(None, partial(split_rows, lines, separator))]
+        separator = separator_of(lines)
+    return Sheet(None, partial(split_rows, lines, separator))
+
+
+def _separator(lines: Sequence[str], headers: Sequence[str]) -> str:
+    return max(SEPARATORS, key=lambda one: _fit(lines, one, headers))
 
 
 def _decoded(data: bytes, encoding: str) -> str:
@@ -105,8 +124,8 @@ def _fit(lines: Sequence[str], separator: str, headers: Sequence[str]) -> tuple[
     return 0, min(even, len(rows) * 3 // 4)  # past that, the order of SEPARATORS decides
 
 
-def _workbook_sheets(data: bytes, limits: Limits) -> list[Sheet]:
+def _workbook_sheets(data: bytes, limits: Limits, pads_numbers: bool) -> list[Sheet]:
     from domain.files.histories.workbook import Workbook  # slow to import, and most files are text
 
-    book = Workbook(data, limits)
+    book = Workbook(data, limits, pads_numbers)
     return [Sheet(name, partial(book.rows, name)) for name in book.sheets]

@@ -32,22 +32,31 @@ _MOST_CELLS_IN_A_ROW = 16_384  # Excel's limit
 _MOST_STYLES = 65_536  # likewise
 _LONGEST_NAME = 255
 _CODED_CHARACTER = re.compile("_x(00[0-7][0-9A-Fa-f])_")
+_FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|([- ])|0')
+_PADDED = re.compile(f"(?:{_FORMAT_PART.pattern})+")
+_WHOLE = re.compile(r"([0-9]+)(?:\.0+)?")
 # What `zipfile` and the parser raise for bytes that are not what they should be.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError, ExpatError)
 
 
 class Workbook:
-    def __init__(self, data: bytes, limits: Limits) -> None:
+    def __init__(self, data: bytes, limits: Limits, pads_numbers: bool = False) -> None:
+        """With `pads_numbers`, 42 in a format such as 00000 is read as it is shown."""
         with _damage_refused():
             self._archive = _opened(data, limits)
             book = self._related("", "officeDocument").popitem()[1]
             self.sheets = self._visible_sheets(book)  # each one's name -> its part
             self._strings: list[str] = []
             self._date_styles: set[str] = set()
+            self._padded_styles: dict[str, str] = {}
             for part in islice(self._related(book, "sharedStrings").values(), 1):
                 self._strings = self._shared_strings(part, limits)
             for part in islice(self._related(book, "styles").values(), 1):
-                self._date_styles = self._styles_of_dates(part)
+                codes = self._format_codes(part)
+                dates = set(filter(is_date_format, set(codes.values())))
+                self._date_styles = {style for style, code in codes.items() if code in dates}
+                if pads_numbers:
+                    self._padded_styles = {s: c for s, c in codes.items() if _PADDED.fullmatch(c)}
 
     def rows(self, sheet: str) -> Iterator[Row]:
         """Those that are not blank."""
@@ -83,6 +92,10 @@ class Workbook:
                 # A spreadsheet turns a hand such as 5-9 into a date, and a fault should show that.
                 with suppress(OverflowError, ValueError):
                     return str(from_excel(float(text)))
+            case "n" if (code := self._padded_styles.get(cell.attributes.get("s", ""))) and (
+                whole := _WHOLE.fullmatch(text)
+            ):
+                return _padded(whole[1], code)
             case "n" if not text.lstrip("-").isdigit():
                 return str(float(text))
         return _tidied(text)
@@ -132,17 +145,16 @@ class Workbook:
                     raise BadValue(problem, "file")
         return strings
 
-    def _styles_of_dates(self, part: str) -> set[str]:
-        formats = {str(number) for number, code in BUILTIN_FORMATS.items() if is_date_format(code)}
-        styles, number = set(), 0
+    def _format_codes(self, part: str) -> dict[str, str]:
+        """The number format of each style."""
+        formats = {str(number): code for number, code in BUILTIN_FORMATS.items()}
+        styles: dict[str, str] = {}
         for element in self._elements(part):
+            number = element.attributes.get("numFmtId", "")[:10]
             if element.parent == "numFmts" and len(formats) < _MOST_STYLES:
-                if is_date_format(element.attributes.get("formatCode", "")[:_LONGEST_NAME]):
-                    formats.add(element.attributes.get("numFmtId", "")[:10])
-            elif element.parent == "cellXfs" and number < _MOST_STYLES:
-                if element.attributes.get("numFmtId") in formats:
-                    styles.add(str(number))
-                number += 1
+                formats[number] = element.attributes.get("formatCode", "")[:_LONGEST_NAME]
+            elif element.parent == "cellXfs" and len(styles) < _MOST_STYLES:
+                styles[str(len(styles))] = formats.get(number, "")
         return styles
 
 
@@ -169,6 +181,15 @@ def _damage_refused() -> Iterator[None]:
     except (*_DAMAGE, LookupError, ValueError) as error:
         problem = _("The file is a damaged workbook, or a ZIP archive that is not XLSX.")
         raise BadValue(problem, "file") from error
+
+
+def _padded(digits: str, code: str) -> str:
+    """Each 0 of the format shows one digit, and the first also shows any that are over."""
+    places = sum(part[0] == "0" for part in _FORMAT_PART.finditer(code))
+    digits = digits.zfill(places)
+    first = len(digits) - places + 1
+    shown = iter([digits[:first], *digits[first:]])
+    return _FORMAT_PART.sub(lambda p: next(shown) if p[0] == "0" else p[p.lastindex or 0], code)
 
 
 def _name(element: Element, attribute: str) -> str:

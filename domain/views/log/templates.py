@@ -102,7 +102,7 @@ _ALWAYS: dict[type[Event], str] = {
     ),
     signed_day.Signed: N_("{by} signed off the gaming day {day}."),
     signed_day.Adjusted: N_("{cause} at {table}, after its day was signed off."),
-    patron.Arrived: N_("{who} came for the first time."),
+    patron.Arrived: N_("A record was begun for {who}."),
     patron.DetailsSet: N_("{by} entered the details of {who}."),
     patron.Recognised: N_("{by} recognised {who} as {known_as}."),
     patron.Separated: N_("{by} found that {who} is not {was_known_as}."),

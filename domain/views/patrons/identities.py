@@ -1,26 +1,30 @@
 """Who patrons are. Whoever calls this has checked that the reader may know."""
 
-import heapq
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
+from itertools import chain
 
 from sqlalchemy import bindparam, func, select
 
 from domain.errors import BadValue
 from domain.language import _
-from domain.model.patron import Patron, short_name
-from domain.store.database import ROWS_AT_ONCE, Connection, Row
+from domain.model.patron import MemberStatus, Patron, short_name
+from domain.store.database import Connection
+from domain.store.patron_details import all_details, details_of
+from domain.store.patron_remarks import descriptions
 from domain.store.schema import patron_details
 from domain.views.directory import not_found
+from domain.views.patrons.standing import Term, terms
 from domain.views.rows.schema import ids_of, patrons, visits
 
 MOST_FOUND = 100
 _LONGEST_SEARCH = 80
 _LATEST_VISITS = 500
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_ACTIVE = Term()
 _details = patron_details.c
 _WHO = (
     select(patrons.c.member, _details.member_number, func.coalesce(_details.name, ""))
@@ -56,54 +60,82 @@ class Identity:
 class Listed:
     who: Identity
     visits: int
-    last_seated_at: datetime
+    last_seated_at: datetime | None
+    status: MemberStatus
+    until: date | None
+    description: str
 
 
 def identity(sql: Connection, patron_id: str) -> Identity:
-    rows = sql.execute(_WHO, {"id": patron_id}) if patron_id.isprintable() else []
-    if not rows:
-        raise not_found(Patron, patron_id)
-    return Identity(*rows[0])
+    if patron_id.isprintable():
+        if rows := sql.execute(_WHO, {"id": patron_id}):
+            return Identity(*rows[0])
+        if listed := details_of(sql, patron_id):  # imported, and not yet in the log
+            return Identity(listed.id, listed.member_number, listed.name)
+    raise not_found(Patron, patron_id)
 
 
 def labels(sql: Connection, patron_ids: Iterable[str | None]) -> dict[str, str]:
     return {each: identity(sql, each).label for each in set(patron_ids) if each}
 
 
-def find_patrons(sql: Connection, search: str) -> list[Listed]:
-    """By part of a number or a name, or by an alias. With no search, those who came last."""
+def find_patrons(
+    sql: Connection, search: str, status: MemberStatus | None = None, today: date = date.min
+) -> list[Listed]:
+    """By part of a number, a name or a description, or by an alias.
+
+    With no search, those who came last, and then members who have not come yet.
+    """
     search = " ".join(search.split())
     if len(search) > _LONGEST_SEARCH or not search.isprintable():
         raise BadValue(_("That search is too long, or cannot be printed."), "search")
-    ids = list(dict.fromkeys(_matching(sql, search) if search else _latest(sql)))
-    return [_listed(sql, each) for each in ids[:MOST_FOUND]]
+    given, described = terms(sql), descriptions(sql)
+
+    def term(member: str) -> Term:
+        return given[member].on(today) if member in given else _ACTIVE
+
+    if search:
+        found = _matching(sql, search, described)
+    elif status in (None, MemberStatus.ACTIVE):
+        found = chain(_latest(sql), _first_members(sql))
+    else:
+        found = chain(_latest(sql), sorted(given))
+    ids: dict[str, None] = {}
+    for each in found:
+        if len(ids) == MOST_FOUND:
+            break
+        if status in (None, term(each).status):
+            ids[each] = None
+    return [_listed(sql, each, term(each), described.get(each, "")) for each in ids]
 
 
-def _matching(sql: Connection, search: str) -> list[str]:
+def _matching(sql: Connection, search: str, described: Mapping[str, str]) -> Iterator[str]:
     """Matched here, since neither engine knows the case of letters beyond ASCII."""
     part = _folded(search)
     found = (
         (number != search.upper(), name, patron_id)
-        for patron_id, number, name in _all_details(sql)
+        for patron_id, number, name in all_details(sql)
         if part in _folded(name) or part in _folded(number or "")
     )
-    ids = [match[-1] for match in heapq.nsmallest(MOST_FOUND, found)]
+    yield from (match[-1] for match in sorted(found))
     if alias := re.fullmatch("(?:patron )?([0-9a-f]{6}[0-9a-f-]*)", search.lower()):
         by_id = select(patrons.c.member).where(patrons.c.id.like(f"{alias[1]}%"))
-        ids += [each for (each,) in sql.execute(by_id.limit(MOST_FOUND))]
-    return ids
+        yield from (each for (each,) in sql.execute(by_id.limit(MOST_FOUND)))
+        listed = select(_details.id).where(_details.id.like(f"{alias[1]}%"))
+        yield from (each for (each,) in sql.execute(listed.limit(MOST_FOUND)))
+    yield from (identity(sql, each).id for each, text in described.items() if part in _folded(text))
 
 
-def _all_details(sql: Connection) -> Iterator[Row]:
-    query = select(patron_details).where(_details.id > bindparam("after")).order_by(_details.id)
-    query, after = query.limit(ROWS_AT_ONCE), ""
-    while page := sql.execute(query, {"after": after}):
-        yield from page
-        after = page[-1][0]
+def _first_members(sql: Connection) -> Iterator[str]:
+    numbered = select(_details.id).where(_details.member_number.is_not(None))
+    for (each,) in sql.execute(numbered.order_by(_details.member_number).limit(_LATEST_VISITS)):
+        yield each
 
 
 def _folded(text: str) -> str:
     """Without case, width or accents, which a keyboard may not offer."""
+    if text.isascii():
+        return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", bare)
 
@@ -114,6 +146,7 @@ def _latest(sql: Connection) -> list[str]:
     return [each for (each,) in sql.execute(newest)]
 
 
-def _listed(sql: Connection, member: str) -> Listed:
+def _listed(sql: Connection, member: str, term: Term, description: str) -> Listed:
     ((count, last),) = sql.execute(_VISITS, {"member": member})
-    return Listed(identity(sql, member), count, datetime.fromisoformat(last))
+    seated_at = datetime.fromisoformat(last) if last else None
+    return Listed(identity(sql, member), count, seated_at, *term, description)

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, func, select
 from domain.clock import utc_text
 from domain.model.base import Aggregate
 from domain.model.ledger import Entered, Flow, LedgerEntry, by_figure
-from domain.model.patron import Patron
+from domain.model.patron import MemberStatus, Patron
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
 from domain.model.tray import Tray, value_of
@@ -42,8 +42,7 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
                 _PUT_ORDER, {**shoe, "ended_at": utc_text(ended_at), "cards": aggregate.order}
             )
         case Patron():
-            identity = str(aggregate.id)
-            sql.execute(_PUT_PATRON, {"id": identity, "member": aggregate.known_as or identity})
+            sql.execute(_PUT_PATRON, _patron_row(aggregate))
         case Visit():
             left_at = aggregate.left_at and utc_text(aggregate.left_at)
             times = {"seated_at": utc_text(aggregate.created_on), "left_at": left_at}
@@ -52,6 +51,15 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
             sql.execute_many(_PUT_ENTRY, map(_entry_row, aggregate.entries))
         case Slip():
             _project_slip(sql, aggregate)
+
+
+def _patron_row(patron: Patron) -> dict[str, object]:
+    return {
+        "id": str(patron.id),
+        "member": patron.known_as or str(patron.id),
+        "status": None if patron.status is MemberStatus.ACTIVE else patron.status,
+        "until": patron.until and patron.until.isoformat(),
+    }
 
 
 def _at_chair(each: Visit | LedgerEntry) -> dict[str, object]:

@@ -121,7 +121,16 @@ significant = _table(
     _partial("significant_by_approver", "approver", "position"),
 )
 # `member` is the patron whose play this one's counts as: themselves, unless recognised.
-patrons = _table("patrons", key("id"), required("member"), Index("patrons_by_member", "member"))
+patrons = _table(
+    "patrons",
+    key("id"),
+    required("member"),
+    optional("status"),  # unless it is "active"
+    optional("until"),
+    Index("patrons_by_member", "member"),
+    _partial("patrons_by_status", "status"),
+    changed_in=2,
+)
 visits = _table(
     "visits",
     key("id"),

@@ -7,7 +7,7 @@ import { tell, withdraw, withdrawAll, withdrawOffers } from "./messages.js";
 import { command, newKey, post, replyOf } from "./requests.js";
 
 const PATRONS_PER_SEAT = 3;
-const hand = { chip: null, exact: null, removing: false, slot: 1, seat: null };
+const hand = { chip: null, exact: null, removing: false, slot: 1, seat: null, pointed: false };
 const unconfirmed = []; // the ids of buttons whose taps are on their way
 let bettingOn = document.getElementById("state").dataset.betting; // the round that takes bets, if one does
 let lastPlayed = document.getElementById("state").dataset.played;
@@ -17,6 +17,13 @@ const seatOf = (button) => button.closest("[data-seat]").dataset.seat;
 const chosenSeat = () => all(".seat").find((seat) => seat.dataset.seat === hand.seat);
 
 export const roundId = () => document.getElementById("state")?.dataset.round;
+
+/** The seat that a key has just chosen, once. One that is chosen only by its last bet is not meant. */
+export function takePointedSeat() {
+  const pointed = hand.pointed && hand.seat ? { seat: hand.seat, slot: hand.slot } : null;
+  hand.pointed = false;
+  return pointed;
+}
 
 export const bettingActions = {
   chip: (button) => take({ chip: button.dataset.amount, exact: null, removing: false }),
@@ -31,7 +38,7 @@ export const bettingActions = {
     if (hand.removing) bet(button, "/remove", spot);
     else if (hand.exact) bet(button, "/change", { ...spot, stake: hand.exact.stake });
     else bet(button, "", { ...spot, stake: hand.chip });
-    take({ seat: spot.seat, removing: false, exact: null });
+    take({ seat: spot.seat, pointed: false, removing: false, exact: null });
   },
 };
 
@@ -86,7 +93,7 @@ function take(change) {
 }
 
 function emptyHand() {
-  take({ exact: null, removing: false, slot: 1 });
+  take({ exact: null, removing: false, slot: 1, pointed: false });
 }
 
 /**
@@ -141,7 +148,7 @@ export function bettingKey(key) {
     // Seats that are not called by digits are counted from the left.
     const named = seats.some((seat) => /^\d$/.test(seat.dataset.seat));
     const numbered = named ? seats.find((seat) => seat.dataset.seat === key) : seats[key - 1];
-    take({ seat: (step ? neighbour(seats, chosenSeat(), step) : numbered)?.dataset.seat });
+    take({ seat: (step ? neighbour(seats, chosenSeat(), step) : numbered)?.dataset.seat, pointed: true });
     withdraw();
   } else if (key === "Escape") {
     emptyHand();

@@ -2,13 +2,14 @@
 
 import { _ } from "../language.js";
 import { morph } from "../live.js";
-import { bettingActions, bettingKey, followBetting, paint, roundId } from "./betting.js";
+import { bettingActions, bettingKey, followBetting, paint, roundId, takePointedSeat } from "./betting.js";
 import { isTyping, typeOnPad } from "./card-pad.js";
 import { ask, closeDialogs, explain, open } from "./dialogs.js";
 import { tell, withdraw, withdrawAll } from "./messages.js";
-import { moneyActions } from "./money.js";
+import { moneyActions, swiped } from "./money.js";
 import { command, post, Refusal, replyOf } from "./requests.js";
 import { rulingScreen } from "./ruling.js";
+import { watchSwipes } from "./swipe.js";
 import { watchTaps } from "./taps.js";
 import { holdKeys } from "./type-ahead.js";
 
@@ -171,6 +172,20 @@ document.addEventListener("keydown", (event) => {
   if (button || key === "Space" || (!dialog && bettingKey(key))) event.preventDefault();
 });
 
+// Where credentials are asked for, a card is a badge. Under any other question it has no meaning.
+function readCard(number) {
+  if (!number) throw new Refusal({ message: _("The card was not read. Swipe it again.") });
+  const dialog = document.querySelector("dialog[open]");
+  const badge = [...(dialog?.querySelectorAll("[data-swipe=badge]") ?? [])].find((field) => field.checkVisibility());
+  if (badge) {
+    badge.value = number;
+    return badge.form.elements.password.focus();
+  }
+  if (dialog && !dialog.matches(".money-list, #ask-patron, #menu")) return undefined;
+  withdraw();
+  return swiped(number, takePointedSeat());
+}
+
 screen.addEventListener("sabot:updated", () => {
   const bettingGoesOn = followBetting();
   if (roundId() !== shownRound && !bettingGoesOn) withdrawAll();
@@ -179,5 +194,6 @@ screen.addEventListener("sabot:updated", () => {
   if (rulingDialog.open) attempt(refreshRuling);
 });
 screen.addEventListener("sabot:ended", closeDialogs);
+watchSwipes((number) => attempt(() => readCard(number)));
 watchTaps();
 paint();

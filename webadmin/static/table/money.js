@@ -30,14 +30,44 @@ async function draw() {
   if (!root.querySelector("dialog[open]:not(.money-list)")) morph(root, html);
 }
 
-// A mistyped number is another member's, so a known one is confirmed with the name in view.
-function askWho(send, what) {
-  const sendOrConfirm = (details) =>
-    send({ ...details, confirmation: "" }).catch((error) => {
-      if (!error.confirmation) throw error;
-      ask("ask-merge", () => send({ ...details, confirmation: error.confirmation }), error.message);
-    });
-  ask("ask-patron", sendOrConfirm, what);
+// A mistyped number is another member's or nobody's, so it is confirmed. `trusted` is for a card
+// that was swiped, which cannot be mistyped.
+function sendOrConfirm(send, details, trusted = false) {
+  return send({ ...details, confirmation: "" }).catch((error) => {
+    if (!error.confirmation) throw error;
+    const confirm = () => send({ ...details, confirmation: error.confirmation });
+    if (error.code === "unknown_member") return ask("ask-enrol", confirm, error.message);
+    return trusted ? confirm() : ask("ask-merge", confirm, error.message);
+  });
+}
+
+const seatAt = (place) => (details) => atTable("patrons", { ...chair(place), ...details });
+const nameOf = ({ patron }) => (details) => command(`/patrons/${patron}/name`, details);
+let asked = null; // the seat that "Who is it?" is about
+let card = null; // the number that waits for a seat
+
+function askWho(place, what) {
+  asked = place;
+  ask("ask-patron", (details) => sendOrConfirm(place.patron ? nameOf(place) : seatAt(place), details), what);
+}
+
+// Giving a seated patron's play to a member is confirmed even so.
+function useCard(place) {
+  closeDialogs();
+  return holdKeys(sendOrConfirm(place.patron ? nameOf(place) : seatAt(place), { member_number: card }, !place.patron));
+}
+
+/** A member's card is for the seat that is being asked about, or `pointed` at if that is free. */
+export async function swiped(number, pointed) {
+  card = number;
+  if (root.querySelector("#ask-patron[open]")) return useCard(asked);
+  slot = pointed?.slot ?? 1;
+  closeDialogs();
+  await holdKeys(draw().then(() => {
+    const place = pointed && root.querySelector(`#swiped section[data-seat="${CSS.escape(pointed.seat)}"]`)?.dataset;
+    if (place && !place.patron) return useCard({ ...place });
+    return open("swiped").querySelector("form button").focus();
+  }));
 }
 
 const show = (id) => holdKeys(drawAndOpen(id));
@@ -98,8 +128,9 @@ const handlers = {
     const key = newKey();
     ask("ask-cash", ({ amount }) => buyIn(place, amount, key), place.what);
   },
-  seat: (place) => askWho((details) => atTable("patrons", { ...chair(place), ...details }), _("{seat}. Leave both blank to seat them anonymously.", { seat: place.what })),
-  name: ({ patron, what }) => askWho((details) => command(`/patrons/${patron}/name`, details), what),
+  seat: (place) => askWho(place, _("{seat}. Leave both blank to seat them anonymously.", { seat: place.what })),
+  name: (place) => askWho(place, place.what),
+  "card-for": useCard,
   settle: ({ round, number }) => command(`/rounds/${round}/debts/settle`, { numbers: number.split(" ").map(Number) }),
   "write-off"({ round, number, what }) {
     ask("ask-write-off", (answers) => command(`/rounds/${round}/debts/write-off`, { number: Number(number), ...withSigner(answers) }), what);
