@@ -30,7 +30,9 @@ class Calendar:
         if first and last and first > last:
             why = _("Nothing can match: {low} is beyond {high}.", low="from_day", high="to_day")
             raise BadValue(why, "to_day")
-        since, until = (self.span(min(max(day or _LATEST, _EARLIEST), _LATEST)) for day in (first, last))
+        since, until = (
+            self.span(min(max(day or _LATEST, _EARLIEST), _LATEST)) for day in (first, last)
+        )
         return utc_text(since[0]) if first else None, utc_text(until[1]) if last else None
 
     def _start(self, day: date) -> datetime:

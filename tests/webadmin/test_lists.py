@@ -97,7 +97,28 @@ def test_staff_and_tables_sort_as_people_count(pit, site):
 
     assert names("tables?sort=-name") == ["T10", "T2", "T1"]
     assert names("tables?sort=-pit") == ["T2", "T1", "T10"]
-    assert names("staff?sort=role") == ["admin", "auditor", "dealer", "relief", "manager", "supervisor"]
+    assert names("staff?sort=role") == [
+        "admin",
+        "auditor",
+        "dealer",
+        "relief",
+        "manager",
+        "supervisor",
+    ]
+
+
+def test_patrons_are_found_by_the_day_on_which_they_sat_down(pit, site):
+    desk = Desk(pit).open()
+    desk.seat(1, "00881", "Zoe Lam")
+    wait_until(pit, 2026, 3, 2, 6)
+    desk.seat(2, "00882", "Ada Wong")
+    auditor = site(AUDITOR)
+    for query, found in {
+        "sort=number": ["00881", "00882"],
+        "to_day=2026-03-01": ["00881"],
+        "from_day=2026-03-02&search=0088": ["00882"],
+    }.items():
+        assert [r["number"] for r in rows_of(auditor.get(f"/patrons?format=csv&{query}"))] == found
 
 
 def lines(visitor, query, *names):
@@ -160,7 +181,10 @@ def test_a_report_names_its_patrons_beside_their_ids(pit, site, sabot):
         (zoe, "00881", "Zoe Lam"),
     ]
     visits = site(AUDITOR).get("/reports/ratings?sort=-win&format=csv")
-    assert [(r["patron"], r["win"]) for r in rows_of(visits)] == [("Zoe Lam", "100.00"), ("'=Ada", "50.00")]
+    assert [(r["patron"], r["win"]) for r in rows_of(visits)] == [
+        ("Zoe Lam", "100.00"),
+        ("'=Ada", "50.00"),
+    ]
     two_pits(pit)
     assert "No visit matches" in site(AUDITOR).read("/reports/ratings?pit=South")
     printed = sabot("report", "--by", "patron", "--data", pit.folder).stdout

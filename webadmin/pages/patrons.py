@@ -1,6 +1,8 @@
 """Finding a patron, and their page."""
 
-from flask import render_template, request, url_for
+from operator import attrgetter
+
+from flask import Response, render_template, request, url_for
 
 from domain.application import patrons
 from domain.application.edits import fingerprint
@@ -11,9 +13,9 @@ from domain.application.rounds.queries import kinds_of_bet
 from domain.errors import SabotError
 from domain.language import _, joined
 from domain.model.patron import MemberStatus
-from domain.views.patrons.identities import MOST_FOUND
+from domain.views.patrons.identities import Listed
 from webadmin.schemas.fields import Values
-from webadmin.schemas.page_requests import from_address
+from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.schemas.patrons import (
     DescriptionEdit,
     DetailsEdit,
@@ -26,23 +28,45 @@ from webadmin.schemas.patrons import (
 )
 from webadmin.site.context import may, permit, run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, Listing, at_hand, wants_file, whole
 
 blueprint = Pages("patrons", __name__, url_prefix="/patrons")
 _VISITS_PER_PAGE = 10
 _ROUNDS_PER_PAGE = 40
+_MOST_LISTED = 500
+_LIST: Listing[Listed] = at_hand(
+    "patrons",
+    "patrons.search",
+    [
+        Column("patron", _("Patron"), attrgetter("who.label")),
+        Column("number", _("Member number"), attrgetter("who.member_number")),
+        Column("status", _("Status"), attrgetter("status")),
+        Column("until", None, lambda patron: str(patron.until or "")),
+        Column("visits", _("Visits"), attrgetter("visits"), "number"),
+        Column("last_seated_at", _("Last sat down"), attrgetter("last_seated_at"), "time"),
+        Column("description", None, attrgetter("description")),
+        Column("id", None, attrgetter("who.id")),
+    ],
+)
 
 
 @blueprint.get("")
-def search(problem: SabotError | None = None) -> str:
+def search(problem: SabotError | None = None) -> str | Response:
     permit(queries.search)
     given = from_address(Search)
+    found = run(queries.search, **given, most=_MOST_LISTED)
+    if wants_file():
+        return _LIST.file(whole(found))
     return render_template(
         "money/patrons.html",
-        found=run(queries.search, **given),
+        shown=_LIST.show(
+            whole(found), filters_in_address(Search), from_address(PageQuery)["after"]
+        ),
+        found=found,
         sought=given["search"],
         status=given["status"],
         statuses=list(MemberStatus),
-        most=MOST_FOUND,
+        most=_MOST_LISTED,
         problem=problem,
     )
 

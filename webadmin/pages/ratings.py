@@ -38,7 +38,12 @@ _LIST: Listing[VisitView] = Listing(
         Column("table", _("Table"), attrgetter("table")),
         Column("seat", _("Seat"), attrgetter("seat")),
         Column("basis", _("Basis"), attrgetter("basis")),
-        Column("minutes", _("Stayed"), lambda v: v.left_at and (v.left_at - v.seated_at) // _MINUTE, "number"),
+        Column(
+            "minutes",
+            _("Stayed"),
+            lambda v: v.left_at and (v.left_at - v.seated_at) // _MINUTE,
+            "number",
+        ),
         Column("rounds", pgettext("how many", "Rounds"), attrgetter("rounds"), "number"),
         Column("average_bet", _("Average bet"), attrgetter("average_bet"), "money"),
         Column("win", _("House win"), attrgetter("win"), "money"),
@@ -116,7 +121,9 @@ def report() -> ResponseReturnValue:
         shown = _LIST.show(fetch, given, from_address(PageQuery)["after"])
     except BadValue as problem:
         return render_template("ratings/report.html", **form, problem=problem), 400
-    return render_template("ratings/report.html", **form, shown=shown, visits=shown.rows, count=count)
+    return render_template(
+        "ratings/report.html", **form, shown=shown, visits=shown.rows, count=count
+    )
 
 
 def _quick_choices(rules: Rules) -> list[int]:

@@ -10,7 +10,7 @@ from domain.application.patrons.remarks import LONGEST_DESCRIPTION, LONGEST_NOTE
 from domain.errors import BadValue
 from domain.language import _
 from domain.model.patron import MemberStatus
-from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, page_size
+from webadmin.schemas.fields import Choice, Days, Request, Switch, Text, Values, about, page_size
 from webadmin.schemas.money import ChairName
 from webadmin.schemas.page_requests import Edit
 
@@ -42,7 +42,7 @@ class Seating(ChairName, Details):
     )
 
 
-class Search(Request):
+class Search(Days):
     search = Text(80, load_default="", metadata=about("Part of a number, name or description."))
     status = Choice(MemberStatus, load_default=None)
 

@@ -21,7 +21,11 @@ class BasisQuery(Request):
 
 
 VisitQuery = BasisQuery.from_dict(
-    {name: field for name, field in PARAMETERS.items() if name not in ("by", "dealer", "kind", "sort")},
+    {
+        name: field
+        for name, field in PARAMETERS.items()
+        if name not in ("by", "dealer", "kind", "sort")
+    },
     name="VisitQuery",
 )
 

@@ -1,11 +1,13 @@
 """Looking at patrons and their play."""
 
+from datetime import date
+
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.model.patron import MemberStatus
 from domain.views.patrons import play
-from domain.views.patrons.identities import Listed, find_patrons, identity
+from domain.views.patrons.identities import MOST_FOUND, Listed, find_patrons, identity
 from domain.views.patrons.standing import Standing, standing
 from domain.views.patrons.visits import VisitView
 
@@ -13,8 +15,16 @@ merged_into = rows_query(Permission.AUDIT, play.merged_into)
 
 
 @query(Permission.AUDIT)
-def search(context: QueryContext, search: str, status: MemberStatus | None = None) -> list[Listed]:
-    return find_patrons(context.sql, search, status, context.today)
+def search(
+    context: QueryContext,
+    search: str,
+    status: MemberStatus | None = None,
+    from_day: date | None = None,
+    to_day: date | None = None,
+    most: int = MOST_FOUND,
+) -> list[Listed]:
+    sat_down = context.casino.installation.calendar.between(from_day, to_day)
+    return find_patrons(context.sql, search, status, context.today, sat_down, most)
 
 
 @query(Permission.AUDIT)

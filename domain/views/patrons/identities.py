@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import chain
+from operator import ge, lt
 
 from sqlalchemy import bindparam, func, select
 
@@ -16,6 +17,7 @@ from domain.store.database import Connection
 from domain.store.patron_details import all_details, details_of
 from domain.store.patron_remarks import descriptions
 from domain.store.schema import patron_details
+from domain.store.statements import given
 from domain.views.directory import not_found
 from domain.views.patrons.standing import Term, terms
 from domain.views.rows.schema import ids_of, patrons, visits
@@ -80,7 +82,12 @@ def labels(sql: Connection, patron_ids: Iterable[str | None]) -> dict[str, str]:
 
 
 def find_patrons(
-    sql: Connection, search: str, status: MemberStatus | None = None, today: date = date.min
+    sql: Connection,
+    search: str,
+    status: MemberStatus | None = None,
+    today: date = date.min,
+    sat_down: tuple[str | None, str | None] = (None, None),  # from `Calendar.between`
+    most: int = MOST_FOUND,
 ) -> list[Listed]:
     """By part of a number, a name or a description, or by an alias.
 
@@ -89,22 +96,25 @@ def find_patrons(
     search = " ".join(search.split())
     if len(search) > _LONGEST_SEARCH or not search.isprintable():
         raise BadValue(_("That search is too long, or cannot be printed."), "search")
-    given, described = terms(sql), descriptions(sql)
+    standings, described = terms(sql), descriptions(sql)
 
     def term(member: str) -> Term:
-        return given[member].on(today) if member in given else _ACTIVE
+        return standings[member].on(today) if member in standings else _ACTIVE
 
+    came = _came(sql, *sat_down) if any(sat_down) else None
     if search:
         found = _matching(sql, search, described)
+    elif came is not None:
+        found = iter(came)
     elif status in (None, MemberStatus.ACTIVE):
         found = chain(_latest(sql), _first_members(sql))
     else:
-        found = chain(_latest(sql), sorted(given))
+        found = chain(_latest(sql), sorted(standings))
     ids: dict[str, None] = {}
     for each in found:
-        if len(ids) == MOST_FOUND:
+        if len(ids) == most:
             break
-        if status in (None, term(each).status):
+        if status in (None, term(each).status) and (came is None or each in came):
             ids[each] = None
     return [_listed(sql, each, term(each), described.get(each, "")) for each in ids]
 
@@ -144,6 +154,15 @@ def _latest(sql: Connection) -> list[str]:
     seated = select(patrons.c.member).join_from(visits, patrons, patrons.c.id == visits.c.patron)
     newest = seated.order_by(visits.c.seated_at.desc(), visits.c.id).limit(_LATEST_VISITS)
     return [each for (each,) in sql.execute(newest)]
+
+
+def _came(sql: Connection, since: str | None, until: str | None) -> dict[str, None]:
+    """Those who sat down between these times, the latest first."""
+    at = visits.c.seated_at
+    seated = select(patrons.c.member).join_from(visits, patrons, patrons.c.id == visits.c.patron)
+    seated = seated.where(*given((at, ge, since), (at, lt, until))).group_by(patrons.c.member)
+    newest = seated.order_by(func.max(at).desc(), patrons.c.member)
+    return dict.fromkeys(each for (each,) in sql.execute(newest))
 
 
 def _listed(sql: Connection, member: str, term: Term, description: str) -> Listed:
