@@ -214,6 +214,9 @@ def test_visits_that_left_unrated_are_listed_until_they_are_rated(pit, desk, sit
     desk.leave(1)
     (visit,) = got(supervisor, "/reports/ratings?basis=unrated")["visits"]
     assert picked(visit, "rounds", "average_bet", "win", "theo") == [1, None, None, None]
+    totals = got(supervisor, f"/patrons/{visit['patron']['id']}")
+    assert picked(totals, "unrated_visits", "turnover", "win", "theo") == [1, None, None, None]
+    assert "No play is counted for" in supervisor.read(f"/patrons/{visit['patron']['id']}")
     assert "Left without a rating" in supervisor.read("/tables/T1/ratings")
     assert "Ada Wong" in supervisor.read("/reports/ratings?basis=unrated")
     ratings.rate(pit.casino, SUPERVISOR, visit["id"], Rating(100))

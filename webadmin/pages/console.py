@@ -54,8 +54,10 @@ def read_amount(name: str) -> ResponseReturnValue:
 @blueprint.get("/payouts")
 def payouts(name: str) -> ResponseReturnValue:
     permit(queries.recent)
+    if not (stake := request.args.get("stake")):
+        return ""
     try:
-        worked = run(tables.payouts, name, casino().currency.parse(request.args.get("stake", "1")))
+        worked = run(tables.payouts, name, casino().currency.parse(stake))
     except BadValue as problem:
         return render_template("console/payouts.html", problem=problem), 422
     return render_template("console/payouts.html", worked=worked)

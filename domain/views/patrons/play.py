@@ -40,9 +40,9 @@ class PatronAccount:
     visits: int
     seconds_at_table: int
     rounds: int  # settled, with a bet of theirs or during a rated visit
-    turnover: int
-    win: int  # the house's, as is theo
-    theo: int
+    turnover: int | None  # None, as are the next two, if only a rating could give it
+    win: int | None  # the house's, as is theo
+    theo: int | None
     cash: list[DayOfCash]  # newest first
     rated_visits: int
     without_chips_out: int  # rated visits that add nothing to `win`
@@ -51,7 +51,7 @@ class PatronAccount:
     @property
     def average_bet(self) -> int | None:
         """All that they stake on one round."""
-        return round(Fraction(self.turnover, self.rounds)) if self.rounds else None
+        return round(Fraction(self.turnover or 0, self.rounds)) if self.rounds else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,17 +82,20 @@ def patron_account(sql: Connection, patron_id: str, now: datetime) -> PatronAcco
     theirs = VISITS.where(_visit.patron.in_(ids_of(who.id)), ~HAS_BASIS[Basis.KEYED])
     unkeyed = list(visit_views(sql, theirs))
     rated = [visit for visit in unkeyed if visit.rating]
+    theo = theo_of(sql, is_their_bet) + sum(visit.exact_theo or 0 for visit in rated)
+    wins = [visit.win for visit in rated if visit.win is not None]
+    by_bets = rounds or not unkeyed
     return PatronAccount(
         who,
         len(stays),
         seconds,
         rounds + sum(visit.rounds for visit in rated),
-        turnover + sum(visit.turnover or 0 for visit in rated),
-        -net + sum(visit.win or 0 for visit in rated),
-        round(theo_of(sql, is_their_bet) + sum(visit.exact_theo or 0 for visit in rated)),
+        turnover + sum(visit.turnover or 0 for visit in rated) if by_bets or rated else None,
+        sum(wins) - net if by_bets or wins else None,
+        round(theo) if by_bets or rated else None,
         cash,
         len(rated),
-        sum(visit.win is None for visit in rated),
+        len(rated) - len(wins),
         len(unkeyed) - len(rated),
     )
 

@@ -13,7 +13,7 @@ def test_a_round_is_served_as_the_record_that_is_exported(api, pit):
 
 def test_the_document_describes_every_field_of_the_record():
     for record in (RoundRecord, BetRecord):
-        described = document()["components"]["schemas"][record.__name__]["required"]
+        described = document()["components"]["schemas"][record.__name__]["properties"]
         assert set(described) == set(record.__annotations__)
 
 
@@ -84,6 +84,7 @@ def test_a_shoe_accounts_for_every_card(api, pit):
 def test_the_days_win_is_the_houses(api, pit):
     pit.play("K 9 7 K", (3, "banker", 100), (5, "player", 300))
     total = {"rounds": 1, "turnover": "400.00", "win": "205.00"}
+    total |= dict.fromkeys(("unkeyed_rounds", "win_by_counts", "hold_by_counts"))
     assert api.supervisor.get("/totals") == {"day": "2026-03-01", "tables": {"T1": total}}
     assert api.supervisor.get("/totals?day=2026-03-02")["tables"] == {}
 
