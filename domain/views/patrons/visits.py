@@ -30,10 +30,11 @@ class Basis(Labelled):
     UNRATED = "unrated", pgettext("visit", "Not rated")
 
 
+_wanted = ratings.alias("wanted").c  # by their own index, so that no other visit is looked at
 HAS_BASIS: dict[Basis, Expression] = {
     Basis.KEYED: _rating.id.is_(None),
     Basis.RATED: _rating.average_bet.is_not(None),
-    Basis.UNRATED: _rating.id.is_not(None) & _rating.average_bet.is_(None),
+    Basis.UNRATED: _visit.id.in_(select(_wanted.id).where(_wanted.average_bet.is_(None))),
 }
 
 
