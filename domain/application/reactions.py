@@ -1,4 +1,4 @@
-"""Everything that follows from what happens to a round, in the order in which it follows.
+"""Everything that follows from what happens at a table, in the order in which it follows.
 
 A command only changes its aggregates. These run before it commits, in the same transaction.
 """
@@ -9,11 +9,13 @@ from typing import Any
 from domain.application.alerts import about_rulings
 from domain.application.contexts import CommandContext
 from domain.application.money import books
-from domain.application.rounds import judging, watch
+from domain.application.rounds import judging, pit_watch, watch
 from domain.model import round_events as events
 from domain.model.base import EVENT_TYPES, Aggregate, Event
+from domain.model.patron import Patron, Recognised
 from domain.model.round import Round
-from domain.model.table import DealerChanged, Table
+from domain.model.shoe import BatchNamed, Shoe, Started
+from domain.model.table import DealerChanged, SeatChanged, Table
 
 # It is given the aggregate, and the latest of its new events that are of the row's kinds.
 Reaction = Callable[[CommandContext, Any, Any], None]
@@ -22,7 +24,13 @@ _PLAY = set(EVENT_TYPES.values()) - {events.BetsChanged}
 
 # A row also sees the events that the rows above it have just caused.
 REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
-    Table: [({DealerChanged}, judging.turn_for_departed_dealer)],
+    Table: [
+        ({DealerChanged}, judging.turn_for_departed_dealer),
+        ({DealerChanged}, pit_watch.watch_dealer),
+        ({SeatChanged}, pit_watch.watch_seat),
+    ],
+    Patron: [({Recognised}, pit_watch.watch_recognised)],
+    Shoe: [({Started, BatchNamed}, pit_watch.watch_batch)],
     Round: [
         ({events.RulingProposed}, about_rulings.announce_proposal),
         ({events.ProposalDeclined}, about_rulings.announce_refusal),

@@ -60,7 +60,7 @@ def parse_rules(text: str, name: str = "house") -> Rules:
     rules = Rules(**settings, side_bets=side_bets, presets=presets)
     for preset in presets:
         for kind, offer in rules.with_preset(preset).bets.items():
-            _limits(f"presets.{preset} on {kind}", _limits_of(offer))
+            _limits(f"presets.{preset} on {kind}", _limits_of(offer), f"presets.{preset}")
     labels = Counter(rules.kind(kind).label.casefold() for kind in rules.bets)
     if twice := [bet.label for bet in side_bets.values() if labels[bet.label.casefold()] > 1]:
         raise BadValue(_("two bets have the label {label}.", label=repr(twice[0])))
@@ -80,14 +80,32 @@ def rules_text(rules: Rules) -> str:
         if kind not in rules.side_bets:
             terms = {**offer.odds, **_limits_of(offer)}
             lines.append(f"{kind} = {{ {', '.join(f'{k} = {v:f}' for k, v in terms.items())} }}")
-    for name, bet in rules.side_bets.items():
-        lines += ["", f"[side_bets.{name}]", _inline("label", bet.label)]
-        lines += [f"{key} = {limit:f}" for key, limit in _limits_of(rules.bets[name]).items()]
-        lines += ["lines = [", *(f"    {{ {_line_text(line)} }}," for line in bet.lines), "]"]
+    lines += [side_bets_text(rules)] if rules.side_bets else []
     for name, preset in rules.presets.items():
         lines += ["", f"[presets.{json.dumps(name, ensure_ascii=False)}]"]
         lines += [f"{key} = {limit:f}" for key, limit in preset._asdict().items() if limit]
     return "\n".join(lines) + "\n"
+
+
+def side_bets_text(rules: Rules) -> str:
+    lines: list[str] = []
+    for name, bet in rules.side_bets.items():
+        lines += ["", f"[side_bets.{name}]", _inline("label", bet.label)]
+        lines += [f"{key} = {limit:f}" for key, limit in _limits_of(rules.bets[name]).items()]
+        lines += ["lines = [", *(f"    {{ {_line_text(line)} }}," for line in bet.lines), "]"]
+    return "\n".join(lines)
+
+
+def side_bets_in(text: str) -> dict[str, Any]:
+    """What a text defines that may hold only a house's own side bets, or nothing."""
+    if not text.strip():
+        return {}
+    try:
+        if other := [key for key in _settings(text) if key != "side_bets"]:
+            raise BadValue(_("{key} is not a side bet.", key=other[0]))
+    except BadValue as error:
+        raise BadValue(error.message, "side_bets") from error
+    return dict(settings_in(text)["side_bets"])
 
 
 def _limits_of(offer: Offer) -> dict[str, Decimal]:
@@ -142,12 +160,16 @@ def _offer(kind: str, terms: dict[str, Decimal]) -> Offer:
     return Offer({line: terms[line] for line in KINDS[kind].lines}, *_limits(f"bets.{kind}", terms))
 
 
-def _limits(key: str, terms: dict[str, Decimal]) -> tuple[Decimal, Decimal, Decimal | None]:
+def _limits(
+    key: str, terms: dict[str, Decimal], field: str = ""
+) -> tuple[Decimal, Decimal, Decimal | None]:
     least, most = terms["min"], terms["max"]
     if least > most:
-        raise BadValue(_("{key}: min {min} is above max {max}.", key=key, min=least, max=most))
+        text = _("{key}: min {min} is above max {max}.", key=key, min=least, max=most)
+        raise BadValue(text, field or f"{key}.min")
     if (cap := terms.get("cap")) and most > cap:
-        raise BadValue(_("{key}: max {max} is above cap {cap}.", key=key, max=most, cap=cap))
+        text = _("{key}: max {max} is above cap {cap}.", key=key, max=most, cap=cap)
+        raise BadValue(text, field or f"{key}.cap")
     return least, most, cap
 
 

@@ -40,17 +40,19 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "term": lambda **v: _("{got} is not a setting of {key}. Choose from {choices}.", **v),
 }
 MOST_SIDE_BETS, _MOST_LINES = 12, 24
-MOST_CHIPS, MOST_PRESETS, LONGEST_PRESET_NAME = 14, 8, 24
+MOST_SEATS, MOST_CHIPS, MOST_PRESETS, LONGEST_PRESET_NAME = 14, 14, 8, 24
 _BURNS = {"turned_card": "turned_card", "none": 0} | {str(cards): cards for cards in range(21)}
 
 
 def checked(settings: dict[str, Any]) -> dict[str, Any]:
     """The settings that are given, as `Rules` holds them. The first mistake is refused."""
+    if isinstance(presets := settings.get("presets"), dict):  # their names are read as labels are
+        settings = settings | {"presets": {" ".join(n.split()): p for n, p in presets.items()}}
     file = _file(_own_names(settings.get("side_bets")), _preset_names(settings.get("presets")))
     try:
         return dict(file.deserialize(settings))
     except ValidationError as error:
-        raise BadValue(_refusal(file, error.messages, "", settings)) from error
+        raise _refusal(file, error.messages, "", settings) from error
 
 
 def _own_names(side_bets: object) -> tuple[str, ...]:
@@ -76,30 +78,26 @@ def _preset_names(presets: object) -> tuple[str, ...]:
         raise BadValue(_("presets may have at most {most} entries.", most=MOST_PRESETS))
     for name in names:
         # marshmallow would take a dot in a field's name for a path.
-        if (
-            not (
-                name == name.strip() and name.isprintable() and 0 < len(name) <= LONGEST_PRESET_NAME
-            )
-            or "." in name
-        ):
+        if not (name.isprintable() and 0 < len(name) <= LONGEST_PRESET_NAME) or "." in name:
             text = _(
                 "a preset is named in up to {most} characters, with no full stop, not {got}.",
                 most=LONGEST_PRESET_NAME,
                 got=repr(name[:40]),
             )
-            raise BadValue(text)
+            raise BadValue(text, f"presets.{name}")
     return names
 
 
-def _refusal(field: Field, problems: Any, key: str, value: Any) -> str:
+def _refusal(field: Field, problems: Any, key: str, value: Any) -> BadValue:
     code, values = field.metadata["refusal"], {"key": key, **field.metadata}
     if isinstance(field, fields.Nested) and isinstance(value, dict):
         name, known = next(iter(problems)), field.schema.fields
         if name not in value:
-            return _("{key} lacks {name}.", key=key, name=name)
+            return BadValue(_("{key} lacks {name}.", key=key, name=name), key)
         if name in known:
             return _refusal(known[name], problems[name], f"{key}.{name}".lstrip("."), value[name])
-        return _SENTENCES[values["unknown"]](got=repr(name), choices=", ".join(known), **values)
+        text = _SENTENCES[values["unknown"]](got=repr(name), choices=", ".join(known), **values)
+        return BadValue(text, key or None)
     if isinstance(field, fields.List) and isinstance(problems, dict):
         at = min(problems)
         if isinstance(field.inner, fields.Nested):
@@ -107,7 +105,8 @@ def _refusal(field: Field, problems: Any, key: str, value: Any) -> str:
         return _refusal(field.inner, problems[at], key, _listed(value)[at])
     if isinstance(problems, list) and problems[0] in _SENTENCES:
         code = problems[0]
-    return _SENTENCES[code](got=repr(value) if isinstance(value, str) else value, **values)
+    got = repr(value) if isinstance(value, str) else value
+    return BadValue(_SENTENCES[code](got=got, **values), key)
 
 
 def _number(most: int = 10**13, or_zero: bool = False) -> Field:
@@ -199,7 +198,7 @@ def _file(own_names: tuple[str, ...], preset_names: tuple[str, ...]) -> Field:
     settings = {
         "name": _label(most=LONGEST_NAME),
         "decks": _whole(1, 10),
-        "seats": _list(_label(most=4), most=14, post_load=_distinct),
+        "seats": _list(_label(most=4), most=MOST_SEATS, post_load=_distinct),
         "chips": _list(
             _number(), most=MOST_CHIPS, post_load=lambda chips: tuple(sorted(set(chips)))
         ),

@@ -89,6 +89,9 @@ class Alarm(Wording):
     REPEATED_RUN = N_(
         "Shoe {shoe}, round {round}: {cards} came in the same order as in shoe {other} at {table}."
     )
+    BATCH_REUSED = N_("Shoe {shoe} has cards of batch {batch}, as had shoe {other} at {table}.")
+    DEALER_AT_TWO = N_("{who} signed in here while still the dealer at {table}.")
+    MEMBER_AT_TWO = N_("The member in seat {seat} is also in seat {other} at {table}.")
     SHORT = N_("The tray was counted {amount} short.")
     OVER = N_("The tray was counted {amount} over.")
     CASH = N_("{patron} has bought in for {amount} in cash on {day}.")

@@ -37,6 +37,7 @@ class Crew:
 class Glance(NamedTuple):
     """What the console says of the table as a whole."""
 
+    shoe: int
     burning: bool
     cut_card_out: bool
     shoe_finished: bool
@@ -108,6 +109,7 @@ def _glance(situation: Situation) -> Glance:
     table, shoe, playing = situation.table, situation.shoe, situation.in_play
     number = (shoe.rounds if shoe else 0) + (playing is None)
     return Glance(
+        shoe=table.shoe,
         burning=bool(shoe and shoe.burning),
         cut_card_out=bool(shoe and shoe.last_round),
         shoe_finished=bool(shoe and shoe.is_finished and not playing),

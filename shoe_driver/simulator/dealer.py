@@ -84,7 +84,7 @@ class SimulatedDealer:
         """One round, after a change of shoe if that is due. Returns its id."""
         table = yield from self.console.glance()
         while table.burning or table.shoe_finished or self.shoe.next_draw is NextDraw.FINISHED:
-            yield from self._change_shoe()
+            yield from self._change_shoe(table.shoe + 1)
             table = yield from self.console.glance()
             if table.latest_id:  # a card of the burn was missed, and later ones taken for play
                 yield from self._hold_if_open(table.latest_id)
@@ -109,10 +109,12 @@ class SimulatedDealer:
     def _do(self, use_case: Callable[..., T], *arguments: object) -> Script[T]:
         return self.attempt(use_case, self.crew.dealer, *arguments)
 
-    def _change_shoe(self) -> Script[None]:
+    def _change_shoe(self, number: int) -> Script[None]:
         yield from self.cashier.collect_commission()
         self.cable.send(self.shoe.shuffle())
-        yield from self._do(dealing.new_shoe, self.table, f"B{self._rng.randrange(10**6):06}")
+        # Chance alone would give some batch twice, and so raise an alert.
+        batch = f"B{self._rng.randrange(10**6):06}-{self.table}-{number}"
+        yield from self._do(dealing.new_shoe, self.table, batch)
         self.patrons.change_over()
         while self.shoe.next_draw is NextDraw.BURN:
             yield 0.5

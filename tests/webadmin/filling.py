@@ -26,7 +26,9 @@ class Form(HTMLParser):
         if tag == "form":
             self._fields = {}
             self._forms.append((given.get("action", ""), self._fields))
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+        elif tag == "input" and (
+            given.get("type") not in ("checkbox", "radio") or "checked" in given
+        ):
             self._fields[given["name"]] = given.get("value", "")
         elif tag in ("select", "textarea"):
             self._open = tag, given["name"]

@@ -6,6 +6,7 @@ from domain.model.alert import AlertKind
 from domain.model.table import Table
 from domain.views.alerts import open_alerts
 from domain.views.directory import everyone
+from domain.views.tables.pits import tables_by_pit
 from webadmin.demo.casino import DemoCasino
 
 
@@ -18,6 +19,9 @@ def test_the_demo_opens_on_the_visitors_rules_without_alarms_about_its_cables_or
         assert cache.get(Table, Table.id_of(demo.table)).settings.profile == "lotus"
         kinds = {alert.kind for alert in open_alerts(cache.sql)}
         assert not kinds & {AlertKind.LINK_DOWN, AlertKind.SUPERVISOR_ACCESS}
+        assert not kinds & {AlertKind.TWO_TABLES, AlertKind.BATCH_REUSED}
+        assert tables_by_pit(cache) == {"Main floor": ["T1", "T2"], "Salon": ["T3", "T4"]}
+        assert cache.get(Table, Table.id_of("T2")).kept_minimums
         # A floor that starts on a link left up raises the alert again.
         assert [table.link_up for table in everyone(cache, Table)] == [False] * 4
     assert "stepped" not in caplog.text

@@ -12,6 +12,8 @@ from domain.application.money import slips
 from domain.application.protection import cases
 from domain.application.rounds import dealing
 from domain.application.staff import GrantKind
+from domain.game.money import Currency
+from domain.game.rules_file import load_rules
 from domain.model.ledger import Flow
 from shoe_driver.protocols import PROTOCOLS
 from tests.desk import BANKER_WINS, MARKED, Desk
@@ -20,6 +22,7 @@ from tests.watch import EYE
 from tests.webadmin.api.clients import PREFIX, credentials, operations
 from tests.webadmin.visitor import text_of
 from webadmin.api import document
+from webadmin.schemas.rules_form import fields_of
 
 OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
@@ -35,6 +38,7 @@ GUARDS = {
     "GET tables.*": EVERYBODY,
     "GET rounds.*": EVERYBODY,
     "POST tables.manual_entry": {"supervisor"},
+    "POST tables.set_limits": {"supervisor"},
     "POST rounds.*": {"supervisor", "auditor", "surveillance"},
     "GET protection.exposure": BACK_OFFICE,
     "GET protection.finding*": {"supervisor", "auditor", "surveillance"},
@@ -157,6 +161,10 @@ def forms_of(user, things):
         "account.password": {"old": PASSWORD, "password": PASSWORD, "again": PASSWORD},
         "admin_rules.add": {"name": "annex", "rules": "decks = 4"},
         "admin_rules.change": {"rules": "decks = 4"},
+        "admin_rules.change_by_form": {
+            **fields_of(load_rules("standard"), Currency.named("USD")),
+            "offer.player": "yes",
+        },
         "admin_staff.add": {"name": "newcomer", "role": "dealer"},
         "admin_staff.change": {"role": "auditor", "enabled": "yes"},
         "admin_staff.reset_password": {"password": PASSWORD},
@@ -196,6 +204,7 @@ def body_for(operation, user, things):
         "name": RELIEF.name if operation["operationId"] == "name_in_case" else "newcomer",
         "rounds": [things["round_id"]],
         "seat": "5",
+        "preset": None,
         "card": "KS",
         "allowed": False,
         "numbers": [1],

@@ -5,6 +5,7 @@ from marshmallow import fields
 from domain.application.tables import profiles
 from domain.application.tables import settings as tables
 from domain.game.rules_file import BUILT_IN, parse_rules
+from domain.views.tables.house_edges import house_edges
 from webadmin.api.replies import Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Values, about
@@ -21,6 +22,10 @@ class ProfileSummary(Reply):
 
 class Profile(ProfileSummary):
     rules = fields.String(metadata=about("TOML, with every setting written out."))
+    house_edges = fields.Dict(
+        fields.String(), fields.Float(), metadata=about("By kind of bet, as fractions of one.")
+    )
+    warnings = fields.List(fields.String(), metadata=about("Such as odds that favour the patron."))
 
 
 @routes.get("/profiles", profiles.names, listing("profiles", ProfileSummary))
@@ -33,7 +38,9 @@ def list_profiles() -> dict[str, object]:
 def get_profile(name: str) -> dict[str, object]:
     """A profile as it is now."""
     text = run(profiles.text, name)
-    return {**_summary(parse_rules(text).name), "rules": text}
+    edges, warnings = house_edges(text)
+    details = {"rules": text, "house_edges": edges, "warnings": warnings}
+    return _summary(parse_rules(text).name) | details
 
 
 @routes.put("/profiles/<name>", tables.save_profile, Profile, ProfileText)

@@ -29,6 +29,7 @@ class Offer(Reply):
     )
     minimum = RulesAmount()
     maximum = RulesAmount()
+    cap = RulesAmount(allow_none=True, metadata=about("On all of a round's stakes on this bet."))
 
 
 class Rules(Reply):
@@ -78,6 +79,9 @@ class Prompt(Reply):
 class TableSummary(Reply):
     name = fields.String()
     in_use = fields.Boolean(attribute="settings.in_use")
+    pit = fields.String(attribute="settings.pit", metadata=about("Empty if it is in none."))
+    preset = fields.String(attribute="limits.preset", allow_none=True)
+    seats_taken = fields.Integer()
     dealer = fields.String(allow_none=True)
     manual_entry = fields.Boolean()
     link = fields.Nested(Link)

@@ -13,7 +13,7 @@ from webadmin.api.replies import Money, Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.api.table_state import TableState, TableSummary
 from webadmin.schemas.fields import Values, about
-from webadmin.schemas.tables import DayQuery, NewTable, TableChange, settings_from
+from webadmin.schemas.tables import DayQuery, NewTable, PitQuery, TableChange, settings_from
 from webadmin.site.context import run
 
 routes = Routes("tables", "Tables: how they stand, and how they are set up.")
@@ -39,6 +39,11 @@ class TableSettings(Reply):
     video = fields.String(attribute="settings.video")
 
 
+class Pit(Reply):
+    name = fields.String()
+    tables = fields.List(fields.String())
+
+
 class Total(Reply):
     rounds = fields.Integer()
     turnover = Money()
@@ -50,11 +55,18 @@ class DayTotals(Reply):
     tables = fields.Dict(fields.String(), fields.Nested(Total), metadata=about("By name."))
 
 
-@routes.get("/tables", queries.table_state, listing("tables", TableSummary))
-def list_tables() -> dict[str, list[TableView]]:
+@routes.get("/tables", queries.table_state, listing("tables", TableSummary), PitQuery)
+def list_tables(given: Values) -> dict[str, list[TableView]]:
     """Every table, in brief."""
+    names = run(queries.tables_in, given["pit"]) if given["pit"] else run(queries.floor).tables
     # One brief look for each, so that a large floor does not keep the consoles waiting.
-    return {"tables": [run(queries.table_state, name) for name in run(queries.floor).tables]}
+    return {"tables": [run(queries.table_state, name) for name in names]}
+
+
+@routes.get("/pits", queries.pits, listing("pits", Pit))
+def list_pits() -> dict[str, object]:
+    """Every pit that a table's settings name."""
+    return {"pits": [{"name": pit, "tables": its} for pit, its in run(queries.pits).items()]}
 
 
 routes.get("/tables/<name>", queries.table_state, TableState).direct(

@@ -30,6 +30,7 @@ from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.dealer import Script, SimulatedDealer
 from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.outlets import Outlet, TcpOutlet
+from webadmin.demo.pits import arrange_pits
 
 _RULES_OF_TABLES = ("standard", "no-commission", "ez", "all")  # the first is the visitor's
 _DAYS_OF_HISTORY = 3
@@ -73,6 +74,7 @@ class DemoCasino:
         days.sign_off(self.casino, supervisor, today - timedelta(days=_DAYS_OF_HISTORY))
         visitors, *self._dealers = _deal_into_the_shoes(self.casino, clock, seed, rules)
         self.casino.clock = system_clock
+        arrange_pits(self.casino, supervisor)
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
         _close_own_alerts(self.casino, supervisor)

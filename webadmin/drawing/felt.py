@@ -48,6 +48,7 @@ class Box:
     per_row: int
     minimum: Decimal
     maximum: Decimal
+    cap: Decimal | None
     backs: Side | None
 
 
@@ -71,7 +72,7 @@ def _box(rules: Rules, kind: str, per_row: int) -> Box:
     offer, its = rules.bets[kind], rules.kind(kind)
     own_keys = dict(zip(rules.side_bets, _KEYS_FOR_OWN_BETS, strict=False))
     signs = _SIGNS.get(kind) or (its.label, own_keys.get(kind, ""), "")
-    limits = offer.minimum, offer.maximum
+    limits = offer.minimum, offer.maximum, offer.cap
     return Box(kind, its.label, *signs, _odds(rules, kind), per_row, *limits, its.backs)
 
 

@@ -1,19 +1,23 @@
 """Rules profiles."""
 
-from flask import render_template, request, url_for
+from flask import Response, render_template, request, url_for
 
 from domain.application.audit.queries import significant_events
 from domain.application.edits import fingerprint
 from domain.application.tables import profiles
 from domain.errors import SabotError
-from domain.game.rules_file import BUILT_IN, parse_rules
-from domain.language import _
+from domain.game.bets import KINDS
+from domain.game.rules_file import BUILT_IN, parse_rules, rules_text
+from domain.game.rules_schema import MOST_CHIPS, MOST_PRESETS, MOST_SEATS
+from domain.language import _, joined
 from domain.model.profile import Profile
 from domain.views.log.significant import LogFilter
+from domain.views.tables.house_edges import house_edges
 from webadmin.schemas.fields import Values
-from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.schemas.page_requests import Edit, PageQuery, from_address
+from webadmin.schemas.rules_form import TypedRules, fields_of
 from webadmin.schemas.tables import NewProfile, ProfileEdit
-from webadmin.site.context import run
+from webadmin.site.context import casino, run
 from webadmin.site.forms import Notice, Pages
 
 blueprint = Pages("admin_rules", __name__, url_prefix="/admin/rules")
@@ -21,31 +25,38 @@ blueprint = Pages("admin_rules", __name__, url_prefix="/admin/rules")
 
 @blueprint.get("")
 def every_profile(problem: SabotError | None = None) -> str:
-    texts = {name: run(profiles.text, name) for name in run(profiles.names)}
     return render_template(
         "admin/profiles.html",
-        profiles={name: parse_rules(text) for name, text in texts.items()},
+        profiles={name: parse_rules(run(profiles.text, name)) for name in run(profiles.names)},
         followers=run(profiles.followers),
         built_in=BUILT_IN,
-        draft=texts.get(request.args.get("copy", ""), 'extends = "standard"\n'),
         problem=problem,
     )
 
 
 @blueprint.form("", profiles.add, NewProfile, every_profile)
 def add(given: Values) -> Notice:
-    page = url_for(".profile", name=run(profiles.add, given["name"], given["rules"]))
-    return Notice(_("The profile is added. Choose it in a table's settings."), to=page)
+    toml = given["rules"]
+    if given["copy"] and not toml.strip():
+        toml = run(profiles.text, given["copy"])
+    name = run(profiles.add, given["name"], toml)
+    return _saved(name, _("The profile is added. Choose it in a table's settings."))
 
 
 @blueprint.get("/<name>")
-def profile(name: str, problem: SabotError | None = None) -> str:
+def profile(name: str, problem: SabotError | None = None, draft: str | None = None) -> str:
+    """The edges are those of the `draft`, if there is one. A form that was refused has none."""
     text = run(profiles.text, name)
     rules, changes = parse_rules(text), LogFilter(aggregate=Profile.id_of(name))
     return render_template(
         "admin/profile.html",
         rules=rules,
         text=text,
+        shown=fields_of(rules, casino().currency),
+        kinds=KINDS,
+        most={"seats": MOST_SEATS, "chips": MOST_CHIPS, "presets": MOST_PRESETS},
+        draft=parse_rules(draft) if draft else None,
+        edges=None if problem else house_edges(draft or text),
         seen=fingerprint(text),
         is_built_in=name in BUILT_IN,
         followers=run(profiles.followers).get(rules.name, []),
@@ -54,7 +65,33 @@ def profile(name: str, problem: SabotError | None = None) -> str:
     )
 
 
+@blueprint.get("/<name>/toml")
+def download(name: str) -> Response:
+    headers = {"Content-Disposition": "attachment; filename=rules.toml"}
+    return Response(run(profiles.text, name), mimetype="application/toml", headers=headers)
+
+
 @blueprint.form("/<name>", profiles.change, ProfileEdit, profile)
 def change(given: Values, name: str) -> Notice:
     run(profiles.change, name, given["rules"], given["seen"])
-    return Notice(_("The rules are saved. Tables follow them from their next round."))
+    return _saved(name, _("The rules are saved. Tables follow them from their next round."))
+
+
+@blueprint.form("/<name>/form", profiles.change, Edit, profile)
+def change_by_form(given: Values, name: str) -> Notice | str:
+    text = run(profiles.text, name)
+    stored = parse_rules(text)
+    typed = TypedRules(request.form, casino().currency).rules(stored.name)
+    if "preview" in request.form:
+        return profile(name, draft=rules_text(typed))
+    # The same rules may be spelt otherwise, as 0.50 for 0.5. A second tap is not a stale one.
+    if typed == stored and list(typed.presets) == list(stored.presets):
+        return Notice(_("Nothing was changed."))
+    run(profiles.change, name, rules_text(typed), given["seen"])
+    return _saved(name, _("The rules are saved. Tables follow them from their next round."))
+
+
+def _saved(name: str, text: str) -> Notice:
+    warnings = house_edges(run(profiles.text, name)).warnings
+    page = url_for(".profile", name=name)
+    return Notice(joined([text, *warnings]), to=page, needs_attention=bool(warnings))

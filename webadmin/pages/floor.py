@@ -18,6 +18,7 @@ from webadmin.live import streams as live
 from webadmin.schemas.page_requests import PageQuery, from_address
 from webadmin.site.context import may, run, signed_in, while_signed_in
 from webadmin.site.language import reader_language
+from webadmin.site.pits import chosen_pit
 
 blueprint = Blueprint("floor", __name__)
 TILES_PER_PAGE = 24  # the others are a name each, so that a large floor stays light on a phone
@@ -55,17 +56,21 @@ def at_stake(table: TableView) -> int:
 def floor() -> ResponseReturnValue:
     if current_app.extensions["demo"] and not signed_in():
         return redirect("/demo/")
-    board = Markup(_board())
-    return render_template("floor/floor.html", board=board, page=from_address(PageQuery)["page"])
+    pit, page = chosen_pit(), from_address(PageQuery)["page"]
+    return render_template("floor/floor.html", board=Markup(_board(pit)), pit=pit, page=page)
 
 
 @blueprint.get("/stream")
 def stream() -> Response:
-    return live.stream(_board, None, while_signed_in(queries.floor), rest_seconds=_REST_SECONDS)
+    allowed = while_signed_in(queries.floor)
+    return live.stream(lambda: _board(chosen_pit()), None, allowed, rest_seconds=_REST_SECONDS)
 
 
-def _board() -> str:
+def _board(pit: str | None) -> str:
     table_names, day, totals, alerts = run(queries.floor)
+    if pit:
+        table_names = run(queries.tables_in, pit)
+        totals = {name: totals[name] for name in table_names if name in totals}
     tables = [(table, needs(table)) for table in live.tables(table_names)]
     tables.sort(key=lambda t: (not t[1], t[1] and t[1][0].rank, not t[0].settings.in_use))
     pages = max(1, -(-len(tables) // TILES_PER_PAGE))
@@ -80,6 +85,7 @@ def _board() -> str:
         day=day,
         totals=list(totals.values()),
         alerts=alerts,
+        pit=pit,
         page=page,
         pages=pages,
     )

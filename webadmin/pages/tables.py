@@ -4,11 +4,13 @@ from flask import Response, render_template, request
 from markupsafe import Markup
 
 from domain.application.audit import integrity
+from domain.application.patrons.seats import sitters
 from domain.application.protection.edges import shoe_edges
 from domain.application.rounds import rulings
-from domain.application.tables import queries
+from domain.application.tables import limits, queries
 from domain.errors import SabotError
 from domain.game.cards import DECK
+from domain.game.rules import BUILT_IN
 from domain.language import _
 from domain.model.shoe import Shoe
 from webadmin.drawing.protection_charts import edge_chart
@@ -17,6 +19,7 @@ from webadmin.live import streams as live
 from webadmin.schemas.dealing import ManualEntry
 from webadmin.schemas.fields import Values
 from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.schemas.tables import LimitsForm
 from webadmin.site.context import may, permit, run, while_signed_in
 from webadmin.site.forms import Notice, Pages
 
@@ -52,6 +55,16 @@ def manual_entry(given: Values, name: str) -> Notice:
     return Notice(_("Manual entry is off."), _("Manual entry was already off."))
 
 
+@blueprint.form("/limits", limits.set_limits, LimitsForm, table)
+def set_limits(given: Values, name: str) -> Notice:
+    run(limits.set_limits, name, **given)
+    preset = given["preset"] or _("Usual limits")
+    return Notice(
+        _("The limits are set to “{preset}”, from the next round.", preset=preset),
+        _("The limits are already set to “{preset}”.", preset=preset),
+    )
+
+
 @blueprint.get("/shoes/<int(max=999999999):number>")
 def shoe(name: str, number: int) -> str:
     fault = run(integrity.check_shown, Shoe.id_of(name, number))
@@ -75,4 +88,12 @@ def _state(name: str) -> str:
     view = live.table(name)
     activity = run(queries.activity, view.name, _RECENT_ROUNDS, _ALERTS_SHOWN)
     roads = Roads(view.shoe.results if view.shoe else [])
-    return render_template("tables/state.html", table=view, roads=roads, **activity._asdict())
+    return render_template(
+        "tables/state.html",
+        table=view,
+        roads=roads,
+        choices=run(limits.choices, view.name),
+        sitters=run(sitters, view.name) if view.limits.kept else {},
+        built_in=BUILT_IN,
+        **activity._asdict(),
+    )

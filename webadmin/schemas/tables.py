@@ -68,6 +68,26 @@ class NewTable(TableChange):
     protocol = Choice(PROTOCOL_NAMES, required=True)
 
 
+class LimitsChange(Edit):
+    preset = Text(
+        40, required=True, allow_none=True, metadata=about("Null for the profile's own limits.")
+    )
+    keep_minimums = Switch(
+        load_default=True, metadata=about("Whether seated patrons keep a lower minimum.")
+    )
+
+
+class LimitsForm(LimitsChange):
+    preset = Text(40)
+
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        return {"preset": form.get("preset") or None}
+
+
+class PitQuery(Request):
+    pit = Text(40, load_default=None, metadata=about("Only the tables of this pit."))
+
+
 class DayQuery(Request):
     day = fields.Date(load_default=None, metadata=about("Without it, the present gaming day."))
 
@@ -78,6 +98,7 @@ class ProfileText(Request):
 
 class NewProfile(ProfileText):
     name = Text(40, required=True)
+    copy = Text(40, load_default=None)  # the profile to start from, if `rules` is blank
 
 
 class ProfileEdit(ProfileText, Edit):

@@ -22,6 +22,7 @@ from domain.model.slip import SlipStatus
 from domain.model.staff import Role
 from domain.model.tray import Purpose
 from domain.views.money.debts import moves_of
+from domain.views.tables.limits import span_of
 
 Amount = int | str | None
 Time = datetime | str | None
@@ -66,6 +67,7 @@ def register(app: Flask, installation: Installation) -> None:
 
     app.add_template_filter(lambda moment: here(moment).date(), "day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
+    app.add_template_filter(lambda rules, main=True: span_of(rules, currency, main), "span")
     app.jinja_env.globals.update(
         {kind.__name__: kind for kind in _LABELLED},
         ledger=LEDGER,

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
+from domain.errors import NotFound
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Staff
 from domain.model.table import Settings, Table
@@ -50,6 +52,14 @@ def tables_and_staff(context: QueryContext) -> tuple[list[str], list[str]]:
 def pits(context: QueryContext) -> dict[str, list[str]]:
     """Each pit's name, with its tables."""
     return tables_by_pit(context.cache)
+
+
+@query(Permission.VIEW, brief=True)
+def tables_in(context: QueryContext, pit: str) -> list[str]:
+    for name, tables in tables_by_pit(context.cache).items():
+        if name.casefold() == pit.casefold():
+            return tables
+    raise NotFound(_("There is no pit named {name}.", name=repr(pit[:40])), "pit")
 
 
 @query(Permission.VIEW)

@@ -23,6 +23,7 @@ PARAMETERS = {
     "until": "Opened before this time.",
     "shoe": "The shoe's number at its table.",
     "number": "The round's number in its shoe.",
+    "batch": "The batch number of the shoe's cards.",
     "dealer": "The dealer's name.",
     "winner": f"One of {', '.join(Winner)}.",
     "status": f"One of {', '.join(Status)}.",
@@ -50,6 +51,7 @@ class RoundFilter:
     until: datetime | None = None
     shoe: int | None = None
     number: int | None = None
+    batch: str | None = None
     dealer: str | None = None
     winner: str | None = None
     flag: str | None = None

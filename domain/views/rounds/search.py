@@ -30,6 +30,7 @@ from domain.views.rows.schema import (
     IS_FLAGGED,
     IS_UNSETTLED,
     OF_ROUND,
+    batches,
     bets,
     ids_of,
     patrons,
@@ -166,6 +167,11 @@ def _of_bet(wanted: RoundFilter) -> list[Expression]:
 
 def _shortcut(sql: Connection, wanted: RoundFilter) -> Query | None:
     """The positions of the rounds to start from, if some index shows that they are few."""
+    if wanted.batch:
+        of_shoe = (_round.shoe == batches.c.shoe) & (_round.table_name == batches.c.table_name)
+        source = OrderedJoin(batches, rounds, of_shoe)
+        found = select(_round.position).select_from(source)
+        return found.where(batches.c.batch == wanted.batch.casefold())
     if wanted.shoe is not None:
         at_table = given((_round.table_name, eq, as_stored(sql, Table, wanted.table)))
         return select(_round.position).where(_round.shoe == wanted.shoe, *at_table)

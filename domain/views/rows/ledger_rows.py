@@ -1,4 +1,4 @@
-"""Read rows for trays, slips, the ledger's entries, patrons and the order of ended shoes."""
+"""Read rows for trays, slips, the ledger's entries, patrons, and shoes' batches and order."""
 
 import json
 from datetime import date
@@ -23,6 +23,13 @@ _PUT_ENTRY = Upsert(entries, only=["void_reason"])
 _PUT_SLIP, _PUT_SLIP_KEY = Upsert(slips, only=["status", "gaming_day"]), Upsert(slip_keys)
 _PUT_COUNT, _PUT_WAIVER = Upsert(schema.counts), Upsert(schema.waivers, only=["amount"])
 _PUT_ORDER = Upsert(schema.shoe_orders, only=["cards"])
+_PUT_BATCH = Upsert(schema.batches)
+_WITH_BATCH = (
+    select(*schema.batches.c["table_name", "shoe"])
+    .filter_by(batch=bindparam("batch"))
+    .order_by(*schema.batches.primary_key)
+    .limit(2)
+)
 _CASH = (
     select(entries.c.gaming_day, func.sum(entries.c.amount))
     .where(entries.c.flow == Flow.DROP, entries.c.void_reason.is_(None))
@@ -36,11 +43,8 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
     match aggregate:
         case Tray():
             _project_tray(sql, aggregate)
-        case Shoe(ended_at=ended_at) if ended_at:
-            shoe = {"table_name": aggregate.table, "shoe": aggregate.number}
-            sql.execute(
-                _PUT_ORDER, {**shoe, "ended_at": utc_text(ended_at), "cards": aggregate.order}
-            )
+        case Shoe():
+            _project_shoe(sql, aggregate)
         case Patron():
             identity = str(aggregate.id)
             sql.execute(_PUT_PATRON, {"id": identity, "member": aggregate.known_as or identity})
@@ -62,6 +66,14 @@ def _at_chair(each: Visit | LedgerEntry) -> dict[str, object]:
 def _entry_row(entry: LedgerEntry) -> dict[str, object]:
     when = {"gaming_day": entry.gaming_day.isoformat(), "at": utc_text(entry.at)}
     return entry._asdict() | _at_chair(entry) | when
+
+
+def _project_shoe(sql: Connection, shoe: Shoe) -> None:
+    which = {"table_name": shoe.table, "shoe": shoe.number}
+    if shoe.batch:
+        sql.execute(_PUT_BATCH, which | {"batch": shoe.batch.casefold()})
+    if shoe.ended_at:
+        sql.execute(_PUT_ORDER, which | {"ended_at": utc_text(shoe.ended_at), "cards": shoe.order})
 
 
 def _project_slip(sql: Connection, slip: Slip) -> None:
@@ -111,6 +123,12 @@ def flows_in(column: str) -> dict[str, int]:
     if type(moved) is not dict or any(type(amount) is not int for amount in moved.values()):
         raise ValueError("These are not a tray's flows.")
     return by_figure({Flow(flow): amount for flow, amount in moved.items()})
+
+
+def shoe_with_batch(sql: Connection, batch: str, apart_from: Shoe) -> tuple[str, int] | None:
+    """Its table and its number."""
+    found = ((table, n) for table, n in sql.execute(_WITH_BATCH, {"batch": batch.casefold()}))
+    return next((each for each in found if each != (apart_from.table, apart_from.number)), None)
 
 
 def last_slip_number(sql: Connection) -> int:

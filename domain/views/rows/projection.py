@@ -18,6 +18,7 @@ from domain.model.message import to_column
 from domain.model.profile import Profile
 from domain.model.round import Round
 from domain.model.round_state import Status
+from domain.model.shoe import Shoe
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
@@ -66,7 +67,12 @@ def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
 
 
 def _fingerprint(aggregate: Aggregate) -> Hashable | None:
-    """Most bets and cards change an open round that nothing is wrong with, and so no row."""
+    """Most bets and cards change an open round that nothing is wrong with, and so no row.
+
+    Nor does a round change the rows of a shoe that is in use.
+    """
+    if isinstance(aggregate, Shoe) and not (aggregate.ended_at or aggregate.turned_card_keyed):
+        return (aggregate.batch,)
     if not isinstance(aggregate, Round) or aggregate.status is not Status.OPEN:
         return None
     if aggregate.flags or aggregate.holds or aggregate.is_notable:

@@ -208,6 +208,14 @@ shoe_orders = _table(
     required("cards"),
     Index("shoe_orders_by_time", "ended_at"),
 )
+batches = _table(
+    "batches",
+    key("table_name"),
+    key("shoe", INTEGER),
+    required("batch"),  # case-folded
+    Index("batches_by_batch", "batch"),
+    changed_in=3,
+)
 alerts = _table(
     "alerts",
     key("position", INTEGER),

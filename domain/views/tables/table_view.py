@@ -18,6 +18,7 @@ from domain.views.directory import get_by_id, get_by_name
 from domain.views.money.debts import Owing, owing_at
 from domain.views.money.trays import TrayView, tray_view
 from domain.views.rounds.round_view import RoundView, round_view
+from domain.views.tables.limits import LimitsView, limits_view
 from domain.views.tables.prompt import Prompt, prompt_for
 
 _HELD_ROUNDS_SHOWN = 5
@@ -44,6 +45,7 @@ class TableView:
     name: str
     settings: Settings
     rules: Rules  # of the round being played, or else of the next
+    limits: LimitsView
     dealer: str | None
     manual_entry: bool
     link: LinkView
@@ -62,6 +64,12 @@ class TableView:
     tray: TrayView
     owing: list[Owing]  # what rulings have left to pay or collect
 
+    @property
+    def seats_taken(self) -> int:
+        """By a seated patron, or by a bet of the latest round, for which nobody need be seated."""
+        bets = self.round.bets if self.round and not self.closed_since_round else ()
+        return len({*(chair.seat for chair in self.tray.seated), *(bet.seat for bet in bets)})
+
 
 def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     table = get_by_name(cache, Table, name)
@@ -78,6 +86,7 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         name=table.name,
         settings=table.settings,
         rules=playing.rules if playing else stored_rules(table.rules.now),
+        limits=limits_view(table, playing.rules if playing else None),
         dealer=table.dealer.now,
         manual_entry=bool(table.manual_entry.now),
         link=situation.link(now),

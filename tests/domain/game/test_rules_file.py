@@ -56,7 +56,7 @@ def test_the_manual_s_example_means_what_it_says(tmp_path):
     assert (rules.burn, rules.cut_card, rules.extra_card) == (3, "stop", "burn")
     assert rules.conceals
     assert list(rules.bets) == ["player", "banker", "tie", "lucky_six"]
-    assert rules.bets["tie"] == Offer({"win": 9}, 25, 5000)
+    assert rules.bets["tie"] == Offer({"win": 9}, 25, 5000, 15000)
     assert rules.bets["lucky_six"].odds == {"two_cards": 12, "three_cards": 23}
 
 

@@ -49,7 +49,7 @@ def test_the_table_says_where_the_next_card_goes_and_why(api, pit, round_url):
     assert (table["prompt"]["text"], table["prompt"]["place"]) == ("Card to Banker", "B3")
     assert table["round"]["totals"] == {"player": 9, "banker": 5}
     tie = {"odds": {"win": "8"}, "minimum": "1.00", "maximum": "1000.00"}
-    assert table["rules"]["bets"]["tie"] == tie
+    assert table["rules"]["bets"]["tie"] == tie | {"cap": None}
     assert [each["name"] for each in api.auditor.get("/tables")["tables"]] == ["T1"]
 
 

@@ -23,6 +23,7 @@ DATA = (
     r"[AJQK][♠♥♦♣]?|[2-9TJQKA][SHDC]",  # cards
     "stake|purpose|kind|open, shift, day_end, close|fill, credit",  # fields, and their values
     r"'[\w.]+'|(player|banker|winner) = '\w+'",  # quoted from a request, a file or the log
+    "Expected '=' after .*",  # TOML's own parser speaks English
     r"Event \d+: Table T1.*",  # a check of the log keeps its findings in English
 )
 

@@ -136,7 +136,9 @@ export function bettingKey(key) {
   const chips = all(".chip");
   const step = { ArrowLeft: -1, ArrowRight: 1, "-": -1, "+": 1, "=": 1 }[key];
   if (step && !key.startsWith("Arrow")) {
-    neighbour(chips, chips.find((chip) => chip.dataset.amount === hand.chip), step)?.click();
+    const next = neighbour(chips, chips.find((chip) => chip.dataset.amount === hand.chip), step);
+    next?.click();
+    next?.scrollIntoView({ block: "nearest", inline: "nearest" });
   } else if (step || /^\d$/.test(key)) {
     // Seats that are not called by digits are counted from the left.
     const named = seats.some((seat) => /^\d$/.test(seat.dataset.seat));
