@@ -29,6 +29,7 @@ class Offer(Reply):
     )
     minimum = RulesAmount()
     maximum = RulesAmount()
+    cap = RulesAmount(allow_none=True, metadata=about("On all of a round's stakes on this bet."))
 
 
 class Rules(Reply):
@@ -79,6 +80,9 @@ class TableSummary(Reply):
     name = fields.String()
     in_use = fields.Boolean(attribute="settings.in_use")
     keyed = fields.Boolean(attribute="settings.keyed", metadata=about("Whether its bets are."))
+    pit = fields.String(attribute="settings.pit", metadata=about("Empty if it is in none."))
+    preset = fields.String(attribute="limits.preset", allow_none=True)
+    seats_taken = fields.Integer()
     dealer = fields.String(allow_none=True)
     manual_entry = fields.Boolean()
     link = fields.Nested(Link)

@@ -1,4 +1,4 @@
-"""Read rows for trays, slips, the ledger's entries, patrons and the order of ended shoes."""
+"""Read rows for trays, slips, the ledger's entries, patrons, and shoes' batches and order."""
 
 import json
 from datetime import date
@@ -27,6 +27,13 @@ _PUT_ORDER = Upsert(schema.shoe_orders, only=["cards"])
 _UNKEYED = select(schema.unkeyed_trays).filter_by(
     table_name=bindparam("table"), period=bindparam("period")
 )
+_PUT_BATCH = Upsert(schema.batches)
+_WITH_BATCH = (
+    select(*schema.batches.c["table_name", "shoe"])
+    .filter_by(batch=bindparam("batch"))
+    .order_by(*schema.batches.primary_key)
+    .limit(2)
+)
 _CASH = (
     select(entries.c.gaming_day, func.sum(entries.c.amount))
     .where(entries.c.flow == Flow.DROP, entries.c.void_reason.is_(None))
@@ -40,11 +47,8 @@ def project(sql: Connection, aggregate: Aggregate) -> None:
     match aggregate:
         case Tray():
             _project_tray(sql, aggregate)
-        case Shoe(ended_at=ended_at) if ended_at:
-            shoe = {"table_name": aggregate.table, "shoe": aggregate.number}
-            sql.execute(
-                _PUT_ORDER, {**shoe, "ended_at": utc_text(ended_at), "cards": aggregate.order}
-            )
+        case Shoe():
+            _project_shoe(sql, aggregate)
         case Patron():
             sql.execute(_PUT_PATRON, _patron_row(aggregate))
         case Visit():
@@ -86,6 +90,14 @@ def _rating_row(visit: Visit) -> dict[str, object]:
 def _entry_row(entry: LedgerEntry) -> dict[str, object]:
     when = {"gaming_day": entry.gaming_day.isoformat(), "at": utc_text(entry.at)}
     return entry._asdict() | _at_chair(entry) | when
+
+
+def _project_shoe(sql: Connection, shoe: Shoe) -> None:
+    which = {"table_name": shoe.table, "shoe": shoe.number}
+    if shoe.batch:
+        sql.execute(_PUT_BATCH, which | {"batch": shoe.batch.casefold()})
+    if shoe.ended_at:
+        sql.execute(_PUT_ORDER, which | {"ended_at": utc_text(shoe.ended_at), "cards": shoe.order})
 
 
 def _project_slip(sql: Connection, slip: Slip) -> None:
@@ -141,6 +153,12 @@ def flows_in(column: str) -> dict[str, int]:
 
 def is_unkeyed(sql: Connection, table: str, period: int) -> bool:
     return bool(sql.execute(_UNKEYED, {"table": table, "period": period}))
+
+
+def shoe_with_batch(sql: Connection, batch: str, apart_from: Shoe) -> tuple[str, int] | None:
+    """Its table and its number."""
+    found = ((table, n) for table, n in sql.execute(_WITH_BATCH, {"batch": batch.casefold()}))
+    return next((each for each in found if each != (apart_from.table, apart_from.number)), None)
 
 
 def last_slip_number(sql: Connection) -> int:
