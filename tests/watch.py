@@ -12,6 +12,7 @@ from domain.errors import LateBet
 from domain.model.alert import AlertKind
 from domain.model.book import Chair, Spot
 from domain.model.staff import Role
+from domain.views.alerts import EVERY_ALERT
 from tests.pit import DEALER, SUPERVISOR
 
 EYE = Actor("eye", Role.SURVEILLANCE)
@@ -64,5 +65,5 @@ class Watch:
 
     def alerts(self, reader=EYE):
         self.analyst.catch_up()
-        listed = still_open(self.pit.casino, reader, None, None, 200).alerts
+        listed = still_open(self.pit.casino, reader, EVERY_ALERT, None, 200)
         return [alert for alert in listed if alert.kind is AlertKind.FINDING]

@@ -16,7 +16,7 @@ from marshmallow.validate import Length, OneOf, Predicate, Range
 from domain.errors import BadValue
 from domain.game.bets import KINDS
 from domain.game.outcome import Winner
-from domain.game.rules import BUILT_IN, LONGEST_NAME, Rules
+from domain.game.rules import BUILT_IN, LONGEST_NAME, Preset, Rules
 from domain.game.side_bets import CONDITIONS
 from domain.language import _
 from domain.saved_text import keyword
@@ -40,16 +40,19 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "term": lambda **v: _("{got} is not a setting of {key}. Choose from {choices}.", **v),
 }
 MOST_SIDE_BETS, _MOST_LINES = 12, 24
+MOST_SEATS, MOST_CHIPS, MOST_PRESETS, LONGEST_PRESET_NAME = 14, 14, 8, 24
 _BURNS = {"turned_card": "turned_card", "none": 0} | {str(cards): cards for cards in range(21)}
 
 
 def checked(settings: dict[str, Any]) -> dict[str, Any]:
     """The settings that are given, as `Rules` holds them. The first mistake is refused."""
-    file = _file(_own_names(settings.get("side_bets")))
+    if isinstance(presets := settings.get("presets"), dict):  # their names are read as labels are
+        settings = settings | {"presets": {" ".join(n.split()): p for n, p in presets.items()}}
+    file = _file(_own_names(settings.get("side_bets")), _preset_names(settings.get("presets")))
     try:
         return dict(file.deserialize(settings))
     except ValidationError as error:
-        raise BadValue(_refusal(file, error.messages, "", settings)) from error
+        raise _refusal(file, error.messages, "", settings) from error
 
 
 def _own_names(side_bets: object) -> tuple[str, ...]:
@@ -69,15 +72,32 @@ def _own_names(side_bets: object) -> tuple[str, ...]:
     return names
 
 
-def _refusal(field: Field, problems: Any, key: str, value: Any) -> str:
+def _preset_names(presets: object) -> tuple[str, ...]:
+    names = tuple(presets) if isinstance(presets, dict) else ()
+    if len(names) > MOST_PRESETS:
+        raise BadValue(_("presets may have at most {most} entries.", most=MOST_PRESETS))
+    for name in names:
+        # marshmallow would take a dot in a field's name for a path.
+        if not (name.isprintable() and 0 < len(name) <= LONGEST_PRESET_NAME) or "." in name:
+            text = _(
+                "a preset is named in up to {most} characters, with no full stop, not {got}.",
+                most=LONGEST_PRESET_NAME,
+                got=repr(name[:40]),
+            )
+            raise BadValue(text, f"presets.{name}")
+    return names
+
+
+def _refusal(field: Field, problems: Any, key: str, value: Any) -> BadValue:
     code, values = field.metadata["refusal"], {"key": key, **field.metadata}
     if isinstance(field, fields.Nested) and isinstance(value, dict):
         name, known = next(iter(problems)), field.schema.fields
         if name not in value:
-            return _("{key} lacks {name}.", key=key, name=name)
+            return BadValue(_("{key} lacks {name}.", key=key, name=name), key)
         if name in known:
             return _refusal(known[name], problems[name], f"{key}.{name}".lstrip("."), value[name])
-        return _SENTENCES[values["unknown"]](got=repr(name), choices=", ".join(known), **values)
+        text = _SENTENCES[values["unknown"]](got=repr(name), choices=", ".join(known), **values)
+        return BadValue(text, key or None)
     if isinstance(field, fields.List) and isinstance(problems, dict):
         at = min(problems)
         if isinstance(field.inner, fields.Nested):
@@ -85,7 +105,8 @@ def _refusal(field: Field, problems: Any, key: str, value: Any) -> str:
         return _refusal(field.inner, problems[at], key, _listed(value)[at])
     if isinstance(problems, list) and problems[0] in _SENTENCES:
         code = problems[0]
-    return _SENTENCES[code](got=repr(value) if isinstance(value, str) else value, **values)
+    got = repr(value) if isinstance(value, str) else value
+    return BadValue(_SENTENCES[code](got=got, **values), key)
 
 
 def _number(most: int = 10**13, or_zero: bool = False) -> Field:
@@ -132,9 +153,13 @@ def _distinct(seats: list[str]) -> tuple[str, ...]:
     return tuple(seats)
 
 
+def _limits() -> dict[str, Field]:
+    return {"min": _number(), "max": _number(), "cap": _number()}
+
+
 def _terms(lines: Collection[str]) -> Field:
     odds = {line: _number(most=10_000) for line in lines}
-    return _table(odds | {"min": _number(), "max": _number()}, unknown="term")
+    return _table(odds | _limits(), unknown="term")
 
 
 def _listed(value: object) -> list[Any]:
@@ -158,19 +183,25 @@ def _side_bet() -> Field:
     line = {"pays": _required(_number(most=10_000, or_zero=True))}
     line |= {name: _list(conditions[name], most=10, pre_load=_listed) for name in CONDITIONS}
     lines = _required(_list(_table(line, unknown="term"), most=_MOST_LINES))
-    terms = {"label": _label(most=24), "min": _number(), "max": _number(), "lines": lines}
+    terms = {"label": _label(most=24), **_limits(), "lines": lines}
     return _table(terms, unknown="term")
 
 
+def _preset() -> Field:
+    return _table({limit: _number() for limit in Preset._fields}, unknown="term")
+
+
 @lru_cache(maxsize=16)
-def _file(own_names: tuple[str, ...]) -> Field:
+def _file(own_names: tuple[str, ...], preset_names: tuple[str, ...]) -> Field:
     choices = {name: get_args(kind) for name, kind in get_type_hints(Rules).items()}
     kinds = [*KINDS, *own_names]
     settings = {
         "name": _label(most=LONGEST_NAME),
         "decks": _whole(1, 10),
-        "seats": _list(_label(most=4), most=14, post_load=_distinct),
-        "chips": _list(_number(), most=8, post_load=lambda chips: tuple(sorted(set(chips)))),
+        "seats": _list(_label(most=4), most=MOST_SEATS, post_load=_distinct),
+        "chips": _list(
+            _number(), most=MOST_CHIPS, post_load=lambda chips: tuple(sorted(set(chips)))
+        ),
         "payout_unit": _number(),
         "rounding": _choice(choices["rounding"]),
         "commission_percent": _number(most=100, or_zero=True),
@@ -182,6 +213,9 @@ def _file(own_names: tuple[str, ...]) -> Field:
         "max_gap": _number(),
         "bets": _table({name: _terms(kind.lines) for name, kind in KINDS.items()}, unknown="kind"),
         "side_bets": _table({name: _side_bet() for name in own_names}, unknown="kind"),
+        "presets": _table({name: _preset() for name in preset_names}, unknown="setting"),
+        "large_payout": _number(),
+        "variance_threshold": _number(or_zero=True),
         "extends": _choice(BUILT_IN),
         "offer": _list(_choice(kinds, refusal="kind"), most=len(kinds)),
     }

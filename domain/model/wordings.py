@@ -60,6 +60,7 @@ class Breach(Wording):
 
     MINIMUM = N_("Seat {chair}: {stake} is below the minimum of {limit} on {bet}.")
     MAXIMUM = N_("Seat {chair}: {stake} is over the maximum of {limit} on {bet}.")
+    CAP = N_("The table's bets on {bet} would come to {stake}, over the cap of {limit}.")
     GAP = N_("The gap between Player and Banker money would be {stake}, over the limit of {limit}.")
 
 
@@ -88,12 +89,20 @@ class Alarm(Wording):
     REPEATED_RUN = N_(
         "Shoe {shoe}, round {round}: {cards} came in the same order as in shoe {other} at {table}."
     )
+    BATCH_REUSED = N_("Shoe {shoe} has cards of batch {batch}, as had shoe {other} at {table}.")
+    DEALER_AT_TWO = N_("{who} signed in here while still the dealer at {table}.")
+    MEMBER_AT_TWO = N_("The member in seat {seat} is also in seat {other} at {table}.")
     SHORT = N_("The tray was counted {amount} short.")
     OVER = N_("The tray was counted {amount} over.")
     CASH = N_("{patron} has bought in for {amount} in cash on {day}.")
     SUPERVISOR_ROLE = N_("{who} granted the supervisor role to {name}.")
     SUPERVISOR_PASSWORD = N_("{who} reset the password of supervisor {name}.")
     SUPERVISOR_TOKEN = N_("{who} made an API token for supervisor {name}.")
+    SUPERVISOR_BADGE = N_("{who} set the badge and PIN of supervisor {name}.")
+    SUPERVISORS_IMPORTED = N_("{who} granted the supervisor role by an import, to {names}.")
+    EXCLUDED_REFUSED = N_("{patron} is excluded, and was refused at seat {chair}.")
+    EXCLUDED_SEATED = N_("{patron} is excluded, and is in seat {chair}.")
+    WATCHED_SEATED = N_("{patron} is on watch, and is in seat {chair}.")
     INTEGRITY = N_("The log does not verify. {detail}")
     FINDING = N_("{subjects}: the play fits the pattern “{finding}”. It is a reason to look.")
 
@@ -124,10 +133,12 @@ class Entrance(Wording):
     SIGNED_IN = N_("{who} signed in from {origin}.")
     SIGNED_OUT = N_("{who} signed out.")
     WRONG_PASSWORD = N_("{who} was refused: wrong password.")
+    WRONG_PIN = N_("{who} was refused: wrong PIN.")
     DISABLED = N_("{who} was refused: disabled.")
     STILL_LOCKED = N_("{who} was refused: locked out.")
     LOCKED = N_("{who} is locked out for {minutes} minutes.")
     UNKNOWN_NAME = N_("An unknown name")
+    UNKNOWN_BADGE = N_("An unknown badge")
     FORBIDDEN = N_("Refused: {what}")
     MADE = N_("Made {what}.")
     REVOKED = N_("Revoked {what}.")
@@ -149,6 +160,7 @@ class Refusal(Wording):
     PROTECT = N_("{who} ({role}) may not see game protection.")
     OVERSEE = N_("{who} ({role}) may not see cases.")
     INVESTIGATE = N_("{who} ({role}) may not work on cases.")
+    ENROL = N_("{who} ({role}) may not keep the member list.")
     OTHER_TABLE = N_("{who} is not signed in at {table}.")
     INVOLVED = N_("{who} dealt this round or entered its bets, so cannot approve.")
     RULING_ALONE = N_("Moving money takes two people: one asks and a supervisor approves.")

@@ -2,17 +2,23 @@
 
 import io
 import re
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import pytest
 
-from domain.application import staff, tables
+from domain.application import patrons, staff, tables
 from domain.application.audit.checkpoints import Keeper
 from domain.application.money import slips
+from domain.application.patrons import ratings
 from domain.application.protection import cases
 from domain.application.rounds import dealing
-from domain.application.staff import GrantKind
+from domain.application.staff import GrantKind, badges
+from domain.game.money import Currency
+from domain.game.rules_file import load_rules
+from domain.model.book import Chair
 from domain.model.ledger import Flow
+from shoe_driver.ports import port_identity
 from shoe_driver.protocols import PROTOCOLS
 from tests.desk import BANKER_WINS, MARKED, Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR
@@ -20,6 +26,7 @@ from tests.watch import EYE
 from tests.webadmin.api.clients import PREFIX, credentials, operations
 from tests.webadmin.visitor import text_of
 from webadmin.api import document
+from webadmin.schemas.rules_form import fields_of
 
 OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
@@ -30,11 +37,13 @@ BACK_OFFICE = EVERYBODY - {"dealer"}
 # "METHOD endpoint" -> the roles that get past its guard. The first match counts.
 GUARDS = {
     "* account.password": EVERYBODY,
+    "* account.pin": EVERYBODY,
     "GET account.session": EVERYBODY,
     "GET floor.*": EVERYBODY,
     "GET tables.*": EVERYBODY,
     "GET rounds.*": EVERYBODY,
     "POST tables.manual_entry": {"supervisor"},
+    "POST tables.set_limits": {"supervisor"},
     "POST rounds.*": {"supervisor", "auditor", "surveillance"},
     "GET protection.exposure": BACK_OFFICE,
     "GET protection.finding*": {"supervisor", "auditor", "surveillance"},
@@ -44,6 +53,10 @@ GUARDS = {
     "POST alerts.*": {"supervisor", "surveillance"},
     "GET reports.*": BACK_OFFICE,
     "POST reports.*": {"supervisor"},
+    "GET dealers.*": BACK_OFFICE,
+    "GET ratings.*": BACK_OFFICE,
+    "POST ratings.rate": {"supervisor"},
+    "POST ratings.seat": AT_THE_TABLE,
     "GET log.*": BACK_OFFICE,
     "GET admin_*": BACK_OFFICE,
     "POST admin_*": {"admin"},
@@ -57,6 +70,12 @@ GUARDS = {
     "GET patrons.*": BACK_OFFICE,
     "POST patrons.name": {"supervisor"},
     "POST patrons.separate": {"supervisor"},
+    "POST patrons.add": {"supervisor", "admin"},
+    "POST patrons.set_status": {"supervisor", "admin"},
+    "POST patrons.add_note": {"supervisor", "auditor", "surveillance"},
+    "POST patrons.describe": {"supervisor", "auditor", "surveillance"},
+    "* imports.members": {"supervisor", "admin"},
+    "* imports.staff": {"admin"},
     "GET debts.*": EVERYBODY,
     "POST debts.*": AT_THE_TABLE,
     "POST patrons.erase": {"admin"},
@@ -66,8 +85,14 @@ GUARDS = {
     "* proof.*": BACK_OFFICE,
     "GET metrics.*": BACK_OFFICE,
 }
-# These end a session, a tray's period or the dealer's turn, which the others need.
-LAST = ("tray.count", "account.password", "console.hand_over", "api_staff.change_own_password")
+# These end an alert, a session, a tray's period or the dealer's turn, which the others need.
+LAST = (
+    "alerts.close_ticked",
+    "tray.count",
+    "account.password",
+    "console.hand_over",
+    "api_staff.change_own_password",
+)
 LINE = {"line": PROTOCOLS["angel"].line}
 # What the API's schemas leave optional, and the use case needs.
 WANTED = {
@@ -77,6 +102,7 @@ WANTED = {
     "add_case_rounds": ("rounds",),
     "name_patron": ("member_number",),
 }
+LISTS = {"import_member_list": b"number\n88005\n", "import_staff_list": b"name,role\nlee,dealer\n"}
 USERS = pytest.mark.parametrize(
     "user", [DEALER, MANAGER, AUDITOR, ADMIN, EYE], ids=lambda u: u.role
 )
@@ -112,6 +138,7 @@ def things(pit, watch):
         "case_id": cases.open_case(pit.casino, EYE, finding.id),
         "alert_id": watch.alerts()[0].id,
         "patron_id": patron,
+        "visit_id": unkeyed_visit(desk),
         "buy_in_id": cash,
         "token_id": token.id,
         "link_id": link.id,
@@ -122,6 +149,13 @@ def things(pit, watch):
         "secret": "none",
         "table": pit.table,
     }
+
+
+def unkeyed_visit(desk):
+    settings = replace(desk.pit.view.settings, keyed=False)
+    tables.add_table(desk.casino, ADMIN, "T9", settings, port_identity, None)
+    patrons.seat(desk.casino, SUPERVISOR, "T9", Chair("1"))
+    return ratings.at_table(desk.casino, SUPERVISOR, "T9").seated[0].id
 
 
 @pytest.fixture
@@ -157,17 +191,29 @@ def forms_of(user, things):
         "account.password": {"old": PASSWORD, "password": PASSWORD, "again": PASSWORD},
         "admin_rules.add": {"name": "annex", "rules": "decks = 4"},
         "admin_rules.change": {"rules": "decks = 4"},
+        "admin_rules.change_by_form": {
+            **fields_of(load_rules("standard"), Currency.named("USD")),
+            "offer.player": "yes",
+        },
         "admin_staff.add": {"name": "newcomer", "role": "dealer"},
         "admin_staff.change": {"role": "auditor", "enabled": "yes"},
         "admin_staff.reset_password": {"password": PASSWORD},
         "admin_tables.add": {"name": "T2", **table},
         "admin_tables.change": {"port": "", "protocol": "angel", "in_use": "yes", **LINE},
         "alerts.close": {"note": "Seen to"},
+        "alerts.close_ticked": {"note": "Seen to", f"alert-{things['alert_id']}": "on"},
         "check.upload": {"file": (io.BytesIO(b"player,banker\nK 9,7 K\n"), "hands.csv")},
         "console.hand_over": credentials(second_to(user)),
         "console.read_amount": {"amount": "25"},
         "debts.settle": {"round": things["round_id"], "number": 1},
         "debts.write_off": {"round": things["round_id"], "number": 2, **voiding},
+        "account.pin": {"password": PASSWORD, "pin": "2468"},
+        "admin_staff.set_badge": {"badge": "7002", "pin": "1357"},
+        "imports.members": {"file": (io.BytesIO(LISTS["import_member_list"]), "members.csv")},
+        "imports.staff": {"file": (io.BytesIO(LISTS["import_staff_list"]), "staff.csv")},
+        "patrons.add": {"member_number": "88002"},
+        "patrons.add_note": {"note": "Likes seat 8"},
+        "patrons.set_status": {"status": "active"},
         "patrons.erase": {"sure": "on"},
         "patrons.name": {"member_number": "88001", "name": "Ada Lee"},
         "patrons.separate": {"patron": things["patron_id"]},
@@ -176,6 +222,8 @@ def forms_of(user, things):
         "protection.add_rounds": {f"round-{things['round_id']}": "on"},
         "protection.name_staff": {"name": RELIEF.name},
         "protection.set_status": {"status": "watching", "reason": "Seen on video"},
+        "ratings.rate": {"average_bet": "100"},
+        "ratings.seat": {"chair": "1 6"},
         "rounds.add_note": {"note": "Seen on video"},
         "slips.void": voiding,
         "tables.manual_entry": {"allowed": "yes", "reason": "The reader is broken"},
@@ -191,11 +239,13 @@ def body_for(operation, user, things):
     values = {
         **dict.fromkeys(("reason", "note", "text", "key", "batch"), "Words"),
         **dict.fromkeys(("password", "old_password"), PASSWORD),
-        **dict.fromkeys(("stake", "amount"), "100"),
+        **dict.fromkeys(("stake", "amount", "average_bet"), "100"),
         **dict.fromkeys(("revision", "period", "number"), 2),
         "name": RELIEF.name if operation["operationId"] == "name_in_case" else "newcomer",
+        "alerts": [things["alert_id"]],
         "rounds": [things["round_id"]],
         "seat": "5",
+        "preset": None,
         "card": "KS",
         "allowed": False,
         "numbers": [1],
@@ -205,10 +255,15 @@ def body_for(operation, user, things):
         "approver": credentials(second_to(user)),
         "kind": "banker",
         "member_number": "88001",
+        "badge": "7002",
+        "pin": "1357",
     }
     content = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    if operation["operationId"] == "calculate_payouts":
+        return {"query_string": {"stake": "100"}}
     if content is None:
-        return {"data": b"player,banker\nK 9,7 K\n"} if "requestBody" in operation else {}
+        file = LISTS.get(operation["operationId"], b"player,banker\nK 9,7 K\n")
+        return {"data": file} if "requestBody" in operation else {}
     schema = document()["components"]["schemas"][content["schema"]["$ref"].rpartition("/")[2]]
     wanted = [*schema.get("required", ()), *WANTED.get(operation["operationId"], ())]
     choices = {name: schema["properties"][name].get("enum") for name in wanted}
@@ -244,6 +299,7 @@ def test_nothing_is_shown_or_done_without_signing_in(pit, site, routes):
 @USERS
 def test_each_role_can_use_its_own_pages_and_no_others(pit, site, things, routes, user):
     pit.give_password(user, second_to(user))
+    badges.set_badge(pit.casino, ADMIN, user.name, "7001", "1357")
     visitor, forms, wrong = site(user), forms_of(user, things), []
     for method, endpoint, address in routes:
         if is_hidden(endpoint) or address.startswith(PREFIX):

@@ -5,7 +5,9 @@ from marshmallow import fields
 from domain.application import patrons
 from domain.application.patrons import queries
 from domain.application.patrons import seats as seating
+from domain.model.patron import MemberStatus
 from domain.model.round_state import Status
+from domain.views.patrons.visits import Basis
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Choice, Values, about, many
@@ -34,7 +36,10 @@ class Sitter(Reply):
 class FoundPatron(Reply):
     patron = fields.Nested(Identity, attribute="who")
     visits = fields.Integer()
-    last_seated_at = Time()
+    last_seated_at = Time(allow_none=True)
+    status = Choice(MemberStatus)
+    until = fields.Date(allow_none=True)
+    description = fields.String()
 
 
 class DayOfCash(Reply):
@@ -46,20 +51,36 @@ class Account(Reply):
     patron = fields.Nested(Identity, attribute="who")
     visits = fields.Integer()
     seconds_at_table = fields.Integer()
-    rounds = fields.Integer(metadata=about("Settled, with a bet of theirs."))
+    rounds = fields.Integer(metadata=about("Settled, with a bet of theirs or when rated."))
     average_bet = Money(allow_none=True, metadata=about("Turnover for each round."))
-    turnover = Money()
-    win = Money(metadata=about("The house's, as is theo."))
-    theo = Money()
+    turnover = Money(allow_none=True, metadata=about("Null if only a rating could give it."))
+    win = Money(allow_none=True, metadata=about("The house's, as is theo."))
+    theo = Money(allow_none=True)
+    rated_visits = fields.Integer(metadata=about("The figures above include their estimates."))
+    without_chips_out = fields.Integer(metadata=about("Rated visits that are not in `win`."))
+    unrated_visits = fields.Integer(metadata=about("They are in no figure of play."))
     cash = many(DayOfCash, metadata=about("Bought in for, by gaming day, newest first."))
 
 
 class Visit(Reply):
+    id = fields.String()
+    patron = fields.Nested(Identity, attribute="who")
     table = fields.String()
     seat = fields.String()
     slot = fields.Integer()
     seated_at = Time()
     left_at = Time(allow_none=True)
+    basis = Choice(Basis, metadata=about("Whether its figures are from bets or from a rating."))
+    rated_by = fields.String(allow_none=True)
+    rounds = fields.Integer(metadata=about("Settled during it. If keyed, with a bet of theirs."))
+    average_bet = Money(allow_none=True)
+    turnover = Money(allow_none=True)
+    buy_ins = Money()
+    chips_in = Money(allow_none=True)
+    chips_out = Money(allow_none=True)
+    win = Money(allow_none=True, metadata=about("The house's. If rated, null until chips out."))
+    theo = Money(allow_none=True)
+    edge = fields.String(allow_none=True, metadata=about("Theo over turnover, as a decimal."))
 
 
 class PatronBet(Reply):
@@ -109,7 +130,7 @@ routes.post("/patrons/<patron_id>/separate", patrons.separate).direct(
     "separate_patron", "Undo a merge. The id is the one that the patron had before it."
 )
 routes.post("/patrons/<patron_id>/erase", patrons.erase).direct(
-    "erase_patron", "Forget a patron's name and number for good. Their play stays."
+    "erase_patron", "Forget a patron's details and notes. An excluded member's number is kept."
 )
 routes.get("/patrons", queries.search, listing("patrons", FoundPatron), Search).direct(
     "list_patrons", "The first hundred who match or, with no search, who came last."

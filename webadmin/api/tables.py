@@ -12,8 +12,15 @@ from shoe_driver.reader_file import definition_text
 from webadmin.api.replies import Money, Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.api.table_state import TableState, TableSummary
-from webadmin.schemas.fields import Values, about
-from webadmin.schemas.tables import DayQuery, NewTable, TableChange, settings_from
+from webadmin.schemas.fields import Values, about, many
+from webadmin.schemas.tables import (
+    DayQuery,
+    NewTable,
+    PayoutQuery,
+    PitQuery,
+    TableChange,
+    settings_from,
+)
 from webadmin.site.context import run
 
 routes = Routes("tables", "Tables: how they stand, and how they are set up.")
@@ -34,13 +41,37 @@ class TableSettings(Reply):
     rules = fields.String(attribute="settings.profile")
     floor = fields.String(attribute="settings.floor")
     in_use = fields.Boolean(attribute="settings.in_use")
+    pit = fields.String(attribute="settings.pit")
+    keyed = fields.Boolean(attribute="settings.keyed")
     video = fields.String(attribute="settings.video")
+
+
+class Pit(Reply):
+    name = fields.String()
+    tables = fields.List(fields.String())
 
 
 class Total(Reply):
     rounds = fields.Integer()
-    turnover = Money()
-    win = Money(metadata=about("The house's."))
+    turnover = Money(allow_none=True)
+    win = Money(allow_none=True, metadata=about("The house's."))
+    unkeyed_rounds = fields.Integer(allow_none=True)
+    win_by_counts = Money(allow_none=True, metadata=about("Its part where bets are not keyed."))
+    hold_by_counts = fields.String(allow_none=True, metadata=about("A decimal."))
+
+
+class WorkedPayout(Reply):
+    kind = fields.String()
+    line = fields.String(metadata=about("The way in which it wins, or `push` or `lose`."))
+    net = Money(metadata=about("The patron's, after commission and without the stake."))
+    commission = Money()
+    working = fields.String()
+
+
+class Calculation(Reply):
+    stake = Money()
+    round = fields.Integer(allow_none=True, metadata=about("The one whose result it follows."))
+    payouts = many(WorkedPayout)
 
 
 class DayTotals(Reply):
@@ -48,16 +79,27 @@ class DayTotals(Reply):
     tables = fields.Dict(fields.String(), fields.Nested(Total), metadata=about("By name."))
 
 
-@routes.get("/tables", queries.table_state, listing("tables", TableSummary))
-def list_tables() -> dict[str, list[TableView]]:
+@routes.get("/tables", queries.table_state, listing("tables", TableSummary), PitQuery)
+def list_tables(given: Values) -> dict[str, list[TableView]]:
     """Every table, in brief."""
+    names = run(queries.tables_in, given["pit"]) if given["pit"] else run(queries.floor).tables
     # One brief look for each, so that a large floor does not keep the consoles waiting.
-    return {"tables": [run(queries.table_state, name) for name in run(queries.floor).tables]}
+    return {"tables": [run(queries.table_state, name) for name in names]}
+
+
+@routes.get("/pits", queries.pits, listing("pits", Pit))
+def list_pits() -> dict[str, object]:
+    """Every pit that a table's settings name."""
+    return {"pits": [{"name": pit, "tables": its} for pit, its in run(queries.pits).items()]}
 
 
 routes.get("/tables/<name>", queries.table_state, TableState).direct(
     "get_table",
     "A table as its console sees it: the link, the shoe, the latest round and the prompt.",
+)
+routes.get("/tables/<name>/payouts", queries.payouts, Calculation, PayoutQuery).direct(
+    "calculate_payouts",
+    "What a stake pays on each bet: by the result on the table, or else for every way to win.",
 )
 
 

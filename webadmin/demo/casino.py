@@ -15,6 +15,7 @@ from domain.application.alerts.queries import still_open
 from domain.application.casino import Casino
 from domain.application.installation import create_installation
 from domain.application.reports import days
+from domain.application.staff.badges import set_badge
 from domain.application.tables.queries import settings_of
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import SabotError, WrongMoment
@@ -22,6 +23,7 @@ from domain.game.cards import Card
 from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Role
+from domain.views.alerts import EVERY_ALERT
 from shoe_driver.feed import open_casino
 from shoe_driver.ports import make_reader, port_identity
 from shoe_driver.receiver import Receiver
@@ -30,8 +32,11 @@ from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.dealer import Script, SimulatedDealer
 from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.outlets import Outlet, TcpOutlet
+from webadmin.demo.members import import_demo_members
+from webadmin.demo.pits import arrange_pits
 
 _RULES_OF_TABLES = ("standard", "no-commission", "ez", "all")  # the first is the visitor's
+_UNKEYED = (3,)  # T3
 _DAYS_OF_HISTORY = 3
 _ROUNDS_A_DAY = 60
 _ROUNDS_INTO_THE_SHOE = 24
@@ -57,7 +62,9 @@ class DemoCasino:
         for days_ago in range(_DAYS_OF_HISTORY, 0, -1):
             start = system_clock() - timedelta(days=days_ago)
             plan = simulation.Plan(_ROUNDS_A_DAY, len(_RULES_OF_TABLES), seed + days_ago)
-            simulation.simulate(installation, replace(plan, start=start, fault_rate=_FAULT_RATE))
+            simulation.simulate(
+                installation, replace(plan, start=start, fault_rate=_FAULT_RATE, unkeyed=_UNKEYED)
+            )
         start = system_clock() - _CHEATS_CAME
         simulation.simulate(installation, replace(_WITH_CHEATS, seed=seed, start=start))
         self._stack = ExitStack()
@@ -68,11 +75,15 @@ class DemoCasino:
         for role, name in _USERS.items():
             password = self.supervisor_password if role is Role.SUPERVISOR else None
             staff.add_user(self.casino, Actor.system(), name, role, password)
+        self.supervisor_badge = "7001", f"{secrets.randbelow(10_000):04}"
+        set_badge(self.casino, Actor.system(), _USERS[Role.SUPERVISOR], *self.supervisor_badge)
+        import_demo_members(self.casino)
         today = installation.calendar.day_of(clock())
         supervisor = Actor(_USERS[Role.SUPERVISOR], Role.SUPERVISOR)
         days.sign_off(self.casino, supervisor, today - timedelta(days=_DAYS_OF_HISTORY))
         visitors, *self._dealers = _deal_into_the_shoes(self.casino, clock, seed, rules)
         self.casino.clock = system_clock
+        arrange_pits(self.casino, supervisor)
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
         _close_own_alerts(self.casino, supervisor)
@@ -158,7 +169,7 @@ def _deal_into_the_shoes(
     dealers, shifts = [], []
     with ExitStack() as kept:
         for number, profile in enumerate((visitors_rules, *_RULES_OF_TABLES[1:]), start=1):
-            plan = simulation.Plan(_ROUNDS_INTO_THE_SHOE, rules=profile)
+            plan = simulation.Plan(_ROUNDS_INTO_THE_SHOE, rules=profile, unkeyed=_UNKEYED)
             name, rules, reader = simulation.simulated_table(casino, plan, number)
             cable = DirectCable(casino, kept.enter_context(closing(Receiver(casino, name, reader))))
             dealers.append(simulation.dealer_at(casino, name, rules, reader, cable, seed))
@@ -171,7 +182,7 @@ def _deal_into_the_shoes(
 
 def _close_own_alerts(casino: Casino, supervisor: Actor) -> None:
     """Setting up the demo is no trouble, so it does not open all amber."""
-    for alert in still_open(casino, supervisor, table=None, before=None, limit=200).alerts:
+    for alert in still_open(casino, supervisor, EVERY_ALERT, None, 200):
         if note := _OWN_ALERTS.get(alert.kind):
             alerts.close(casino, supervisor, alert.id, note)
 

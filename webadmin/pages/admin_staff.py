@@ -1,29 +1,45 @@
 """Staff and their API tokens. Auditors and supervisors may look; an admin may change."""
 
-from flask import render_template, url_for
+from operator import attrgetter
+
+from flask import Response, render_template, url_for
 
 from domain.application import staff
 from domain.application.audit.queries import significant_events
 from domain.application.edits import fingerprint
-from domain.application.staff import queries
+from domain.application.staff import badges, queries
 from domain.errors import SabotError
 from domain.language import _
-from domain.model.staff import Role
+from domain.model.staff import Role, Staff
 from domain.views.log.significant import LogFilter
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
-from webadmin.schemas.staff import Label, NewPassword, NewUser, UserEdit
+from webadmin.schemas.staff import Label, NewBadge, NewPassword, NewUser, UserEdit
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, at_hand, wants_file, whole
 
 blueprint = Pages("admin_staff", __name__, url_prefix="/admin/staff")
 
 
 @blueprint.get("")
-def everybody(problem: SabotError | None = None) -> str:
+def everybody(problem: SabotError | None = None) -> str | Response:
     users, locked = run(queries.users)
+
+    def account(user: Staff) -> str:
+        return "disabled" if not user.enabled else "locked" if user.name in locked else "enabled"
+
+    columns: list[Column[Staff]] = [
+        Column("name", _("Name"), attrgetter("name")),
+        Column("role", _("Role"), attrgetter("role")),
+        Column("account", _("Account"), account),
+    ]
+    listed = at_hand("staff", "admin_staff.everybody", columns)
+    if wants_file():
+        return listed.file(whole(users))
+    shown = listed.show(whole(users), {}, from_address(PageQuery)["after"])
     return render_template(
-        "admin/staff.html", users=users, locked=locked, roles=list(Role), problem=problem
+        "admin/staff.html", shown=shown, locked=locked, roles=list(Role), problem=problem
     )
 
 
@@ -43,6 +59,7 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
         seen=fingerprint(member.role, member.enabled),
         locked=locked,
         roles=list(Role),
+        has_badge=run(queries.holds_badge, name),
         tokens=run(queries.tokens, name),
         history=run(significant_events, changes, from_address(PageQuery)["before"]),
         problem=problem,
@@ -60,6 +77,18 @@ def change(given: Values, name: str) -> Notice:
 def reset_password(given: Values, name: str) -> Notice:
     run(staff.reset_password, name, given["password"])
     return Notice(_("The password is set."))
+
+
+@blueprint.form("/<name>/badge", badges.set_badge, NewBadge, user)
+def set_badge(given: Values, name: str) -> Notice:
+    run(badges.set_badge, name, **given)
+    return Notice(_("The badge and PIN are set."))
+
+
+@blueprint.form("/<name>/badge/remove", badges.remove_badge, Request, user)
+def remove_badge(given: Values, name: str) -> Notice:
+    run(badges.remove_badge, name)
+    return Notice(_("The badge is taken away."), _("They had no badge."))
 
 
 @blueprint.form("/<name>/tokens", staff.add_token, Label, user)

@@ -8,7 +8,9 @@ from flask.typing import ResponseReturnValue
 from domain.application.access import Actor
 from domain.application.patrons import seats as seating
 from domain.application.rounds import betting, dealing, queries
-from domain.errors import SabotError
+from domain.application.staff.badges import check_may_take_screen
+from domain.application.tables import queries as tables
+from domain.errors import BadValue, SabotError
 from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
 from webadmin.drawing import felt
@@ -50,12 +52,25 @@ def read_amount(name: str) -> ResponseReturnValue:
     return jsonify(stake=currency.plain(stake), shown=currency.brief(stake))
 
 
+@blueprint.get("/payouts")
+def payouts(name: str) -> ResponseReturnValue:
+    permit(queries.recent)
+    if not (stake := request.args.get("stake")):
+        return ""
+    try:
+        worked = run(tables.payouts, name, casino().currency.parse(stake))
+    except BadValue as problem:
+        return render_template("console/payouts.html", problem=problem), 422
+    return render_template("console/payouts.html", worked=worked)
+
+
 @blueprint.post("/hand-over")
 def hand_over(name: str) -> ResponseReturnValue:
     """The relief takes the table, and this browser with it."""
     try:
         permit(dealing.sign_in)
-        relief = holder_of(from_form(Credentials), "password")
+        relief = holder_of(given := from_form(Credentials), "password")
+        check_may_take_screen(relief, given["password"])
         dealing.sign_in(casino(), relief, name)
         sign_in(relief)
     except SabotError as error:

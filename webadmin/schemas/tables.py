@@ -15,7 +15,7 @@ from shoe_driver.code_table import check_codes, parse_codes
 from shoe_driver.ports import make_reader
 from shoe_driver.protocols import DEFINED, PROTOCOLS, protocol_of
 from shoe_driver.reader_file import MAX_DEFINITION_BYTES, parse_definition
-from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about, judged_by
+from webadmin.schemas.fields import Choice, Request, Stake, Switch, Text, Values, about, judged_by
 from webadmin.schemas.page_requests import Edit
 
 PROTOCOL_NAMES = (*PROTOCOLS, DEFINED)
@@ -42,6 +42,8 @@ class TableChange(Request):
     )
     floor = Text(40, 1, validate=judged_by(clean_name))
     in_use = Switch()
+    pit = Text(40, metadata=about("Any name. Tables that share it are one pit."))
+    keyed = Switch(metadata=about("If not, win comes from the counts, and patrons are rated."))
     video = Text(LONGEST_TEMPLATE, metadata=about("An address with a blank such as `{unix}`."))
 
     def read_form(self, form: Mapping[str, str]) -> Values:
@@ -50,6 +52,7 @@ class TableChange(Request):
         return {
             "codes": parse_codes(codes) if codes.strip() else {},
             "definition": form.get("definition", ""),
+            "keyed": "unkeyed" not in form,  # so that a form without the box keeps its bets
             "line": form.get("line", "").strip(),
             "floor": form.get("floor", "").strip() or DEFAULT_FLOOR,
         }
@@ -65,6 +68,30 @@ class NewTable(TableChange):
     protocol = Choice(PROTOCOL_NAMES, required=True)
 
 
+class PayoutQuery(Request):
+    stake = Stake(required=True)
+
+
+class LimitsChange(Edit):
+    preset = Text(
+        40, required=True, allow_none=True, metadata=about("Null for the profile's own limits.")
+    )
+    keep_minimums = Switch(
+        load_default=True, metadata=about("Whether seated patrons keep a lower minimum.")
+    )
+
+
+class LimitsForm(LimitsChange):
+    preset = Text(40)
+
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        return {"preset": form.get("preset") or None}
+
+
+class PitQuery(Request):
+    pit = Text(40, load_default=None, metadata=about("Only the tables of this pit."))
+
+
 class DayQuery(Request):
     day = fields.Date(load_default=None, metadata=about("Without it, the present gaming day."))
 
@@ -75,6 +102,7 @@ class ProfileText(Request):
 
 class NewProfile(ProfileText):
     name = Text(40, required=True)
+    copy = Text(40, load_default=None)  # the profile to start from, if `rules` is blank
 
 
 class ProfileEdit(ProfileText, Edit):
@@ -98,5 +126,5 @@ def settings_from(given: Values, present: Settings = _NO_SETTINGS) -> Settings:
         spoken = protocol_of(reader)
         reader = make_reader(reader.port, spoken, reader.line, reader.codes, must_exist)
     profile = given.get("rules", present.profile)
-    in_use, video = given.get("in_use", present.in_use), given.get("video", present.video)
-    return Settings(reader, profile, floor, in_use, video)
+    others = {name: given[name] for name in ("in_use", "video", "pit", "keyed") if name in given}
+    return replace(present, reader=reader, profile=profile, floor=floor, **others)

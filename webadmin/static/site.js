@@ -1,6 +1,6 @@
 // Small comforts for every page. Each page works without them.
 
-// A live part that knows the number of open alerts keeps the menu's count true.
+// A live part that knows the number of urgent alerts keeps the menu's count true.
 addEventListener("sabot:updated", ({ target }) => {
   const count = target.querySelector("[data-open-alerts]")?.dataset.openAlerts;
   const badge = document.getElementById("alert-count");
@@ -10,7 +10,8 @@ addEventListener("sabot:updated", ({ target }) => {
 // An address that is passed on to a colleague holds only the filters that were set.
 for (const form of document.querySelectorAll("form[data-omit-blanks]")) {
   form.addEventListener("formdata", ({ formData }) => {
-    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+    // A blank pit says "every pit". Without it, the screen would go on showing its own.
+    for (const [name, value] of [...formData]) if (value === "" && name !== "pit") formData.delete(name);
   });
 }
 
@@ -23,9 +24,16 @@ for (const field of document.querySelectorAll("[data-stream] input[data-typed]")
   field.value = field.defaultValue;
 }
 
-// On a phone the menu scrolls sideways, and the page in view may be one of its last.
-const current = document.querySelector(".site-header nav [aria-current]");
-if (current) {
-  const menu = current.parentElement;
-  menu.scrollLeft = current.offsetLeft - menu.offsetLeft - (menu.clientWidth - current.offsetWidth) / 2;
+// An open part of the menu shuts at a tap elsewhere, or at Escape.
+function shutMenu({ type, key, target }) {
+  for (const part of document.querySelectorAll(".site-header details[open]")) {
+    if (type === "click" ? !part.contains(target) : key === "Escape") part.open = false;
+  }
 }
+addEventListener("click", shutMenu);
+addEventListener("keydown", shutMenu);
+
+// A quick choice types its own text into a field of its form.
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.fills) target.form.elements[target.dataset.fills].value = target.textContent;
+});

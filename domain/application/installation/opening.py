@@ -9,8 +9,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from domain.application.installation.settings_file import (
-    DEFAULTS,
     SETTINGS_FILE,
+    first_settings,
     read_settings,
     write_settings,
     zone_named,
@@ -47,7 +47,7 @@ def create_installation(
         write_whole(folder / COOKIE_KEY, secrets.token_hex(32).encode(), mode=0o600)
         if database_url:
             make_signing_key(folder)
-        write_settings(folder, DEFAULTS | settings)
+        write_settings(folder, first_settings(money.code) | settings)
     return open_installation(folder)
 
 

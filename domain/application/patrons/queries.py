@@ -1,13 +1,35 @@
 """Looking at patrons and their play."""
 
+from datetime import date
+
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
+from domain.model.patron import MemberStatus
 from domain.views.patrons import play
-from domain.views.patrons.identities import find_patrons, identity
+from domain.views.patrons.identities import MOST_FOUND, Listed, find_patrons, identity
+from domain.views.patrons.standing import Standing, standing
+from domain.views.patrons.visits import VisitView
 
-search = rows_query(Permission.AUDIT, find_patrons)
 merged_into = rows_query(Permission.AUDIT, play.merged_into)
+
+
+@query(Permission.AUDIT)
+def search(
+    context: QueryContext,
+    search: str,
+    status: MemberStatus | None = None,
+    from_day: date | None = None,
+    to_day: date | None = None,
+    most: int = MOST_FOUND,
+) -> list[Listed]:
+    sat_down = context.casino.installation.calendar.between(from_day, to_day)
+    return find_patrons(context.sql, search, status, context.today, sat_down, most)
+
+
+@query(Permission.AUDIT)
+def standing_of(context: QueryContext, patron_id: str) -> Standing:
+    return standing(context.sql, identity(context.sql, patron_id).id, context.today)
 
 
 @query(Permission.AUDIT)
@@ -18,7 +40,7 @@ def account(context: QueryContext, patron_id: str) -> play.PatronAccount:
 @query(Permission.AUDIT)
 def visits(
     context: QueryContext, patron_id: str, after: str | None, limit: int
-) -> tuple[list[play.VisitView], str | None]:
+) -> tuple[list[VisitView], str | None]:
     return play.visit_page(context.sql, identity(context.sql, patron_id), after, limit)
 
 

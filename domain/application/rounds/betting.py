@@ -6,6 +6,7 @@ from typing import NamedTuple
 from domain.application.access import Actor, Permission, require
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
+from domain.application.patrons.exclusions import check_may_play
 from domain.application.rounds.play import Play
 from domain.application.use_cases import needs
 from domain.errors import BadValue, Forbidden, LateBet, WrongMoment
@@ -90,6 +91,7 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
     key = clean_text(ticket.key, "key", 80)
     with casino.command(ticket.actor, Permission.DEAL) as context:
         round_ = get_by_id(context.tx, Round, ticket.round_id)
+        round_.check_keyed()
         check_spots(named_spots, round_.rules)
         if round_.book.has_served(key, request):
             return
@@ -113,8 +115,11 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
             if play.table.manual_entry.now == ticket.actor.name:
                 raise Forbidden(Refusal.MANUAL_BETS())
             stakes, undoes = wish(round_, play)
+            raised = (s.chair for s in stakes if stakes[s] > round_.book.stakes.get(s, 0))
+            check_may_play(context, play.table, raised)
             approver = _approver(context, ticket)
-            round_.bet(stakes, key, request, context.moment, approver, undoes, ticket.approval)
+            terms = approver, undoes, ticket.approval, play.table.kept_minimums
+            round_.bet(stakes, key, request, context.moment, *terms)
             return
     # Outside the transaction, so that what it recorded is kept.
     raise refusal

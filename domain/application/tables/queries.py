@@ -6,6 +6,8 @@ from typing import NamedTuple
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
+from domain.errors import NotFound
+from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Staff
 from domain.model.table import Settings, Table
@@ -14,7 +16,9 @@ from domain.views.directory import names
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import RoundPage, round_page
+from domain.views.tables.calculator import Calculation, calculate
 from domain.views.tables.day_totals import DayTotal, day_totals
+from domain.views.tables.pits import tables_by_pit
 from domain.views.tables.shoe_account import ShoeAccount, shoe_account, shoe_lines
 from domain.views.tables.table_view import TableView, table_view
 
@@ -45,10 +49,24 @@ def tables_and_staff(context: QueryContext) -> tuple[list[str], list[str]]:
     return names(context.sql, Table), names(context.sql, Staff)
 
 
+@query(Permission.VIEW, brief=True)
+def pits(context: QueryContext) -> dict[str, list[str]]:
+    """Each pit's name, with its tables."""
+    return tables_by_pit(context.cache)
+
+
+@query(Permission.VIEW, brief=True)
+def tables_in(context: QueryContext, pit: str) -> list[str]:
+    for name, tables in tables_by_pit(context.cache).items():
+        if name.casefold() == pit.casefold():
+            return tables
+    raise NotFound(_("There is no pit named {name}.", name=repr(pit[:40])), "pit")
+
+
 @query(Permission.VIEW)
 def floor(context: QueryContext) -> Floor:
     sql, day = context.sql, context.today
-    alerts = count_open(sql, reader=context.clearance)
+    alerts = count_open(sql, reader=context.clearance).urgent
     return Floor(names(sql, Table), day, day_totals(sql, day), alerts)
 
 
@@ -62,6 +80,12 @@ def totals(context: QueryContext, day: date | None) -> tuple[date, dict[str, Day
 @query(Permission.VIEW, brief=True)
 def table_state(context: QueryContext, name: str) -> TableView:
     return table_view(context.cache, name, context.casino.clock())
+
+
+@query(Permission.VIEW, brief=True)
+def payouts(context: QueryContext, name: str, stake: int) -> Calculation:
+    table = table_view(context.cache, name, context.casino.clock())
+    return calculate(table, context.casino.currency, stake)
 
 
 @query(Permission.AUDIT, brief=True)

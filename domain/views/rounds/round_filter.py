@@ -16,6 +16,7 @@ from domain.model.round_state import Flag, Status
 # Every parameter, with a line of help.
 PARAMETERS = {
     "table": "The table's name.",
+    "pit": "At the tables that are now in this pit.",
     "day": "One gaming day, as 2026-03-01.",
     "from_day": "The first gaming day.",
     "to_day": "The last gaming day.",
@@ -23,6 +24,7 @@ PARAMETERS = {
     "until": "Opened before this time.",
     "shoe": "The shoe's number at its table.",
     "number": "The round's number in its shoe.",
+    "batch": "The batch number of the shoe's cards.",
     "dealer": "The dealer's name.",
     "winner": f"One of {', '.join(Winner)}.",
     "status": f"One of {', '.join(Status)}.",
@@ -50,9 +52,11 @@ class RoundFilter:
     until: datetime | None = None
     shoe: int | None = None
     number: int | None = None
+    batch: str | None = None
     dealer: str | None = None
     winner: str | None = None
     flag: str | None = None
+    pit: str | None = None
     seat: str | None = None
     patron: str | None = None
     kind: str | None = None

@@ -18,6 +18,7 @@ from domain.views.directory import get_by_id, get_by_name
 from domain.views.money.debts import Owing, owing_at
 from domain.views.money.trays import TrayView, tray_view
 from domain.views.rounds.round_view import RoundView, round_view
+from domain.views.tables.limits import LimitsView, limits_view
 from domain.views.tables.prompt import Prompt, prompt_for
 
 _HELD_ROUNDS_SHOWN = 5
@@ -44,6 +45,7 @@ class TableView:
     name: str
     settings: Settings
     rules: Rules  # of the round being played, or else of the next
+    limits: LimitsView
     dealer: str | None
     manual_entry: bool
     link: LinkView
@@ -59,8 +61,15 @@ class TableView:
     held_count: int
     awaiting_ruling: list[RoundView]  # held rounds, doubtful extra cards and proposals
     open_alerts: int
+    urgent_alerts: int
     tray: TrayView
     owing: list[Owing]  # what rulings have left to pay or collect
+
+    @property
+    def seats_taken(self) -> int:
+        """By a seated patron, or by a bet of the latest round, for which nobody need be seated."""
+        bets = self.round.bets if self.round and not self.closed_since_round else ()
+        return len({*(chair.seat for chair in self.tray.seated), *(bet.seat for bet in bets)})
 
 
 def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
@@ -69,6 +78,7 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     round_, obstacle = situation.round, situation.betting_obstacle(now)
     playing = round_ if round_ and not round_.is_closed else None
     alerts = open_alerts(cache.sql, table.name, kinds=[AlertKind.PROPOSAL, AlertKind.CALL])
+    counts = count_open(cache.sql, table.name)
     doubted = situation.extras_in_doubt()
     awaiting = table.held[:_HELD_ROUNDS_SHOWN]
     awaiting += [a.round_id for a in alerts if a.kind is AlertKind.PROPOSAL and a.round_id]
@@ -78,6 +88,7 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         name=table.name,
         settings=table.settings,
         rules=playing.rules if playing else stored_rules(table.rules.now),
+        limits=limits_view(table, playing.rules if playing else None),
         dealer=table.dealer.now,
         manual_entry=bool(table.manual_entry.now),
         link=situation.link(now),
@@ -92,7 +103,8 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
         awaiting_ruling=[round_view(r) for r in rounds if r.holds or r.proposal or r is doubted],
-        open_alerts=count_open(cache.sql, table.name),
+        open_alerts=counts.open,
+        urgent_alerts=counts.urgent,
         tray=tray_view(cache, table),
         owing=owing_at(cache, table.name),
     )
