@@ -1,5 +1,6 @@
 """The gaming day: from the casino's own hour to the same hour next day, on its own clocks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -24,6 +25,18 @@ class Calendar:
     def span(self, day: date) -> tuple[datetime, datetime]:
         """Its start and the next day's, in UTC: 23 or 25 hours apart when the clocks change."""
         return self._start(day), self._start(day + timedelta(days=1))
+
+    def shift_of(self, moment: datetime, starts: Mapping[str, time]) -> str:
+        """The name of the last shift that began. It is empty if the day is not divided."""
+        day = self.day_of(moment)
+
+        def began(name: str) -> datetime:
+            on = day + timedelta(days=starts[name] < self.day_starts)
+            return datetime.combine(on, starts[name], self.zone).astimezone(UTC)
+
+        # If the day's start has been moved, its first hours belong to the shift that ends it.
+        begun = [name for name in starts if began(name) <= moment]
+        return max(begun or starts, key=began, default="")
 
     def between(self, first: date | None, last: date | None) -> tuple[str | None, str | None]:
         """As rows store times: the first day's start, and the last one's end."""

@@ -28,23 +28,29 @@ class Permission(Enum):
     OVERSEE = auto()
     INVESTIGATE = auto()
     ENROL = auto()
+    ACCOUNT = auto()
+    PAPERS = auto()
+    CAGE = auto()
+    COUNT = auto()
+    EXPLAIN = auto()
+    CLOSE_BOOKS = auto()
 
 
-_OF_AUDITORS = {
-    Permission.VIEW,
-    Permission.AUDIT,
-    Permission.ANNOTATE,
-    Permission.PROTECT,
-    Permission.OVERSEE,
-}
+_OF_THE_FLOOR = {Permission.ACCOUNT, Permission.VIEW, Permission.PAPERS}
+_TO_READ = _OF_THE_FLOOR | {Permission.AUDIT, Permission.PROTECT, Permission.OVERSEE}
+_OF_AUDITORS = _TO_READ | {Permission.ANNOTATE, Permission.EXPLAIN, Permission.CLOSE_BOOKS}
+_OF_THE_CAGE = {Permission.CAGE, Permission.COUNT}
 _GRANTED: dict[Role | None, set[Permission]] = {
-    Role.DEALER: {Permission.VIEW, Permission.DEAL},
+    Role.DEALER: _OF_THE_FLOOR | {Permission.DEAL},
     Role.SUPERVISOR: set(Permission)
-    - {Permission.MANAGE, Permission.OVERSEE, Permission.INVESTIGATE},
+    - _OF_THE_CAGE
+    - {Permission.MANAGE, Permission.OVERSEE, Permission.INVESTIGATE, Permission.CLOSE_BOOKS},
     Role.AUDITOR: _OF_AUDITORS,
     Role.SURVEILLANCE: _OF_AUDITORS | {Permission.ANSWER, Permission.INVESTIGATE},
-    Role.ADMIN: {Permission.VIEW, Permission.AUDIT, Permission.MANAGE, Permission.ENROL},
-    None: (_OF_AUDITORS - {Permission.ANNOTATE}) | {Permission.MANAGE, Permission.ENROL},
+    # A cashier cannot see the tables, and so does not know what a box should hold.
+    Role.CASHIER: _OF_THE_CAGE | {Permission.ACCOUNT, Permission.PAPERS, Permission.ENROL},
+    Role.ADMIN: _OF_THE_FLOOR | {Permission.AUDIT, Permission.MANAGE, Permission.ENROL},
+    None: _TO_READ | {Permission.MANAGE, Permission.ENROL},
 }
 
 

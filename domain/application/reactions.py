@@ -7,20 +7,32 @@ from collections.abc import Callable
 from typing import Any
 
 from domain.application.alerts import about_rulings
+from domain.application.books import audits, count_room
 from domain.application.contexts import CommandContext
-from domain.application.money import books
+from domain.application.money import books, markers
 from domain.application.rounds import judging, pit_watch, watch
+from domain.model import box, marker, tray
 from domain.model import round_events as events
 from domain.model.base import EVENT_TYPES, Aggregate, Event
+from domain.model.box import Box
+from domain.model.marker import Marker
 from domain.model.patron import Patron, Recognised
 from domain.model.round import Round
 from domain.model.shoe import BatchNamed, Shoe, Started
 from domain.model.table import DealerChanged, SeatChanged, Table
+from domain.model.tray import Tray
 
 # It is given the aggregate, and the latest of its new events that are of the row's kinds.
 Reaction = Callable[[CommandContext, Any, Any], None]
 _CLOSED: set[type[Event]] = {events.Settled, events.Voided}
 _PLAY = set(EVENT_TYPES.values()) - {events.BetsChanged}
+_OF_WHAT_IS_OUTSTANDING: set[type[Event]] = {
+    marker.Issued,
+    marker.Repaid,
+    marker.RepaymentVoided,
+    marker.Transferred,
+    marker.Voided,
+}
 
 # A row also sees the events that the rows above it have just caused.
 REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
@@ -29,6 +41,17 @@ REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
         ({DealerChanged}, pit_watch.watch_dealer),
         ({SeatChanged}, pit_watch.watch_seat),
     ],
+    Tray: [
+        ({tray.Counted}, books.adjust_for_count),
+        ({tray.Counted}, count_room.pull_box),
+        ({tray.Counted}, audits.adjust_for_tray),
+    ],
+    Box: [
+        ({box.Counted}, count_room.watch_variance),
+        ({box.Counted}, audits.adjust_for_box),
+        ({box.Explained}, count_room.close_explained_alert),
+    ],
+    Marker: [(_OF_WHAT_IS_OUTSTANDING, markers.track_in_tray)],
     Patron: [({Recognised}, pit_watch.watch_recognised)],
     Shoe: [({Started, BatchNamed}, pit_watch.watch_batch)],
     Round: [
@@ -39,6 +62,7 @@ REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
         (_PLAY, judging.judge),
         (_CLOSED, books.book_in_tray),
         (_CLOSED, books.adjust_signed_day),
+        (_CLOSED, audits.adjust_for_rolling),
         ({events.Ruled}, books.owe_what_is_left),
         ({events.Settled}, watch.watch_payouts),
         ({events.SettlementReversed}, watch.watch_corrections),

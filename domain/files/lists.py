@@ -1,4 +1,4 @@
-"""A list of people in a CSV or XLSX file: its header is found, and each row is read by name."""
+"""A list, such as of members, in a CSV or XLSX file: its header is found, and each row is read by name."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -61,8 +61,11 @@ class Layout(Generic[T]):
     required: Sequence[str]
     most_rows: int
     # From a row's cells: what identifies the person, and all that it says of them.
-    parse: Callable[[Mapping[str, str]], tuple[str, T]]
+    # None passes the row over.
+    parse: Callable[[Mapping[str, str]], tuple[str, T] | None]
     refuses_secrets: bool = False
+    # For a column that only the file can name, such as a banknote's.
+    own_column: Callable[[str], str | None] = lambda _header: None
 
 
 @dataclass(slots=True)
@@ -80,7 +83,9 @@ def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listi
             text = _("The file has more than {most:,} rows. Split it.", most=layout.most_rows)
             raise BadValue(text, "file")
         try:
-            key, person = layout.parse(_cells(row, header))
+            if (parsed := layout.parse(_cells(row, header))) is None:
+                continue
+            key, person = parsed
             first_at, first = listing.people.setdefault(key, (place, person))
             if first != person:
                 raise BadValue(_("{place} lists {key} differently.", place=first_at.label, key=key))
@@ -118,7 +123,7 @@ def _find_header(rows: Iterable[Row], layout: Layout[T]) -> _Header | None:
     for row in islice(rows, _ROWS_ABOVE_THE_HEADER):
         columns: dict[str, list[int]] = {}
         for index, cell in enumerate(row.cells):
-            if name := meanings.get(_letters(cell)):
+            if name := meanings.get(_letters(cell)) or layout.own_column(cell):
                 columns.setdefault(name, []).append(index)
         if columns.keys() >= set(layout.required):
             found.append(_Header(row, columns))

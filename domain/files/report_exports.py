@@ -1,5 +1,7 @@
 """A report as records for programs, and as JSON Lines, CSV or XLSX."""
 
+from domain.views.reports.parameters import PARTS
+from domain.files.book_exports import Sheet
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,11 +15,10 @@ from domain.game.money import Currency
 from domain.gaming_day import Calendar
 from domain.views.patrons.visits import VisitView
 from domain.views.reports.dealers import DealerLine
-from domain.views.reports.figures import NAMES, SUMS, UNKEYED
+from domain.views.reports.figures import NAMES, SUMS
 from domain.views.reports.report import Report, ReportLine
 from domain.views.reports.signed import Adjustment
 
-PARTS = ("lines", "adjustments", "ratings", "dealers")
 _ADJUSTMENT = ("day", "table", "at", "by", "cause", "round_id", "currency", *SUMS)
 _SIGNED = ("signed_by", "signed_at", *(f"signed_{name}" for name in SUMS), "adjustments")
 _VISIT = ("visit_id", "day", "table", "seat", "slot", "patron_id", "member_number", "name")
@@ -87,7 +88,12 @@ class ReportFile:
         else:
             records = (adjustment_record(each, currency) for each in report.adjustments)
             header = _ADJUSTMENT
-        return self._written(header + UNKEYED * (report.total.unkeyed_rounds is not None), records)
+        return self._written(header + self._extra_names(report), records)
+
+    @staticmethod
+    def _extra_names(report: Report) -> tuple[str, ...]:
+        every = [report.total, *(each.change for each in report.adjustments)]
+        return tuple(dict.fromkeys(name for figures in every for name in figures.extra_names))
 
     def visit_chunks(
         self, visits: Iterable[VisitView], currency: Currency, calendar: Calendar
@@ -97,6 +103,9 @@ class ReportFile:
 
     def dealer_chunks(self, lines: Iterable[DealerLine]) -> Iterator[bytes]:
         return self._written(DealerLine._fields, (line._asdict() for line in lines))
+
+    def sheet_chunks(self, sheet: Sheet) -> Iterator[bytes]:
+        return self._written(sheet.header, sheet.records())
 
     def _written(self, header: Sequence[str], records: Iterable[Record]) -> Iterator[bytes]:
         if self.format == "jsonl":

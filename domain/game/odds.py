@@ -6,7 +6,7 @@ their points and pairs, and the third cards by points alone.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
@@ -28,6 +28,7 @@ _Ending = tuple[int, int]  # one side's total and number of cards
 class BetOdds:
     house_edge: Fraction
     win_chance: Fraction
+    lose_chance: Fraction = field(default=Fraction(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,9 @@ def exact_odds(rules: Rules, decks: int) -> Odds:
             lines[rules.kind(kind).judge(outcome)] += ways
         gain = sum(net_per_unit(rules, kind, line) * ways for line, ways in lines.items())
         wins = deals - lines[LOSE] - lines[PUSH]
-        bets[kind] = BetOdds(-Fraction(gain) / deals, Fraction(wins, deals))
+        bets[kind] = BetOdds(
+            -Fraction(gain) / deals, Fraction(wins, deals), Fraction(lines[LOSE], deals)
+        )
     return Odds(deals, winners, bets)
 
 

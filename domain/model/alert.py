@@ -35,6 +35,7 @@ class AlertKind(Labelled):
     WATCHED_MEMBER = "watched_member", _("Member on watch")
     TWO_TABLES = "two_tables", _("At two tables")
     BATCH_REUSED = "batch_reused", _("Batch used again")
+    BOX_VARIANCE = "box_variance", _("Box variance")
 
     @property
     def severity(self) -> "Severity":

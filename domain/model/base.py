@@ -20,9 +20,11 @@ EVENT_TYPES: dict[str, type["Event"]] = {}
 _ID_NAMESPACE = UUID("6f0b3c1e-52a7-4d0c-9c57-0b8d5a6b07e1")
 
 _TYPED_FIELDS = {
+    "account": _("name of the account"),
     "badge": _("badge"),
     "batch": _("batch"),
     "description": _("description"),
+    "explanation": _("explanation"),
     "key": _("key"),
     "label": _("label"),
     "member_number": _("member number"),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
@@ -33,6 +33,7 @@ class Seated(TypedDict):
     seat: str
     slot: int
     patron: str
+    programme: NotRequired[list[str]]  # its name and its rate
 
 
 class Mark(TypedDict):

@@ -17,8 +17,9 @@ class ChipsOwed(Event):
         for due in self.dues:
             chair, number = Chair(due["seat"], due["slot"]), len(round_.debts) + 1
             patron = round_.patrons.get(chair)
+            rolling = due.get("rolling", False)
             round_.debts.append(
-                Debt(number, *chair, patron, due["amount"], self.timestamp, is_stake)
+                Debt(number, *chair, patron, due["amount"], self.timestamp, is_stake, rolling)
             )
 
 

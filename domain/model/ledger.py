@@ -19,6 +19,8 @@ class Flow(Labelled):
     DROP = "drop", _("Drop")
     FILL = "fill", _("Fill")
     CREDIT = "credit", _("Credit")
+    MARKER = "marker", _("Markers issued")
+    REPAYMENT = "repayment", _("Markers repaid")
 
 
 class Listing(NamedTuple):
@@ -26,7 +28,7 @@ class Listing(NamedTuple):
 
     name: str  # in addresses: the list's anchor, and /<name>/<id>/void
     title: str
-    when_empty: str
+    when_empty: str | None = None  # without it, an empty list is left out
 
 
 class Movement(NamedTuple):
@@ -37,15 +39,20 @@ class Movement(NamedTuple):
     heading: str  # over that total
     slip: str | None = None  # the title of its slip
     listing: Listing | None = None
+    optional: bool = False  # if so, pages and files leave its total out until a house uses it
 
 
 _BUY_INS = Listing(
     "buy-ins", _("Buy-ins"), _("None in this period. The dealer enters them on the console.")
 )
+_MARKERS = Listing("markers", _("Markers issued"))
+_REPAYMENTS = Listing("repayments", _("Markers repaid"))
 LEDGER = {
     Flow.FILL: Movement(IN, "fills", _("Fills"), slip=_("Fill")),
     Flow.CREDIT: Movement(OUT, "credits", _("Credits"), slip=_("Credit")),
     Flow.DROP: Movement(OUT, "drop", _("Drop"), listing=_BUY_INS),
+    Flow.MARKER: Movement(OUT, "markers_issued", _("Markers issued"), None, _MARKERS, True),
+    Flow.REPAYMENT: Movement(IN, "markers_repaid", _("Markers repaid"), None, _REPAYMENTS, True),
 }
 SLIP_FLOWS = tuple(flow for flow, movement in LEDGER.items() if movement.slip)
 LISTINGS = {flow: movement.listing for flow, movement in LEDGER.items() if movement.listing}
@@ -65,6 +72,7 @@ class LedgerEntry(NamedTuple):
     patron: str
     amount: int
     void_reason: str | None
+    marker: int | None = None  # its number
 
 
 class Entered(Aggregate):

@@ -6,12 +6,14 @@ from domain.model import round_events as events
 from domain.model.base import Moment
 from domain.model.book import (
     MAX_ENTRIES,
+    Chair,
     Stakes,
     changes_between,
     check_spots,
     spot_of,
 )
 from domain.model.limits import check_approved, stakes_outside, totals_outside
+from domain.model.rolling import Programme
 from domain.model.round_state import RoundState
 
 
@@ -59,6 +61,14 @@ class RoundBetting(RoundState):
         )
         if others:
             self._record(events.OthersBetChanged, moment, changes=others, entered_by=sorted(owners))
+
+    def set_programme(self, chair: Chair, programme: Programme | None, moment: Moment) -> None:
+        if self.is_closed:
+            return
+        if any(spot.chair == chair for spot in self.book.stakes):
+            raise WrongMoment(_("Seat {seat} has a bet on this round.", seat=chair.seat))
+        terms = list(programme) if programme else None
+        self._record(events.ProgrammeSet, moment, programme=terms, **chair._asdict())
 
     def check_keyed(self) -> None:
         if not self.keyed:

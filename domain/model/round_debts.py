@@ -4,7 +4,8 @@ from domain.errors import Forbidden, NotFound, Overtaken
 from domain.language import _
 from domain.model import debt_events
 from domain.model.base import Moment, clean_text
-from domain.model.debt import Debt, Due
+from domain.model.book import Chair
+from domain.model.debt import Debt, Due, due_of
 from domain.model.round_state import RoundState
 from domain.model.ruling import MAX_REASON_LENGTH
 from domain.model.wordings import Refusal
@@ -44,4 +45,4 @@ def _still_due(debt: Debt) -> Due:
         )
     if debt.cleared_at:
         raise Overtaken(_("{who} has already settled that. Move no chips.", who=debt.cleared_by))
-    return Due(seat=debt.seat, slot=debt.slot, amount=debt.amount)
+    return due_of(Chair(debt.seat, debt.slot), debt.amount, debt.rolling)

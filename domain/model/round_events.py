@@ -12,6 +12,7 @@ from domain.model.book import Chair, Change, Entry, Mark, Seated, Spot
 from domain.model.deal import Doubled, Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
+from domain.model.rolling import Programme
 from domain.model.round_state import (
     Aftermath,
     Declined,
@@ -63,8 +64,21 @@ class SeatChanged(Event):
 
     def apply(self, round_: RoundState) -> None:
         round_.patrons.pop(Chair(self.seat, self.slot), None)
+        round_.programmes.pop(Chair(self.seat, self.slot), None)
         if self.patron:
             round_.patrons[Chair(self.seat, self.slot)] = self.patron
+
+
+class ProgrammeSet(Event):
+    TOPIC = "Round.ProgrammeSet"
+    seat: str
+    slot: int
+    programme: list[str] | None  # its name and its rate
+
+    def apply(self, round_: RoundState) -> None:
+        round_.programmes.pop(Chair(self.seat, self.slot), None)
+        if self.programme:
+            round_.programmes[Chair(self.seat, self.slot)] = Programme(*self.programme)
 
 
 class BetsChanged(Event):

@@ -1,6 +1,7 @@
 """Everything that is known about a round. Events assign it; `Round` decides them."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -17,6 +18,7 @@ from domain.model.book import Book, Chair, Entry, Seated, Spot
 from domain.model.deal import Deal
 from domain.model.debt import Debt
 from domain.model.doubts import Doubt
+from domain.model.rolling import Programme, rolling_lost
 from domain.model.ruling import RulingFields
 
 
@@ -126,6 +128,11 @@ class RoundState(Aggregate):
         self.currency = Currency(currency, currency_digits)
         self.dealer = dealer
         self.patrons = {Chair(one["seat"], one["slot"]): one["patron"] for one in patrons}
+        self.programmes = {
+            Chair(one["seat"], one["slot"]): Programme(*one["programme"])
+            for one in patrons
+            if "programme" in one
+        }
         self.keyed = keyed
         self.opened_by = by  # None when its first card opened it
         self.status = Status.OPEN
@@ -225,6 +232,14 @@ class RoundState(Aggregate):
     def taken_back(self) -> list[Paid]:
         """What its latest correction reversed."""
         return self.reversals[-1].bets if self.reversals else []
+
+    @property
+    def rolling_taken(self) -> Counter[Chair]:
+        """The rolling chips that its latest settlement took, less any that one before it had."""
+        taken = rolling_lost(nets_of(self.payouts), self.programmes)
+        if self.reversals:
+            taken.subtract(rolling_lost(self.reversals[-1].nets, self.programmes))
+        return taken
 
     def as_paid(self, payouts: Mapping[Spot, Payout]) -> list[Paid]:
         return [

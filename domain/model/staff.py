@@ -12,6 +12,7 @@ class Role(Labelled):
     AUDITOR = "auditor", _("Auditor")
     ADMIN = "admin", _("Admin")
     SURVEILLANCE = "surveillance", _("Surveillance")
+    CASHIER = "cashier", _("Cashier")
 
 
 class Staff(Aggregate):

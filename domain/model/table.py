@@ -12,8 +12,9 @@ from domain.game.rules_file import spelt_out
 from domain.game.stored_rules import stored_rules
 from domain.language import _
 from domain.model.base import Aggregate, Created, Event, Moment, Sourced, clean_text, id_for
-from domain.model.book import Chair, Spot
+from domain.model.book import Chair, Seated, Spot
 from domain.model.reader import Reader
+from domain.model.rolling import Programme
 from domain.model.timeline import Timeline
 
 DEFAULT_FLOOR = "main"
@@ -56,6 +57,7 @@ class Table(Aggregate):
         self.held: list[str] = []  # the ids of its held rounds, oldest first
         self.tray = 0  # the number of its tray's period; 0 if it has never had one
         self.seated: dict[Chair, Sitting] = {}
+        self.programmes: dict[Chair, Programme] = {}  # of those who bet with rolling chips
         self.preset: str | None = None  # of its profile, whose limits its rules then have
         self.kept_minimums: dict[Spot, int] = {}  # for patrons who sat down before a rise
 
@@ -124,6 +126,20 @@ class Table(Aggregate):
         patron, visit = sitting or (None, None)
         self._record(SeatChanged, moment, patron=patron, visit=visit, **chair._asdict())
 
+    def set_programme(self, chair: Chair, programme: Programme | None, moment: Moment) -> None:
+        terms = list(programme) if programme else None
+        self._record(ProgrammeSet, moment, programme=terms, **chair._asdict())
+
+    @property
+    def company(self) -> list[Seated]:
+        """As a round that opens now records it."""
+        seated = {
+            c: Seated(seat=c.seat, slot=c.slot, patron=s.patron) for c, s in self.seated.items()
+        }
+        for chair, programme in self.programmes.items():
+            seated[chair]["programme"] = list(programme)
+        return list(seated.values())
+
     def is_holding(self, round_id: UUID) -> bool:
         return bool(self.held) and str(round_id) in self.held
 
@@ -148,6 +164,7 @@ class Table(Aggregate):
                 held=list(self.held),
                 tray=self.tray,
                 seated=[[*chair, *sitting] for chair, sitting in self.seated.items()],
+                programmes=[[*chair, *terms] for chair, terms in self.programmes.items()],
                 preset=self.preset,
                 kept_minimums=[[*spot, least] for spot, least in self.kept_minimums.items()],
             )
@@ -258,9 +275,22 @@ class SeatChanged(Event):
     def apply(self, table: Table) -> None:
         chair, kept = Chair(self.seat, self.slot), table.kept_minimums
         table.seated.pop(chair, None)
+        table.programmes.pop(chair, None)
         table.kept_minimums = {spot: kept[spot] for spot in kept if spot.chair != chair}
         if self.patron and self.visit:
             table.seated[chair] = Sitting(self.patron, self.visit)
+
+
+class ProgrammeSet(Event):
+    TOPIC = "Table.ProgrammeSet"
+    seat: str
+    slot: int
+    programme: list[str] | None  # its name and its rate
+
+    def apply(self, table: Table) -> None:
+        table.programmes.pop(Chair(self.seat, self.slot), None)
+        if self.programme:
+            table.programmes[Chair(self.seat, self.slot)] = Programme(*self.programme)
 
 
 class Snapshot(Event):
@@ -280,12 +310,13 @@ class Snapshot(Event):
     held: list[str]
     tray: int
     seated: list[list[Any]]  # seat, slot, patron, visit
+    programmes: list[list[Any]]  # seat, slot, name, rate
     preset: str | None
     kept_minimums: list[list[Any]]
 
     @staticmethod
     def upcast_v1_v2(state: dict[str, Any]) -> None:
-        state.update(preset=None, kept_minimums=[])
+        state.update(programmes=[], preset=None, kept_minimums=[])
 
     def mutate(self, aggregate: Any) -> Any:
         if aggregate is not None:
@@ -301,5 +332,6 @@ class Snapshot(Event):
         table.link_up, table.link_problem = self.link_up, self.link_problem
         table.shoe, table.held, table.tray = self.shoe, list(self.held), self.tray
         table.seated = {Chair(*one[:2]): Sitting(*one[2:]) for one in self.seated}
+        table.programmes = {Chair(*one[:2]): Programme(*one[2:]) for one in self.programmes}
         table.preset, table.kept_minimums = self.preset, _by_spot(self.kept_minimums)
         return table

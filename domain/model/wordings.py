@@ -94,6 +94,10 @@ class Alarm(Wording):
     MEMBER_AT_TWO = N_("The member in seat {seat} is also in seat {other} at {table}.")
     SHORT = N_("The tray was counted {amount} short.")
     OVER = N_("The tray was counted {amount} over.")
+    ROLLING_SHORT = N_("The tray's rolling chips were counted {amount} short.")
+    ROLLING_OVER = N_("The tray's rolling chips were counted {amount} over.")
+    BOX_SHORT = N_("Box {box}, of {day}, was counted {amount} short.")
+    BOX_OVER = N_("Box {box}, of {day}, was counted {amount} over.")
     CASH = N_("{patron} has bought in for {amount} in cash on {day}.")
     SUPERVISOR_ROLE = N_("{who} granted the supervisor role to {name}.")
     SUPERVISOR_PASSWORD = N_("{who} reset the password of supervisor {name}.")
@@ -114,6 +118,7 @@ class Answer(Wording):
     WITHDRAWN = N_("Withdrawn: {reason}")
     DECLINED = N_("Declined: {reason}")
     RULED = N_("{ruling}: {reason}")
+    RECOUNTED = N_("Counted again: {reason}")
 
 
 class Adjustment(Wording):
@@ -125,6 +130,10 @@ class Adjustment(Wording):
     BUY_IN_VOIDED = N_("A buy-in was voided")
     SLIP_VOIDED = N_("Slip {number} was voided")
     COUNTED = N_("The tray was counted")
+    MARKER_VOIDED = N_("Marker {number} was voided")
+    REPAYMENT_VOIDED = N_("A repayment of marker {number} was voided")
+    BOX_COUNTED = N_("Box {box} was counted")
+    BOX_RECOUNTED = N_("Box {box} was counted again")
 
 
 class Entrance(Wording):
@@ -161,6 +170,16 @@ class Refusal(Wording):
     OVERSEE = N_("{who} ({role}) may not see cases.")
     INVESTIGATE = N_("{who} ({role}) may not work on cases.")
     ENROL = N_("{who} ({role}) may not keep the member list.")
+    ACCOUNT = N_("{who} ({role}) may not use the site.")
+    PAPERS = N_("{who} ({role}) may not see slips and markers.")
+    CAGE = N_("{who} ({role}) may not sign for the cage.")
+    COUNT = N_("{who} ({role}) may not count boxes.")
+    EXPLAIN = N_("{who} ({role}) may not explain a variance.")
+    CLOSE_BOOKS = N_("{who} ({role}) may not sign the audited figures.")
+    COUNT_ALONE = N_("A box is counted by two people.")
+    WORKED_THERE = N_("{who} worked at {table} while this box was on it.")
+    MARKER_ALONE = N_("Another person, a supervisor, has to approve voiding this marker.")
+    OWN_REPAYMENT = N_("Another person, a supervisor, has to approve voiding this repayment.")
     OTHER_TABLE = N_("{who} is not signed in at {table}.")
     INVOLVED = N_("{who} dealt this round or entered its bets, so cannot approve.")
     RULING_ALONE = N_("Moving money takes two people: one asks and a supervisor approves.")
@@ -172,10 +191,10 @@ class Refusal(Wording):
     MANUAL_BETS = N_("Whoever allowed manual entry cannot enter bets meanwhile.")
     WRITE_OFF_ALONE = N_("Writing off takes two people: one asks and a supervisor approves.")
     OWN_SLIP = N_("Somebody else has to confirm the slip that you requested.")
-    SLIP_ALONE = N_("Voiding a confirmed slip takes two people.")
+    SLIP_ALONE = N_("Voiding a confirmed slip takes two people, as does one that the cage signed.")
     OWN_BUY_IN = N_("Another person, a supervisor, has to approve voiding this buy-in.")
     OWN_COMMISSION = N_("A supervisor who is dealing cannot waive that table's commission.")
-    COUNT_SIGNERS = N_("A count is signed by the dealer at {table} and by a supervisor.")
+    COUNT_SIGNERS = N_("This is signed by the dealer at {table} and by a supervisor.")
     MEMBER_DETAILS = N_("Only a supervisor may change a member's details.")
     OWN_ACCOUNT = N_("Another admin has to change your role or disable you.")
 

@@ -161,7 +161,7 @@ def awaits_ruling(
         return round_id in get_by_name(cache, Table, table).held
     if kind is AlertKind.PROPOSAL and round_id:
         return get_by_id(cache, Round, round_id).proposal is not None
-    return False
+    return kind is AlertKind.BOX_VARIANCE
 
 
 def as_they_stand(cache: AggregateCache, listed: Iterable[AlertView]) -> list[AlertView]:

@@ -32,6 +32,7 @@ class Crew:
     dealer: Actor
     supervisor: Actor
     manager: Actor  # a second supervisor, for what takes two
+    cage: tuple[Actor, Actor] | None = None  # two cashiers
 
 
 class Glance(NamedTuple):

@@ -1,5 +1,6 @@
 """A casino played flat out on a simulated clock, through the journal, decoder, feed and store."""
 
+from shoe_driver.simulator.cage import keep_books
 import heapq
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
@@ -94,7 +95,9 @@ def dealer_at(
         _hired(casino, f"Dealer {table}", Role.DEALER),
         _hired(casino, "Pit supervisor", Role.SUPERVISOR),
         _hired(casino, "Shift manager", Role.SUPERVISOR),
+        (_hired(casino, "Cage cashier", Role.CASHIER), _hired(casino, "Count clerk", Role.CASHIER)),
     )
+    keep_books(casino)
     cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
     faces_late = table[-1] in "02468"  # both ways of sending faces are in use
     shoe = EmulatedShoe(protocol_of(reader), rules, cards, faces_late=faces_late)

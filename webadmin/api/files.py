@@ -113,7 +113,7 @@ def export_rounds(given: Values) -> Response:
 
 @_declare("GET", "/reports/export", days.report, ReportFileQuery, _FILES)
 def export_report(given: Values) -> Response:
-    """A report's lines, the adjustments to its signed days, or its ratings, as a file."""
+    """A report's lines or adjustments, or whichever other report `of` names, as a file."""
     return as_file(ReportFile(given["format"], given["of"]), given)
 
 

@@ -1,5 +1,6 @@
 """Reports, and signing a day off. A report as a file is in files.py."""
 
+from domain.views.reports.figures import OPTIONAL
 from typing import Any
 
 from marshmallow import fields
@@ -27,7 +28,7 @@ def _figure_fields(names: tuple[str, ...], within: str = "") -> dict[str, fields
             return fields.Integer(attribute=source, allow_none=name in UNKEYED)
         return Money(attribute=source, allow_none=True)
 
-    return {name: field(name) for name in names + UNKEYED}
+    return {name: field(name) for name in names + UNKEYED + OPTIONAL}
 
 
 ReportTotal = Reply.from_dict(_figure_fields(NAMES), name="ReportTotal")
@@ -69,6 +70,8 @@ class Unfinished(Reply):
     text = fields.String()
     round_id = fields.String(allow_none=True)
     slip = fields.Integer(allow_none=True)
+    box = fields.Integer(allow_none=True)
+    marker = fields.Integer(allow_none=True)
 
 
 class Report(Reply):

@@ -52,6 +52,7 @@ class BetState(SpotStake):
     commission = Money()
     working = fields.String(allow_none=True, metadata=about("How the net was reached."))
     entered_by = fields.List(fields.String(), metadata=about("Anybody but the round's dealers."))
+    rolling = fields.Boolean(metadata=about("Its stake is in rolling chips."))
 
 
 class StakeChange(SeatSlot):
@@ -72,6 +73,7 @@ class SeatMoney(SeatSlot):
     take = Money()
     pay = Money(metadata=about("What to hand over: after commission, unless that is marked."))
     commission = Money()
+    rolling = fields.Boolean(metadata=about("`take` is in rolling chips. `pay` never is."))
 
 
 class Adjustment(SeatSlot):
@@ -79,6 +81,7 @@ class Adjustment(SeatSlot):
     after = Money()
     marked = Money(metadata=about("Commission that is left owing, and so not taken from `due`."))
     due = Money(metadata=about("In chips. Positive: pay the patron. Negative: collect."))
+    rolling = Money(metadata=about("The part of `due` that is in rolling chips."))
 
 
 class Stakes(fields.List[object]):
@@ -125,6 +128,7 @@ class Debt(SeatSlot):
     number = fields.Integer()
     amount = Money(metadata=about("Positive: pay the patron. Negative: collect."))
     is_stake = fields.Boolean(metadata=about("A void's stake: return it, and pay nothing."))
+    rolling = fields.Boolean(metadata=about("It is in rolling chips."))
     since = Time()
     cleared_at = Time(allow_none=True)
     cleared_by = fields.String(allow_none=True)

@@ -39,10 +39,13 @@ class Slip(Reply):
     table = fields.String()
     kind = Choice(SLIP_FLOWS)
     chips = Stacks()
+    rolling_chips = Stacks()
     amount = Money()
     status = Choice(SlipStatus)
     requested_by = fields.String()
     requested_at = Time()
+    cage_signed_by = fields.String(allow_none=True)
+    cage_signed_at = Time(allow_none=True)
     confirmed_by = fields.String(allow_none=True)
     confirmed_at = Time(allow_none=True)
     gaming_day = fields.Date(allow_none=True)
@@ -67,8 +70,15 @@ def get_slip(number: int) -> SlipView:
 @routes.post("/tables/<name>/slips", slips.request_slip, Slip, SlipRequest)
 def request_slip(given: Values, name: str) -> SlipView:
     """Request a fill or a credit. The tray changes only when somebody else confirms it."""
-    chips = given["chips"] or {}
-    return get_slip(run(slips.request_slip, name, given["kind"], chips, given["key"]))
+    slip = given["kind"], given["chips"] or {}, given["key"], given["rolling"]
+    return get_slip(run(slips.request_slip, name, *slip))
+
+
+@routes.post("/slips/<int:number>/cage", slips.sign_slip_for_cage, Slip)
+def sign_slip_for_cage(number: int) -> SlipView:
+    """A cashier says that the cage has handed the chips out, or has them."""
+    run(slips.sign_slip_for_cage, number)
+    return get_slip(number)
 
 
 @routes.post("/slips/<int:number>/confirm", by_approver, Slip, Approvable)

@@ -1,5 +1,10 @@
 """The tray: counts, buy-ins and marked commission."""
 
+from domain.application.money import markers
+from domain.application.patrons import programmes
+from domain.model import marker
+from domain.model.marker import Tender
+from webadmin.api.markers import Marker
 from marshmallow import fields
 
 from domain.application.money import buy_ins, commission, counts, queries
@@ -37,12 +42,24 @@ class CommissionOwed(Reply):
     amount = Money()
 
 
+class OnProgramme(Reply):
+    seat = fields.String()
+    slot = fields.Integer()
+    name = fields.String()
+    rate = fields.String(metadata=about("The rebate, in percent."))
+
+
 class Tray(Period):
     is_open = fields.Boolean()
     is_closed = fields.Boolean(metadata=about("A tray that was never counted is neither."))
     since = Time(allow_none=True)
     opening_chips = Stacks()
+    opening_rolling_chips = Stacks()
+    blind = fields.Boolean(metadata=about("If so, `win` and `expected` are withheld."))
     expected = Money(allow_none=True)
+    rolling_expected = Money(allow_none=True, metadata=about("The part that is in rolling chips."))
+    markers = many(Marker, metadata=about("Those that are outstanding."))
+    programmes = many(OnProgramme, attribute="on_programmes")
     commission_owed = many(CommissionOwed, attribute="marks")
     pending_slips = many(Slip)
 
@@ -56,10 +73,13 @@ class Count(Period):
     dealer = fields.String()
     supervisor = fields.String()
     chips = Stacks()
+    rolling_chips = Stacks()
+    shift = fields.String(metadata=about("Empty if the house names none."))
     closer = Money()
     counted_win = Money(allow_none=True)
     hold = fields.String(allow_none=True, metadata=about("Counted win over drop, as a decimal."))
     variance = Money(allow_none=True, metadata=about("Negative: the tray is short."))
+    rolling_variance = Money(allow_none=True, metadata=about("The part that is in rolling chips."))
 
 
 class BuyIn(Reply):
@@ -74,6 +94,7 @@ class BuyIn(Reply):
     patron = fields.String()
     amount = Money()
     void_reason = fields.String(allow_none=True)
+    marker = fields.Integer(allow_none=True, metadata=about("Its number. Null for cash."))
 
 
 routes.get("/tables/<name>/tray", queries.tray, Tray).direct(
@@ -91,7 +112,8 @@ def count_tray(given: Values, name: str) -> CountView:
     An opening without chips takes over the closing count.
     """
     period = given["period"]
-    run(counts.count, name, given["purpose"], given["chips"], period, second_person(given))
+    counted = given["purpose"], given["chips"], period
+    run(counts.count, name, *counted, second_person(given), given["rolling"])
     return run(queries.count, name, max(1, period))
 
 
@@ -99,14 +121,19 @@ def count_tray(given: Values, name: str) -> CountView:
     "/tables/<name>/buy-ins", queries.entries, listing("buy_ins", BuyIn), schemas.BuyInQuery
 )
 def list_buy_ins(given: Values, name: str) -> list[EntryView]:
-    """The buy-ins of one period, newest first."""
+    """The cash buy-ins of one period, newest first."""
     return run(queries.entries, name, Flow.DROP, given["period"])
 
 
 @routes.post("/tables/<name>/buy-ins", buy_ins.buy_in, BuyIn, schemas.Purchase)
 def take_buy_in(given: Values, name: str) -> EntryView:
-    """Change cash for chips. An empty seat gets an anonymous patron."""
-    return run(queries.entry, buy_in.BuyIn, run(buy_ins.buy_in, name, **given))
+    """Change cash for chips, or issue a marker. Cash at an empty seat seats an anonymous patron."""
+    purchase = name, given["chair"], given["amount"], given["key"]
+    if given["tender"] is Tender.CASH:
+        return run(queries.entry, buy_in.BuyIn, run(buy_ins.buy_in, *purchase))
+    signed = given["tender"], second_person(given), given["patron"]
+    number = run(markers.issue_marker, *purchase, *signed)
+    return run(queries.entry, marker.Marker, str(marker.Marker.id_of(number)))
 
 
 @routes.post("/buy-ins/<buy_in_id>/void", buy_ins.void_buy_in, BuyIn, schemas.Voiding)
@@ -127,3 +154,16 @@ def waive_commission(given: Values, name: str) -> TrayView:
     waiver = given["chair"], given["amount"], given["reason"]
     run(by_approver, approver(given), commission.waive_commission, name, *waiver)
     return run(queries.tray, name)
+
+
+@routes.post("/tables/<name>/programmes/join", by_approver, Tray, schemas.Joining)
+def join_programme(given: Values, name: str) -> TrayView:
+    """Put a patron on a rolling programme. The caller, or else the `approver`, is a supervisor."""
+    terms = given["chair"], given["programme"], given["patron"]
+    run(by_approver, approver(given), programmes.join_programme, name, *terms)
+    return run(queries.tray, name)
+
+
+routes.post("/tables/<name>/programmes/leave", programmes.leave_programme, Tray, schemas.ChairName).direct(
+    "leave_programme", "A patron goes back to cash chips.", then=queries.tray
+)

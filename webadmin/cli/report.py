@@ -1,5 +1,7 @@
 """`sabot report`: the figures of gaming days."""
 
+from domain.views.reports.parameters import BOOKS, PARTS
+from webadmin.cli.columns import aligned, book_table
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,9 +27,9 @@ if TYPE_CHECKING:
 @format_option("a table to read")
 @click.option(
     "--of",
-    type=click.Choice(["lines", "adjustments", "ratings", "dealers"]),
+    type=click.Choice(PARTS),
     default="lines",
-    help="The report's lines, its signed days' adjustments, or a line for each visit or dealer.",
+    help="The report's lines or its signed days' adjustments, or another report.",
 )
 @click.option(
     "-o",
@@ -45,6 +47,7 @@ def report(
 ) -> None:
     """Report turnover, win and theo, by default for each table and gaming day."""
     from domain.application.access import Actor
+    from domain.application.books import reports as books
     from domain.application.reports import days, queries
     from domain.application.reports.dealers import dealers
     from domain.files.report_exports import ReportFile
@@ -55,7 +58,16 @@ def report(
     with casino_in(data) as casino:
         currency, calendar = casino.currency, casino.installation.calendar
         as_file = ReportFile(chosen or "csv", of)
-        if of == "ratings":
+        if of in BOOKS:
+            sheet = books.sheet(casino, Actor.system(), of, given)
+            is_empty, chunks = not sheet.rows, as_file.sheet_chunks(sheet)
+            if not chosen:
+                sheets = [sheet] * bool(sheet.rows)
+                if sheets and of == "master":
+                    unsorted = given | {"sort": None}
+                    sheets.append(books.sheet(casino, Actor.system(), "master-totals", unsorted))
+                chunks = iter(["\n".join(map(book_table, sheets)).encode()])
+        elif of == "ratings":
             visits = queries.ratings(casino, Actor.system(), given)
             is_empty, chunks = not visits, as_file.visit_chunks(visits, currency, calendar)
             if not chosen:
@@ -84,13 +96,13 @@ report.params += options_for(PARAMETERS)
 
 
 def _table(found: "Report", installation: "Installation") -> str:
-    from domain.views.reports.figures import NAMES, RATIOS, UNKEYED
+    from domain.views.reports.figures import NAMES, RATIOS
 
     by, zone = found.query.by, installation.timezone
     every = [line.figures for line in found.lines]
     always = ("rounds", "turnover", "win", "theo")
     names = [
-        name for name in NAMES + UNKEYED if name in always or any(getattr(f, name) for f in every)
+        name for name in NAMES + found.total.extra_names if name in always or any(getattr(f, name) for f in every)
     ]
 
     def cells(figures: "Figures", blank: tuple[str, ...] = ()) -> list[str]:
@@ -110,8 +122,8 @@ def _table(found: "Report", installation: "Installation") -> str:
             rows.append([*blank, *cells(each.change, RATIOS), note])
     rows.append(["Total", *blank[1:], *cells(found.total), ""])
     if found.total.unkeyed_rounds is None:
-        return _aligned(rows, len(by))
-    return _aligned(rows, len(by)) + (
+        return aligned(rows, len(by))
+    return aligned(rows, len(by)) + (
         "Where bets are not keyed, win and hold are by the counts made so far.\n"
         "Turnover, theo, commission and variance cover only the other tables.\n"
     )
@@ -127,26 +139,13 @@ def _visits(visits: list["VisitView"], installation: "Installation") -> str:
         money = (getattr(visit, name) for name in amounts)
         shown = ("-" if each is None else currency.shown(each) for each in money)
         rows.append([*row, f"{visit.rounds:,}", *shown, "" if visit.left_at else "seated"])
-    return _aligned(rows, len(headings) - 1)
+    return aligned(rows, len(headings) - 1)
 
 
 def _dealers(lines: list["DealerLine"]) -> str:
     rows = [[*(name.replace("_", " ") for name in lines[0]._fields), ""]]
     rows += [[who or "-", *(_cell("", each) for each in figures), ""] for who, *figures in lines]
-    return _aligned(rows, 1)
-
-
-def _aligned(rows: list[list[str]], keys: int) -> str:
-    """Never wrapped or cut to fit the terminal, which could hide digits."""
-    from rich.cells import cell_len
-
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(place: int, text: str) -> str:
-        room = " " * (widths[place] - cell_len(text))
-        return room + text if keys <= place < len(widths) - 1 else text + room
-
-    return "".join("  ".join(padded(*c) for c in enumerate(row)).rstrip() + "\n" for row in rows)
+    return aligned(rows, 1)
 
 
 def _cell(name: str, value: int | Decimal | None) -> str:

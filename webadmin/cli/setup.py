@@ -11,7 +11,7 @@ from webadmin.cli import options
 from webadmin.cli.imports import import_staff
 from webadmin.cli.options import casino_in, data_option, database_option, progress_bar, say
 
-_ROLES = ("dealer", "supervisor", "auditor", "admin", "surveillance")
+_ROLES = ("dealer", "supervisor", "auditor", "admin", "surveillance", "cashier")
 _LONGEST_PASSWORD_LINE = 1000
 
 

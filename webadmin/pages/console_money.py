@@ -1,5 +1,6 @@
 """The console's dialogs for patrons, commission and the tray, drawn when one is opened."""
 
+from domain.application.books.procedures import practice
 from flask import Blueprint, render_template
 
 from domain.application.money.queries import voidable_buy_ins
@@ -30,5 +31,6 @@ def dialogs(name: str) -> str:
         slots=range(1, PATRONS_PER_SEAT + 1),
         amounts=sorted({chips[0] * tenths // 10 for tenths in _USUAL_TENTHS} - {0}),
         denominations=chips,
+        programmes=run(practice).programmes if table.settings.keyed else {},
         latest_cash=cash[:_VOIDABLE_SHOWN],
     )

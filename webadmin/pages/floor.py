@@ -56,6 +56,8 @@ def at_stake(table: TableView) -> int:
 def floor() -> ResponseReturnValue:
     if current_app.extensions["demo"] and not signed_in():
         return redirect("/demo/")
+    if may("COUNT"):  # a cashier may not see the tables
+        return redirect("/count-room")
     pit, page = chosen_pit(), from_address(PageQuery)["page"]
     return render_template("floor/floor.html", board=Markup(_board(pit)), pit=pit, page=page)
 

@@ -1,5 +1,7 @@
 """Uploading a list of members or of staff. The file is not kept."""
 
+from domain.errors import Forbidden, WrongMoment
+from webadmin.site.error_pages import status_of
 from functools import partial
 
 from flask import Blueprint, render_template, request
@@ -20,23 +22,24 @@ from webadmin.site.security import accepts_upload
 
 blueprint = Blueprint("imports", __name__, url_prefix="/import")
 # With room for saying in words that a file is just too large.
-_REQUEST_BYTES = (LIST_LIMITS.file_mb + 1) * MEGABYTE
+REQUEST_BYTES = (LIST_LIMITS.file_mb + 1) * MEGABYTE
 
 
 @blueprint.route("/members", methods=["GET", "POST"])
-@accepts_upload(_REQUEST_BYTES)
+@accepts_upload(REQUEST_BYTES)
 def members() -> ResponseReturnValue:
-    return _answer(import_members, "imports/members.html")
+    permit(import_members)
+    return answer_upload(import_members, "imports/members.html")
 
 
 @blueprint.route("/staff", methods=["GET", "POST"])
-@accepts_upload(_REQUEST_BYTES)
+@accepts_upload(REQUEST_BYTES)
 def staff() -> ResponseReturnValue:
-    return _answer(import_staff, "imports/staff.html")
+    permit(import_staff)
+    return answer_upload(import_staff, "imports/staff.html")
 
 
-def _answer(importer: Importer, template: str) -> ResponseReturnValue:
-    permit(importer)
+def answer_upload(importer: Importer, template: str) -> ResponseReturnValue:
     page = partial(render_template, template, limits=LIST_LIMITS)
     if request.method != "POST":
         return page()
@@ -48,6 +51,6 @@ def _answer(importer: Importer, template: str) -> ResponseReturnValue:
     except NeedsAnswer as question:
         advice = _("Choose its encoding below, and the file again.")
         return page(problem=BadValue(joined([question.problem, advice]), "encoding")), 400
-    except BadValue as problem:
-        return page(problem=problem), 400
+    except (BadValue, Forbidden, WrongMoment) as problem:
+        return page(problem=problem), status_of(problem)
     return page(file_name=file.filename, done=done)

@@ -1,5 +1,8 @@
 """Reports, the tray entries behind them, their files, and signing a day off."""
 
+from domain.application.books import reports as books
+from domain.views.reports.parameters import BOOKS
+from domain.views.reports.figures import OPTIONAL
 from calendar import monthrange
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -36,7 +39,7 @@ from webadmin.site.pits import chosen_pit
 blueprint = Pages("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
 _DAYS_AT_FIRST = 7
-_OF_TRAYS = (*OTHER_FLOWS, "waived", "counted_win", "variance")
+_OF_TRAYS = (*OTHER_FLOWS, *OPTIONAL, "waived", "counted_win", "variance")
 _ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
 _ENTRIES_BEHIND = {
     **{m.figure: m.listing.name if m.listing else "slips" for m in LEDGER.values()},
@@ -102,7 +105,9 @@ def as_file(
 ) -> Response:
     name = f"sabot-report{f'-{file.of}' * (file.of != 'lines')}.{file.format}"
     currency, calendar = casino().currency, casino().installation.calendar
-    if file.of == "ratings":
+    if file.of in BOOKS:
+        chunks = file.sheet_chunks(run(books.sheet, file.of, given))
+    elif file.of == "ratings":
         chunks = file.visit_chunks(run(queries.ratings, given, basis), currency, calendar)
     elif file.of == "dealers":
         chunks = file.dealer_chunks(run(dealers, given))
@@ -121,6 +126,7 @@ def _page(given: dict[str, str], problem: SabotError | None = None) -> str:
     applying = [n for n in NAMES if any(getattr(line.figures, n) is not None for line in lines)]
     if found.total.unkeyed_rounds is not None:  # a dash says that it takes bets, or a count
         applying = [n for n in NAMES if n in applying or n in ("turnover", "win", "theo")]
+    applying += [name for name in OPTIONAL if name in found.total.extra_names]
     if "counts" in tray_tables(query):  # a dash says that nobody counted
         applying += ["counted_win", "variance"]
     return render_template(

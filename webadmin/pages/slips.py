@@ -1,5 +1,7 @@
 """Fill and credit slips: the list, and each as it is printed."""
 
+from domain.application.money.slips import sign_slip_for_cage
+from domain.application.books.procedures import practice
 from operator import attrgetter
 
 from flask import render_template
@@ -45,6 +47,7 @@ _LIST: Listing[SlipView] = Listing(
         Column("voided_by", _("Voided"), attrgetter("voided_by")),
         Column("void_reason", None, attrgetter("void_reason")),
         Column("gaming_day", None, lambda slip: str(slip.gaming_day or "")),
+        Column("cage_signed_by", None, attrgetter("cage_signed_by")),
     ],
     indexed="number",
 )
@@ -73,7 +76,14 @@ def listing() -> ResponseReturnValue:
 @blueprint.get("/<int:number>")
 def slip(number: int, problem: SabotError | None = None) -> str:
     view, can_void = run(queries.slip, number)
-    return render_template("money/slip.html", slip=view, can_void=can_void, problem=problem)
+    cage_signs = run(practice).cage_signs
+    return render_template("money/slip.html", slip=view, can_void=can_void, cage_signs=cage_signs, problem=problem)
+
+
+@blueprint.form("/<int:number>/cage", sign_slip_for_cage, Request, slip)
+def sign_for_cage(given: Values, number: int) -> Notice:
+    run(sign_slip_for_cage, number)
+    return Notice(_("The slip is signed for the cage."), _("The cage had already signed it."))
 
 
 @blueprint.form("/<int:number>/confirm", confirm_slip, Request, slip)

@@ -1,5 +1,8 @@
 """A table's tray: what it should hold, its counts, its buy-ins and the commission owed."""
 
+from domain.application.books import procedures
+from domain.application.patrons import programmes, seats
+from webadmin.schemas.money import ProgrammeForm
 from secrets import token_hex
 from typing import Any
 
@@ -37,6 +40,8 @@ def tray(name: str, problem: SabotError | None = None) -> str:
         state=state,
         counts=run(queries.counts, name, from_address(CountQuery)["before"], _COUNTS_PER_PAGE),
         denominations=denominations(table.rules, casino().currency),
+        sitters=run(seats.sitters, name),
+        programmes=run(procedures.practice).programmes,
         key=token_hex(16),
         problem=problem,
     )
@@ -57,10 +62,12 @@ def count_sheet(name: str, period: int) -> str:
 @blueprint.form("/tables/<name>/tray/count", counts.count, Counting, tray)
 def count(given: Values, name: str) -> Notice:
     purpose, chips, period = given["purpose"], given["chips"], given["period"]
-    variance = run(counts.count, name, purpose, chips, period, second_person(given))
+    variance = run(counts.count, name, purpose, chips, period, second_person(given), given["rolling"])
     done = _COUNTED.get(purpose, _("The count is signed."))
     if not variance:
-        return Notice(done)
+        is_swapped = run(queries.count, name, max(1, period)).rolling_variance
+        swapped = _("The total is right, but not its share of rolling chips.")
+        return Notice(joined([is_swapped and swapped, done]), needs_attention=bool(is_swapped))
     amount = casino().currency.shown(abs(variance))
     short = _("The tray is {amount} short.", amount=amount)
     over = _("The tray is {amount} over.", amount=amount)
@@ -69,7 +76,7 @@ def count(given: Values, name: str) -> Notice:
 
 @blueprint.form("/tables/<name>/tray/slips", slips.request_slip, SlipRequest, tray)
 def request_slip(given: Values, name: str) -> Notice:
-    number = run(slips.request_slip, name, given["kind"], given["chips"] or {}, given["key"])
+    number = run(slips.request_slip, name, given["kind"], given["chips"] or {}, given["key"], given["rolling"])
     again = _(
         "This form had already requested slip {number}. No second slip was made.", number=number
     )
@@ -84,6 +91,15 @@ def clear_commission(given: Values, name: str) -> Notice:
         return Notice(_("The commission is collected."), settled)
     run(commission.waive_commission, name, given["chair"], given["amount"], given["reason"])
     return Notice(_("The commission is waived."), settled)
+
+
+@blueprint.form("/tables/<name>/tray/programme", programmes.join_programme, ProgrammeForm, tray)
+def set_programme(given: Values, name: str) -> Notice:
+    if not given["programme"]:
+        run(programmes.leave_programme, name, given["chair"])
+        return Notice(_("They bet with cash chips now."))
+    run(programmes.join_programme, name, given["chair"], given["programme"], given["patron"])
+    return Notice(_("They bet with rolling chips now."))
 
 
 @blueprint.get("/buy-ins/<buy_in_id>/void")
@@ -108,5 +124,6 @@ def _state(name: str) -> str:
 
 def _entries(table: str, period: int | None) -> dict[str, Any]:
     listed = {each: run(queries.entries, table, flow, period) for flow, each in LISTINGS.items()}
+    listed = {each: entries for each, entries in listed.items() if entries or each.when_empty}
     patrons = (entry.patron for entries in listed.values() for entry in entries)
     return {"listed": listed, "patrons": run(names_for, patrons)}

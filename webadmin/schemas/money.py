@@ -1,5 +1,8 @@
 """Chips, counts, buy-ins, slips, commission and debts."""
 
+from typing import Any
+from domain.model.marker import MarkerStatus, Tender
+from domain.views.money.markers import MarkerFilter
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -51,28 +54,48 @@ class GivenStack(Request):
     count = Whole(0, MAX_MINOR_UNITS, required=True)
 
 
+def given_stacks(meaning: str | None = None) -> fields.List[Any]:
+    facts, most = about(meaning) if meaning else {}, validate.Length(max=MAX_DENOMINATIONS)
+    return many(GivenStack, load_default=None, validate=most, metadata=facts)
+
+
+def by_denomination(stacks: list[Values] | None, small_change: int | None) -> dict[int, int] | None:
+    """None if nothing was given."""
+    if stacks is None and small_change is None:
+        return None
+    counted = Counter({SMALL_CHANGE: small_change or 0})
+    for stack in stacks or ():
+        counted[stack["denomination"]] += stack["count"]
+    return dict(+counted)
+
+
+def typed_stacks(form: Mapping[str, str], prefix: str) -> dict[int, int] | None:
+    """A form has a field for each denomination. `prefix` is a pattern."""
+    counted: Counter[int] = Counter()
+    for name, text in form.items():
+        if (field := re.fullmatch(f"{prefix}-([0-9]{{1,14}})", name)) and text.strip():
+            read = typed_amount if int(field[1]) == SMALL_CHANGE else whole_number
+            counted[int(field[1])] += read(text, name)
+    return dict(counted) or None
+
+
 class GivenChips(Request):
-    chips = many(GivenStack, load_default=None, validate=validate.Length(max=MAX_DENOMINATIONS))
+    chips = given_stacks()
     small_change = Stake(load_default=None, metadata=about("What is less than a chip, as a sum."))
+    rolling_chips = given_stacks("Apart from `chips`, which are the cash chips.")
+    rolling_change = Stake(load_default=None, metadata=about("As `small_change`, in rolling chips."))
 
     @post_load
     def _count(self, values: Values, **kwargs: object) -> Values:
-        """`chips` becomes a count by denomination, or None if nothing was given."""
-        if values["chips"] is None and values["small_change"] is None:
-            return values
-        chips = Counter({SMALL_CHANGE: values["small_change"] or 0})
-        for stack in values["chips"] or ():
-            chips[stack["denomination"]] += stack["count"]
-        return values | {"chips": dict(+chips)}
+        return values | {
+            "chips": by_denomination(values["chips"], values["small_change"]),
+            "rolling": by_denomination(values["rolling_chips"], values["rolling_change"]),
+        }
 
     def read_form(self, form: Mapping[str, str]) -> Values:
-        """A form has a field for each denomination."""
-        chips: Counter[int] = Counter()
-        for name, text in form.items():
-            if (field := re.fullmatch("(?:count|slip)-([0-9]{1,14})", name)) and text.strip():
-                read = _amount if int(field[1]) == SMALL_CHANGE else whole_number
-                chips[int(field[1])] += read(text, name)
-        return super().read_form(form) | {"chips": dict(chips) or None}
+        chips = typed_stacks(form, "(?:count|slip)")
+        rolling = typed_stacks(form, "(?:count|slip)-rolling")
+        return super().read_form(form) | {"chips": chips, "rolling": rolling}
 
 
 class SlipRequest(GivenChips):
@@ -102,9 +125,42 @@ class Counting(GivenChips, Approvable):
     period = Whole(0, 10**9, required=True, metadata=about("The tray's, as the signers saw it."))
 
 
-class Purchase(ChairName):
+class SeenPatron(ChairName, Approvable):
+    patron = Text(40, load_default=None, metadata=about("An id. If another is in the seat, 409."))
+
+
+class Purchase(SeenPatron):
     key = request_key()
     amount = Stake(required=True)
+    tender = Choice(Tender, load_default=Tender.CASH, metadata=about("Any but cash takes an `approver`."))
+
+
+class Joining(SeenPatron):
+    programme = Text(40, required=True)
+
+
+class ProgrammeForm(SeenPatron):
+    programme = Text(40, load_default="")  # without one, they go back to cash chips
+
+
+class Outstanding(Approvable):
+    outstanding = Stake(load_default=None, metadata=about("As it was shown. If it has changed, 409."))
+
+
+class Repayment(Outstanding):
+    key = request_key()
+    amount = Stake(required=True)
+
+
+class MarkerQuery(Days):
+    table = Text(40, load_default=None)
+    status = Choice(MarkerStatus, load_default=None)
+    before = position("The last `number` of the page before.")
+    limit = page_size()
+
+
+def marker_filter(given: Values) -> MarkerFilter:
+    return MarkerFilter(given["table"], given["status"], given["from_day"], given["to_day"])
 
 
 class Collection(ChairName):
@@ -152,7 +208,7 @@ class WriteOffForm(WriteOff, DebtForm):
     pass
 
 
-def _amount(text: str, name: str) -> int:
+def typed_amount(text: str, name: str) -> int:
     try:
         return casino().currency.parse(text)
     except BadValue as error:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from domain.files.report_exports import PARTS
 from domain.files.round_exports import MEDIA_TYPES
 from domain.views.reports import parameters
 from webadmin.schemas.fields import Choice, Request, Text, Values, about
@@ -16,7 +15,7 @@ DealerQuery = Request.from_dict({**_OF_DEALERS, "sort": PARAMETERS["sort"]})
 ReportFileQuery = Request.from_dict(
     {
         "format": Choice(MEDIA_TYPES, load_default="csv"),
-        "of": Choice(PARTS, load_default="lines"),
+        "of": Choice(parameters.PARTS, load_default="lines"),
         **PARAMETERS,
     }
 )

@@ -10,13 +10,17 @@ function valueOf({ value, dataset }, digits) {
   return isSum ? BigInt(whole + fraction.padEnd(digits, "0")) : BigInt(whole) * BigInt(dataset.denomination);
 }
 
-function addUp(fields) {
-  const digits = Number(fields.dataset.digits);
-  const values = [...fields.querySelectorAll("input")].map((input) => valueOf(input, digits));
+/** What some fields come to, as it is shown. */
+export function totalOf(inputs, digits) {
+  const values = inputs.map((input) => valueOf(input, digits));
   const total = values.reduce((sum, value) => sum + (value ?? 0n), 0n);
   const unit = 10n ** BigInt(digits);
   const fraction = digits ? `.${String(total % unit).padStart(digits, "0")}` : "";
-  fields.querySelector("output").textContent = values.includes(null) ? "?" : (total / unit).toLocaleString("en") + fraction;
+  return values.includes(null) ? "?" : (total / unit).toLocaleString("en") + fraction;
+}
+
+function addUp(fields) {
+  fields.querySelector("output").textContent = totalOf([...fields.querySelectorAll("input")], Number(fields.dataset.digits));
 }
 
 const addUpAll = () => document.querySelectorAll(".chip-fields").forEach(addUp);

@@ -23,6 +23,7 @@ MOST_AT_ONCE = 500
 _CLOSED_BY = {
     AlertKind.HELD: _("The round is still held. A ruling on it closes this alert."),
     AlertKind.PROPOSAL: _("The proposal is still waiting. Agree to it or decline it instead."),
+    AlertKind.BOX_VARIANCE: _("An explanation on the box's own page closes this alert."),
 }
 
 

@@ -1,1 +1,1 @@
-"""Counts, buy-ins, slips, marked commission and debts."""
+"""Counts, buy-ins, markers, slips, marked commission and debts."""

@@ -7,13 +7,13 @@ from domain.application.contexts import CommandContext
 from domain.application.rounds.play import Play
 from domain.model.base import Event, Moment
 from domain.model.book import Chair
-from domain.model.debt import Due
+from domain.model.debt import due_of
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.signed_day import Difference, SignedDay
 from domain.model.situation import tray_of
 from domain.model.table import Table
-from domain.model.tray import Tray
+from domain.model.tray import Counted, Flow, Tray
 from domain.model.wordings import Adjustment
 
 
@@ -22,7 +22,8 @@ def book_in_tray(context: CommandContext, round_: Round, event: Event) -> None:
     play, marked = Play.at(context, round_.table), {} if round_.reversals else round_.marks
     if play.table.tray or marked:
         win = sum(b["net"] for b in round_.taken_back) - sum(b["net"] for b in round_.paid)
-        tray_for(context, play.table, event.moment).book_round(round_.id, win, marked, event.moment)
+        tray = tray_for(context, play.table, event.moment)
+        tray.book_round(round_.id, win, marked, event.moment, round_.rolling_taken.total())
     for chair in marked:
         if chair not in play.table.seated:  # the mark would pass to whoever sits there next
             round_.name_unseated(chair, play.occupant(chair), event.moment)
@@ -44,21 +45,33 @@ def adjust_signed_day(context: CommandContext, round_: Round, event: Event) -> N
         day.adjust(round_.table, cause, difference, event.moment, round_.id, bets)
 
 
+def adjust_for_count(context: CommandContext, tray: Tray, count: Counted) -> None:
+    if tray.counted_win is None:
+        return
+    difference = Difference(counted_win=tray.counted_win, variance=count.variance)
+    if not tray.keyed:
+        difference = dict.fromkeys(("counted_win", "win", "win_by_counts"), tray.counted_win)
+        difference |= Difference(unkeyed_rounds=0, drop_in_counts=tray.flows[Flow.DROP])
+    day = date.fromisoformat(count.gaming_day)
+    adjust_day(context, day, tray.table, Adjustment.COUNTED(), difference)
+
+
 def owe_what_is_left(context: CommandContext, round_: Round, event: Event) -> None:
     """The chips that a ruling leaves to move, unless the round's own pay sheet is about to."""
-    dues: Counter[Chair] = Counter()
+    dues: Counter[tuple[Chair, bool]] = Counter()  # by whether they are in rolling chips
     if not round_.reversals:
         if not round_.is_closed or round_ is Play.at(context, round_.table).round:
             return
-        dues.update(round_.marks)
+        dues.update({(chair, False): mark for chair, mark in round_.marks.items()})
         for spot, stake in round_.book.stakes.items() if round_.status is Status.VOID else ():
-            dues[spot.chair] += stake
+            dues[spot.chair, spot.chair in round_.programmes] += stake
     for sign, bets in ((1, round_.paid), (-1, round_.taken_back)):
         for bet in bets:
-            dues[Chair(bet["seat"], bet["slot"])] += sign * bet["net"]
-    chairs = sorted(dues, key=lambda chair: (round_.rules.seats.index(chair.seat), chair.slot))
-    owed = [Due(seat=c.seat, slot=c.slot, amount=dues[c]) for c in chairs if dues[c]]
-    round_.owe(owed, event.moment)
+            chair = Chair(bet["seat"], bet["slot"])
+            dues[chair, bet["net"] < 0 and chair in round_.programmes] += sign * bet["net"]
+    in_order = sorted(dues, key=lambda due: (round_.rules.seats.index(due[0].seat), due))
+    owed = [due_of(chair, dues[chair, rolling], rolling) for chair, rolling in in_order]
+    round_.owe([due for due in owed if due["amount"]], event.moment)
 
 
 def adjust_day(

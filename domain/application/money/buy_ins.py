@@ -16,6 +16,7 @@ from domain.model.buy_in import BuyIn
 from domain.model.tray import Flow
 from domain.model.wordings import Adjustment
 from domain.views.directory import get_by_id
+from domain.views.rows.book_rows import marker_with_key
 
 
 @command(Permission.DEAL)
@@ -27,6 +28,8 @@ def buy_in(context: CommandContext, table: str, chair: Chair, amount: int, key: 
         if (earlier.chair, earlier.amount) != (chair, amount):
             raise WrongMoment(_("That key was already used for a different buy-in."), "key")
         return str(earlier.id)
+    if marker_with_key(context.tx.sql, play.table.name, key):
+        raise WrongMoment(_("That key was already used for a different marker."), "key")
     tray, day = open_tray(play), context.today
     patron = occupant(play, chair)
     taken = context.tx.add(BuyIn.take(tray, key, chair, patron, amount, day, context.moment))

@@ -1,5 +1,7 @@
 """Looking at trays, counts, entries such as buy-ins, slips and debts."""
 
+from collections.abc import Iterable
+
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
@@ -8,16 +10,20 @@ from domain.language import _
 from domain.model.ledger import Entered, Flow
 from domain.model.slip import SlipStatus
 from domain.views.directory import get_by_id
+from domain.views.money import markers as marker_views
 from domain.views.money import slips as slip_views
 from domain.views.money import trays
 from domain.views.money.debts import Owing, owing_at
+from domain.views.patrons.identities import Identity, identity
 
-slips = rows_query(Permission.VIEW, slip_views.slips)
+slips = rows_query(Permission.PAPERS, slip_views.slips)
+markers = rows_query(Permission.PAPERS, marker_views.markers)
 
 
 @query(Permission.VIEW, brief=True)
 def tray(context: QueryContext, table: str) -> trays.TrayView:
-    return trays.tray_view(context.cache, context.table(table))
+    counts_none = context.may(Permission.AUDIT) and not context.may(Permission.DEAL)
+    return trays.tray_view(context.cache, context.table(table), sees_blind=counts_none)
 
 
 @query(Permission.VIEW, brief=True)
@@ -71,12 +77,36 @@ def _entry(context: QueryContext, kind: type[Entered], identity: str) -> trays.E
     return trays.entries(context.sql, id=str(get_by_id(context.cache, kind, identity).id))[0]
 
 
-@query(Permission.VIEW, brief=True)
+@query(Permission.PAPERS, brief=True)
 def slip(context: QueryContext, number: int) -> tuple[slip_views.SlipView, bool]:
     """With whether it can still be voided."""
     view = slip_views.slip_view(context.cache, number)
     is_uncounted = view.period in (None, context.table(view.table).tray)
     return view, is_uncounted and view.status is not SlipStatus.VOID
+
+
+@query(Permission.PAPERS, brief=True)
+def marker(context: QueryContext, number: int) -> marker_views.MarkerView:
+    return marker_views.marker_view(context.cache, number)
+
+
+@query(Permission.PAPERS, brief=True)
+def present_period(context: QueryContext, table: str) -> int:
+    """What was entered in it can still be voided."""
+    return context.table(table).tray
+
+
+@query(Permission.PAPERS, brief=True)
+def signatories(
+    context: QueryContext, listed: Iterable[marker_views.MarkerView]
+) -> dict[int, Identity]:
+    """By the markers' numbers. A dealer is told only those of their own table."""
+    knows_all = context.may(Permission.AUDIT) or context.may(Permission.CAGE)
+    return {
+        each.number: identity(context.sql, each.patron)
+        for each in listed
+        if knows_all or context.table(each.table).dealer.now == context.actor.name
+    }
 
 
 @query(Permission.VIEW, brief=True)

@@ -11,25 +11,34 @@ from domain.errors import NotFound, WrongMoment
 from domain.language import _
 from domain.model.base import clean_text
 from domain.model.slip import Slip, SlipStatus
-from domain.model.tray import Chips, Flow
+from domain.model.tray import Chips, Flow, value_of
 from domain.model.wordings import Adjustment
+from domain.views.books.practice import practice_of
 from domain.views.rows.ledger_rows import last_slip_number, slip_with_key
 
 
 @command(Permission.DEAL)
-def request_slip(context: CommandContext, table: str, flow: Flow, chips: Chips, key: str) -> int:
+def request_slip(
+    context: CommandContext,
+    table: str,
+    flow: Flow,
+    chips: Chips,
+    key: str,
+    rolling: Chips | None = None,
+) -> int:
     """Returns the slip's number."""
     play, key = Play.as_party(context, table), clean_text(key, "key", 80)
     tray = tray_for(context, play.table, context.moment)
     if served := tray.slip_keys.get(key) or slip_with_key(context.tx.sql, tray.table, key):
         earlier = _slip(context, served)
-        if (earlier.flow, earlier.chips) != (flow, {d: n for d, n in chips.items() if n}):
+        asked = ({d: n for d, n in each.items() if n} for each in (chips, rolling or {}))
+        if (earlier.flow, earlier.chips, earlier.rolling) != (flow, *asked):
             raise WrongMoment(_("That key was already used for a different slip."), "key")
         return earlier.number
     tray.check_open()
     number = last_slip_number(context.tx.sql) + 1
-    slip = context.tx.add(Slip.request(number, tray.table, flow, chips, context.moment))
-    tray.check_can_give(flow, slip.amount)
+    slip = context.tx.add(Slip.request(number, tray.table, flow, chips, context.moment, rolling))
+    tray.check_can_give(flow, slip.amount, value_of(slip.rolling))
     tray.await_slip(number, key, context.moment)
     return number
 
@@ -41,10 +50,15 @@ def confirm_slip(context: CommandContext, number: int) -> None:
     if slip.status is SlipStatus.CONFIRMED and slip.confirmed_by == context.actor.name:
         return
     tray = open_tray(Play.as_party(context, slip.table))
-    slip.confirm(tray.number, context.today, context.moment)
-    tray.check_can_give(slip.flow, slip.amount)
+    slip.confirm(tray.number, context.today, context.moment, practice_of(context.tx).cage_signs)
+    tray.check_can_give(slip.flow, slip.amount, value_of(slip.rolling))
     tray.release_slip(number, context.moment)
-    tray.move(slip.flow, slip.amount, str(number), context.moment)
+    tray.move(slip.flow, slip.amount, str(number), context.moment, slip.rolling_into_tray)
+
+
+@command(Permission.CAGE)
+def sign_slip_for_cage(context: CommandContext, number: int) -> None:
+    _slip(context, number).sign_for_cage(context.moment)
 
 
 @command(Permission.DEAL)
@@ -62,7 +76,8 @@ def void_slip(
         open_tray(play).release_slip(number, context.moment)
         return
     tray, cause = uncounted_tray(play, slip.period), Adjustment.SLIP_VOIDED(number=number)
-    take_back(context, tray, slip.flow, slip.amount, str(number), slip.gaming_day, cause)
+    moved = slip.flow, slip.amount, str(number), slip.gaming_day
+    take_back(context, tray, *moved, cause, slip.rolling_into_tray)
 
 
 def _slip(context: CommandContext, number: int) -> Slip:

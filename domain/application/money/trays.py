@@ -25,8 +25,15 @@ def uncounted_tray(play: Play, period: int | None) -> Tray:
 
 
 def take_back(
-    context: CommandContext, tray: Tray, flow: Flow, amount: int, ref: str, day: date, cause: str
+    context: CommandContext,
+    tray: Tray,
+    flow: Flow,
+    amount: int,
+    ref: str,
+    day: date,
+    cause: str,
+    rolling: int = 0,
 ) -> None:
     """Undo a movement, in the tray and in its day if that is signed off."""
-    tray.move(flow, -amount, ref, context.moment)
+    tray.move(flow, -amount, ref, context.moment, -rolling)
     adjust_day(context, day, tray.table, cause, Difference(**{LEDGER[flow].figure: -amount}))

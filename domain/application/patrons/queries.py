@@ -1,5 +1,7 @@
 """Looking at patrons and their play."""
 
+from dataclasses import replace
+from domain.views.patrons.identities import Identity
 from datetime import date
 
 from domain.application.access import Permission
@@ -25,6 +27,20 @@ def search(
 ) -> list[Listed]:
     sat_down = context.casino.installation.calendar.between(from_day, to_day)
     return find_patrons(context.sql, search, status, context.today, sat_down, most)
+
+
+@query(Permission.ENROL)
+def member_list(context: QueryContext, search: str) -> list[tuple[Identity, Standing]]:
+    """Who the members are and their status, and nothing of their play."""
+    found = find_patrons(context.sql, search, None, context.today)
+    members = (each.who for each in found if each.who.member_number)
+    return [(who, standing(context.sql, who.id, context.today)) for who in members]
+
+
+@query(Permission.ENROL)
+def member(context: QueryContext, patron_id: str) -> tuple[Identity, Standing]:
+    who = identity(context.sql, patron_id)
+    return who, replace(standing(context.sql, who.id, context.today), notes=[], description="")
 
 
 @query(Permission.AUDIT)

@@ -32,7 +32,7 @@ class ReportSheet(NamedTuple):
 
 @query(Permission.AUDIT)
 def sheet(context: QueryContext, given: Given, most_lines: int) -> ReportSheet:
-    sql, wanted = context.sql, _of_known_patron(context, given)
+    sql, wanted = context.sql, of_known_patron(context, given)
     report, day, today = report_of(sql, wanted), wanted.day, context.today
     waiting = days.unfinished(context.casino, context.cache, day) if day and day < today else []
     shown = (line.key.get("patron") for line in report.lines[:most_lines])
@@ -45,7 +45,7 @@ def entries(
     context: QueryContext, given: Given
 ) -> tuple[ReportQuery, dict[str, list[dict[str, Any]]], dict[str, str]]:
     """What was asked, the trays' entries, and what to call their patrons."""
-    wanted = _of_known_patron(context, given)
+    wanted = of_known_patron(context, given)
     found = tray_entries(context.sql, wanted)
     patrons = (row.get("patron") for rows in found.values() for row in rows)
     return wanted, found, labels(context.sql, [wanted.patron, *patrons])
@@ -67,7 +67,7 @@ def ratings(context: QueryContext, given: Given, basis: Basis | None = None) -> 
     if given.get("by"):
         raise BadValue(_("Ratings have a line for each visit, and cannot be grouped."), "by")
     calendar = context.casino.installation.calendar
-    return visits_in(context.sql, _of_known_patron(context, given), calendar, basis)
+    return visits_in(context.sql, of_known_patron(context, given), calendar, basis)
 
 
 @query(Permission.AUDIT)
@@ -75,7 +75,7 @@ def rating_page(
     context: QueryContext, given: Given, basis: Basis | None, most: int, skipped: int
 ) -> tuple[list[VisitView], int]:
     """Newest first, with how many match in all."""
-    wanted, calendar = _of_known_patron(context, given), context.casino.installation.calendar
+    wanted, calendar = of_known_patron(context, given), context.casino.installation.calendar
     return latest_visits(context.sql, wanted, calendar, basis, most, skipped)
 
 
@@ -84,7 +84,7 @@ def _parsed(context: QueryContext, given: Given) -> ReportQuery:
     return parse_query(context.sql, given, casino.currency, casino.installation.timezone)
 
 
-def _of_known_patron(context: QueryContext, given: Given) -> ReportQuery:
+def of_known_patron(context: QueryContext, given: Given) -> ReportQuery:
     wanted = _parsed(context, given)
     if wanted.patron:
         try:

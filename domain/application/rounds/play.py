@@ -3,7 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
-from domain.application.access import Actor, Permission
+from domain.application.access import Actor, Permission, require
 from domain.application.alerts.raising import raise_alert, raise_alert_once
 from domain.application.contexts import CommandContext
 from domain.errors import Forbidden, WrongMoment
@@ -11,7 +11,7 @@ from domain.game.cards import Card
 from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.base import Moment, id_for
-from domain.model.book import Chair, Seated
+from domain.model.book import Chair
 from domain.model.deal import MAX_WAITING_CARDS, Fate, Origin
 from domain.model.doubts import Doubt, Stock
 from domain.model.note import Note
@@ -64,6 +64,16 @@ class Play(Situation):
         if self.table.dealer.now != actor.name:
             raise Forbidden(Refusal.OTHER_TABLE(who=actor.name, table=self.table.name))
 
+    def signers(self, second: Actor) -> tuple[str, str]:
+        """The table's dealer and a supervisor. Either is the caller, and the other is `second`."""
+        caller, dealing = self.context.actor, self.table.dealer.now
+        dealer, supervisor = (second, caller) if second.name == dealing else (caller, second)
+        if dealer.name != dealing or dealer.name == supervisor.name:
+            raise Forbidden(Refusal.COUNT_SIGNERS(table=self.table.name))
+        require(self.context.tx, dealer, Permission.DEAL)
+        require(self.context.tx, supervisor, Permission.SUPERVISE)
+        return dealer.name, supervisor.name
+
     def check_no_backlog(self) -> None:
         if self.context.has_backlog(self.table):
             raise WrongMoment(_("Readings from the shoe are still being recorded. Try again."))
@@ -110,10 +120,7 @@ class Play(Situation):
             self.table.rules.at(moment.steady),
             self.context.casino.currency,
             self.table.dealer.at(moment.steady),
-            [
-                Seated(seat=c.seat, slot=c.slot, patron=s.patron)
-                for c, s in self.table.seated.items()
-            ],
+            self.table.company,
             flags,
             moment,
             self.table.settings.keyed,

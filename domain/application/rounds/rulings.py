@@ -66,7 +66,9 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             outcome=Outcome.of(verdict.layout) if verdict.status is Status.SETTLED else None,
             stakes=verdict.stakes,
             payouts=verdict.payouts,
-            seats=adjustments(round_.rules, paid, nets_of(verdict.payouts), marks),
+            seats=adjustments(
+                round_.rules, paid, nets_of(verdict.payouts), marks, round_.programmes
+            ),
             released=[None if hidden else face for face in verdict.released],
             put_aside=[None if hidden else face for face in verdict.spoiled],
             needs_two_people=round_.needs_two_people(ruling),

@@ -39,7 +39,7 @@ def second_at_the_screen(casino: Casino, name_or_badge: str, secret: str) -> Act
 
 def check_may_take_screen(relief: Actor, secret: str) -> None:
     """A hand-over signs the relief in, and a PIN is too weak to open the back office."""
-    if is_pin(secret) and relief.may(Permission.AUDIT):
+    if is_pin(secret) and (relief.may(Permission.AUDIT) or relief.may(Permission.CAGE)):
         text = _(
             "A badge does not open the back office. {name} takes over with their password.",
             name=relief.name,
@@ -72,12 +72,12 @@ def remove_badge(context: CommandContext, name: str) -> None:
         credentials.delete_badge(context.tx.sql, staff.name)
 
 
-@needs(Permission.VIEW)
+@needs(Permission.ACCOUNT)
 def change_own_pin(casino: Casino, actor: Actor, password: str, pin: str) -> None:
     """So that the admin who gave out the badge no longer knows it."""
     hashed = _hash_pin(pin)
     authenticate(casino, actor.name, password)
-    with casino.command(actor, Permission.VIEW) as context:
+    with casino.command(actor, Permission.ACCOUNT) as context:
         if not credentials.has_badge(context.tx.sql, actor.name):
             raise WrongMoment(_("You have no badge. An admin gives them out."))
         get_by_name(context.tx, Staff, actor.name).note_new_badge(True, context.moment)

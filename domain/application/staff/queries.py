@@ -18,7 +18,7 @@ def has_staff(casino: Casino) -> bool:
         return bool(names(sql, Staff))
 
 
-@query(Permission.VIEW)
+@query(Permission.ACCOUNT)
 def caller(context: QueryContext) -> Actor:
     return context.actor
 
@@ -42,7 +42,7 @@ def holds_badge(context: QueryContext, name: str) -> bool:
     return has_badge(context.sql, get_by_name(context.cache, Staff, name).name)
 
 
-@query(Permission.VIEW, brief=True)
+@query(Permission.ACCOUNT, brief=True)
 def holds_own_badge(context: QueryContext) -> bool:
     return has_badge(context.sql, context.actor.name)
 

@@ -89,7 +89,7 @@ def is_locked_out(casino: Casino, sql: Connection, name: str) -> bool:
     return credentials.failures(sql, name, casino.clock() - _LOCK) >= FAILURES_TO_LOCK
 
 
-@command(Permission.VIEW)
+@command(Permission.ACCOUNT)
 def open_session(context: CommandContext, origin: str) -> str:
     """Returns the session's secret. `origin` says where the request came from."""
     sessions = credentials.grants_of(context.tx.sql, GrantKind.SESSION, context.actor.name)
@@ -107,12 +107,12 @@ def close_session(casino: Casino, secret: str) -> None:
             credentials.delete_grants(context.tx.sql, [grant])
 
 
-@needs(Permission.VIEW)
+@needs(Permission.ACCOUNT)
 def change_own_password(casino: Casino, actor: Actor, old: str, new: str) -> None:
     """Ends all of the user's sessions."""
     authenticate(casino, actor.name, old)
     hashed = hash_password(new)
-    with casino.command(actor, Permission.VIEW) as context:
+    with casino.command(actor, Permission.ACCOUNT) as context:
         get_by_name(context.tx, Staff, actor.name).note_new_password(context.moment)
         credentials.save_password_hash(context.tx.sql, actor.name, hashed)
         end_sessions(context, actor.name)

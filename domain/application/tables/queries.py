@@ -43,7 +43,7 @@ class Activity(NamedTuple):
     alerts: list[AlertView]  # none, for somebody who may not see them
 
 
-@query(Permission.VIEW)
+@query(Permission.PAPERS)
 def tables_and_staff(context: QueryContext) -> tuple[list[str], list[str]]:
     """Their names, for a filter to offer."""
     return names(context.sql, Table), names(context.sql, Staff)

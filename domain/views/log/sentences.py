@@ -17,10 +17,13 @@ from domain.game.stored_rules import stored_rules
 from domain.language import Text, _, joined, ngettext
 from domain.model import (
     alert,
+    box,
     buy_in,
     case,
     debt_events,
+    marker,
     note,
+    procedures,
     profile,
     shoe,
     slip,
@@ -43,7 +46,16 @@ from domain.store.aggregate_cache import AggregateCache
 from domain.views.log.templates import templates_for
 from domain.views.money.debts import due_in_words
 
-_AMOUNTS = ("amount", "returned", "total", "win", "average_bet", "chips_in", "chips_out")
+_AMOUNTS = (
+    "amount",
+    "returned",
+    "total",
+    "win",
+    "average_bet",
+    "chips_in",
+    "chips_out",
+    "rolling_variance",
+)
 
 
 def sentence(event: Event, currency: Currency, cache: AggregateCache) -> str:
@@ -70,6 +82,10 @@ def _from_aggregate(event: Event, currency: Currency, cache: AggregateCache) -> 
             return {"dues": owed(event.dues)}
         case debt_events.DebtSettled() | debt_events.DebtWrittenOff():
             return {"due": owed([event.due])}
+        case marker.Issued():
+            return {"tender": marker.Tender(event.tender).label}
+        case _ if event.TOPIC.startswith("Marker."):
+            return {"number": cache.get(marker.Marker, event.originator_id).number}
         case buy_in.Voided():
             cash = cache.get(buy_in.BuyIn, event.originator_id)
             return {"seat": cash.chair.label, "amount": currency.shown(cash.amount)}
@@ -141,10 +157,16 @@ def _values_of(event: Event, currency: Currency) -> dict[str, Any]:
             return {"seconds": f"{abs(event.milliseconds) / 1000:,.3f}"}
         case tray.RoundBooked():
             return {"marked": currency.shown(sum(mark["amount"] for mark in event.marked))}
-        case tray.Counted():
+        case table.ProgrammeSet() | round_.ProgrammeSet() if event.programme:
+            return dict(zip(("programme", "rate"), event.programme, strict=True))
+        case procedures.Changed():
+            before, after = (_practice(each, currency) for each in (event.before, event.after))
+            return {"differences": _differences(before, after)}
+        case tray.Counted() | box.Counted():
             return {"variance": currency.shown(abs(event.variance))}
         case slip.Requested():
-            return {"amount": currency.shown(tray.value_of(tray.chips_of(event.chips)))}
+            stacks = (tray.chips_of(each) for each in (event.chips, event.rolling))
+            return {"amount": currency.shown(sum(map(tray.value_of, stacks)))}
         case alert.StaffNamed() | case.StaffNamed():
             return {"staff": joined(event.staff, ", ")}
         case case.StatusSet():
@@ -188,6 +210,12 @@ def _money(bets: list[round_.Paid], currency: Currency) -> dict[str, Any]:
         "taken": currency.shown(-sum(bet["net"] for bet in bets if bet["net"] < 0)),
         "commission": currency.shown(sum(bet["commission"] for bet in bets)),
     }
+
+
+def _practice(settings: Mapping[str, Any], currency: Currency) -> dict[str, Any]:
+    amounts = (name for name in settings if name.endswith("_threshold"))
+    shown = {n: "" if settings[n] is None else currency.shown(settings[n]) for n in amounts}
+    return {**settings, **shown, "notes": list(map(currency.brief, settings["notes"]))}
 
 
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:

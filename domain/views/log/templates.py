@@ -3,11 +3,15 @@
 from domain.language import N_
 from domain.model import (
     alert,
+    audited_day,
+    box,
     buy_in,
     case,
     debt_events,
+    marker,
     note,
     patron,
+    procedures,
     profile,
     shoe,
     signed_day,
@@ -100,6 +104,21 @@ _ALWAYS: dict[type[Event], str] = {
     buy_in.Voided: N_(
         "{by} voided the buy-in of {amount} at seat {seat}, with {asked_by}. Reason: {reason}"
     ),
+    slip.CageSigned: N_("{by} signed the slip for the cage."),
+    marker.Issued: N_("{tender} {number}: {dealer} gave seat {seat} {amount} in chips, with {by}."),
+    marker.Repaid: N_("{amount} of marker {number} was repaid in chips."),
+    marker.RepaymentVoided: N_(
+        "{by} voided a repayment of {amount} on marker {number}, with {asked_by}. Reason: {reason}"
+    ),
+    marker.Transferred: N_("{by} transferred {amount} of marker {number} to the cage."),
+    marker.Received: N_("{by} signed for marker {number} at the cage."),
+    marker.Voided: N_("{by} voided marker {number}, with {asked_by}. Reason: {reason}"),
+    box.Begun: N_("{table} has a box {number}, for {gaming_day}."),
+    box.Pulled: N_("The box was pulled, after period {period} of the tray."),
+    box.Explained: N_("{by} explained the box's variance: {text}"),
+    procedures.Begun: N_("The house began to set how it keeps its books."),
+    procedures.Changed: N_("{by} changed how the books are kept: {differences}."),
+    audited_day.Adjusted: N_("{cause} at {table}, after its day was audited."),
     signed_day.Signed: N_("{by} signed off the gaming day {day}."),
     signed_day.Adjusted: N_("{cause} at {table}, after its day was signed off."),
     patron.Arrived: N_("A record was begun for {who}."),
@@ -166,7 +185,23 @@ def templates_for(event: Event) -> list[str]:
                 if event.variance < 0
                 else N_("It was {variance} over.")
             )
-            return [_COUNTED[event.purpose], _if(event.variance, off)]
+            rolling = N_("Its rolling chips were out by {rolling_variance}.")
+            return [
+                _COUNTED[event.purpose],
+                _if(event.variance, off),
+                _if(event.rolling_variance, rolling),
+            ]
+        case box.Counted():
+            off = (
+                N_("It was {variance} short.")
+                if event.variance < 0
+                else N_("It was {variance} over.")
+            )
+            counted = N_("{by} and {witness} counted {total} in the box.")
+            return [counted, _if(event.variance, off), _if(event.reason, _REASON)]
+        case audited_day.Signed():
+            missing = N_("Things that were still missing: {missing}.")
+            return [N_("{by} signed the audited figures of {day}."), _if(event.missing, missing)]
         case slip.Voided() if event.asked_by:
             return [N_("{by} voided the slip, with {asked_by}."), _REASON]
         case slip.Voided():
@@ -284,6 +319,14 @@ def _of_the_house(event: Event) -> str | None:
                 if event.patron
                 else N_("Seat {seat} is free.")
             )
+        case table.ProgrammeSet() | round_.ProgrammeSet() if event.programme:
+            return N_("{by} put seat {seat} on the programme {programme}, at {rate}%.")
+        case table.ProgrammeSet() | round_.ProgrammeSet():
+            return N_("Seat {seat} went back to cash chips.")
+        case tray.MarkerTracked() if event.outstanding:
+            return N_("Marker {number} is outstanding.")
+        case tray.MarkerTracked():
+            return N_("Marker {number} is no longer outstanding.")
         case staff.EnabledSet():
             return (
                 N_("{by} enabled the account.") if event.after else N_("{by} disabled the account.")

@@ -44,17 +44,21 @@ class Move:
     amount: int
     debts: list[Debt]
 
+    @property
+    def rolling(self) -> bool:
+        return self.debts[0].rolling
+
 
 def moves_of(debts: Iterable[Debt]) -> list[Move]:
     """A correction that is itself corrected leaves debts both ways. The patron may never have
     had the chips that one of them asks back, so those make one move.
     """
-    by_chair: dict[Chair, list[Debt]] = {}
+    by_chair: dict[tuple[Chair, bool], list[Debt]] = {}
     for debt in debts:
         if not debt.cleared_at:
-            by_chair.setdefault(Chair(debt.seat, debt.slot), []).append(debt)
+            by_chair.setdefault((Chair(debt.seat, debt.slot), debt.rolling), []).append(debt)
     moves = []
-    for chair, theirs in by_chair.items():
+    for (chair, _rolling), theirs in by_chair.items():
         both_ways = len({debt.amount > 0 for debt in theirs}) > 1
         for together in [theirs] if both_ways else [[debt] for debt in theirs]:
             moves.append(Move(*chair, sum(debt.amount for debt in together), together))
@@ -70,8 +74,15 @@ def owing_from(cache: AggregateCache, day: date) -> list[Owing]:
     return _owing(cache, _OF_DAY, str(day))
 
 
-def due_in_words(seat: str, slot: int, amount: int, is_stake: bool, currency: Currency) -> str:
-    due = {"chips": currency.shown(abs(amount)), "seat": Chair(seat, slot).label}
+def chips_in_words(amount: int, rolling: bool, currency: Currency) -> str:
+    shown = currency.shown(abs(amount))
+    return _("{amount} in rolling chips", amount=shown) if rolling else shown
+
+
+def due_in_words(
+    seat: str, slot: int, amount: int, is_stake: bool, currency: Currency, rolling: bool = False
+) -> str:
+    due = {"chips": chips_in_words(amount, rolling, currency), "seat": Chair(seat, slot).label}
     if is_stake:
         return _("return the stake of {chips} to seat {seat}", **due)
     if amount > 0:

@@ -25,10 +25,13 @@ class SlipView:
     table: str
     kind: Flow
     chips: dict[int, int]
+    rolling_chips: dict[int, int]
     amount: int
     status: SlipStatus
     requested_by: str
     requested_at: datetime
+    cage_signed_by: str | None
+    cage_signed_at: datetime | None
     confirmed_by: str | None
     confirmed_at: datetime | None
     gaming_day: date | None  # on which the chips moved
@@ -56,10 +59,13 @@ def slip_view(cache: AggregateCache, number: int) -> SlipView:
         table=slip.table,
         kind=slip.flow,
         chips=dict(slip.chips),
+        rolling_chips=dict(slip.rolling),
         amount=slip.amount,
         status=slip.status,
         requested_by=slip.requested_by,
         requested_at=slip.created_on,
+        cage_signed_by=slip.cage_signature.by if slip.cage_signature else None,
+        cage_signed_at=slip.cage_signature.timestamp if slip.cage_signature else None,
         confirmed_by=slip.confirmed_by,
         confirmed_at=slip.confirmed_at,
         gaming_day=slip.gaming_day,

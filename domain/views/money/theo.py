@@ -3,7 +3,7 @@
 The first call in a process counts the odds, which is slow: never make it under the write lock.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import cast
@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 
 from domain.game.bets import KINDS
 from domain.game.drawing import Side
-from domain.game.odds import exact_odds
+from domain.game.odds import BetOdds, exact_odds
 from domain.game.stored_rules import stored_rules
 from domain.model.round_events import Opened
 from domain.model.round_state import Paid
@@ -23,9 +23,14 @@ from domain.views.rows.schema import IS_SETTLED, OF_ROUND, bets, rounds
 
 
 @lru_cache(maxsize=256)
-def house_edges(rules_text: str) -> dict[str, Fraction]:
+def bet_odds(rules_text: str) -> Mapping[str, BetOdds]:
     rules = stored_rules(rules_text)
-    return {kind: odds.house_edge for kind, odds in exact_odds(rules, rules.decks).bets.items()}
+    return exact_odds(rules, rules.decks).bets
+
+
+@lru_cache(maxsize=256)
+def house_edges(rules_text: str) -> dict[str, Fraction]:
+    return {kind: odds.house_edge for kind, odds in bet_odds(rules_text).items()}
 
 
 class RuleBook:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from sqlalchemy import Table, bindparam, func, select
+from sqlalchemy import Table, bindparam, case, func, select
 
 from domain.language import Labelled, pgettext
 from domain.model.ledger import Flow
@@ -104,10 +104,11 @@ def _is_given(table: Table, *names: str) -> list[Expression]:
     return [table.c[name] == bindparam(name) for name in names]
 
 
-_BUY_INS = select(func.sum(_entry.amount)).where(
+# In any tender, less the chips that went back for a marker.
+_BOUGHT = case((_entry.flow == Flow.REPAYMENT, -_entry.amount), else_=_entry.amount)
+_BUY_INS = select(func.sum(_BOUGHT)).where(
     *_is_given(schema.entries, "patron", "seat", "slot"),
     unindexed(_entry.table_name) == bindparam("table_name"),
-    _entry.flow == Flow.DROP,
     _entry.void_reason.is_(None),
     _entry.at >= bindparam("since"),
     _entry.at < bindparam("until"),

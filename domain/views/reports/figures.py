@@ -11,7 +11,9 @@ from domain.model.ledger import LEDGER, Flow
 from domain.model.signed_day import SignedFigures
 
 _FLOWS = tuple(movement.figure for movement in LEDGER.values())
-OTHER_FLOWS = tuple(movement.figure for flow, movement in LEDGER.items() if flow is not Flow.DROP)
+OTHER_FLOWS = tuple(m.figure for f, m in LEDGER.items() if f is not Flow.DROP and not m.optional)
+# Given only where they are not 0, and after the others, so that no file's columns move.
+OPTIONAL = tuple(movement.figure for movement in LEDGER.values() if movement.optional)
 _OF_BETS = ("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission")
 # In the order in which they are shown.
 NAMES = (*_OF_BETS, "waived", "voids", "corrections", *OTHER_FLOWS, "counted_win", "variance")
@@ -86,9 +88,15 @@ class Figures:
             return None
         return hold_of(self.win, self.drop - (self.unkeyed_drop or 0) + (self.drop_in_counts or 0))
 
+    @property
+    def extra_names(self) -> tuple[str, ...]:
+        """Those beyond `NAMES` that apply to it."""
+        unkeyed = () if self.unkeyed_rounds is None else UNKEYED
+        return unkeyed + tuple(name for name in OPTIONAL if getattr(self, name))
+
     def written(self, currency: Currency, names: tuple[str, ...] = NAMES) -> Written:
         """With money in major units."""
-        names += () if self.unkeyed_rounds is None else UNKEYED
+        names += self.extra_names
         values = {name: getattr(self, name) for name in names}
         return {
             name: value
@@ -99,7 +107,8 @@ class Figures:
 
     def stored(self) -> SignedFigures:
         """For the log, so these names may never change."""
-        unused = OF_UNKEYED if self.unkeyed_rounds is None else ()
+        unused = [name for name in OPTIONAL if not getattr(self, name)]
+        unused += OF_UNKEYED if self.unkeyed_rounds is None else ()
         return {name: getattr(self, name) for name in _OWN + _FLOWS if name not in unused} | {
             "exact_theo": str(self.exact_theo),
             "theo": self.theo,

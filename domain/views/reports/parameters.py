@@ -1,5 +1,7 @@
 """The names by which a URL or a command line asks for a report."""
 
+BOOKS = ("master", "master-totals", "cash", "rolling", "journal")
+PARTS = ("lines", "adjustments", "ratings", "dealers", *BOOKS)
 DIMENSIONS = ("day", "table", "dealer", "kind", "patron", "pit", "month", "hour")
 DEFAULT_BY = ("day", "table")
 FILTERS = {

@@ -29,13 +29,15 @@ MOST_OF_A_KIND = 500
 
 @dataclass(frozen=True, slots=True)
 class Unfinished:
-    """It is put right on its round's page, or else on its slip's, or else on the table's tray."""
+    """It is put right on the page of its round, slip, box or marker, or else by its kind."""
 
     kind: str
     table: str
     text: str
     round_id: str | None = None
     slip: int | None = None
+    box: int | None = None
+    marker: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +124,8 @@ def _waiting_slips(day: _Day) -> Iterator[Unfinished]:
 def _chips_owed(day: _Day) -> Iterator[Unfinished]:
     for owing in owing_from(day.cache, day.date):
         dues = (
-            due_in_words(d.seat, d.slot, d.amount, d.is_stake, day.currency) for d in owing.debts
+            due_in_words(d.seat, d.slot, d.amount, d.is_stake, day.currency, d.rolling)
+            for d in owing.debts
         )
         facts = {"number": owing.number, "shoe": owing.shoe, "dues": joined(dues, "; ")}
         text = _("Round {number} of shoe {shoe} is not settled up: {dues}.", **facts)

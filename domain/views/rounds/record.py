@@ -16,6 +16,7 @@ class BetRecord(TypedDict):
     kind: str
     stake: str
     net: str | None
+    rolling: NotRequired[bool]  # given only if true
 
 
 class RoundRecord(TypedDict):
@@ -105,7 +106,7 @@ def _pair(hand: list[Card | None]) -> bool | None:
 
 def _bet(round_: RoundState, spot: Spot) -> BetRecord:
     payout = round_.payouts.get(spot)
-    return BetRecord(
+    record = BetRecord(
         seat=spot.seat,
         slot=spot.slot,
         patron=round_.patrons.get(spot.chair),
@@ -113,3 +114,6 @@ def _bet(round_: RoundState, spot: Spot) -> BetRecord:
         stake=round_.currency.plain(round_.book.stakes[spot]),
         net=round_.currency.plain(payout.net) if payout else None,
     )
+    if spot.chair in round_.programmes:
+        record["rolling"] = True
+    return record

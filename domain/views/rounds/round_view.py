@@ -1,6 +1,6 @@
 """A round as a screen shows it. Amounts are minor units."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from domain.language import _
 from domain.model.book import Chair, Change, Spot, in_words
 from domain.model.deal import Fate, Origin
 from domain.model.debt import Debt
+from domain.model.rolling import rolling_lost
 from domain.model.round_state import Declined, Flag, Remark, RoundState, Status, nets_of
 from domain.model.ruling import Action, Ruling
 from domain.model.verdict import fitting_actions
@@ -45,6 +46,7 @@ class BetView(NamedTuple):
     commission: int
     working: str | None
     entered_by: tuple[str, ...] = ()  # those who entered it, other than the round's dealers
+    rolling: bool = False
 
 
 class BetInDoubt(NamedTuple):
@@ -67,6 +69,11 @@ class SeatMoney(NamedTuple):
     commission: int
     bets: list[BetView]
 
+    @property
+    def rolling(self) -> bool:
+        """If so, `take` is in rolling chips. `pay` is always in cash chips."""
+        return self.bets[0].rolling
+
 
 @dataclass(frozen=True, slots=True)
 class Adjustment:
@@ -77,6 +84,7 @@ class Adjustment:
     before: int
     after: int
     marked: int = 0  # commission that the ruling leaves owing, and so does not take from the chips
+    rolling: int = 0  # the part of `due` that is in rolling chips
 
     @property
     def due(self) -> int:
@@ -204,7 +212,9 @@ def adjustments(
     before: Mapping[Spot, int],
     after: Mapping[Spot, int],
     marks: Mapping[Chair, int],
+    rolling: Container[Chair] = (),
 ) -> list[Adjustment]:
+    was_lost, is_lost = rolling_lost(before, rolling), rolling_lost(after, rolling)
     chairs = {spot.chair for spot in (*before, *after)}
     return [
         Adjustment(
@@ -212,6 +222,7 @@ def adjustments(
             before=sum(net for spot, net in before.items() if spot.chair == chair),
             after=sum(net for spot, net in after.items() if spot.chair == chair),
             marked=marks.get(chair, 0),
+            rolling=was_lost[chair] - is_lost[chair],
         )
         for chair in sorted(chairs, key=lambda chair: (rules.seats.index(chair.seat), chair.slot))
     ]
@@ -220,7 +231,8 @@ def adjustments(
 def _latest_correction(round_: RoundState) -> list[Adjustment]:
     if not round_.reversals:
         return []
-    return adjustments(round_.rules, round_.reversals[-1].nets, nets_of(round_.payouts), {})
+    nets = round_.reversals[-1].nets, nets_of(round_.payouts)
+    return adjustments(round_.rules, *nets, {}, round_.programmes)
 
 
 def _distinct_decisions(round_: RoundState) -> list[str]:
@@ -247,6 +259,7 @@ def _bet(round_: RoundState, spot: Spot, worked: bool) -> BetView:
         commission=payout.commission if payout else 0,
         working=how,
         entered_by=tuple(sorted(round_.book.entered_by.get(spot, set()) - round_.dealers)),
+        rolling=spot.chair in round_.programmes,
     )
 
 

@@ -7,6 +7,7 @@ is found that no projection could have written. `sabot verify --deep` is the com
 import re
 from collections.abc import Callable
 from datetime import date, datetime
+from fractions import Fraction
 from uuid import UUID
 
 from sqlalchemy import Table, select
@@ -14,6 +15,7 @@ from sqlalchemy import Table, select
 from domain.errors import DamagedRows, SabotError, StoreUnavailable
 from domain.game.outcome import Winner
 from domain.model.alert import AlertKind
+from domain.model.marker import MarkerStatus, Tender
 from domain.model.message import from_column
 from domain.model.round_state import Status
 from domain.model.slip import SlipStatus
@@ -41,15 +43,18 @@ def _time(text: str) -> None:
 # Each raises `ValueError` for a bad value. A column with no table means the same in all.
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("at", "opened_at", "raised_at", "requested_at"), _time),
-    **dict.fromkeys(("seated_at", "left_at", "ended_at"), _time),
+    **dict.fromkeys(("seated_at", "left_at", "ended_at", "pulled_at"), _time),
     **dict.fromkeys(("seated_steady", "left_steady", "closed_steady"), _time),
-    **dict.fromkeys(("day", "gaming_day"), date.fromisoformat),
+    **dict.fromkeys(("day", "gaming_day", "made_on", "transferred_on"), date.fromisoformat),
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
     "flow": Flow,
     "alerts.kind": AlertKind,
     "alerts.text": from_column,
     "alerts.closing_note": from_column,
     "matter": matter_in,
+    "markers.status": MarkerStatus,
+    "markers.tender": Tender,
+    "rate": Fraction,
     "counts.flows": flows_in,
     "counts.purpose": Purpose,
     "rounds.status": Status,

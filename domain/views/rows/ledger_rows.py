@@ -11,7 +11,7 @@ from domain.model.ledger import Entered, Flow, LedgerEntry, by_figure
 from domain.model.patron import MemberStatus, Patron
 from domain.model.shoe import Shoe
 from domain.model.slip import Slip
-from domain.model.tray import Tray, value_of
+from domain.model.tray import Tray
 from domain.model.visit import Rating, Visit
 from domain.store.database import Connection
 from domain.store.statements import Upsert, first_value
@@ -131,7 +131,7 @@ def _project_tray(sql: Connection, tray: Tray) -> None:
             "purpose": count.purpose,
             "dealer": count.dealer,
             "supervisor": count.by,
-            "opener": None if tray.opener is None else value_of(tray.opener),
+            "opener": tray.opening_value,
             "closer": count.total,
             "counted_win": tray.counted_win,
             "win": tray.win,
@@ -139,6 +139,7 @@ def _project_tray(sql: Connection, tray: Tray) -> None:
             "more_owed": tray.more_owed,
             "variance": count.variance,
             "flows": json.dumps(tray.flows, sort_keys=True),
+            "shift": count.shift,
         }
         sql.execute(_PUT_COUNT, period | row)
 

@@ -26,7 +26,7 @@ from domain.store.database import Connection
 from domain.store.histories import beginnings, first_event
 from domain.store.statements import Statement, Upsert
 from domain.store.transaction import Projection
-from domain.views.rows import ledger_rows, round_rows, significant_rows
+from domain.views.rows import book_rows, ledger_rows, round_rows, significant_rows
 from domain.views.rows.schema import FORMER_TABLES, READ_TABLES, alerts, cases, names
 
 _ADD_NAME = Upsert(names)
@@ -58,6 +58,7 @@ def project(sql: Connection, aggregates: Sequence[Aggregate]) -> None:
     for aggregate in aggregates:
         significant_rows.project_significant(sql, aggregate)
         ledger_rows.project(sql, aggregate)
+        book_rows.project(sql, aggregate)
         if isinstance(aggregate, Alert):
             _project_alert(sql, aggregate)
         elif isinstance(aggregate, Case):

@@ -21,7 +21,15 @@ from domain.store.database import Connection
 from domain.store.histories import BEGINNINGS
 from domain.store.statements import Upsert, select_among
 from domain.views.rounds.record import net_of, round_record
-from domain.views.rows.schema import bets, owing, rounds, side_bets, table_days, unkeyed_rounds
+from domain.views.rows.schema import (
+    bets,
+    owing,
+    rolling_bets,
+    rounds,
+    side_bets,
+    table_days,
+    unkeyed_rounds,
+)
 
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(milliseconds=1)
 
@@ -76,6 +84,8 @@ _PUT_ROUND = Upsert(rounds, only=[each.name for each in rounds.c if each.name no
 _DROP_ROUND = delete(rounds).filter_by(position=bindparam("position"))
 _ADD_BET, _DROP_BETS = insert(bets), delete(bets).filter_by(round=bindparam("position"))
 _ADD_SIDE_BET, _PUT_UNKEYED = Upsert(side_bets), Upsert(unkeyed_rounds, only=["status"])
+_ADD_ROLLING = insert(rolling_bets)
+_DROP_ROLLING = delete(rolling_bets).filter_by(round_id=bindparam("round_id"))
 _ADD_TO_DAY = Upsert(table_days, adding=_Share._fields)
 
 
@@ -88,8 +98,27 @@ def project_rounds(sql: Connection, changed: Sequence[Round]) -> None:
         if rows[identity].status is None:
             for kind, label in round_.rules.own_labels.items():
                 sql.execute(_ADD_SIDE_BET, {"kind": kind, "label": label})
+        if round_.programmes and round_.is_closed:
+            _project_rolling(sql, round_, rows[identity].position)
         if round_.debts:
             _project_debts(sql, round_, rows[identity].position)
+
+
+def _project_rolling(sql: Connection, round_: Round, position: int) -> None:
+    which = {"round_id": str(round_.id)}
+    sql.execute(_DROP_ROLLING, which)
+    where = {"round": position, "gaming_day": str(round_.gaming_day), "table_name": round_.table}
+    for spot, payout in round_.payouts.items():
+        if programme := round_.programmes.get(spot.chair):
+            bet = {
+                "patron": round_.patrons[spot.chair],
+                "programme": programme.name,
+                "rate": programme.rate,
+                "rules": _digest(round_.rules_text),
+                "stake": round_.book.stakes[spot],
+                "net": payout.net,
+            }
+            sql.execute(_ADD_ROLLING, bet | which | where | spot._asdict())
 
 
 def _project_debts(sql: Connection, round_: Round, position: int) -> None:

@@ -6,12 +6,13 @@ A `position` is that of the aggregate's first event in the log, so a rebuild giv
 from sqlalchemy import Index, MetaData, PrimaryKeyConstraint, Table, select
 from sqlalchemy.schema import SchemaItem
 
+from domain.model.shift_figures import ShiftFigures
 from domain.store.columns import BIGINT, INTEGER, PartialIndex, key, optional, required
 from domain.store.statements import Query, inline
 
 # Raise it when a table's columns or contents change, and give it as the table's `changed_in`.
 # Every store then makes its read rows again.
-READ_ROWS_VERSION = 3
+READ_ROWS_VERSION = 4
 _TABLES = MetaData()
 READ_TABLES = _TABLES.tables
 FORMER_TABLES = [Table("buy_ins", MetaData())]  # dropped when the rows are made again
@@ -183,10 +184,11 @@ entries = _table(
     required("patron"),
     required("amount", BIGINT),
     optional("void_reason"),
+    optional("marker", INTEGER),
     Index("entries_by_day", "gaming_day"),
     Index("entries_by_patron", "patron", "gaming_day"),
     Index("entries_by_period", "table_name", "period"),
-    changed_in=3,
+    changed_in=4,
 )
 slips = _table(
     "slips",
@@ -222,9 +224,86 @@ counts = _table(
     required("more_owed", BIGINT),
     required("variance", BIGINT),
     required("flows"),  # JSON of those that moved, so that a new kind of movement changes no row
-    Index("counts_by_day", "gaming_day"),
-    changed_in=2,
+    required("shift"),
+    Index("counts_by_day", "gaming_day", "table_name"),
+    changed_in=4,
 )
+boxes = _table(
+    "boxes",
+    key("table_name"),
+    key("number", INTEGER),
+    required("gaming_day"),
+    required("shift"),
+    required("last_period", INTEGER),
+    required("pulled_at"),
+    required("counts", INTEGER),
+    optional("total", BIGINT),
+    optional("variance", BIGINT),
+    optional("unexplained", BIGINT),  # its variance again, while that wants an explanation
+    Index("boxes_by_day", "gaming_day", "table_name"),
+    _partial("boxes_uncounted", "gaming_day", where="total IS NULL"),
+    _partial("boxes_unexplained", "unexplained"),
+    changed_in=4,
+)
+markers = _table(
+    "markers",
+    key("number", INTEGER),
+    required("table_name"),
+    required("request_key"),
+    required("gaming_day"),
+    required("tender"),
+    required("status"),
+    optional("transferred_on"),
+    optional("transferred", BIGINT),
+    optional("received_by"),
+    Index("markers_by_key", "table_name", "request_key"),
+    Index("markers_by_day", "gaming_day"),
+    Index("markers_by_status", "status", "received_by"),
+    _partial("markers_by_transfer", "transferred_on"),
+    changed_in=4,
+)
+# The master report's lines, which follow from `counts` and `boxes`, and their sums by month.
+SUMMED = tuple(name for name in ShiftFigures._fields if name not in ("opener", "closer"))
+shifts = _table(
+    "shifts",
+    key("gaming_day"),
+    key("table_name"),
+    key("shift"),
+    required("ended_at"),
+    required("period", INTEGER),  # its last
+    *(optional(name, BIGINT) for name in ShiftFigures._fields),
+    Index("shifts_by_table", "table_name", "gaming_day"),
+    changed_in=4,
+)
+shift_months = _table(
+    "shift_months",
+    key("month"),
+    key("table_name"),
+    required("uncounted", INTEGER),
+    *(optional(name, BIGINT) for name in SUMMED),
+    changed_in=4,
+)
+# The settled bets that were made with rolling chips.
+rolling_bets = _table(
+    "rolling_bets",
+    key("round_id"),
+    key("seat"),
+    key("slot", INTEGER),
+    key("kind"),
+    required("round", INTEGER),
+    required("gaming_day"),
+    required("table_name"),
+    required("patron"),
+    required("programme"),
+    required("rate"),
+    required("rules"),
+    required("stake", BIGINT),
+    required("net", BIGINT),
+    Index("rolling_bets_by_day", "gaming_day", "table_name"),
+    changed_in=4,
+)
+# The gaming days on which an audited day was adjusted.
+audit_adjustments = _table("audit_adjustments", key("made_on"), key("day"), changed_in=4)
 # The periods of trays in which bets were not keyed, with their drop so far.
 unkeyed_trays = _table(
     "unkeyed_trays",

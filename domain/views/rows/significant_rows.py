@@ -5,7 +5,22 @@ from enum import StrEnum
 from sqlalchemy import bindparam, func, select
 
 from domain.clock import utc_text
-from domain.model import buy_in, debt_events, note, patron, profile, shoe, slip, staff, table, tray
+from domain.model import (
+    audited_day,
+    box,
+    buy_in,
+    debt_events,
+    marker,
+    note,
+    patron,
+    procedures,
+    profile,
+    shoe,
+    slip,
+    staff,
+    table,
+    tray,
+)
 from domain.model import round_events as rounds
 from domain.model.base import Aggregate, Event, Sourced
 from domain.model.deal import Origin
@@ -48,6 +63,10 @@ class Significance(StrEnum):
     CLOCK = "clock"
     BET_CHANGE = "bet_change"
     SETTLE_UP = "settle_up"
+    MARKER = "marker"
+    PROGRAMME = "programme"
+    BOX = "box"
+    AUDIT = "audit"
 
 
 _OF_ROUND: dict[type[Event], Significance] = {
@@ -80,7 +99,17 @@ _OF_HOUSE: dict[type[Event], Significance] = {
     tray.Counted: Significance.COUNT,
     tray.CommissionCleared: Significance.WAIVER,
     buy_in.Voided: Significance.VOID,
-    **dict.fromkeys((slip.Requested, slip.Confirmed, slip.Voided), Significance.SLIP),
+    table.ProgrammeSet: Significance.PROGRAMME,
+    procedures.Changed: Significance.SETTINGS,
+    **dict.fromkeys((marker.Voided, marker.RepaymentVoided), Significance.VOID),
+    **dict.fromkeys(
+        (marker.Issued, marker.Repaid, marker.Transferred, marker.Received), Significance.MARKER
+    ),
+    **dict.fromkeys((box.Counted, box.Explained), Significance.BOX),
+    **dict.fromkeys((audited_day.Signed, audited_day.Adjusted), Significance.AUDIT),
+    **dict.fromkeys(
+        (slip.Requested, slip.CageSigned, slip.Confirmed, slip.Voided), Significance.SLIP
+    ),
     **dict.fromkeys(
         (patron.DetailsSet, patron.Recognised, patron.Separated, patron.Erased), Significance.PATRON
     ),
@@ -115,7 +144,14 @@ def project_significant(sql: Connection, aggregate: Aggregate) -> None:
 def _has_house_events(aggregate: Aggregate) -> bool:
     if isinstance(aggregate, tray.Tray):  # which every round changes
         return bool(aggregate.count or aggregate.waivers)
-    ledger = slip.Slip | Entered | patron.Patron
+    ledger = (
+        slip.Slip
+        | Entered
+        | patron.Patron
+        | box.Box
+        | audited_day.AuditedDay
+        | procedures.Procedures
+    )
     return isinstance(aggregate, table.Table | staff.Staff | profile.Profile | note.Note | ledger)
 
 
@@ -164,6 +200,10 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
             about = {"table_name": aggregate.name}
         case slip.Slip():
             about = {"table_name": aggregate.table, "subject": f"Slip {aggregate.number}"}
+        case marker.Marker() | box.Box():
+            about = {"table_name": aggregate.table, "subject": str(aggregate.number)}
+        case audited_day.AuditedDay():
+            about = {"subject": str(aggregate.day)}
         case tray.Tray() | Entered():
             about = {"table_name": aggregate.table}
         case _:
@@ -178,7 +218,7 @@ def _index_house(sql: Connection, aggregate: Aggregate) -> None:
                 dealer = event.after or event.before
             case tray.CommissionCleared() if not event.waiver:
                 continue
-            case tray.Counted():
+            case tray.Counted() | marker.Issued():
                 dealer, approver = event.dealer, event.by
             case table.ManualEntrySet() | tray.CommissionCleared() | slip.Confirmed():
                 approver = event.by

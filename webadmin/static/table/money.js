@@ -1,4 +1,4 @@
-// Buy-ins, patrons, commission and the tray on the console. The server draws their dialogs when
+// Buy-ins, markers, patrons, commission and the tray on the console. The server draws their dialogs when
 // one is opened, and a button's data-money names its handler here.
 
 import "../chip-count.js";
@@ -83,6 +83,7 @@ export const moneyActions = {
   patrons: () => show("patrons"),
   commission: () => show("commission"),
   collect: () => show("commission"),
+  markers: () => show("markers"),
   tray: () => show("tray"),
   "open-table": () => show("tray"),
   "settle-up": () => show("debts"),
@@ -101,8 +102,9 @@ function chipsIn(id) {
   const given = {};
   for (const { value, dataset } of document.querySelectorAll(`#${id} [data-denomination]`)) {
     if (!value.trim()) continue;
-    if (dataset.denomination === "1") given.small_change = value;
-    else (given.chips ??= []).push({ denomination: dataset.chip, count: wholeNumber(value.trim()) });
+    const [chips, change] = dataset.kind === "rolling" ? ["rolling_chips", "rolling_change"] : ["chips", "small_change"];
+    if (dataset.denomination === "1") given[change] = value;
+    else (given[chips] ??= []).push({ denomination: dataset.chip, count: wholeNumber(value.trim()) });
   }
   return given;
 }
@@ -128,6 +130,24 @@ const handlers = {
     const key = newKey();
     ask("ask-cash", ({ amount }) => buyIn(place, amount, key), place.what);
   },
+  marker(place) {
+    const key = newKey();
+    const issue = async (answers) => {
+      const { marker, amount } = await atTable("buy-ins", { ...chair(place), patron: place.patron, key, ...withSigner(answers) });
+      say(_("Marker {number} is for {amount}. Print it from Markers, to be signed.", { number: marker, amount: grouped(amount) }));
+    };
+    ask("ask-marker", issue, `${place.what}: ${place.who}`);
+  },
+  repay({ path, outstanding, what }) {
+    const key = newKey();
+    ask("ask-repayment", ({ amount }) => command(`${path}/repayments`, { amount, outstanding, key }), what);
+    const { amount } = root.querySelector("#ask-repayment form").elements;
+    amount.value = outstanding;
+    amount.select();
+  },
+  transfer: ({ path, outstanding, what }) => ask("ask-transfer", (answers) => command(`${path}/transfer`, { outstanding, ...withSigner(answers) }), what),
+  programme: (place) => ask("ask-programme", (answers) => atTable("programmes/join", { ...chair(place), patron: place.patron, ...withSigner(answers) }), place.what),
+  "leave-programme": (place) => atTable("programmes/leave", chair(place)),
   seat: (place) => askWho(place, _("{seat}. Leave both blank to seat them anonymously.", { seat: place.what })),
   name: (place) => askWho(place, place.what),
   "card-for": useCard,
@@ -165,12 +185,13 @@ const handlers = {
   count({ purpose, what }) {
     const period = Number(document.getElementById("tray").dataset.period);
     const sign = async ({ name, password }) => {
-      const { closer, variance } = await atTable("counts", { purpose, period, ...chipsIn("ask-count"), approver: { name, password } });
+      const { closer, variance, rolling_variance: rolling } = await atTable("counts", { purpose, period, ...chipsIn("ask-count"), approver: { name, password } });
       withdraw("count");
       if (variance === null) return say(_("Counted {total}.", { total: grouped(closer) }));
       const counted = { total: grouped(closer), off: grouped(variance.replace("-", "")) };
       if (minorUnits(variance) < 0) tell(_("Counted {total}: the tray is {off} short.", counted), { topic: "count" });
       else if (minorUnits(variance) > 0) tell(_("Counted {total}: the tray is {off} over.", counted), { topic: "count" });
+      else if (minorUnits(rolling)) tell(_("Counted {total}: the total is right, but not its share of rolling chips.", counted), { topic: "count" });
       else say(purpose === "open" ? _("Counted {total}. The table is open.", counted) : _("Counted {total}, as expected.", counted));
     };
     ask("ask-count", sign, what);
