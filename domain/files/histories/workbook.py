@@ -53,10 +53,11 @@ class Workbook:
                 self._strings = self._shared_strings(part, limits)
             for part in islice(self._related(book, "styles").values(), 1):
                 codes = self._format_codes(part)
-                dates = set(filter(is_date_format, set(codes.values())))
-                self._date_styles = {style for style, code in codes.items() if code in dates}
+                dates = set(filter(is_date_format, set(codes)))
+                self._date_styles = {str(n) for n, code in enumerate(codes) if code in dates}
                 if pads_numbers:
-                    self._padded_styles = {s: c for s, c in codes.items() if _PADDED.fullmatch(c)}
+                    padded = set(filter(_PADDED.fullmatch, set(codes)))
+                    self._padded_styles = {str(n): c for n, c in enumerate(codes) if c in padded}
 
     def rows(self, sheet: str) -> Iterator[Row]:
         """Those that are not blank."""
@@ -145,16 +146,16 @@ class Workbook:
                     raise BadValue(problem, "file")
         return strings
 
-    def _format_codes(self, part: str) -> dict[str, str]:
-        """The number format of each style."""
+    def _format_codes(self, part: str) -> list[str]:
+        """The number format of each style, in order."""
         formats = {str(number): code for number, code in BUILTIN_FORMATS.items()}
-        styles: dict[str, str] = {}
+        styles: list[str] = []
         for element in self._elements(part):
             number = element.attributes.get("numFmtId", "")[:10]
             if element.parent == "numFmts" and len(formats) < _MOST_STYLES:
                 formats[number] = element.attributes.get("formatCode", "")[:_LONGEST_NAME]
             elif element.parent == "cellXfs" and len(styles) < _MOST_STYLES:
-                styles[str(len(styles))] = formats.get(number, "")
+                styles.append(formats.get(number, ""))
         return styles
 
 
