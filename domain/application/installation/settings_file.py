@@ -69,17 +69,20 @@ def read_settings(folder: Path) -> dict[str, Any]:
         raise BadValue(f"{folder} is not a Sabot installation: it has no {SETTINGS_FILE}.")
     try:
         given = parse_toml(decode(path.read_bytes()))
-        settings: dict[str, Any] = _Settings().load(given)
     except ValueError as error:
         raise BadValue(f"{path} is not valid TOML: {error}.") from error
-    except ValidationError as error:
-        name, (problem, *_) = next(iter(error.messages_dict.items()))
-        raise BadValue(f"{path}: {_refusal(name, problem)}") from error
-    if missing := [name for name in _REQUIRED if name not in given]:
+    missing = [name for name in _REQUIRED if name not in given]
+    # A cut also spoils the last value, so it is told first, unless a name is only misspelt.
+    if missing and given.keys() <= DEFAULTS.keys():
         raise BadValue(
             f"{path} lacks {', '.join(missing)}. It may have been cut short: "
             "put back what is missing, from a backup or another host."
         )
+    try:
+        settings: dict[str, Any] = _Settings().load(given)
+    except ValidationError as error:
+        name, (problem, *_) = next(iter(error.messages_dict.items()))
+        raise BadValue(f"{path}: {_refusal(name, problem)}") from error
     return settings
 
 
