@@ -15,6 +15,7 @@ from domain.errors import DamagedRows, SabotError, StoreUnavailable
 from domain.game.outcome import Winner
 from domain.model.alert import AlertKind
 from domain.model.message import from_column
+from domain.model.patron import MemberStatus
 from domain.model.round_state import Status
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow, Purpose
@@ -43,7 +44,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("at", "opened_at", "raised_at", "requested_at"), _time),
     **dict.fromkeys(("seated_at", "left_at", "ended_at"), _time),
     **dict.fromkeys(("seated_steady", "left_steady", "closed_steady"), _time),
-    **dict.fromkeys(("day", "gaming_day"), date.fromisoformat),
+    **dict.fromkeys(("day", "gaming_day", "until"), date.fromisoformat),
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
     "flow": Flow,
     "alerts.kind": AlertKind,
@@ -52,6 +53,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "matter": matter_in,
     "counts.flows": flows_in,
     "counts.purpose": Purpose,
+    "patrons.status": MemberStatus,
     "rounds.status": Status,
     "rounds.winner": Winner,
     "significant.kind": Significance,
