@@ -91,7 +91,7 @@ def test_a_shoe_is_dealt_paid_and_changed_without_a_reload(console_of, new_page)
 
     dealer.tap("New shoe")
     dealer.start_shoe("B-2")
-    expect(page.locator(".shoe-facts")).to_contain_text("416 cards left")
+    expect(page.locator("#shoe-facts")).to_contain_text("416 cards left")
     expect(marks(display, "bead-plate")).to_have_count(0)
 
     (link,) = staff.grants(served.casino, ADMIN, GrantKind.DISPLAY, "T1")

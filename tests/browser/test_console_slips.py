@@ -182,7 +182,7 @@ def test_a_pay_sheet_that_the_shoe_has_overtaken_stays_and_says_whose_it_is(deal
     expect(dealer.money("pay", "2")).to_have_text("25")
     dealer.press("Space B - 2 Enter Space")
     expect(dealer.prompt).to_contain_text("Place your bets")
-    expect(page.locator(".shoe-facts")).to_have_text("Shoe 2 · Round 1 414 cards left")
+    expect(page.locator("#shoe-facts")).to_have_text("Shoe 2 · Round 1 414 cards left")
     expect(page.locator("#menu-title")).to_contain_text("Batch B-2")
 
 

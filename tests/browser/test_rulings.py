@@ -117,9 +117,9 @@ def test_a_paid_bet_is_corrected_and_whoever_is_overtaken_is_told(served, new_pa
     own.get_by_label("Reason").fill("The nine was a six")
     own.get_by_role("button", name="Confirm").click()
     dealer.tap("Round 1: a ruling is proposed", "Agree", "Round 1: settle up")
-    first = ["Seat 5: collect 1,000", "Seat 1: collect 95", "Seat 2: pay 95"]
+    # Seat 2 was owed 95 and now owes 195. Seat 5 owed 1,000 and is now owed 2,000.
     expect(dealer.dialog.locator(".money-row b")).to_have_text(
-        [first[0], "Seat 2: collect 195", *first[1:], "Seat 5: pay 2,000"]
+        ["Seat 2: collect 100 in all", "Seat 1: collect 95", "Seat 5: pay 1,000 in all"]
     )
 
 

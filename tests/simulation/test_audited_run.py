@@ -49,6 +49,7 @@ def test_the_run_meets_the_hosts_troubles_and_the_range_of_rulings(done):
     assert {ruled["fate"] for ruled in done.events("Round.ExtraCardsRuled")} == {
         "carried",
         "burned",
+        "dropped",
     }
     assert done.events("Round.LateBetRefused")
     assert done.events("Round.RulingProposed")

@@ -8,6 +8,7 @@ import pytest
 from domain.application import tables
 from domain.application.alerts.raising import raise_alert
 from domain.application.installation import create_installation, open_installation
+from domain.application.installation.settings_file import read_thresholds
 from domain.application.rounds import dealing
 from domain.model.alert import AlertKind
 from domain.model.table import Settings
@@ -139,6 +140,7 @@ def test_a_finding_on_staff_is_in_no_count_file_or_bulk_close_of_a_supervisor(pi
 @pytest.mark.parametrize(("code", "payout"), [("EUR", 25_000_00), ("HKD", 250_000_00)])
 def test_a_new_installations_thresholds_suit_its_currency(tmp_path, code, payout):
     made = create_installation(tmp_path, code)
-    assert (made.large_payout, made.patterns.offset_stake) == (payout, payout // 25)
+    thresholds = read_thresholds(tmp_path, made.currency)
+    assert (made.large_payout, thresholds.offset_stake) == (payout, payout // 25)
     (tmp_path / "sabot.toml").write_text(f'currency = "{code}"\ntimezone = "UTC"')
     assert open_installation(tmp_path).large_payout == 25_000_00

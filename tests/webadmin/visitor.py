@@ -60,6 +60,10 @@ class Stream:
         name, *lines = chunk.decode().removesuffix("\n\n").split("\n")
         return name.removeprefix("event: "), "\n".join(x.removeprefix("data: ") for x in lines)
 
+    def text(self):
+        """The whole of a reply that ends, such as a download."""
+        return self._context.run(text_of, self.response)
+
     def until(self, name, holding="", within=50):
         for _ in range(within):
             event = self.next()

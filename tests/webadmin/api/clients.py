@@ -45,13 +45,21 @@ class Api:
     """`api.dealer`, `api.supervisor` and so on: a client for each of the pit's staff."""
 
     def __init__(self, pit):
-        self.app = create_app(pit.casino)
+        self._casino, self.app = pit.casino, create_app(pit.casino)
         self.app.testing = True
         self.nobody = self.holder_of(None)
         with pit.casino.store.write():
             for actor in STAFF:
                 token = staff.add_token(pit.casino, Actor.system(), actor.name)
                 setattr(self, actor.name, self.holder_of(token))
+
+    def client_in(self, role):
+        """The pit's own holder of the role, or a new user if it has none."""
+        if not hasattr(self, role):
+            staff.add_user(self._casino, Actor.system(), role.value, role, password=None)
+            token = staff.add_token(self._casino, Actor.system(), role.value)
+            setattr(self, role, self.holder_of(token))
+        return getattr(self, role)
 
     def holder_of(self, token):
         return Client(self.app, token)

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from domain.model.staff import Role
 from tests.pit import DEALER, PASSWORD
 from tests.webadmin.api.clients import PREFIX, bet, cause, operations
 from webadmin.api import document
@@ -143,6 +144,7 @@ def requests_to(draw, operation):
 def test_nothing_that_is_sent_is_a_server_error(api, pit, reads):
     rounds = [pit.play("K 9 7 K", (3, "banker", 100)).id, pit.next_round()]
     chosen = [each for each in operations() if (each[0] == "GET") == reads]
+    clients = {role: api.client_in(role) for role in Role}
 
     @settings(max_examples=200 if reads else 600, suppress_health_check=list(HealthCheck))
     @given(st.data())
@@ -150,7 +152,7 @@ def test_nothing_that_is_sent_is_a_server_error(api, pit, reads):
         method, path, operation = data.draw(st.sampled_from(chosen))
         name = "relief" if path.startswith("/users") else "T1"
         url = filled(path, data.draw(st.sampled_from(rounds)), name)
-        client = getattr(api, operation["x-roles"][0])
+        client = clients[Role(operation["x-roles"][0])]
         assert client.send(method, url, **data.draw(requests_to(operation))).status_code < 500
 
     send_anything()

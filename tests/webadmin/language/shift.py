@@ -17,7 +17,7 @@ DATA = (
     *(actor.name for actor in STAFF),
     "Seen on video|A courtesy|the cable was pulled|a test|system:test",
     "eye|Typed|TYPED|Ann Lee|shown on the panel",
-    "T1|T2|B-1|main|marked|standard|ez|no-commission|all|angel|beetek|barcode|defined",
+    "T1|T2|T3|B-1|main|marked|standard|ez|no-commission|all|angel|beetek|barcode|defined",
     r"UTC|USD|8N1|gb18030|big5|cp1252|shift_jis|cp949",
     r"[0-9a-f]{6,}(-[0-9a-f]{4,})*",  # ids and hashes
     r"[AJQK][♠♥♦♣]?|[2-9TJQKA][SHDC]",  # cards

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 from html import unescape
 from urllib.parse import parse_qs, urljoin, urlsplit
@@ -10,8 +11,10 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 import pytest
 from werkzeug.exceptions import NotFound
 
-from domain.application import staff
+from domain.application import patrons, staff, tables
 from domain.application.reports import days
+from domain.model.book import Chair
+from shoe_driver.ports import port_identity
 from tests.desk import BANKER_WINS
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
 from tests.watch import EYE
@@ -23,6 +26,7 @@ from tests.webadmin.test_table_screens import PitDemo
 from webadmin.site import language
 
 HISTORY = b"player,banker,winner\nKS 7D,9H KC,banker\nKS 2D,3H KC,player\nKS,,\n"
+CONSOLE = "/tables/T1/console"
 NO_PAGE = re.compile("export|lang=zh")  # files, and the display in another language
 # A pack is read too, but is not drawn by the site. The other two have a test of their own.
 READ_APART = {"proof/pack.html", "protection/case.html", "protection/finding.html"}
@@ -94,7 +98,7 @@ def test_nothing_on_any_page_is_unmarked(make_pit, site_of, monkeypatch):
     display = f"/display/{staff.add_display_link(pit.casino, ADMIN, pit.table)}"
     for _scene in scenes(pit):
         dealer, supervisor = site(DEALER), site(SUPERVISOR)
-        for address in ("/tables/T1/console", "/tables/T1/console/money", display):
+        for address in (CONSOLE, f"{CONSOLE}/money", f"{CONSOLE}/payouts?stake=100", display):
             reviewer.read(dealer.get(address))
         for address in ("/", "/tables/T1", "/tables/T1/tray", "/alerts"):
             reviewer.read(supervisor.get(address))
@@ -116,7 +120,14 @@ def test_nothing_on_any_page_is_unmarked(make_pit, site_of, monkeypatch):
     days.sign_off(pit.casino, SUPERVISOR, date(2026, 3, 1))
     pit.rule("void", round_id=pit.records[0]["id"])
     reviewer.crawl(site(SUPERVISOR), ("/log", "/reports?day=2026-03-01"), most=1)
-    reviewer.read(site(DEALER).get("/log"))
+    for address in ("/log", "/pin", f"{CONSOLE}/payouts?stake=1.2.3"):
+        reviewer.read(site(DEALER).get(address))
+    unkeyed = replace(pit.view.settings, keyed=False)
+    tables.add_table(pit.casino, ADMIN, "T3", unkeyed, port_identity, None)
+    patrons.seat(pit.casino, SUPERVISOR, "T3", Chair("1"))
+    supervisor = site(SUPERVISOR)
+    reviewer.read(supervisor.get("/tables/T3/console"))
+    send_every_form(reviewer, supervisor, [reviewer.read(supervisor.get("/tables/T3/ratings"))])
     reviewer.read(site().submit("/login", name="Typed", password="Typed"))
     reviewer.read(site().post("/login"))
     reviewer.read(site().get("/demo/"))

@@ -14,7 +14,6 @@ from domain.application.installation.opening import make_signing_key
 from domain.application.installation.settings_file import read_settings
 from shoe_driver.feed import open_casino
 from tests.pit import ADMIN, DEALER, PASSWORD, SUPERVISOR
-from tests.webadmin.visitor import text_of
 from webadmin.cli import sabot as commands
 
 # These run until they are stopped, and have tests of their own.
@@ -57,6 +56,10 @@ def test_every_command_works_on_postgres(postgres, tmp_path, monkeypatch, reques
     run("user add", "ann", "--role", "auditor", "--password-stdin")
     run("user password", "ann", "--password-stdin")
     run("token add", "ann")
+    (tmp_path / "members.csv").write_text("number,name,status\n88001,Ann Lee,watch\n")
+    run("patron import", "members.csv")
+    (tmp_path / "staff.csv").write_text("name,role\nlee,dealer\n")
+    run("user import", "staff.csv")
     exported = run("export", "--format", "jsonl")
     assert len(exported.splitlines()) == 45
     run("evidence", "--round", re.search(r'"id": ?"([^"]+)', exported)[1], "-o", "pack.zip")
@@ -66,6 +69,10 @@ def test_every_command_works_on_postgres(postgres, tmp_path, monkeypatch, reques
     run("restore", "backup", "--database", postgres.new_database(), data="restored")
     assert read_settings(tmp_path / "restored")["database"]
     assert run("export", "--format", "jsonl", data="restored") == exported
+    (tmp_path / "hand.toml").write_text(
+        '[[round]]\ncards = "KS 9H 7D KC"\nexpect = { status = "settled", winner = "banker" }\n'
+    )
+    run("scenario", "hand.toml")
     for name in sorted(set(with_data(commands)) - done):
         run(name)
 
@@ -82,7 +89,7 @@ def pages(site, values):
                 with visitor.watch(path + query) as opened:
                     page = opened.response
                     is_text = page.mimetype in ("text/html", "text/csv", "application/json")
-                    shown[actor.name, path + query] = page.status_code, is_text and text_of(page)
+                    shown[actor.name, path + query] = page.status_code, is_text and opened.text()
     return shown
 
 
