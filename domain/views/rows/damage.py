@@ -17,6 +17,7 @@ from domain.game.outcome import Winner
 from domain.model.alert import AlertKind
 from domain.model.marker import MarkerStatus, Tender
 from domain.model.message import from_column
+from domain.model.patron import MemberStatus
 from domain.model.round_state import Status
 from domain.model.slip import SlipStatus
 from domain.model.tray import Flow, Purpose
@@ -46,6 +47,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("seated_at", "left_at", "ended_at", "pulled_at"), _time),
     **dict.fromkeys(("seated_steady", "left_steady", "closed_steady"), _time),
     **dict.fromkeys(("day", "gaming_day", "made_on", "transferred_on"), date.fromisoformat),
+    **dict.fromkeys(("day", "gaming_day", "until"), date.fromisoformat),
     **dict.fromkeys(("id", "round_id", "aggregate", "patron", "member"), UUID),
     "flow": Flow,
     "alerts.kind": AlertKind,
@@ -57,6 +59,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "rate": Fraction,
     "counts.flows": flows_in,
     "counts.purpose": Purpose,
+    "patrons.status": MemberStatus,
     "rounds.status": Status,
     "rounds.winner": Winner,
     "significant.kind": Significance,
