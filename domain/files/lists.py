@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import IO, Generic, TypeVar
 
@@ -10,6 +11,7 @@ from domain.errors import BadValue
 from domain.files.histories.delimited import Row, split_rows
 from domain.files.histories.files import Sheet, sheets_or_text, text_sheet
 from domain.files.histories.limits import Limits
+from domain.files.listed_days import DayColumn
 from domain.language import _, joined, ngettext
 from domain.saved_text import keyword
 
@@ -63,6 +65,7 @@ class Layout(Generic[T]):
     # From a row's cells: what identifies the person, and all that it says of them.
     parse: Callable[[Mapping[str, str]], tuple[str, T]]
     refuses_secrets: bool = False
+    days: Sequence[str] = ()  # the columns that hold dates
 
 
 @dataclass(slots=True)
@@ -99,6 +102,7 @@ def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listi
 class _Header:
     row: Row
     columns: dict[str, list[int]]
+    days: dict[str, DayColumn] = field(default_factory=dict)
 
 
 def _sheets(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> list[Sheet]:
@@ -141,10 +145,17 @@ def _named_rows(
             notes.append(_("Sheet {sheet} has no header, and was not read.", sheet=sheet.name))
             continue
         _check_header(Place(sheet.name, header.row.line), header, layout, notes)
+        for name in header.columns.keys() & layout.days:
+            header.days[name] = DayColumn(partial(_column, sheet, header, name))
         for row in sheet.rows():
             # A printed report repeats its header on each page.
             if row.line > header.row.line and row.cells != header.row.cells:
                 yield Place(sheet.name, row.line), row, header
+
+
+def _column(sheet: Sheet, header: _Header, name: str) -> Iterator[str]:
+    (index,) = header.columns[name]
+    return (row.cell(index) for row in sheet.rows() if row.line > header.row.line)
 
 
 def _check_header(place: Place, header: _Header, layout: Layout[T], notes: list[str]) -> None:
@@ -168,7 +179,8 @@ def _cells(row: Row, header: _Header) -> dict[str, str]:
         raise BadValue(_("A quotation mark is never closed."))
     if any(row.cells[len(header.row.cells) :]):
         raise BadValue(_("It has more cells than the header. Put a name with a comma in quotes."))
-    return {name: row.cell(index) for name, (index,) in header.columns.items()}
+    cells = {name: row.cell(index) for name, (index,) in header.columns.items()}
+    return cells | {name: column.year_first(cells[name]) for name, column in header.days.items()}
 
 
 def _letters(text: str) -> str:

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from domain.errors import BadValue
 from domain.files.histories.spellings import LONGEST_CELL
+from domain.files.listed_days import read_day
 from domain.files.lists import Layout, one_of
 from domain.language import _
 from domain.model.base import clean_text
@@ -22,7 +22,6 @@ _STATUS_WORDS = _("a status: write active, watch or excluded")
 # The ways in which people keep a spreadsheet off a number, and the .0 that a program adds to one.
 _WRAPPED = re.compile(r"""="(.*)"|'(.*)|([0-9]+)\.0+""")
 _RESHAPED = re.compile(r"[0-9]+([.,][0-9]+)?E[+-][0-9]+|[0-9]{1,3}(,[0-9]{3})+(\.0+)?|.* 00:00:00")
-_DAY = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})([ T][0-9:.]+)?")
 
 
 class ListedMember(NamedTuple):
@@ -45,7 +44,7 @@ def _member(cells: Mapping[str, str]) -> tuple[str, ListedMember]:
             raise BadValue(_("It has an end date, but no status."))
         return number, ListedMember(name, status, None, "")
     reason = clean_text(cells.get("reason", ""), "reason", LONGEST_CELL, required=False)
-    return number, ListedMember(name, status, _day(day) if day else None, reason)
+    return number, ListedMember(name, status, read_day(day) if day else None, reason)
 
 
 def _number(cell: str) -> str:
@@ -67,13 +66,6 @@ def _number(cell: str) -> str:
     return number
 
 
-def _day(cell: str) -> date:
-    if found := _DAY.fullmatch(unicodedata.normalize("NFKC", cell)):
-        with suppress(ValueError):
-            return date(*map(int, found.groups()[:3]))
-    raise BadValue(_("Write the end date like 2026-03-01, not {text}.", text=repr(cell[:40])))
-
-
 MEMBERS = Layout(
     columns={
         "number": ("membernumber", "memberno", "memberid", "cardnumber", "cardno"),
@@ -85,4 +77,5 @@ MEMBERS = Layout(
     required=["number"],
     most_rows=200_000,
     parse=_member,
+    days=["until"],
 )

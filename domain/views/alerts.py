@@ -13,7 +13,7 @@ from domain.gaming_day import Calendar
 from domain.language import _
 from domain.model.alert import AlertKind, Severity
 from domain.model.matter import UNCLEARED, Clearance
-from domain.model.message import from_column
+from domain.model.message import Message, from_column
 from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
@@ -23,6 +23,7 @@ from domain.store.histories import latest_of
 from domain.store.statements import Expression, Query, given, inline, named_rows
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.ordering import beyond
+from domain.views.patrons.identities import Identity, identity
 from domain.views.protection.matters import matter_in, members_in
 from domain.views.rows.schema import alerts
 from domain.views.tables.pits import tables_in
@@ -47,6 +48,7 @@ class AlertView:
     closed_by: str | None
     closing_note: str | None
     finding: str | None  # the id of the finding that raised it
+    patron: Identity | None  # whom its text calls by their alias, since the log holds no name
     # These two are filled in by `as_they_stand`.
     awaits_ruling: bool = False  # if so, nobody can close it
     update: str | None = None  # what has overtaken its text
@@ -188,7 +190,9 @@ def _views(sql: Connection, query: Query) -> list[AlertView]:
         row["finding"] = matter and matter_in(matter).renamed(members_in(sql)).id
         row["table"], row["kind"] = row.pop("table_name"), AlertKind(row["kind"])
         row["raised_at"] = datetime.fromisoformat(row["raised_at"])
-        row["text"] = from_column(row["text"])
+        row["text"] = text = from_column(row["text"])
+        patron = text.values.get("patron") if isinstance(text, Message) else None
+        row["patron"] = identity(sql, patron) if patron else None
         row["closing_note"] = row["closing_note"] and from_column(row["closing_note"])
     return [AlertView(**row) for row in rows]
 

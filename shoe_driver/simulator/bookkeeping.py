@@ -3,6 +3,7 @@
 from itertools import count
 from random import Random
 
+from domain.application.contexts import CallSupervisor
 from domain.application.rounds import betting
 from domain.errors import LateBet, OutsideLimits, StoreUnavailable, WrongMoment
 from domain.game.rules import Rules
@@ -29,7 +30,7 @@ class Bookkeeper:
             mistake = played.mistake if index == slip_at else None
             entry = as_entered((spot, stake), mistake, self._rules, self._rng)
             if entry and not (yield from self._enter(played, entry)):
-                continue  # told of a limit, the patron sits out
+                continue  # told of a limit, or excluded, the patron sits out
             played.chips[spot] = stake
 
     def enter_late(self, played: Played, bet: Bet) -> Script[None]:
@@ -46,7 +47,7 @@ class Bookkeeper:
         for tries_left in reversed(range(PATIENCE)):
             try:
                 betting.place(self._console.casino, ticket, spot, stake)
-            except OutsideLimits:
+            except (OutsideLimits, CallSupervisor):
                 return False
             except (WrongMoment, StoreUnavailable) as refusal:
                 if not tries_left:

@@ -11,6 +11,7 @@ from uuid import UUID
 
 from domain.application.access import Actor
 from domain.application.casino import Casino
+from domain.application.contexts import CallSupervisor
 from domain.errors import Overtaken, StoreUnavailable, WrongMoment
 from domain.model.round import Round
 from domain.model.round_state import Status
@@ -45,6 +46,7 @@ class Glance(NamedTuple):
     coming_id: str  # the round that the next card belongs to, open or not
     mid_hand: bool
     extra_waiting: bool
+    rules: str  # of the next round, as they are stored
 
 
 @dataclass(slots=True)
@@ -58,7 +60,7 @@ class Console:
         for _ in range(PATIENCE):
             try:
                 return use_case(self.casino, *arguments)
-            except Overtaken:
+            except (Overtaken, CallSupervisor):
                 raise  # waiting will not help
             except (WrongMoment, StoreUnavailable):
                 yield RETRY_SECONDS
@@ -117,4 +119,5 @@ def _glance(situation: Situation) -> Glance:
         coming_id=str(Round.id_of(table.name, table.shoe, number)),
         mid_hand=bool(playing and playing.deal.has_cards),
         extra_waiting=bool(situation.waiting_extras()),
+        rules=table.rules.now,
     )

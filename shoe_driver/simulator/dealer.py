@@ -9,6 +9,7 @@ from domain.application.casino import Casino
 from domain.application.rounds import dealing
 from domain.game.drawing import Place, is_complete
 from domain.game.rules import Rules
+from domain.game.stored_rules import stored_rules
 from domain.model.round import Round
 from domain.views.directory import get_by_id
 from shoe_driver.simulator.bookkeeping import Bookkeeper
@@ -87,6 +88,7 @@ class SimulatedDealer:
         table = yield from self.console.glance()
         while table.burning or table.shoe_finished or self.shoe.next_draw is NextDraw.FINISHED:
             yield from self._change_shoe(table.shoe + 1)
+            self.patrons.read_sign(stored_rules(table.rules))
             table = yield from self.console.glance()
             if table.latest_id:  # a card of the burn was missed, and later ones taken for play
                 yield from self._hold_if_open(table.latest_id)

@@ -1,11 +1,13 @@
 """Seating the simulated patrons, learning who they are, and selling them chips."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
 from domain.application import patrons
 from domain.application.casino import Casino
+from domain.application.contexts import CallSupervisor
 from domain.application.money import buy_ins as buy_ins_
 from domain.model.book import Chair
 from domain.model.table import Table
@@ -57,7 +59,10 @@ class Host:
                 shows_card, card = True, (patron.member, f"Member {patron.member}")
             else:
                 card = (yield from self._member()) if shows_card else ("", "")
-            identity = yield from attempt(patrons.seat, self._dealer, table, chair, *card)
+            try:
+                identity = yield from attempt(patrons.seat, self._dealer, table, chair, *card)
+            except CallSupervisor:  # they are turned away, and a stranger takes the seat
+                identity = yield from attempt(patrons.seat, self._dealer, table, chair)
             buy_in = min(most, _BETS_A_BUY_IN * patron.purse * self._minimum)
             later = not shows_card and rng.random() < _NAMED_LATER
             self._guests[chair] = _Guest(identity, buy_in, later)
@@ -69,7 +74,10 @@ class Host:
             if guest.chips > 0 or guest.buy_ins == _MOST_BUY_INS:
                 continue
             key = self._console.casino.new_id().hex
-            yield from attempt(buy_ins_.buy_in, self._dealer, table, chair, guest.buy_in, key)
+            try:
+                yield from attempt(buy_ins_.buy_in, self._dealer, table, chair, guest.buy_in, key)
+            except CallSupervisor:
+                continue
             guest.chips, guest.buy_ins = guest.buy_in, guest.buy_ins + 1
             sold += guest.buy_in
         return sold
@@ -80,9 +88,10 @@ class Host:
             if guest.to_be_named and self._rng.random() < _ASKED_IN_A_ROUND:
                 guest.to_be_named = False
                 if any(card := (yield from self._member())):
-                    yield from self._console.attempt(
-                        patrons.identify, self._dealer, guest.id, *card
-                    )
+                    with suppress(CallSupervisor):  # the pit has been alerted
+                        yield from self._console.attempt(
+                            patrons.identify, self._dealer, guest.id, *card
+                        )
 
     @property
     def bought(self) -> dict[Chair, int]:

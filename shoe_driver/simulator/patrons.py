@@ -25,13 +25,19 @@ class Patrons:
     def __init__(self, rng: Random, rules: Rules, currency: Currency) -> None:
         self._rng = rng
         self._rules = rules
-        self._limits = {
-            kind: (currency.minor(offer.minimum), currency.minor(offer.maximum))
-            for kind, offer in rules.bets.items()
-        }
+        self._currency = currency
+        self._limits = self._limits_of(rules)
         self._main = [kind for kind in rules.bets if rules.kind(kind).backs] or list(rules.bets)
         self._side = [kind for kind in rules.bets if kind not in self._main]
         self.seated: list[SimulatedPatron] = []
+
+    def read_sign(self, rules: Rules) -> None:
+        """A new company bets by the limits that it finds."""
+        self._limits |= self._limits_of(rules)
+
+    def _limits_of(self, rules: Rules) -> dict[str, tuple[int, int]]:
+        minor = self._currency.minor
+        return {kind: (minor(o.minimum), minor(o.maximum)) for kind, o in rules.bets.items()}
 
     def change_over(self) -> None:
         """Between shoes, a new company sits down."""

@@ -1,7 +1,7 @@
 """A casino played flat out on a simulated clock, through the journal, decoder, feed and store."""
 
 import heapq
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,9 +10,11 @@ from random import Random
 from domain.application import staff, tables
 from domain.application.access import Actor
 from domain.application.casino import Casino
+from domain.application.tables import profiles
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import BadValue
 from domain.game.rules import Rules
+from domain.game.rules_file import parse_rules
 from domain.game.stored_rules import stored_rules
 from domain.model.reader import Reader
 from domain.model.staff import Role, Staff
@@ -25,6 +27,7 @@ from shoe_driver.ports import port_identity
 from shoe_driver.protocols import PROTOCOLS, protocol_of, unattached
 from shoe_driver.reader_file import load_protocol
 from shoe_driver.receiver import Receiver
+from shoe_driver.simulator import pit_boss
 from shoe_driver.simulator.cable import Cable, DirectCable
 from shoe_driver.simulator.dealer import Crew, Script, SimulatedDealer
 from shoe_driver.simulator.shoe import EmulatedShoe
@@ -49,6 +52,7 @@ class Plan:
     fault_rate: float = 0  # the share of rounds in which something goes wrong
     cheats: bool = False  # regulars take the seats, some of them cheats
     unkeyed: Collection[int] = ()  # the numbers of the tables where bets are not keyed
+    pits: int = 0  # among which the tables are shared, each with a supervisor at work
 
 
 def simulate(
@@ -68,13 +72,18 @@ def simulate(
         receivers: dict[str, Receiver] = {}
         # This process writes the journals itself, so a bet need not look for them on disk.
         casino.backlog = lambda table, cursor: receivers[table.name].has_backlog(cursor)
+        if plan.pits:
+            pit_boss.import_member_list(casino)
         for number in range(1, plan.tables + 1):
             name, rules, reader = simulated_table(casino, plan, number)
             receivers[name] = stack.enter_context(closing(Receiver(casino, name, reader)))
             cable = DirectCable(casino, receivers[name])
             dealer = dealer_at(casino, name, rules, reader, cable, plan.seed, plan.fault_rate)
             share = plan.rounds // plan.tables + (number <= plan.rounds % plan.tables)
-            after = _seat_regulars(dealer, plan, number) if plan.cheats else None
+            after = [_seat_regulars(dealer, plan, number)] if plan.cheats else []
+            if plan.pits:
+                rng = Random(f"{plan.seed} {name} pit")
+                after.append(pit_boss.PitBoss(dealer.console, rng).after)
             shifts.append((cable, _shift(dealer, share, played, after)))
         run_flat_out(casino, clock, shifts)
     return began
@@ -134,14 +143,14 @@ def _seat_regulars(dealer: SimulatedDealer, plan: Plan, number: int) -> _AfterRo
 
 
 def _shift(
-    dealer: SimulatedDealer, rounds: int, played: _Counter, after: _AfterRound | None = None
+    dealer: SimulatedDealer, rounds: int, played: _Counter, after: Sequence[_AfterRound] = ()
 ) -> Script[None]:
     dealer.cable.plug()
     yield from dealer.sign_in()
     for _ in range(rounds):
         round_id = yield from dealer.play_round()
-        if after:
-            yield from after(round_id)
+        for deed in after:
+            yield from deed(round_id)
         played.add_one()
     yield from dealer.sign_out()
 
@@ -170,9 +179,14 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
     name, system = f"T{number}", Actor.system()
     profile, own_rules = tables.profile_or_file(casino, plan.rules)
     protocol = plan.protocol or list(PROTOCOLS)[(number - 1) % len(PROTOCOLS)]
-    settings = Settings(
-        unattached(load_protocol(protocol)), profile, keyed=number not in plan.unkeyed
-    )
+    pit = ""
+    if plan.pits:
+        pit = f"Pit {(number - 1) * plan.pits // plan.tables + 1}"
+        usual = own_rules or parse_rules(profiles.text(casino, system, profile))
+        if (rules := pit_boss.with_presets(usual)) is not usual:
+            profile, own_rules = rules.name, rules
+    keyed = number not in plan.unkeyed
+    settings = Settings(unattached(load_protocol(protocol)), profile, keyed=keyed, pit=pit)
     with casino.store.read() as cache:
         table = cache.find(Table, Table.id_of(name))
         earlier = table.settings if table else None

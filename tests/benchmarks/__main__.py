@@ -9,7 +9,17 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import analysis, bulk, card, detection, growth, screens, scripts, tables
+from tests.benchmarks import (
+    analysis,
+    bulk,
+    card,
+    detection,
+    growth,
+    members,
+    screens,
+    scripts,
+    tables,
+)
 from tests.benchmarks.harness import Run, Unsound
 
 BENCHMARKS = {
@@ -21,6 +31,7 @@ BENCHMARKS = {
     "simulate": bulk.simulating,
     "scenario": scripts.against_simulate,
     "verify": bulk.verifying,
+    "members": members.importing,
     "peaks": growth.peaks,
     "pages": growth.pages,
     "detection": detection.detection,

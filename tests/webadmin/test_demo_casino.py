@@ -19,7 +19,8 @@ def test_the_demo_opens_on_the_visitors_rules_without_alarms_about_its_cables_or
         assert cache.get(Table, Table.id_of(demo.table)).settings.profile == "lotus"
         kinds = {alert.kind for alert in open_alerts(cache.sql)}
         assert not kinds & {AlertKind.LINK_DOWN, AlertKind.SUPERVISOR_ACCESS}
-        assert not kinds & {AlertKind.TWO_TABLES, AlertKind.BATCH_REUSED}
+        assert not kinds & {AlertKind.TWO_TABLES, AlertKind.BATCH_REUSED, AlertKind.REPEATED_RUN}
+        assert AlertKind.EXCLUDED_MEMBER in kinds
         assert tables_by_pit(cache) == {"Main floor": ["T1", "T2"], "Salon": ["T3", "T4"]}
         assert cache.get(Table, Table.id_of("T2")).kept_minimums
         # A floor that starts on a link left up raises the alert again.

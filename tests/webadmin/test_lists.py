@@ -27,7 +27,7 @@ def link(page, label):
 
 
 def numbers(page):
-    return [int(n) for n in re.findall(r'<td class="num">(\d+)</td>\s*<td><span', page.text)]
+    return [int(n) for n in re.findall(r'data-label="Round">(\d+)</td>', page.text)]
 
 
 def wait_until(pit, *moment):
@@ -213,3 +213,8 @@ def test_the_dealers_report_counts_rounds_that_met_trouble(pit, site, sabot):
     printed = sabot("report", "--of", "dealers", "--data", pit.folder).stdout.splitlines()
     assert printed[0].split()[-3:] == ["voids", "late", "bets"]
     assert printed[1].split()[-4:] == ["1"] * 4
+
+
+def test_rules_profiles_sort_and_export(pit, site):
+    rows = rows_of(site(AUDITOR).get("/admin/rules?sort=-kinds_of_bet&format=csv"))
+    assert (rows[0]["name"], rows[0]["kinds_of_bet"]) == ("all", "19")

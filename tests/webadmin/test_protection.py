@@ -16,6 +16,7 @@ from domain.model.video import clean_template
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, SUPERVISOR
 from tests.watch import EYE
+from tests.webadmin.test_working_alerts import rows_of
 from tests.webadmin.visitor import text_of
 
 API = "/api/v1"
@@ -211,3 +212,19 @@ def test_each_event_of_a_round_opens_the_recording_at_its_time(watch, site):
 def test_a_video_link_that_cannot_work_is_refused(template, cause):
     with pytest.raises(BadValue, match=cause):
         clean_template(template)
+
+
+def test_findings_and_cases_sort_filter_by_day_and_export_what_the_reader_may_see(found, site):
+    def column(visitor, address, name):
+        return [row[name] for row in rows_of(visitor.get(f"{address}&format=csv"))]
+
+    eye, supervisor = site(EYE), site(SUPERVISOR)
+    for page, name in (("/protection", "kind"), ("/protection/cases", "case")):
+        forward = column(eye, f"{page}?sort={name}&from_day=2026-03-01&to_day=2026-03-01", name)
+        assert len(set(forward)) == 2
+        assert column(eye, f"{page}?sort=-{name}", name) == forward[::-1]
+        assert column(eye, f"{page}?from_day=2026-03-02", name) == []
+        assert column(eye, f"{page}?to_day=2026-02-28", name) == []
+        assert "Export this list" in text_of(eye.get(page))
+    assert column(supervisor, "/protection?sort=kind", "kind") == ["first_card"]
+    assert supervisor.get("/protection/cases?format=csv").status_code == 403

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from domain.application import tables
+from domain.application import patrons, tables
 from domain.application.alerts.raising import raise_alert
 from domain.application.installation import create_installation, open_installation
+from domain.application.patrons import members
 from domain.application.rounds import dealing
 from domain.model.alert import AlertKind
+from domain.model.book import Chair
+from domain.model.patron import MemberStatus
 from domain.model.table import Settings
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, SUPERVISOR
@@ -142,3 +145,17 @@ def test_a_new_installations_thresholds_suit_its_currency(tmp_path, code, payout
     assert (made.large_payout, made.patterns.offset_stake) == (payout, payout // 25)
     (tmp_path / "sabot.toml").write_text(f'currency = "{code}"\ntimezone = "UTC"')
     assert open_installation(tmp_path).large_payout == 25_000_00
+
+
+def test_an_alert_about_a_member_gives_their_name_until_it_is_erased(pit, site):
+    member = members.add_member(pit.casino, SUPERVISOR, "88002", "<b>Jane</b>")
+    members.set_status(pit.casino, SUPERVISOR, member, MemberStatus.WATCH, "Disputes")
+    patrons.seat(pit.casino, DEALER, "T1", Chair("1"), "88002")
+    flood(pit, 1)
+    supervisor = site(SUPERVISOR)
+    assert [each["patron_id"] for each in ask(supervisor, API).json["alerts"]] == [None, member]
+    for address in ("/alerts", "/tables/T1"):
+        assert "&lt;b&gt;Jane&lt;/b&gt;</strong> (88002)" in supervisor.get(address).text
+    assert "Jane" not in site(DEALER).get("/").text
+    patrons.erase(pit.casino, ADMIN, member)
+    assert "Jane" not in supervisor.get("/alerts").text

@@ -23,6 +23,12 @@ class Alert(Reply):
     table = fields.String(allow_none=True)
     round_id = fields.String(allow_none=True)
     finding = fields.String(allow_none=True, metadata=about("The id of the finding behind it."))
+    patron_id = fields.String(
+        attribute="patron.id",
+        dump_default=None,
+        allow_none=True,
+        metadata=about("Of an alert about one patron's status or cash."),
+    )
     raised_at = Time()
     text = fields.String()
     acknowledged_by = fields.String(allow_none=True)

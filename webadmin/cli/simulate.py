@@ -39,6 +39,13 @@ if TYPE_CHECKING:
     type=click.IntRange(0, 500),
     help="At the last N tables, key no bets and have a supervisor rate the patrons.",
 )
+@click.option(
+    "--pits",
+    default=0,
+    metavar="N",
+    type=click.IntRange(0, 500),
+    help="Share the tables among N pits, where a supervisor works limits, members and alerts.",
+)
 @json_option
 def simulate(
     data: Path,
@@ -50,6 +57,7 @@ def simulate(
     faults: float,
     cheats: bool,
     unkeyed: int,
+    pits: int,
     as_json: bool,
 ) -> None:
     """Play rounds flat out on a simulated clock, and compare them with the exact odds."""
@@ -66,8 +74,9 @@ def simulate(
     if math.isnan(faults):  # which no range refuses
         raise click.BadParameter("give a number from 0 to 1.", param_hint="--faults")
     tables = min(tables, rounds)
-    if unkeyed > tables:
-        raise click.BadParameter(f"give at most {tables}, the tables.", param_hint="--unkeyed")
+    for option, count in (("--unkeyed", unkeyed), ("--pits", pits)):
+        if count > tables:
+            raise click.BadParameter(f"give at most {tables}, the tables.", param_hint=option)
     if unkeyed and cheats:
         raise click.UsageError("Cheats are found by their bets, so --cheats takes no --unkeyed.")
     house = load_rules(rules)
@@ -75,7 +84,7 @@ def simulate(
         load_protocol(protocol).check_codes({})
     seed = secrets.randbelow(10**6) if seed is None else seed
     last = range(tables - unkeyed + 1, tables + 1)
-    plan = simulation.Plan(rounds, tables, seed, rules, protocol, None, faults, cheats, last)
+    plan = simulation.Plan(rounds, tables, seed, rules, protocol, None, faults, cheats, last, pits)
     installation = open_simulated(data)
     with progress_bar("Rounds", rounds) as progress:
         began = utc_text(simulation.simulate(installation, plan, progress))

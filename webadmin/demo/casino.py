@@ -32,7 +32,7 @@ from shoe_driver.simulator.cable import DirectCable
 from shoe_driver.simulator.dealer import Script, SimulatedDealer
 from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.outlets import Outlet, TcpOutlet
-from webadmin.demo.members import import_demo_members
+from webadmin.demo.members import import_demo_members, meet_members
 from webadmin.demo.pits import arrange_pits
 
 _RULES_OF_TABLES = ("standard", "no-commission", "ez", "all")  # the first is the visitor's
@@ -66,7 +66,9 @@ class DemoCasino:
                 installation, replace(plan, start=start, fault_rate=_FAULT_RATE, unkeyed=_UNKEYED)
             )
         start = system_clock() - _CHEATS_CAME
-        simulation.simulate(installation, replace(_WITH_CHEATS, seed=seed, start=start))
+        # With the seed of the present shoes, it would deal their cards, and so raise an alert.
+        cheats = replace(_WITH_CHEATS, seed=seed + _DAYS_OF_HISTORY + 1, start=start)
+        simulation.simulate(installation, cheats)
         self._stack = ExitStack()
         self.casino = self._stack.enter_context(open_casino(installation))
         self.supervisor_password = secrets.token_hex(4)
@@ -84,6 +86,7 @@ class DemoCasino:
         visitors, *self._dealers = _deal_into_the_shoes(self.casino, clock, seed, rules)
         self.casino.clock = system_clock
         arrange_pits(self.casino, supervisor)
+        meet_members([dealer.console for dealer in self._dealers], seed)
         self.table, self._shoe = visitors.table, visitors.shoe
         self._outlets = {d.table: self._attach(d) for d in (visitors, *self._dealers)}
         _close_own_alerts(self.casino, supervisor)

@@ -7,10 +7,11 @@ from domain.application.access import Actor
 from domain.application.casino import Casino
 from domain.application.tables.limits import set_limits
 from domain.application.tables.queries import settings_of
+from domain.game.rules import BUILT_IN
 from shoe_driver.ports import port_identity
 
 _PITS = {"T1": "Main floor", "T2": "Main floor", "T3": "Salon", "T4": "Salon"}
-_HOUSE_PROFILES = {"standard": "Demo standard", "no-commission": "Demo no-commission"}
+_HOUSE_PROFILES = {name: f"Demo {name}" for name in BUILT_IN}
 _HOUSE_RULES = """
 bets.tie = { cap = 3000 }
 presets.Evening = { min = 10 }

@@ -19,16 +19,30 @@ from webadmin.schemas.rules_form import TypedRules, fields_of
 from webadmin.schemas.tables import NewProfile, ProfileEdit
 from webadmin.site.context import casino, run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, at_hand, wants_file, whole
 
 blueprint = Pages("admin_rules", __name__, url_prefix="/admin/rules")
 
 
 @blueprint.get("")
-def every_profile(problem: SabotError | None = None) -> str:
+def every_profile(problem: SabotError | None = None) -> str | Response:
+    every = {name: parse_rules(run(profiles.text, name)) for name in run(profiles.names)}
+    followers = run(profiles.followers)
+    columns: list[Column[str]] = [
+        Column("name", _("Name"), str),
+        Column("decks", _("Decks"), lambda name: every[name].decks, "number"),
+        Column("kinds_of_bet", _("Kinds of bet"), lambda name: len(every[name].bets), "number"),
+        Column("reveal", _("Faces"), lambda name: every[name].reveal),
+        Column("tables", _("Tables"), lambda name: len(followers.get(name, [])), "number"),
+    ]
+    listed = at_hand("rules", "admin_rules.every_profile", columns)
+    if wants_file():
+        return listed.file(whole(list(every)))
     return render_template(
         "admin/profiles.html",
-        profiles={name: parse_rules(run(profiles.text, name)) for name in run(profiles.names)},
-        followers=run(profiles.followers),
+        shown=listed.show(whole(list(every)), {}, from_address(PageQuery)["after"]),
+        profiles=every,
+        followers=followers,
         built_in=BUILT_IN,
         problem=problem,
     )

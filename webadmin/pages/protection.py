@@ -1,42 +1,88 @@
 """Game protection: findings, cases, and what a counter could take."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from operator import attrgetter
 
-from flask import render_template, url_for
+from flask import Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from domain.application.audit.evidence import case_evidence
 from domain.application.protection import cases, edges, queries
 from domain.application.tables import profiles
+from domain.clock import utc_text
 from domain.errors import BadValue, SabotError
-from domain.language import _
+from domain.language import _, pgettext
 from domain.model.case import CaseStatus
+from domain.views.protection.cases import CaseLine
 from webadmin.drawing.evidence_pack import pack_download
 from webadmin.drawing.protection_charts import finding_chart
 from webadmin.schemas import protection as takes
-from webadmin.schemas.fields import Request, Values
-from webadmin.schemas.page_requests import PageQuery, from_address
+from webadmin.schemas.fields import Days, Request, Values
+from webadmin.schemas.page_requests import PageQuery, filters_in_address, from_address
 from webadmin.site.context import casino, may, permit, run
 from webadmin.site.forms import Notice, Pages
+from webadmin.site.listing import Column, Listing, at_hand, wants_file, whole
 
 blueprint = Pages("protection", __name__, url_prefix="/protection")
 blueprint.add_app_template_filter(finding_chart)
-_FINDINGS_PER_PAGE = 20
 _ROUNDS_PER_PAGE = 100
+_FINDINGS: Listing[queries.Listed] = Listing(
+    "findings",
+    "protection.findings",
+    [
+        Column("kind", _("Kind"), attrgetter("finding.kind")),
+        Column("who", _("Patron"), lambda f: ", ".join(s.label for s in f.finding.subjects)),
+        Column("tables", _("Tables"), lambda f: ", ".join(f.finding.tables)),
+        Column("rounds", pgettext("how many", "Rounds"), lambda f: len(f.finding.steps), "number"),
+        Column("cost", _("Cost to the house"), attrgetter("finding.cost"), "money"),
+        Column("first_at", None, attrgetter("finding.first_at")),
+        Column("last_at", _("Last seen"), attrgetter("finding.last_at"), "time"),
+        Column("id", None, attrgetter("finding.id")),
+    ],
+    mark="after",
+    per_page=20,
+)
+_CASES: Listing[CaseLine] = at_hand(
+    "cases",
+    "protection.every_case",
+    [
+        Column("case", _("Case"), attrgetter("title")),
+        Column("status", _("Status"), attrgetter("status")),
+        Column("opened_at", _("Opened"), attrgetter("opened_at"), "time"),
+        Column("opened_by", _("By"), attrgetter("opened_by")),
+        Column("rounds", pgettext("how many", "Rounds"), lambda case: len(case.rounds), "number"),
+        Column("id", None, attrgetter("id")),
+    ],
+)
 
 
 @blueprint.get("")
-def findings() -> str:
+def findings() -> str | Response:
     permit(queries.findings)
     patron = from_address(takes.FindingQuery)["patron"]
-    found = run(queries.findings, patron)
+    found, overlaps = run(queries.findings, patron), _days_asked()
+    wanted = whole([f for f in found.findings if overlaps(f.finding.first_at, f.finding.last_at)])
+    if wants_file():
+        return _FINDINGS.file(wanted)
+    given = filters_in_address(Days) | filters_in_address(takes.FindingQuery)
     return render_template(
         "protection/findings.html",
-        page=_page_of(found.findings, _FINDINGS_PER_PAGE),
+        shown=_FINDINGS.show(wanted, given, from_address(PageQuery)["after"]),
         behind_since=found.behind_since,
         patron=patron,
         cases=run(queries.cases) if may("OVERSEE") and not patron else [],
     )
+
+
+@blueprint.get("/cases")
+def every_case() -> str | Response:
+    lines, overlaps = run(queries.cases), _days_asked()
+    wanted = whole([line for line in lines if overlaps(line.opened_at, line.opened_at)])
+    if wants_file():
+        return _CASES.file(wanted)
+    shown = _CASES.show(wanted, filters_in_address(Days), from_address(PageQuery)["after"])
+    return render_template("protection/cases.html", shown=shown)
 
 
 @blueprint.get("/findings/<finding_id>")
@@ -118,6 +164,15 @@ def exposure(name: str) -> ResponseReturnValue:
         problem=problem,
     )
     return html, 400 if problem else 200
+
+
+def _days_asked() -> Callable[[datetime, datetime], bool]:
+    """Whether a stretch of time touches the gaming days in the address."""
+    days = from_address(Days)
+    since, until = casino().installation.calendar.between(days["from_day"], days["to_day"])
+    return lambda first, last: (
+        (since or "") <= utc_text(last) and not (until and until <= utc_text(first))
+    )
 
 
 def _page_of(every: Sequence[object], size: int) -> dict[str, object]:

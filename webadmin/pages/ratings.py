@@ -100,7 +100,9 @@ def rate(given: Values, visit_id: str) -> Notice:
         text = _("Seat {seat} has left, rated at {amount}.", **facts)
     else:
         text = _("Seat {seat} is rated at {amount}.", **facts)
-    return Notice(text, same, url_for(".table", name=rated.table))
+    # A full table is several screens of a phone, so the supervisor comes back to this patron.
+    place = None if rated.left_at else f"visit-{rated.id}"
+    return Notice(text, same, url_for(".table", name=rated.table, _anchor=place))
 
 
 @blueprint.get("/reports/ratings")

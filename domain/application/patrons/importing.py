@@ -40,6 +40,7 @@ class _Changes:
     renamed: dict[str, str] = field(default_factory=dict)
     statuses: dict[str, tuple[Term, str]] = field(default_factory=dict)  # with their reasons
     lifted: list[str] = field(default_factory=list)
+    lapsed: list[str] = field(default_factory=list)  # given a status that has already run out
 
     @property
     def updated(self) -> int:
@@ -89,6 +90,8 @@ def _compare(cache: AggregateCache, listing: Listing[ListedMember], today: date)
         changes.statuses[number] = term, listed.reason or (reason if goes_on else "")
         if now.status is MemberStatus.EXCLUDED is not term.on(today).status:
             changes.lifted.append(number)
+        elif term.until and term.until < today:
+            changes.lapsed.append(number)
     if len(changes.statuses) > MOST_STATUS_CHANGES and _is_play_going_on(cache):
         text = _(
             "The file changes the status of {count:,} members, which would hold up play. Split it "
@@ -134,6 +137,12 @@ def _warnings(changes: _Changes, listing: Listing[ListedMember]) -> list[str]:
                 numbers=_some(lifted),
             )
         )
+    if changes.lapsed:
+        text = _(
+            "These members' end dates have passed, so they are active: {numbers}",
+            numbers=_some(changes.lapsed),
+        )
+        notes.append(text)
     unlisted = {number.lstrip("0") for number in changes.known.keys() - listing.people.keys()}
     if twins := [number for number in changes.added if number.lstrip("0") in unlisted]:
         notes.append(

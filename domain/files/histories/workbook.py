@@ -17,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils import column_index_from_string
-from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from domain.errors import BadValue
 from domain.files.histories.delimited import MOST_COLUMNS, Row, trimmed
@@ -46,6 +46,7 @@ class Workbook:
             self._archive = _opened(data, limits)
             book = self._related("", "officeDocument").popitem()[1]
             self.sheets = self._visible_sheets(book)  # each one's name -> its part
+            self._epoch = MAC_EPOCH if self._counts_from_1904(book) else WINDOWS_EPOCH
             self._strings: list[str] = []
             self._date_styles: set[str] = set()
             self._padded_styles: dict[str, str] = {}
@@ -91,7 +92,7 @@ class Workbook:
             case "n" if cell.attributes.get("s") in self._date_styles:
                 # A spreadsheet turns a hand such as 5-9 into a date, and a fault should show that.
                 with suppress(OverflowError, ValueError):
-                    return str(from_excel(float(text)))
+                    return str(from_excel(float(text), self._epoch))
             case "n" if (code := self._padded_styles.get(cell.attributes.get("s", ""))) and (
                 whole := _WHOLE.fullmatch(text)
             ):
@@ -115,6 +116,13 @@ class Workbook:
                 if len(found) > _MOST_PARTS:
                     raise ValueError("It refers to too many parts.")
         return found
+
+    def _counts_from_1904(self, book: str) -> bool:
+        """As a workbook that began on a Mac may. Its dates would otherwise be four years early."""
+        for element in self._elements(book):
+            if element.name in ("workbookPr", "sheets"):
+                return element.attributes.get("date1904") in ("1", "true")
+        return False
 
     def _visible_sheets(self, book: str) -> dict[str, str]:
         parts, sheets = self._related(book, "worksheet"), dict[str, str]()

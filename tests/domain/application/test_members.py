@@ -186,3 +186,8 @@ def test_erasure_takes_all_but_an_excluded_members_number(pit):
         Desk(pit).seat(2, "88003")
     members.set_status(pit.casino, SUPERVISOR, member, MemberStatus.ACTIVE)
     assert found(pit, "88003") == []
+
+
+def test_an_import_names_the_members_whose_end_date_has_passed(pit):
+    done = load(pit, "number,status,until\n7,excluded,2026-02-28\n8,excluded,2026-03-01\n")
+    assert done.notes == ["These members' end dates have passed, so they are active: 7."]

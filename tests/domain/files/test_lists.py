@@ -5,6 +5,7 @@ from datetime import date
 
 import openpyxl
 import pytest
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from domain.errors import BadValue
 from domain.files.lists import read_list
@@ -36,8 +37,10 @@ def test_a_list_reads_the_same_however_it_was_saved(data):
     assert {number: row[:2] for number, row in read(data).items()} == READ
 
 
-def test_a_workbook_gives_numbers_as_it_shows_them():
+@pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])
+def test_a_workbook_gives_numbers_and_dates_as_it_shows_them(epoch):
     book = openpyxl.Workbook()
+    book.epoch = epoch
     book.active.append(["Read me first"])
     sheet = book.create_sheet("Members")
     sheet.append(["Number", "Status", "End date"])
@@ -52,6 +55,26 @@ def test_a_workbook_gives_numbers_as_it_shows_them():
 
 
 @pytest.mark.parametrize(
+    "days",
+    [
+        ("05/06/2027", "14/03/2027"),
+        ("6/5/2027 12:00:00 AM", "3/14/2027 0:00"),
+        ("05.06.2027", "14.03.2027"),
+        ("5-Jun-2027", "March 14, 2027"),
+        ("2027年6月5日", "2027/3/14"),
+    ],
+)
+def test_end_dates_are_read_as_any_country_writes_them(days):
+    members = read("number;status;until\n1;watch;{}\n2;watch;{}\n3;watch;".format(*days))
+    assert [row.until for row in members.values()] == [date(2027, 6, 5), date(2027, 3, 14), None]
+
+
+def test_a_column_with_dates_in_both_orders_settles_no_other():
+    with pytest.raises(BadValue, match="Line 2: The end date '5/6/2027' could be"):
+        read("number,status,until\n1,watch,5/6/2027\n2,watch,14/3/2027\n3,watch,3/14/2027")
+
+
+@pytest.mark.parametrize(
     ("row", "cause"),
     [
         (",Nobody,active,", "Give a member number"),
@@ -60,7 +83,9 @@ def test_a_workbook_gives_numbers_as_it_shows_them():
         ("1,Another,,", "Line 2 lists 1 differently"),
         ("5,Wong, Bo,watch,2027-01-31", "It has more cells than the header"),
         ('5,"Bo,,', "A quotation mark is never closed"),
-        ("5,Bo,excluded,01/02/2027", "Write the end date like"),
+        ("5,Bo,excluded,01/02/2027", "The end date '01/02/2027' could be 2027-01-02 or 2027-02-01"),
+        ("5,Bo,excluded,31/02/2027", "Write the end date like"),
+        ("5,Bo,excluded,14/03/27", "Write the end date like"),
         ("5,Bo,,2027-01-31", "It has an end date, but no status"),
         ("Total,1,,", "'Total' is not a member number"),
         ("Page 1 of 1,,,", "'PAGE 1 OF 1' looks like a remark"),
