@@ -9,7 +9,7 @@ from typing import Any
 from domain.application.alerts import about_rulings
 from domain.application.books import audits, count_room
 from domain.application.contexts import CommandContext
-from domain.application.money import books, markers
+from domain.application.money import books
 from domain.application.rounds import judging, pit_watch, watch
 from domain.model import box, marker, tray
 from domain.model import round_events as events
@@ -51,7 +51,7 @@ REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
         ({box.Counted}, audits.adjust_for_box),
         ({box.Explained}, count_room.close_explained_alert),
     ],
-    Marker: [(_OF_WHAT_IS_OUTSTANDING, markers.track_in_tray)],
+    Marker: [(_OF_WHAT_IS_OUTSTANDING, books.track_marker)],
     Patron: [({Recognised}, pit_watch.watch_recognised)],
     Shoe: [({Started, BatchNamed}, pit_watch.watch_batch)],
     Round: [

@@ -38,7 +38,13 @@ def master_sheet(master: Master, currency: Currency) -> Sheet:
     return Sheet(
         ("day", "shift", "table", "currency", *ShiftFigures._fields, "hold"),
         [
-            (str(line.day), line.shift or None, line.table, *_money(line.figures, currency), line.hold)
+            (
+                str(line.day),
+                line.shift or None,
+                line.table,
+                *_money(line.figures, currency),
+                line.hold,
+            )
             for line in master.lines
         ],
     )
@@ -73,7 +79,9 @@ def rolling_sheet(lines: Iterable[RollingLine], currency: Currency) -> Sheet:
         edge = play.break_even_rate, play.gives_edge_away
         rows.append((str(line.day), line.table, *_who(line.who), *terms, *sums, *edge))
     of_edge = ("break_even_rate", "gives_edge_away")
-    return Sheet(("day", "table", *_PATRON, "programme", "rate", "currency", *ROLLED, *of_edge), rows)
+    return Sheet(
+        ("day", "table", *_PATRON, "programme", "rate", "currency", *ROLLED, *of_edge), rows
+    )
 
 
 def journal_sheet(lines: Iterable[JournalLine], currency: Currency) -> Sheet:
@@ -81,7 +89,9 @@ def journal_sheet(lines: Iterable[JournalLine], currency: Currency) -> Sheet:
     for line in lines:
         entry = str(line.day), line.entry.value, str(line.adjusts or "") or None, line.audited
         rows.append((*entry, str(line.account), *_money((line.debit, line.credit), currency)))
-    return Sheet(("day", "entry", "adjusts", "audited", "account", "currency", "debit", "credit"), rows)
+    return Sheet(
+        ("day", "entry", "adjusts", "audited", "account", "currency", "debit", "credit"), rows
+    )
 
 
 def _money(amounts: Iterable[int | None], currency: Currency) -> list[Cell]:

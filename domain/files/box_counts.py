@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from domain.errors import BadValue
+from domain.files.listed_days import read_day
 from domain.files.lists import Layout
 from domain.game.money import Currency
 from domain.language import _
@@ -16,7 +17,6 @@ from domain.model.tray import stacks_of, value_of
 from domain.saved_text import keyword
 from domain.views.money.trays import SMALL_CHANGE
 
-_DAY = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)日?([ t]00:00(:00)?)?")
 _WHOLE = re.compile(r"(\d{1,9}|\d{1,3}(,\d{3}){1,2})(\.0+)?", re.ASCII)
 _AROUND_A_NOTE = re.compile(r"^x ?| ?(x|\N{MULTIPLICATION SIGN}|'?s|notes?|bills?)$")
 _SUMS = {"total", "totals", "grand total", "sum"}
@@ -43,6 +43,7 @@ def box_counts(currency: Currency) -> Layout[MachineCount]:
         required=["table", "day"],
         most_rows=MOST_AT_ONCE + 1,  # with a row of totals
         parse=partial(_count, currency),
+        days=["day"],
         own_column=partial(_banknote, currency),
     )
 
@@ -60,7 +61,10 @@ def _count(currency: Currency, cells: Mapping[str, str]) -> tuple[str, MachineCo
     if _SUMS & {keyword(cells[name]).removesuffix(":") for name in ("table", "day")}:
         return None
     if unclear := [name[1:] for name, cell in cells.items() if name[0] == "?" and cell]:
-        text = _("The column {name} may be a banknote's. Head it with the value alone.", name=repr(unclear[0]))
+        text = _(
+            "The column {name} may be a banknote's. Head it with the value alone.",
+            name=repr(unclear[0]),
+        )
         raise BadValue(text)
     given = {int(name): _whole(cell) for name, cell in cells.items() if name.isdigit() and cell}
     if cells.get("coins"):
@@ -72,7 +76,7 @@ def _count(currency: Currency, cells: Mapping[str, str]) -> tuple[str, MachineCo
         sums = {"notes": currency.shown(value_of(notes)), "total": cells["total"][:40]}
         raise BadValue(_("Its numbers of notes come to {notes}, but its total is {total}.", **sums))
     box = _whole(cells["box"]) if cells.get("box") else None
-    found = MachineCount(cells["table"], _day(cells["day"]), cells.get("shift", ""), box, notes)
+    found = MachineCount(cells["table"], read_day(cells["day"]), cells.get("shift", ""), box, notes)
     return " ".join(str(part).upper() for part in found[:4] if part), found
 
 
@@ -80,10 +84,3 @@ def _whole(cell: str) -> int:
     if not (found := _WHOLE.fullmatch(keyword(cell))):
         raise BadValue(_("{text} is not a whole number.", text=repr(cell[:30])))
     return int(found[1].replace(",", ""))
-
-
-def _day(cell: str) -> date:
-    if found := _DAY.fullmatch(keyword(cell)):
-        with suppress(ValueError):
-            return date(*map(int, found.groups()[:3]))
-    raise BadValue(_("Write the gaming day like 2026-03-01, not {text}.", text=repr(cell[:40])))

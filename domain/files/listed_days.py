@@ -56,7 +56,7 @@ def read_day(cell: str) -> date:
     for form in _WITH_A_MONTHS_NAME:
         with suppress(ValueError):
             return date(*strptime(re.sub("[-,. ]+", " ", text), form)[:3])
-    raise BadValue(_("Write the end date like 2026-03-01, not {text}.", text=repr(text)))
+    raise BadValue(_("Write the date like 2026-03-01, not {text}.", text=repr(text)))
 
 
 def _either_way(cell: str) -> dict[str, date]:

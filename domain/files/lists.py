@@ -1,4 +1,4 @@
-"""A list, such as of members, in a CSV or XLSX file: its header is found, and each row is read by name."""
+"""A list in a CSV or XLSX file: its header is found, and each row is read by name."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A report as records for programs, and as JSON Lines, CSV or XLSX."""
 
-from domain.views.reports.parameters import PARTS
-from domain.files.book_exports import Sheet
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from domain.clock import utc_text
+from domain.files.book_exports import Sheet
 from domain.files.round_exports import MEDIA_TYPES, require_one_of
 from domain.files.spreadsheets import csv_chunks, xlsx_chunks
 from domain.game.money import Currency
@@ -16,6 +15,7 @@ from domain.gaming_day import Calendar
 from domain.views.patrons.visits import VisitView
 from domain.views.reports.dealers import DealerLine
 from domain.views.reports.figures import NAMES, SUMS
+from domain.views.reports.parameters import PARTS
 from domain.views.reports.report import Report, ReportLine
 from domain.views.reports.signed import Adjustment
 

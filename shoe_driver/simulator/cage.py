@@ -1,7 +1,5 @@
 """The simulated cage: it signs slips and markers, and counts what was really put in each box."""
 
-from domain.model.table import Table
-from domain.views.directory import get_by_name
 from datetime import datetime, timedelta
 from random import Random
 
@@ -11,8 +9,10 @@ from domain.application.books.count_room import BoxContents
 from domain.application.casino import Casino
 from domain.application.money import markers, slips
 from domain.model.procedures import Practice, Procedures
+from domain.model.table import Table
 from domain.views.books.boxes import latest_box
 from domain.views.books.practice import banknotes, practice_of
+from domain.views.directory import get_by_name
 from domain.views.money.trays import SMALL_CHANGE
 from shoe_driver.simulator.console import Console, Script
 
@@ -66,7 +66,9 @@ class Cage:
             contents = BoxContents(self._console.table, number, _in_notes(total, notes), earlier)
             reason = "Two notes were stuck together" * earlier
             clerk, witness = reversed(self._cashiers)
-            yield from self._console.attempt(count_room.count_boxes, clerk, [contents], witness, reason)
+            yield from self._console.attempt(
+                count_room.count_boxes, clerk, [contents], witness, reason
+            )
 
 
 def _waiting_box(casino: Casino, table: str) -> int | None:

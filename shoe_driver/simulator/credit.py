@@ -31,7 +31,9 @@ class CreditDesk:
         offered = list((yield from self._console.attempt(practice_in)).programmes)
         if self._rng.random() < _ROLLS and offered and keyed:
             joining = self._console.table, chair, self._rng.choice(offered)
-            yield from self._console.attempt(programmes.join_programme, self._crew.supervisor, *joining)
+            yield from self._console.attempt(
+                programmes.join_programme, self._crew.supervisor, *joining
+            )
             self.rolling.add(chair)
 
     def pays_cash(self, chair: Chair) -> bool:
@@ -45,7 +47,9 @@ class CreditDesk:
         number = yield from self._issue(chair, amount)
         self._owed[number] = chair, amount
 
-    def settle(self, stacks: Mapping[Chair, int], outstanding: Mapping[int, int]) -> Script[dict[Chair, int]]:
+    def settle(
+        self, stacks: Mapping[Chair, int], outstanding: Mapping[int, int]
+    ) -> Script[dict[Chair, int]]:
         """Each repays what their chips allow, and the rest goes to the cage. Returns who paid what.
 
         `outstanding` is by number, and may have markers that an earlier run left.

@@ -14,7 +14,9 @@ from domain.model.table import Table
 from domain.store import patron_details
 from domain.views.directory import everyone
 from domain.views.rounds.search import ids_of_person
+from shoe_driver.simulator.cage import Cage
 from shoe_driver.simulator.console import Console, Script
+from shoe_driver.simulator.credit import CreditDesk
 from shoe_driver.simulator.patrons import SimulatedPatron
 
 _MEMBERS = range(1001, 1061)
@@ -34,10 +36,14 @@ class _Guest:
     to_be_named: bool
     chips: int = 0
     buy_ins: int = 0
+    repaid: int = 0
 
 
 class Host:
-    def __init__(self, console: Console, table_minimum: int, rng: Random) -> None:
+    def __init__(
+        self, console: Console, table_minimum: int, rng: Random, cage: Cage, credit: CreditDesk
+    ) -> None:
+        self._cage, self._credit = cage, credit
         self._console = console
         self._dealer = console.crew.dealer
         self._minimum = table_minimum
@@ -45,12 +51,13 @@ class Host:
         self._guests: dict[Chair, _Guest] = {}
 
     def change_company(
-        self, company: Sequence[SimulatedPatron], leaving: Iterable[Chair]
+        self, company: Sequence[SimulatedPatron], leaving: Iterable[Chair], keyed: bool
     ) -> Script[None]:
         attempt, table, rng = self._console.attempt, self._console.table, self._rng
         for chair in leaving:
             yield from attempt(patrons.leave, self._dealer, table, chair)
         self._guests = {}
+        self._credit.see_off()
         # Few bring so much cash that it has to be reported.
         most = max(self._minimum, self._console.casino.installation.cash_threshold // 5)
         for patron in company:
@@ -63,6 +70,9 @@ class Host:
                 identity = yield from attempt(patrons.seat, self._dealer, table, chair, *card)
             except CallSupervisor:  # they are turned away, and a stranger takes the seat
                 identity = yield from attempt(patrons.seat, self._dealer, table, chair)
+            else:
+                if any(card):
+                    yield from self._credit.welcome(chair, keyed)
             buy_in = min(most, _BETS_A_BUY_IN * patron.purse * self._minimum)
             later = not shows_card and rng.random() < _NAMED_LATER
             self._guests[chair] = _Guest(identity, buy_in, later)
@@ -71,16 +81,28 @@ class Host:
         """To everybody who has run out. Returns the value that left the tray."""
         attempt, table, sold = self._console.attempt, self._console.table, 0
         for chair, guest in self._guests.items():
-            if guest.chips > 0 or guest.buy_ins == _MOST_BUY_INS:
+            if guest.chips > 0 or guest.buy_ins == _MOST_BUY_INS or chair in self._credit.rolling:
                 continue
-            key = self._console.casino.new_id().hex
             try:
-                yield from attempt(buy_ins_.buy_in, self._dealer, table, chair, guest.buy_in, key)
+                if self._credit.pays_cash(chair):
+                    cash = chair, guest.buy_in, self._console.casino.new_id().hex
+                    yield from attempt(buy_ins_.buy_in, self._dealer, table, *cash)
+                    self._cage.in_box += guest.buy_in
+                else:
+                    yield from self._credit.lend(chair, guest.buy_in)
             except CallSupervisor:
                 continue
             guest.chips, guest.buy_ins = guest.buy_in, guest.buy_ins + 1
             sold += guest.buy_in
         return sold
+
+    def settle_markers(self, outstanding: Mapping[int, int]) -> Script[int]:
+        """Before the company leaves. Returns the value that came back to the tray."""
+        whole_chips = {c: g.chips // self._minimum * self._minimum for c, g in self._guests.items()}
+        repaid = yield from self._credit.settle(whole_chips, outstanding)
+        for chair, amount in repaid.items():
+            self._guests[chair].repaid += amount
+        return sum(repaid.values())
 
     def ask_for_cards(self) -> Script[None]:
         """Now and then, somebody who sat down anonymously proves to be a member."""
@@ -95,7 +117,7 @@ class Host:
 
     @property
     def bought(self) -> dict[Chair, int]:
-        return {chair: guest.buy_in * guest.buy_ins for chair, guest in self._guests.items()}
+        return {chair: g.buy_in * g.buy_ins - g.repaid for chair, g in self._guests.items()}
 
     def hand_over(self, due: Mapping[Chair, int]) -> None:
         for chair, amount in due.items():

@@ -1,6 +1,5 @@
 """A casino played flat out on a simulated clock, through the journal, decoder, feed and store."""
 
-from shoe_driver.simulator.cage import keep_books
 import heapq
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
@@ -30,6 +29,7 @@ from shoe_driver.reader_file import load_protocol
 from shoe_driver.receiver import Receiver
 from shoe_driver.simulator import pit_boss
 from shoe_driver.simulator.cable import Cable, DirectCable
+from shoe_driver.simulator.cage import keep_books
 from shoe_driver.simulator.dealer import Crew, Script, SimulatedDealer
 from shoe_driver.simulator.shoe import EmulatedShoe
 

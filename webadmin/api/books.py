@@ -23,7 +23,9 @@ routes = Routes("books", "Revenue audit, from the count room to the general ledg
 
 
 class Practice(Reply):
-    fingerprint = fields.Function(lambda practice: fingerprint(practice), metadata={"type": "string"})
+    fingerprint = fields.Function(
+        lambda practice: fingerprint(practice), metadata={"type": "string"}
+    )
     shifts = fields.Dict(fields.String(), fields.String())
     count_boxes = fields.Boolean()
     notes = fields.List(Money())
@@ -96,7 +98,11 @@ def list_box_labels(given: Values) -> object:
 @routes.post("/count-room", count_room.count_boxes, BoxesCounted, schemas.BoxCounts)
 def count_boxes(given: Values) -> object:
     """Enter counts, all or none. The `approver` is the second cashier."""
-    return {"counted": run(count_room.count_boxes, given["boxes"], second_person(given), given["reason"])}
+    return {
+        "counted": run(
+            count_room.count_boxes, given["boxes"], second_person(given), given["reason"]
+        )
+    }
 
 
 @routes.get("/boxes", count_room.boxes, listing("boxes", ListedBox), schemas.BoxQuery)
@@ -109,7 +115,10 @@ routes.get("/tables/<name>/boxes/<int:number>", count_room.box, Box).direct(
     "get_box", "One box, with every count of it."
 )
 routes.post(
-    "/tables/<name>/boxes/<int:number>/explanation", count_room.explain_variance, Box, schemas.Explaining
+    "/tables/<name>/boxes/<int:number>/explanation",
+    count_room.explain_variance,
+    Box,
+    schemas.Explaining,
 ).direct("explain_box", "Explain its variance, which closes the alert.", then=count_room.box)
 
 
@@ -197,7 +206,9 @@ def get_rolling_report(given: Values) -> object:
     return run(reports.rolling, given)
 
 
-@routes.get("/reports/journal", reports.general_journal, listing("lines", JournalLine), schemas.BookFilters)
+@routes.get(
+    "/reports/journal", reports.general_journal, listing("lines", JournalLine), schemas.BookFilters
+)
 def get_journal(given: Values) -> object:
     """Balanced entries for the general ledger."""
     return run(reports.general_journal, given)

@@ -81,7 +81,10 @@ def void_marker(given: Values, number: int) -> MarkerView:
 
 
 @routes.post(
-    "/markers/<int:number>/repayments/<int:repayment>/void", markers.void_repayment, Marker, schemas.Voiding
+    "/markers/<int:number>/repayments/<int:repayment>/void",
+    markers.void_repayment,
+    Marker,
+    schemas.Voiding,
 )
 def void_repayment(given: Values, number: int, repayment: int) -> MarkerView:
     """Void a repayment, until the tray's next count. It takes an `approver`."""

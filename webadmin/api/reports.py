@@ -1,6 +1,5 @@
 """Reports, and signing a day off. A report as a file is in files.py."""
 
-from domain.views.reports.figures import OPTIONAL
 from typing import Any
 
 from marshmallow import fields
@@ -9,7 +8,7 @@ from domain.application.reports import days, queries
 from domain.application.reports.dealers import dealers
 from domain.views.reports import parameters
 from domain.views.reports import report as reports
-from domain.views.reports.figures import COUNTS, NAMES, RATIOS, SUMS, UNKEYED
+from domain.views.reports.figures import COUNTS, NAMES, OPTIONAL, RATIOS, SUMS, UNKEYED
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Values, about, many

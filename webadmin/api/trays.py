@@ -1,18 +1,16 @@
 """The tray: counts, buy-ins and marked commission."""
 
-from domain.application.money import markers
-from domain.application.patrons import programmes
-from domain.model import marker
-from domain.model.marker import Tender
-from webadmin.api.markers import Marker
 from marshmallow import fields
 
-from domain.application.money import buy_ins, commission, counts, queries
+from domain.application.money import buy_ins, commission, counts, markers, queries
+from domain.application.patrons import programmes
 from domain.application.two_people import by_approver
-from domain.model import buy_in
+from domain.model import buy_in, marker
 from domain.model.ledger import LEDGER, Flow
+from domain.model.marker import Tender
 from domain.model.tray import Purpose
 from domain.views.money.trays import CountView, EntryView, TrayView
+from webadmin.api.markers import Marker
 from webadmin.api.replies import Money, Reply, Time, listing
 from webadmin.api.routes import Routes
 from webadmin.api.slips import Slip, Stacks
@@ -164,6 +162,6 @@ def join_programme(given: Values, name: str) -> TrayView:
     return run(queries.tray, name)
 
 
-routes.post("/tables/<name>/programmes/leave", programmes.leave_programme, Tray, schemas.ChairName).direct(
-    "leave_programme", "A patron goes back to cash chips.", then=queries.tray
-)
+routes.post(
+    "/tables/<name>/programmes/leave", programmes.leave_programme, Tray, schemas.ChairName
+).direct("leave_programme", "A patron goes back to cash chips.", then=queries.tray)

@@ -1,7 +1,5 @@
 """`sabot report`: the figures of gaming days."""
 
-from domain.views.reports.parameters import BOOKS, PARTS
-from webadmin.cli.columns import aligned, book_table
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from domain.errors import BadValue
-from domain.views.reports.parameters import PARAMETERS
+from domain.views.reports.parameters import BOOKS, PARAMETERS, PARTS
+from webadmin.cli.columns import aligned, book_table
 from webadmin.cli.options import casino_in, data_option, json_option, options_for, say
 from webadmin.cli.output import chosen_format, format_option, standard_output, whole_file
 
@@ -102,7 +101,9 @@ def _table(found: "Report", installation: "Installation") -> str:
     every = [line.figures for line in found.lines]
     always = ("rounds", "turnover", "win", "theo")
     names = [
-        name for name in NAMES + found.total.extra_names if name in always or any(getattr(f, name) for f in every)
+        name
+        for name in NAMES + found.total.extra_names
+        if name in always or any(getattr(f, name) for f in every)
     ]
 
     def cells(figures: "Figures", blank: tuple[str, ...] = ()) -> list[str]:

@@ -29,7 +29,11 @@ def practice(problem: SabotError | None = None) -> str:
         shift_rows=min(MOST_SHIFTS, max(1, len(kept.shifts)) + _SPARE_ROWS),
         programme_rows=min(MOST_PROGRAMMES, len(kept.programmes) + _SPARE_ROWS),
         accounts=list(Account),
-        usual={"notes": banknotes(*unset), "box": box_threshold(*unset), "log": logging_threshold(*unset)},
+        usual={
+            "notes": banknotes(*unset),
+            "box": box_threshold(*unset),
+            "log": logging_threshold(*unset),
+        },
         problem=problem,
     )
 

@@ -42,7 +42,9 @@ def listing() -> ResponseReturnValue:
         return _LIST.file(whole(found))
     return render_template(
         "books/boxes.html",
-        shown=_LIST.show(whole(found), filters_in_address(BoxQuery), from_address(PageQuery)["after"]),
+        shown=_LIST.show(
+            whole(found), filters_in_address(BoxQuery), from_address(PageQuery)["after"]
+        ),
         cut_at=len(found) if len(found) == MOST_LISTED else None,
         tables=run(tables_and_staff)[0],
         statuses=list(BoxStatus),

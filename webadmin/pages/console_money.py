@@ -1,8 +1,8 @@
 """The console's dialogs for patrons, commission and the tray, drawn when one is opened."""
 
-from domain.application.books.procedures import practice
 from flask import Blueprint, render_template
 
+from domain.application.books.procedures import practice
 from domain.application.money.queries import voidable_buy_ins
 from domain.application.patrons import seats as seating
 from domain.game.rules import PATRONS_PER_SEAT

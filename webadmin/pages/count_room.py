@@ -1,15 +1,16 @@
 """The count room: a sheet for many boxes, a recount, and a counting machine's file."""
 
-from domain.application.imports import Imported
-from functools import partial
-from typing import Any
+from typing import IO
 
-from flask import render_template, request, url_for
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from domain.application.access import Actor
 from domain.application.books import count_room
 from domain.application.books.importing import import_box_counts
 from domain.application.books.procedures import practice
+from domain.application.casino import Casino
+from domain.application.imports import Imported
 from domain.errors import SabotError
 from domain.language import _, ngettext
 from domain.model.tray import value_of
@@ -60,8 +61,11 @@ def count_again(given: Values, name: str, number: int) -> Notice:
 @blueprint.route("/import", methods=["GET", "POST"])
 @accepts_upload(REQUEST_BYTES)
 def upload() -> ResponseReturnValue:
-    def witnessed(*arguments: Any) -> Imported:
-        return import_box_counts(*arguments, witness=second_person(from_form(MachineFile)))
+    def witnessed(
+        house: Casino, who: Actor, file: IO[bytes], encoding: str | None, dry_run: bool
+    ) -> Imported:
+        witness = second_person(from_form(MachineFile))
+        return import_box_counts(house, who, file, encoding, dry_run, witness)
 
     permit(import_box_counts)
     return answer_upload(witnessed, "imports/boxes.html")
@@ -72,7 +76,10 @@ def _counted(given: Values) -> Notice:
     run(count_room.count_boxes, boxes, second_person(given), given["reason"])
     total = casino().currency.shown(sum(value_of(box.notes) for box in boxes))
     text = ngettext(
-        "{count} box is counted: {total}.", "{count} boxes are counted: {total} in all.", len(boxes), total=total
+        "{count} box is counted: {total}.",
+        "{count} boxes are counted: {total} in all.",
+        len(boxes),
+        total=total,
     )
     return Notice(text, _("Those counts were already entered."), url_for(".sheet"))
 

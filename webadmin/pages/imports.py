@@ -1,7 +1,5 @@
 """Uploading a list of members or of staff. The file is not kept."""
 
-from domain.errors import Forbidden, WrongMoment
-from webadmin.site.error_pages import status_of
 from functools import partial
 
 from flask import Blueprint, render_template, request
@@ -10,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from domain.application.imports import Importer
 from domain.application.patrons.importing import import_members
 from domain.application.staff.importing import import_staff
-from domain.errors import BadValue
+from domain.errors import BadValue, Forbidden, WrongMoment
 from domain.files.histories.limits import MEGABYTE
 from domain.files.histories.questions import NeedsAnswer
 from domain.files.lists import LIST_LIMITS
@@ -18,6 +16,7 @@ from domain.language import _, joined
 from webadmin.schemas.imports import ImportForm
 from webadmin.schemas.page_requests import from_form
 from webadmin.site.context import permit, run
+from webadmin.site.error_pages import status_of
 from webadmin.site.security import accepts_upload
 
 blueprint = Blueprint("imports", __name__, url_prefix="/import")

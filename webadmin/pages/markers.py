@@ -35,7 +35,10 @@ _LIST: Listing[MarkerView] = Listing(
         Column("status", _("Status"), attrgetter("status")),
         Column("transferred", None, attrgetter("transferred"), "money"),
         Column("gaming_day", None, lambda marker: str(marker.gaming_day)),
-        *(Column(n, None, attrgetter(n)) for n in ("dealer", "approved_by", "received_by", "void_reason")),
+        *(
+            Column(n, None, attrgetter(n))
+            for n in ("dealer", "approved_by", "received_by", "void_reason")
+        ),
     ],
     indexed="number",
 )
@@ -98,7 +101,9 @@ def void(given: Values, number: int) -> Notice:
     return Notice(_("The marker is void."), _("That marker was already void."))
 
 
-@blueprint.form("/<int:number>/repayments/<int:repayment>/void", markers.void_repayment, Voiding, marker)
+@blueprint.form(
+    "/<int:number>/repayments/<int:repayment>/void", markers.void_repayment, Voiding, marker
+)
 def void_repayment(given: Values, number: int, repayment: int) -> Notice:
     run(markers.void_repayment, number, repayment, given["reason"], second_person(given))
     return Notice(_("The repayment is void."), _("This repayment is already void."))

@@ -1,8 +1,5 @@
 """Reports, the tray entries behind them, their files, and signing a day off."""
 
-from domain.application.books import reports as books
-from domain.views.reports.parameters import BOOKS
-from domain.views.reports.figures import OPTIONAL
 from calendar import monthrange
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -11,6 +8,7 @@ from urllib.parse import urlencode
 from flask import Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from domain.application.books import reports as books
 from domain.application.edits import fingerprint
 from domain.application.reports import days, queries
 from domain.application.reports.dealers import dealers
@@ -22,8 +20,8 @@ from domain.files.round_exports import MEDIA_TYPES
 from domain.language import _
 from domain.model.ledger import LEDGER
 from domain.views.patrons.visits import Basis
-from domain.views.reports.figures import NAMES, OTHER_FLOWS, SUMS
-from domain.views.reports.parameters import DIMENSIONS, FILTERS
+from domain.views.reports.figures import NAMES, OPTIONAL, OTHER_FLOWS, SUMS
+from domain.views.reports.parameters import BOOKS, DIMENSIONS, FILTERS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import tray_tables
 from domain.views.reports.tray_entries import MOST_ENTRIES

@@ -1,14 +1,13 @@
 """Fill and credit slips: the list, and each as it is printed."""
 
-from domain.application.money.slips import sign_slip_for_cage
-from domain.application.books.procedures import practice
 from operator import attrgetter
 
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
+from domain.application.books.procedures import practice
 from domain.application.money import queries
-from domain.application.money.slips import confirm_slip, void_slip
+from domain.application.money.slips import confirm_slip, sign_slip_for_cage, void_slip
 from domain.application.tables.queries import tables_and_staff
 from domain.errors import SabotError
 from domain.language import _
@@ -77,7 +76,9 @@ def listing() -> ResponseReturnValue:
 def slip(number: int, problem: SabotError | None = None) -> str:
     view, can_void = run(queries.slip, number)
     cage_signs = run(practice).cage_signs
-    return render_template("money/slip.html", slip=view, can_void=can_void, cage_signs=cage_signs, problem=problem)
+    return render_template(
+        "money/slip.html", slip=view, can_void=can_void, cage_signs=cage_signs, problem=problem
+    )
 
 
 @blueprint.form("/<int:number>/cage", sign_slip_for_cage, Request, slip)

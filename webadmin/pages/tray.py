@@ -1,15 +1,14 @@
 """A table's tray: what it should hold, its counts, its buy-ins and the commission owed."""
 
-from domain.application.books import procedures
-from domain.application.patrons import programmes, seats
-from webadmin.schemas.money import ProgrammeForm
 from secrets import token_hex
 from typing import Any
 
 from flask import Response, render_template, url_for
 from markupsafe import Markup
 
+from domain.application.books import procedures
 from domain.application.money import buy_ins, commission, counts, queries, slips
+from domain.application.patrons import programmes, seats
 from domain.application.patrons.identities import names_for
 from domain.errors import SabotError
 from domain.language import _, joined
@@ -19,7 +18,14 @@ from domain.model.tray import Purpose
 from domain.views.money.trays import denominations
 from webadmin.live import streams as live
 from webadmin.schemas.fields import Values
-from webadmin.schemas.money import ClearingForm, Counting, CountQuery, SlipRequest, Voiding
+from webadmin.schemas.money import (
+    ClearingForm,
+    Counting,
+    CountQuery,
+    ProgrammeForm,
+    SlipRequest,
+    Voiding,
+)
 from webadmin.schemas.page_requests import from_address
 from webadmin.site.approvers import second_person
 from webadmin.site.context import casino, run, while_signed_in
@@ -62,7 +68,9 @@ def count_sheet(name: str, period: int) -> str:
 @blueprint.form("/tables/<name>/tray/count", counts.count, Counting, tray)
 def count(given: Values, name: str) -> Notice:
     purpose, chips, period = given["purpose"], given["chips"], given["period"]
-    variance = run(counts.count, name, purpose, chips, period, second_person(given), given["rolling"])
+    variance = run(
+        counts.count, name, purpose, chips, period, second_person(given), given["rolling"]
+    )
     done = _COUNTED.get(purpose, _("The count is signed."))
     if not variance:
         is_swapped = run(queries.count, name, max(1, period)).rolling_variance
@@ -76,7 +84,14 @@ def count(given: Values, name: str) -> Notice:
 
 @blueprint.form("/tables/<name>/tray/slips", slips.request_slip, SlipRequest, tray)
 def request_slip(given: Values, name: str) -> Notice:
-    number = run(slips.request_slip, name, given["kind"], given["chips"] or {}, given["key"], given["rolling"])
+    number = run(
+        slips.request_slip,
+        name,
+        given["kind"],
+        given["chips"] or {},
+        given["key"],
+        given["rolling"],
+    )
     again = _(
         "This form had already requested slip {number}. No second slip was made.", number=number
     )

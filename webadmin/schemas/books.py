@@ -1,6 +1,5 @@
 """The house's practice, counts of boxes, explanations, and the auditor's signature."""
 
-from domain.views.reports.parameters import FILTERS
 import re
 from collections.abc import Mapping
 
@@ -13,7 +12,19 @@ from domain.model.box import MOST_AT_ONCE, MOST_COUNTS
 from domain.model.procedures import MOST_PROGRAMMES, MOST_SHIFTS, Account, Practice
 from domain.model.tray import MAX_DENOMINATIONS
 from domain.views.books.boxes import BoxFilter, BoxStatus
-from webadmin.schemas.fields import Choice, Days, Request, Stake, Switch, Text, Values, Whole, about, many
+from domain.views.reports.parameters import FILTERS
+from webadmin.schemas.fields import (
+    Choice,
+    Days,
+    Request,
+    Stake,
+    Switch,
+    Text,
+    Values,
+    Whole,
+    about,
+    many,
+)
 from webadmin.schemas.imports import ImportForm
 from webadmin.schemas.money import by_denomination, given_stacks, typed_amount, typed_stacks
 from webadmin.schemas.page_requests import whole_number
@@ -27,7 +38,9 @@ BookFilters = Request.from_dict({name: PARAMETERS[name] for name in FILTERS if n
 
 def _by_name(most: int, meaning: str) -> fields.Dict:
     limit = validate.Length(max=most)
-    return fields.Dict(Text(80), Text(80), load_default=dict, validate=limit, metadata=about(meaning))
+    return fields.Dict(
+        Text(80), Text(80), load_default=dict, validate=limit, metadata=about(meaning)
+    )
 
 
 class PracticeEdit(Request):
@@ -60,7 +73,9 @@ def practice_in(given: Values) -> Practice:
 
 
 def _pairs(form: Mapping[str, str], setting: str, most: int) -> dict[str, str]:
-    rows = [(form.get(f"{setting}-{n}", ""), form.get(f"{setting}-{n}-value", "")) for n in range(most)]
+    rows = [
+        (form.get(f"{setting}-{n}", ""), form.get(f"{setting}-{n}-value", "")) for n in range(most)
+    ]
     filled = [(name, value) for name, value in rows if (name + value).strip()]
     if len(dict(filled)) < len(filled):
         raise BadValue(_("Two of these have the same name."), setting)
@@ -72,7 +87,9 @@ class GivenBox(Request):
     box = Whole(1, _MOST_PERIODS, required=True)
     notes = given_stacks()
     coins = Stake(load_default=None, metadata=about("As a sum."))
-    counts = Whole(0, MOST_COUNTS, load_default=0, metadata=about("The label's. A recount needs it."))
+    counts = Whole(
+        0, MOST_COUNTS, load_default=0, metadata=about("The label's. A recount needs it.")
+    )
 
     @post_load
     def _as_contents(self, values: Values, **kwargs: object) -> BoxContents:

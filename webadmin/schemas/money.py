@@ -1,11 +1,9 @@
 """Chips, counts, buy-ins, slips, commission and debts."""
 
-from typing import Any
-from domain.model.marker import MarkerStatus, Tender
-from domain.views.money.markers import MarkerFilter
 import re
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from marshmallow import fields, post_load, validate
 
@@ -14,8 +12,10 @@ from domain.game.money import MAX_MINOR_UNITS
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Chair
 from domain.model.ledger import SLIP_FLOWS
+from domain.model.marker import MarkerStatus, Tender
 from domain.model.slip import SlipStatus
 from domain.model.tray import MAX_DENOMINATIONS, Purpose
+from domain.views.money.markers import MarkerFilter
 from domain.views.money.slips import SlipFilter
 from domain.views.money.trays import SMALL_CHANGE
 from webadmin.schemas.fields import (
@@ -83,7 +83,9 @@ class GivenChips(Request):
     chips = given_stacks()
     small_change = Stake(load_default=None, metadata=about("What is less than a chip, as a sum."))
     rolling_chips = given_stacks("Apart from `chips`, which are the cash chips.")
-    rolling_change = Stake(load_default=None, metadata=about("As `small_change`, in rolling chips."))
+    rolling_change = Stake(
+        load_default=None, metadata=about("As `small_change`, in rolling chips.")
+    )
 
     @post_load
     def _count(self, values: Values, **kwargs: object) -> Values:
@@ -132,7 +134,9 @@ class SeenPatron(ChairName, Approvable):
 class Purchase(SeenPatron):
     key = request_key()
     amount = Stake(required=True)
-    tender = Choice(Tender, load_default=Tender.CASH, metadata=about("Any but cash takes an `approver`."))
+    tender = Choice(
+        Tender, load_default=Tender.CASH, metadata=about("Any but cash takes an `approver`.")
+    )
 
 
 class Joining(SeenPatron):
@@ -144,7 +148,9 @@ class ProgrammeForm(SeenPatron):
 
 
 class Outstanding(Approvable):
-    outstanding = Stake(load_default=None, metadata=about("As it was shown. If it has changed, 409."))
+    outstanding = Stake(
+        load_default=None, metadata=about("As it was shown. If it has changed, 409.")
+    )
 
 
 class Repayment(Outstanding):

@@ -1,6 +1,5 @@
 """Boxes: pulled when a tray is counted, counted blind by two people, and explained."""
 
-from domain.model.box import MOST_AT_ONCE
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -16,7 +15,7 @@ from domain.language import _
 from domain.model import box as box_events
 from domain.model.alert import Alert, AlertKind
 from domain.model.base import id_for
-from domain.model.box import Box
+from domain.model.box import MOST_AT_ONCE, Box
 from domain.model.tray import Chips, Counted, Purpose, Tray
 from domain.model.wordings import Alarm, Answer
 from domain.views.books import boxes as box_views

@@ -54,7 +54,9 @@ def _contents(cache: AggregateCache, row: MachineCount) -> BoxContents | None:
         and row.box in (None, each.label.number)
     ]
     if not labels:
-        raise BadValue(_("No such box of {table} has been pulled for {day}.", table=table, day=row.day))
+        raise BadValue(
+            _("No such box of {table} has been pulled for {day}.", table=table, day=row.day)
+        )
     if len(labels) > 1:
         numbers = ", ".join(str(label.number) for label in labels)
         text = _(
@@ -67,6 +69,10 @@ def _contents(cache: AggregateCache, row: MachineCount) -> BoxContents | None:
     if not box.counts:
         return BoxContents(table, box.number, row.notes)
     if chips_of(box.counts[-1].notes) != row.notes:
-        text = _("Box {box} of {table} has another count. Key a recount, with its reason.", box=box.number, table=table)
+        text = _(
+            "Box {box} of {table} has another count. Key a recount, with its reason.",
+            box=box.number,
+            table=table,
+        )
         raise BadValue(text)
     return None

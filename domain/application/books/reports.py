@@ -1,20 +1,17 @@
 """The books' reports. They take the filters of any report, as far as those apply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
-from domain.application.access import Actor
+
+from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
-from domain.application.use_cases import needs
+from domain.application.contexts import QueryContext
+from domain.application.reports.queries import of_known_patron
+from domain.application.use_cases import needs, query
+from domain.errors import BadValue
 from domain.files import book_exports
 from domain.files.book_exports import Sheet
 from domain.game.money import Currency
-from collections.abc import Mapping
-
-from domain.application.access import Permission
-from domain.application.contexts import QueryContext
-from domain.application.reports.queries import of_known_patron
-from domain.application.use_cases import query
-from domain.errors import BadValue
 from domain.language import _
 from domain.views.books.cash import CashLine, cash_log
 from domain.views.books.journal import JournalLine, journal

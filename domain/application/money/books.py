@@ -8,6 +8,7 @@ from domain.application.rounds.play import Play
 from domain.model.base import Event, Moment
 from domain.model.book import Chair
 from domain.model.debt import due_of
+from domain.model.marker import Marker
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.model.signed_day import Difference, SignedDay
@@ -54,6 +55,11 @@ def adjust_for_count(context: CommandContext, tray: Tray, count: Counted) -> Non
         difference |= Difference(unkeyed_rounds=0, drop_in_counts=tray.flows[Flow.DROP])
     day = date.fromisoformat(count.gaming_day)
     adjust_day(context, day, tray.table, Adjustment.COUNTED(), difference)
+
+
+def track_marker(context: CommandContext, marker: Marker, event: Event) -> None:
+    tray = tray_for(context, Play.at(context, marker.table).table, event.moment)
+    tray.track_marker(marker.number, bool(marker.outstanding), event.moment)
 
 
 def owe_what_is_left(context: CommandContext, round_: Round, event: Event) -> None:

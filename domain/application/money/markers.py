@@ -4,7 +4,6 @@ from datetime import date
 
 from domain.application.access import Actor, Permission
 from domain.application.contexts import CommandContext
-from domain.application.money.books import tray_for
 from domain.application.money.trays import open_tray, take_back, uncounted_tray
 from domain.application.patrons.seats import occupant
 from domain.application.rounds.play import Play
@@ -12,7 +11,7 @@ from domain.application.two_people import asker_and_supervisor
 from domain.application.use_cases import command
 from domain.errors import BadValue, Overtaken, WrongMoment
 from domain.language import _
-from domain.model.base import Event, clean_text
+from domain.model.base import clean_text
 from domain.model.book import Chair
 from domain.model.buy_in import BuyIn
 from domain.model.ledger import Flow
@@ -119,8 +118,3 @@ def void_repayment(
     marker.void_repayment(repayment, reason, asker.name, context.moment.caused_by(supervisor.name))
     day, cause = date.fromisoformat(repaid.gaming_day), Adjustment.REPAYMENT_VOIDED(number=number)
     take_back(context, tray, Flow.REPAYMENT, repaid.amount, str(number), day, cause)
-
-
-def track_in_tray(context: CommandContext, marker: Marker, event: Event) -> None:
-    tray = tray_for(context, Play.at(context, marker.table).table, event.moment)
-    tray.track_marker(marker.number, bool(marker.outstanding), event.moment)

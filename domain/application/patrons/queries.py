@@ -1,7 +1,6 @@
 """Looking at patrons and their play."""
 
 from dataclasses import replace
-from domain.views.patrons.identities import Identity
 from datetime import date
 
 from domain.application.access import Permission
@@ -9,7 +8,7 @@ from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.model.patron import MemberStatus
 from domain.views.patrons import play
-from domain.views.patrons.identities import MOST_FOUND, Listed, find_patrons, identity
+from domain.views.patrons.identities import MOST_FOUND, Identity, Listed, find_patrons, identity
 from domain.views.patrons.standing import Standing, standing
 from domain.views.patrons.visits import VisitView
 

@@ -17,7 +17,9 @@ from domain.views.rows.schema import SUMMED, boxes, counts, markers, shifts
 
 _PUT_BOX, _PUT_MARKER, _PUT_SHIFT = Upsert(boxes), Upsert(markers), Upsert(shifts)
 _PUT_MONTH, _PUT_ADJUSTMENT = Upsert(schema.shift_months), Upsert(schema.audit_adjustments)
-_OF_SHIFT: dict[str, object] = {name: bindparam(name) for name in ("gaming_day", "table_name", "shift")}
+_OF_SHIFT: dict[str, object] = {
+    name: bindparam(name) for name in ("gaming_day", "table_name", "shift")
+}
 _COUNTS = (
     select(counts)
     .filter_by(**_OF_SHIFT)
