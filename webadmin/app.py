@@ -9,7 +9,7 @@ from flask import Flask
 from domain.application.casino import Casino
 from webadmin import api, pages
 from webadmin.drawing import fragments
-from webadmin.live.follower import Follower
+from webadmin.live.hub import Hub
 from webadmin.site import context, error_pages, formats, language, menu, pits, security
 
 # On Windows, Python takes these from the registry, and a browser refuses a script sent as text.
@@ -21,7 +21,7 @@ def create_app(casino: Casino, demo: object = None) -> Flask:
     for suffix, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = Flask("webadmin")
-    app.extensions.update(casino=casino, demo=demo, follower=Follower(casino))
+    app.extensions.update(casino=casino, demo=demo, live=Hub(casino))
     security.register(app, casino.installation)
     context.register(app)
     language.register(app)

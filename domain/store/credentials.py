@@ -1,6 +1,7 @@
 """Password hashes and the hashes of secrets. They stay outside the log, so they can be erased."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -11,13 +12,16 @@ from domain.clock import utc_text
 from domain.store import schema
 from domain.store.database import Connection
 from domain.store.schema import badges, grants, passwords
-from domain.store.statements import Upsert, first_value
+from domain.store.statements import Upsert, first_value, select_among
 
 _failures, _grant = schema.failures.c, grants.c
 _OF_KIND = select(*_grant["id", "subject", "label", "created_at", "used_at"]).where(
     _grant.kind == bindparam("kind")
 )
 _BY_SECRET = _OF_KIND.where(_grant.secret_hash == bindparam("secret_hash"))
+_WITH_HASH = select(
+    *_grant["secret_hash", "kind", "id", "subject", "label", "created_at", "used_at"]
+)
 _MARK_USED = update(grants).where(_grant.id == bindparam("grant")).values(used_at=bindparam("at"))
 
 
@@ -96,6 +100,13 @@ def save_grant(sql: Connection, grant: Grant, secret: str) -> None:
 def grant_for(sql: Connection, kind: GrantKind, secret: str) -> Grant | None:
     rows = sql.execute(_BY_SECRET, {"kind": kind, "secret_hash": _digest(secret)})
     return _read(kind, *rows[0]) if rows else None
+
+
+def grants_for(sql: Connection, secrets: Iterable[str]) -> dict[str, Grant]:
+    """By secret, of any kind. One that opens nothing is left out."""
+    by_hash = {_digest(secret): secret for secret in secrets}
+    rows = select_among(sql, _WITH_HASH, _grant.secret_hash, list(by_hash))
+    return {by_hash[hashed]: _read(GrantKind(kind), *row) for hashed, kind, *row in rows}
 
 
 def grants_of(sql: Connection, kind: GrantKind, subject: str) -> list[Grant]:

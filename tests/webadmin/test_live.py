@@ -6,12 +6,13 @@ from domain.application import staff
 from domain.application.rounds import dealing
 from domain.model.staff import Role
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
+from webadmin.live import hub
 from webadmin.live import streams as live
 
 
 @pytest.fixture(autouse=True)
 def quick_beats(monkeypatch):
-    monkeypatch.setattr(live, "BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(hub, "BEAT_SECONDS", 0.05)
 
 
 def test_a_stream_opens_with_the_page_and_then_follows_the_cards(pit, site):
@@ -75,7 +76,7 @@ def test_a_stream_ends_with_its_viewers_right_to_watch(pit, site, cause):
 
 
 def test_one_stream_too_many_is_refused_until_another_closes(site, monkeypatch):
-    monkeypatch.setattr(live, "MAX_STREAMS", 1)
+    monkeypatch.setattr(live, "MAX_STREAMS_ON_THREADS", 1)
     visitor = site(AUDITOR)
     assert visitor.get("/tables/nowhere/stream").status_code == 404  # and takes no place
     with visitor.watch("/stream"), visitor.watch("/stream") as refused:

@@ -17,11 +17,11 @@ MEGABYTE = bytes(1_000_000)
 SERVER = """
 import threading
 from flask import Flask
-from webadmin.live.follower import Follower
-from webadmin.service import channel, server
+from webadmin.live.hub import Hub
+from webadmin.service import connection, server
 
 app, stop, listener = Flask("endless"), threading.Event(), server.listen("127.0.0.1", 0)
-app.extensions["follower"], channel.STALL_SECONDS = Follower(None), 0.1
+app.extensions["live"], connection.STALL_SECONDS = Hub(None), 0.1
 
 @app.get("/")
 def endless():

@@ -14,6 +14,7 @@ from shoe_driver.simulator.shoe import EmulatedShoe
 from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
 from webadmin.drawing import felt
+from webadmin.live import hub
 from webadmin.live import streams as live
 
 CONSOLE = "/tables/T1/console"
@@ -22,7 +23,7 @@ BANKER_NINE = "KS 9H 7D KC"
 
 @pytest.fixture(autouse=True)
 def quick_beats(monkeypatch):
-    monkeypatch.setattr(live, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(hub, "BEAT_SECONDS", 0.02)
 
 
 class PitDemo:

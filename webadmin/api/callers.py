@@ -1,5 +1,7 @@
 """Who is calling: a program with a bearer token, or a screen with its session cookie."""
 
+from collections.abc import Callable
+
 from flask import current_app, g, request
 from flask_wtf.csrf import CSRFError
 
@@ -7,6 +9,7 @@ from domain.application.access import Actor
 from domain.application.staff import GrantKind, sessions
 from domain.errors import Forbidden, NotSignedIn
 from domain.language import _
+from webadmin.live.stream import Access
 from webadmin.site import context
 
 
@@ -25,9 +28,19 @@ def is_from_browser() -> bool:
     return request.headers.get("Authorization", "").partition(" ")[0].casefold() != "bearer"
 
 
+def while_identified(query: Callable[..., object]) -> Access:
+    """For a stream, which lasts only as long as the caller's token or session."""
+    if is_from_browser():
+        return context.while_signed_in(query)
+    return context.access_by(_token(), query)
+
+
+def _token() -> str:
+    return request.headers["Authorization"].partition(" ")[2].strip()
+
+
 def _token_holder() -> Actor:
-    secret = request.headers["Authorization"].partition(" ")[2].strip()
-    actor = sessions.actor_for(context.casino(), GrantKind.TOKEN, secret)
+    actor = sessions.actor_for(context.casino(), GrantKind.TOKEN, _token())
     if actor is None:
         raise NotSignedIn(_("That token is unknown or revoked, or its user is disabled."))
     return actor

@@ -14,7 +14,13 @@ from webadmin.api.replies import Reply
 from webadmin.site.error_pages import explained, status_of
 from webadmin.site.language import translated
 
-_HTTP_CODES = {400: "malformed", 404: "not_found", 405: "wrong_method", 413: "too_large"}
+_HTTP_CODES = {
+    400: "malformed",
+    404: "not_found",
+    405: "wrong_method",
+    413: "too_large",
+    503: "too_many_streams",
+}
 log = logging.getLogger(__name__)
 
 
@@ -59,6 +65,8 @@ def refusal(error: SabotError) -> Response:
 def http_refusal(error: HTTPException) -> Response:
     status = error.code or 400
     response = _reply(status, _HTTP_CODES.get(status, "malformed"), error.description or "")
+    if status == 503:
+        response.headers["Retry-After"] = "5"
     if isinstance(error, MethodNotAllowed):
         response.allow.update(sorted(error.valid_methods or ()))
     return response

@@ -38,6 +38,9 @@ def describe(subjects: Iterable[Routes]) -> dict[str, Any]:
     api.ma_plugin.converter.add_attribute_function(_own_fields)
     for routes in subjects:
         api.register_blueprint(routes.blueprint)
+        for schema in routes.events.values():
+            meaning = {"description": schema.__doc__}
+            api.spec.components.schema(type(schema).__name__, meaning, schema=schema)
     document: dict[str, Any] = api.spec.to_dict()
     for tag in document["tags"]:
         tag["name"] = tag["name"].removeprefix("api_")

@@ -4,7 +4,7 @@ A request is judged in one order: who calls (401), whether their role may (403),
 (400, 413, 422), and then the use case (403, 404, 409, 422).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any, TypeVar
@@ -47,6 +47,7 @@ class Routes:
 
     def __init__(self, subject: str, description: str) -> None:
         self.subject = subject
+        self.events: dict[str, Schema] = {}
         self.blueprint = flask_smorest.Blueprint(
             f"api_{subject}", __name__, url_prefix=PREFIX, description=description
         )
@@ -67,6 +68,7 @@ class Endpoint:
     reply: type[Schema] | None = None  # without one, the status is 204
     takes: type[Schema] = NoValues  # checks the query of a GET, and the body of the rest
     status: int = 200
+    events: Mapping[str, Schema] | None = None  # in place of a reply: a stream's data, by name
 
     def direct(self, name: str, summary: str, then: Callable[..., object] | None = None) -> None:
         """Runs the use case with the URL's parts in order, and the values by name.
@@ -93,7 +95,8 @@ class Endpoint:
     def _serve(self, view: Callable[..., object], name: str, summary: str | None) -> None:
         blueprint, reads = self.routes.blueprint, self.method == "GET"
         view.__name__, view.__doc__ = name, summary  # the OpenAPI document gives both
-        handler = blueprint.response(self.status if self.reply else 204, self.reply)(view)
+        status = self.status if self.reply or self.events else 204
+        handler = blueprint.response(status, self.reply)(view)
         handler = blueprint.arguments(
             self.takes,
             location="query" if reads else "json",
@@ -101,14 +104,26 @@ class Endpoint:
             unknown=RAISE,
         )(handler)
         # Not by `alt_response`, which copies all that is documented so far, each time.
-        refusals = {
+        replies: dict[int, dict[str, Any]] = {
             code: {"description": meaning, "content": {"application/json": {"schema": "Error"}}}
             for code, meaning in _REFUSALS.items()
             if not (reads and code in (400, 413))
         }
-        facts = {"operationId": name, "x-roles": roles_for(self.use_case), "responses": refusals}
+        facts = {"operationId": name, "x-roles": roles_for(self.use_case), "responses": replies}
+        if self.events:
+            self.routes.events |= self.events
+            replies[status] = _stream_of(self.events)
         handler = guarded(blueprint.doc(**facts)(handler), self.use_case)
         blueprint.route(self.path, methods=[self.method], tags=[self.routes.subject])(handler)
+
+
+def _stream_of(events: Mapping[str, Schema]) -> dict[str, Any]:
+    """OpenAPI 3.1 has no word for a stream's events, so `x-events` names the schema of each."""
+    named = {
+        name: {"$ref": f"#/components/schemas/{type(s).__name__}"} for name, s in events.items()
+    }
+    content = {"schema": {"type": "string"}, "x-events": named}
+    return {"description": "An endless stream.", "content": {"text/event-stream": content}}
 
 
 def roles_for(use_case: Callable[..., object]) -> list[str]:

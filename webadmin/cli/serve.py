@@ -108,7 +108,6 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
     from webadmin.app import create_app
 
     stop = stop_signal(supervised)
-    allow_many_files()
     with casino_in(data) as casino, closing(listen(host, port)) as listener:
         start_logging("web")
         _warn_if_clocks_differ(casino.installation)

@@ -2,38 +2,38 @@
 
 @blueprint.get("/tables/<name>/stream")
 def stream(name: str) -> Response:
-    allowed = while_signed_in(queries.activity)
-    return live.stream(lambda: render_template("x.html", table=live.table(name)), name, allowed)
+    access = while_signed_in(queries.activity)
+    return live.stream(lambda: render_template("x.html", table=live.table(name)), name, access)
 """
 
-import hashlib
-import logging
 import math
-import random
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextvars import ContextVar, copy_context
+from functools import partial
 from typing import TypeVar, cast
 
-from flask import Flask, Response, current_app, g, request, stream_with_context
+from flask import Flask, Response, current_app, request
+from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import ServiceUnavailable
 
-from domain.errors import DamagedLog, Forbidden, NotSignedIn, StoreUnavailable
 from domain.language import _
 from domain.views.tables.table_view import TableView
-from webadmin.live.follower import Follower
-from webadmin.site.language import translated
+from webadmin.live.hub import Hub
+from webadmin.live.screens import Drawing, Screen
+from webadmin.live.stream import MOST_STREAMS_KEY, STREAM_KEY, Access, Stream, event
+from webadmin.site.language import reader_language, translated
 
 T = TypeVar("T")
 
-MAX_STREAMS = 240  # each holds a thread of the server, which must have some left for commands
-BEAT_SECONDS = 2.0
+MAX_STREAMS_ON_THREADS = 240  # under a WSGI server, which needs some threads left for commands
 _GIVE_WAY_SECONDS, _SLOW_RETURN_SECONDS, _STAND_BACK_SECONDS = 0.0001, 0.001, 0.01
 SIGNED_OUT = _("You have been signed out.")
-# Hundreds of threads that all want the interpreter's lock spend the processor on asking for it,
-# and never catch up. So streams take turns, and those that wait for one are asleep.
-_turns = threading.BoundedSemaphore(4)
-log = logging.getLogger(__name__)
+_IN_STREAM = ContextVar("in_stream", default=False)
+
+
+def hub(app: Flask = current_app) -> Hub:
+    return cast(Hub, app.extensions["live"])
 
 
 def table(name: str) -> TableView:
@@ -42,50 +42,57 @@ def table(name: str) -> TableView:
 
 
 def tables(names: Iterable[str]) -> list[TableView]:
-    follower = _follower(current_app)
-    if not g.get("streaming"):  # a page must show the command that came just before it
-        follower.catch_up()
-    return [follower.views.view(name) for name in names]
+    shared = hub()
+    if not _IN_STREAM.get():  # a page must show the command that came just before it
+        shared.catch_up()
+    return [shared.views.view(name) for name in names]
 
 
 def stream(
     render: Callable[[], str],
     table: str | None,
-    still_allowed: Callable[[], bool],
+    access: Access,
     ended: str = SIGNED_OUT,
     rest_seconds: float = 0,
+    shared_as: Hashable = None,
 ) -> Response:
     """Sends `render()` whenever `table` changes, or anything does if that is None.
 
-    `still_allowed` is asked at every beat; when it says no, the screen is told `ended`.
-    `rest_seconds` is the least time between two renderings, for a page that is costly to draw.
+    When `access` lapses, the screen is told `ended`. `rest_seconds` is the least time between two
+    renderings, for a page that is costly to draw.
+
+    One rendering serves a browser's screens at the same address. Give `shared_as` if it depends on
+    nothing but that value, the table, the language and the viewer's name and role: it then serves
+    every screen for which those are the same.
     """
-    follower, drawings = _follower(current_app), _Drawings(render)
-    bell = follower.watch(table, MAX_STREAMS)
-    if bell is None:
-        text = _("This server already feeds {most} live screens. Close one.", most=MAX_STREAMS)
+    # A page that was loaded before an upgrade cannot apply patches, so its script has to ask.
+    asked = request.args.copy()
+    takes_patches = bool(asked.poplist("patches"))
+    request.args = ImmutableMultiDict(asked)
+    if shared_as is None:
+        shared_as = request.path, request.args, request.headers.get("Cookie")
+    table = table and table.casefold()
+    key = request.endpoint, table, reader_language().tag, access.watcher, shared_as
+    context = copy_context()  # which keeps this request for `render`, after it has been answered
+    context.run(_IN_STREAM.set, True)
+    drawing = Drawing(key, table, partial(context.run, render), rest_seconds)
+    return reply(Screen(access, _ending(ended), hub().drawings, drawing, takes_patches))
+
+
+def reply(stream: Stream) -> Response:
+    shared, most = hub(), most_streams()
+    if not shared.add(stream, most):
+        text = _("This server already feeds {most} live screens. Close one.", most=most)
         raise ServiceUnavailable(text, retry_after=5)
-    try:
-        with _turns:
-            follower.catch_up()
-            drawings.update()  # here a refusal can still become a status
-    except BaseException:
-        follower.unwatch(bell)
-        raise
-
-    def events() -> Iterator[bytes]:
-        g.streaming = True
-        try:
-            yield from _updates(follower, bell, drawings, still_allowed, rest_seconds)
-        except (NotSignedIn, Forbidden):
-            yield _event("ended", translated(ended))
-        except (StoreUnavailable, DamagedLog) as error:
-            log.warning("Dropping a live screen, which will say so and call again: %s", error)
-
-    response = Response(stream_with_context(events()), mimetype="text/event-stream")
+    request.environ[STREAM_KEY] = stream
+    response = Response(stream.on_a_thread(), mimetype="text/event-stream")
     response.headers["X-Accel-Buffering"] = "no"  # or nginx holds events back
-    response.call_on_close(lambda: follower.unwatch(bell))
+    response.call_on_close(lambda: shared.remove(stream))
     return response
+
+
+def most_streams() -> int:
+    return cast(int, request.environ.get(MOST_STREAMS_KEY, MAX_STREAMS_ON_THREADS))
 
 
 def is_wanted() -> bool:
@@ -95,7 +102,7 @@ def is_wanted() -> bool:
 
 def refusal(message: str) -> Response:
     """A browser hides a stream's status from live.js, which would go on calling for ever."""
-    return Response(_event("ended", translated(message)), mimetype="text/event-stream")
+    return Response(_ending(message), mimetype="text/event-stream")
 
 
 def giving_way(steps: Iterable[T]) -> Iterator[T]:
@@ -113,60 +120,8 @@ def giving_way(steps: Iterable[T]) -> Iterator[T]:
 
 def close(app: Flask) -> None:
     """Ends every stream, so that the server can stop. Screens reconnect when it is back."""
-    _follower(app).close()
+    hub(app).close()
 
 
-class _Drawings:
-    """Keeps no drawing once it is sent: those of 200 screens would take tens of megabytes."""
-
-    def __init__(self, render: Callable[[], str]) -> None:
-        self._render = render
-        self._digest = b""
-        self._unsent: list[bytes] = []
-
-    def update(self) -> None:
-        event = _event("html", self._render())
-        if (digest := hashlib.sha256(event).digest()) != self._digest:
-            self._digest, self._unsent = digest, [event]
-
-    def news(self) -> Iterator[bytes]:
-        if self._unsent:
-            yield self._unsent.pop()
-
-
-def _updates(
-    follower: Follower,
-    bell: threading.Event,
-    drawings: _Drawings,
-    still_allowed: Callable[[], bool],
-    rest_seconds: float,
-) -> Iterator[bytes]:
-    yield from drawings.news()
-    # Screens that reconnect together must not go on beating together.
-    beat_due = time.monotonic() + BEAT_SECONDS * random.uniform(0.1, 1)
-    while True:
-        if rest_seconds:
-            time.sleep(rest_seconds)
-        rang = bell.wait(max(0, beat_due - time.monotonic()))
-        if follower.closed:
-            return
-        if time.monotonic() >= beat_due:
-            with _turns:
-                if not still_allowed():
-                    raise NotSignedIn(SIGNED_OUT)
-            yield _event("beat", "ok")
-            beat_due = time.monotonic() + BEAT_SECONDS
-        if rang:
-            with _turns:
-                bell.clear()
-                drawings.update()
-            yield from drawings.news()
-
-
-def _event(name: str, text: str) -> bytes:
-    data = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\ndata: ")
-    return f"event: {name}\ndata: {data}\n\n".encode()
-
-
-def _follower(app: Flask) -> Follower:
-    return cast(Follower, app.extensions["follower"])
+def _ending(message: str) -> bytes:
+    return event("ended", " ".join(translated(message).splitlines()).encode())

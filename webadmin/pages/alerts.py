@@ -85,8 +85,8 @@ def closed() -> ResponseReturnValue:
 
 @blueprint.get("/stream")
 def stream() -> Response:
-    allowed = while_signed_in(queries.to_work)
-    return live.stream(lambda: _open_list()[0], None, allowed, rest_seconds=_REST_SECONDS)
+    access = while_signed_in(queries.to_work)
+    return live.stream(lambda: _open_list()[0], None, access, rest_seconds=_REST_SECONDS)
 
 
 @blueprint.form("/<alert_id>/acknowledge", answers.acknowledge, Request, alerts)

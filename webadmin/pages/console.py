@@ -1,6 +1,6 @@
 """The dealer's console. It is drawn here, and sends its commands to the API."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from flask import Blueprint, Response, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
@@ -11,6 +11,7 @@ from domain.application.rounds import betting, dealing, queries
 from domain.application.staff.badges import check_may_take_screen
 from domain.application.tables import queries as tables
 from domain.errors import BadValue, SabotError
+from domain.views.tables.table_view import TableView
 from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
 from webadmin.drawing import felt
@@ -35,9 +36,10 @@ def page(name: str) -> str:
 
 @blueprint.get("/stream")
 def stream(name: str) -> Response:
-    viewer = actor()
-    allowed = while_signed_in(queries.recent, active=lambda: is_dealing(viewer, name))
-    return live.stream(lambda: _render(name), name, allowed)
+    viewer, views, clock = actor(), live.hub().views, casino().clock
+    access = while_signed_in(queries.recent, lambda: _is_dealing(viewer, views.view(name), clock()))
+    live.table(name)  # refuses a table that does not exist
+    return live.stream(lambda: _render(name), name, access, shared_as="console")
 
 
 @blueprint.post("/amount")
@@ -78,13 +80,12 @@ def hand_over(name: str) -> ResponseReturnValue:
     return jsonify(dealer=relief.name)
 
 
-def is_dealing(viewer: Actor, name: str) -> bool:
+def _is_dealing(viewer: Actor, table: TableView, now: datetime) -> bool:
     """Whether an open console is a sign of life: its user has the table, and play goes on."""
-    table = live.table(name)
     if table.dealer != viewer.name or table.round is None:
         return False
     last_played = table.round.closed_at or table.round.opened_at
-    return casino().clock() - last_played < _LONGEST_LULL
+    return now - last_played < _LONGEST_LULL
 
 
 def _render(name: str) -> str:

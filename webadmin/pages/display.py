@@ -8,7 +8,7 @@ from domain.language import _
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
-from webadmin.site.context import casino
+from webadmin.site.context import access_by, casino
 
 blueprint = Blueprint("display", __name__, url_prefix="/display/<secret>")
 _DEAD_LINK = _("This display link is not valid, or has been revoked.")
@@ -22,9 +22,9 @@ def page(secret: str) -> str:
 
 @blueprint.get("/stream")
 def stream(secret: str) -> Response:
-    house, name = casino(), _table_of(secret)
+    name = _table_of(secret)
     return live.stream(
-        lambda: _render(name), name, lambda: display_table(house, secret) == name, _DEAD_LINK
+        lambda: _render(name), name, access_by(secret), _DEAD_LINK, shared_as="display"
     )
 
 

@@ -62,8 +62,8 @@ def floor() -> ResponseReturnValue:
 
 @blueprint.get("/stream")
 def stream() -> Response:
-    allowed = while_signed_in(queries.floor)
-    return live.stream(lambda: _board(chosen_pit()), None, allowed, rest_seconds=_REST_SECONDS)
+    access = while_signed_in(queries.floor)
+    return live.stream(lambda: _board(chosen_pit()), None, access, rest_seconds=_REST_SECONDS)
 
 
 def _board(pit: str | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from flask import Blueprint, Response, current_app
+from flask import Blueprint, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily as Counter
 from prometheus_client.core import GaugeMetricFamily as Gauge
@@ -26,7 +26,7 @@ blueprint = Blueprint("metrics", __name__)
 @blueprint.get("/metrics")
 def metrics() -> Response:
     identify()
-    scrape = _Scrape(run(present_vitals), current_app.extensions["follower"].watchers)
+    scrape = _Scrape(run(present_vitals), live.hub().open_streams)
     return Response(generate_latest(scrape), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
@@ -44,8 +44,8 @@ class _Scrape(Collector):
     def collect(self) -> Iterator[Metric]:
         yield Counter("sabot_events", "Events in the log.", self.vitals.events)
         yield Gauge("sabot_open_alerts", "Alerts that are not closed.", self.vitals.open_alerts)
-        yield Gauge("sabot_streams", "Live screens on this web process.", self.streams)
-        yield Gauge("sabot_streams_limit", "The most that it takes.", live.MAX_STREAMS)
+        yield Gauge("sabot_streams", "Live screens and feeds on this web process.", self.streams)
+        yield Gauge("sabot_streams_limit", "The most that it takes.", live.most_streams())
         yield from self._of_tables()
         yield from self._of_floors()
 

@@ -40,8 +40,8 @@ def page(round_id: str) -> str:
 
 @blueprint.get("/stream")
 def stream(round_id: str) -> Response:
-    allowed, table = while_signed_in(to_rule_on), run(to_rule_on, round_id)[0].table
-    return live.stream(lambda: _render(*run(to_rule_on, round_id)), table, allowed)
+    access, table = while_signed_in(to_rule_on), run(to_rule_on, round_id)[0].table
+    return live.stream(lambda: _render(*run(to_rule_on, round_id)), table, access)
 
 
 @blueprint.get("/dialog")

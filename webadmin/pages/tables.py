@@ -43,8 +43,8 @@ def table(name: str, problem: SabotError | None = None) -> str:
 
 @blueprint.get("/stream")
 def stream(name: str) -> Response:
-    allowed = while_signed_in(queries.activity)
-    return live.stream(lambda: _state(name), name, allowed, rest_seconds=_REST_SECONDS)
+    access = while_signed_in(queries.activity)
+    return live.stream(lambda: _state(name), name, access, rest_seconds=_REST_SECONDS)
 
 
 @blueprint.form("/manual-entry", rulings.set_manual_entry, ManualEntry, table)

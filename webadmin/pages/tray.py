@@ -44,8 +44,8 @@ def tray(name: str, problem: SabotError | None = None) -> str:
 
 @blueprint.get("/tables/<name>/tray/stream")
 def stream(name: str) -> Response:
-    allowed = while_signed_in(queries.entries)
-    return live.stream(lambda: _state(name), name, allowed, rest_seconds=_REST_SECONDS)
+    access = while_signed_in(queries.entries)
+    return live.stream(lambda: _state(name), name, access, rest_seconds=_REST_SECONDS)
 
 
 @blueprint.get("/tables/<name>/tray/<int:period>")

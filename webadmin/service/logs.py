@@ -4,7 +4,7 @@ import logging
 import re
 import time
 
-# Flask and waitress name the path of a request that fails, and a display's path is its secret.
+# Flask names the path of a request that fails, and a display's path is its secret.
 _DISPLAY_LINK = re.compile(r"(?<=/display/)[\w-]{20,}")
 
 
@@ -20,5 +20,4 @@ def start_logging(process: str, level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(ServiceFormatter(line, "%Y-%m-%dT%H:%M:%S"))
     logging.basicConfig(level=level, handlers=[handler])
-    logging.getLogger("waitress").setLevel(logging.WARNING)  # or a line for each closed screen
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    logging.getLogger("uvicorn").setLevel(logging.WARNING)

@@ -39,16 +39,20 @@ def stop_signal(supervised: bool = False) -> threading.Event:
     return stop
 
 
-def allow_many_files() -> None:
-    """A table takes up to seven descriptors, and the usual soft limit is 1,024 or fewer."""
+def allow_many_files() -> int:
+    """A table takes up to seven descriptors, and the usual soft limit is 1,024 or fewer.
+
+    Returns how many this process can count on.
+    """
     if sys.platform == "win32":
-        return
+        return _FILES_WANTED
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _FILES_WANTED if hard == resource.RLIM_INFINITY else min(_FILES_WANTED, hard)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted
 
 
 def collect_garbage_seldom() -> None:

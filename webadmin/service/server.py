@@ -1,4 +1,4 @@
-"""Serving the site on waitress."""
+"""Serving the site on uvicorn."""
 
 import errno
 import ipaddress
@@ -6,27 +6,25 @@ import os
 import socket
 import sys
 import threading
-import time
 from typing import TYPE_CHECKING
 
 from domain.errors import BadValue
-from webadmin.service.processes import wait_for
+from webadmin.service.processes import allow_many_files, wait_for
 
 if TYPE_CHECKING:
     from flask import Flask
 
-_COMMAND_THREADS = 16  # beyond those that streams may hold
-_LAST_REPLIES_SECONDS = 0.1  # for those that are finished but not yet sent
-_LARGEST_UPLOAD_BYTES = 64 * 1024 * 1024  # each route has its own, smaller limit
-# A busy page keeps a thread with news for a screen waiting this long at every turn. But each
-# waiting thread also wakes this often: at 0.5 ms, 200 streams that fell behind never caught up.
+MAX_STREAMS = 4000
+_SPARE_FILES = 512  # for requests and the database, where the system allows too few
+_BACKLOG = 2048  # a floor's screens all call again when the server is back
+_LAST_REPLIES_SECONDS = 5
 _SWITCH_INTERVAL_SECONDS = 0.004
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
-        return socket.create_server((host, port), family=family, backlog=512)
+        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None)
         cause = os.strerror(number) if number and number > 0 else "the host is not known"
@@ -45,35 +43,45 @@ def is_loopback(listener: socket.socket) -> bool:
 
 def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> None:
     """Until `stop` is set. Requests that have begun are then given time to finish."""
-    from waitress.server import create_server
+    import asyncio
+
+    import uvicorn
 
     from webadmin.live import streams as live
-    from webadmin.service.channel import ImpatientChannel
+    from webadmin.service import connection
+    from webadmin.service.gateway import Gateway
 
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
-    server = create_server(
-        app,
-        sockets=[listener],
-        threads=live.MAX_STREAMS + _COMMAND_THREADS,
-        connection_limit=live.MAX_STREAMS + 256,
-        max_request_body_size=_LARGEST_UPLOAD_BYTES,
-        # What a stalled screen may hold. waitress also keeps up to this much of what it has sent.
-        outbuf_high_watermark=64 * 1024,
-        asyncore_use_poll=True,
-        channel_request_lookahead=1,  # so that a stream's end is noticed at once
-        clear_untrusted_proxy_headers=False,  # the site heeds them only behind its TLS proxy
-        ident="Sabot",
+    files = allow_many_files()
+    most_streams = min(MAX_STREAMS, max(files // 2, files - _SPARE_FILES))
+    config = uvicorn.Config(
+        lambda: Gateway(app, most_streams),
+        factory=True,
+        interface="asgi3",
+        http=connection.BoundedConnection,
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,  # the site heeds them itself, and only behind its TLS proxy
+        headers=[("server", "Sabot")],
+        workers=1,
+        backlog=_BACKLOG,
+        timeout_keep_alive=connection.IDLE_SECONDS,
+        timeout_graceful_shutdown=_LAST_REPLIES_SECONDS,
     )
-    server.channel_class = ImpatientChannel  # type: ignore[union-attr]  # it has one socket
+    server = uvicorn.Server(config)
 
     def run() -> None:
         try:
-            server.run()
+            asyncio.run(server.serve([listener]))
         finally:
             stop.set()  # a process that no longer serves must end, so that it is started afresh
 
-    threading.Thread(target=run, name="waitress", daemon=True).start()
+    # Off the main thread, where uvicorn would take the signals for itself.
+    serving = threading.Thread(target=run, name="event loop", daemon=True)
+    serving.start()
     wait_for(stop)
+    server.should_exit = True
     live.close(app)
-    server.task_dispatcher.shutdown()
-    time.sleep(_LAST_REPLIES_SECONDS)
+    serving.join(_LAST_REPLIES_SECONDS + 1)

@@ -11,10 +11,12 @@ from domain.application.access import Actor, Permission
 from domain.application.alerts.queries import urgent_count
 from domain.application.casino import Casino
 from domain.application.staff import GrantKind, sessions
-from domain.application.use_cases import Declared, P, R, check_may_use, may_use
+from domain.application.staff.watchers import watchers
+from domain.application.use_cases import Declared, P, R, check_may_use
 from domain.errors import NotSignedIn
 from domain.language import _
 from webadmin.live import streams as live
+from webadmin.live.stream import Access
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,21 +93,26 @@ def sign_out() -> None:
 
 
 def while_signed_in(
-    query: Callable[..., object], active: bool | Callable[[], bool] = False
-) -> Callable[[], bool]:
-    """Checks the query's permission now, and gives a stream its `still_allowed`.
+    query: Callable[..., object], is_at_work: Callable[[], bool] = lambda: False
+) -> Access:
+    """Checks the query's permission now, and gives what a stream needs to check it again.
 
-    Watching puts off the idle sign-out only while `active` says so.
+    Watching puts off the idle sign-out only while `is_at_work`, which runs outside any request.
     """
     permit(query)
-    house, secret = casino(), current_user.secret
+    return access_by(current_user.secret, query, is_at_work)
 
-    def still_allowed() -> bool:
-        working = active() if callable(active) else active
-        who = sessions.actor_for(house, GrantKind.SESSION, secret, active=working)
-        return who is not None and may_use(who, query)
 
-    return still_allowed
+def access_by(
+    secret: str,
+    query: Callable[..., object] | None = None,
+    is_at_work: Callable[[], bool] = lambda: False,
+) -> Access:
+    """For the secret of a session, a token or a display link that has just been accepted."""
+    watcher = watchers(casino(), [secret]).get(secret)
+    if watcher is None or (watcher.actor and watcher.actor != actor()):
+        raise NotSignedIn(_("Sign in first."))
+    return Access(secret, watcher, query, is_at_work)
 
 
 def _load_visitor(secret: str) -> _Visitor | None:

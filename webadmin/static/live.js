@@ -1,7 +1,8 @@
 // Keeps part of a page live. Load it with <script type="module">, and give one element
 // data-stream="URL". The server sends Server-Sent Events, each with a data line:
 //
-//   html    the element's new inner HTML: first thing on every connection, then on each change
+//   html    the element's new inner HTML: first thing on every connection
+//   patch   the next HTML, as a JSON list of new lines and of [first, count] runs of the last one's
 //   beat    every 2 s, with any data
 //   ended   a message for someone who may no longer watch; nothing reconnects after it
 //
@@ -11,6 +12,8 @@
 //
 // These events bubble from the element: sabot:updated, sabot:offline, sabot:online, sabot:ended.
 // While offline, <html> has the class "offline" and the element "stale".
+//
+// Over plain HTTP a browser allows six connections to a host, so a hidden page gives up its stream.
 
 import { _ } from "./language.js";
 
@@ -127,12 +130,14 @@ function follow(element) {
   const announce = (name) => element.dispatchEvent(new CustomEvent(`sabot:${name}`, { bubbles: true }));
   let source;
   let timer;
+  let lines;
+  let hasEnded = false;
 
   function markOffline(offline) {
+    element.classList.toggle("stale", offline);
     if (offline === banner.isConnected) return false;
     if (offline) document.body.appendChild(banner).showPopover?.();
     else banner.remove();
-    element.classList.toggle("stale", offline);
     document.documentElement.classList.toggle("offline", offline);
     return true;
   }
@@ -150,15 +155,22 @@ function follow(element) {
     if (markOffline(true)) announce("offline");
   }
 
-  function show({ data }) {
+  function patch({ data }) {
+    const kept = ([first, count]) => lines.slice(first, first + count);
+    show(JSON.parse(data).flatMap((step) => (Array.isArray(step) ? kept(step) : step)));
+  }
+
+  function show(fresh) {
     schedule(lose, SILENCE_MS);
-    morph(element, data);
+    lines = fresh;
+    morph(element, lines.join("\n"));
     // A beat shows that the line is back, but only new content makes the screen true again.
     if (markOffline(false)) announce("online");
     announce("updated");
   }
 
   function end({ data }) {
+    hasEnded = true;
     source.close();
     clearTimeout(timer);
     markOffline(false);
@@ -167,8 +179,18 @@ function follow(element) {
   }
 
   function connect() {
-    source = new EventSource(element.dataset.stream);
-    source.addEventListener("html", show);
+    source?.close();
+    clearTimeout(timer);
+    if (hasEnded) return;
+    if (document.hidden) {
+      element.classList.add("stale"); // until it is in view, and has been drawn afresh
+      return;
+    }
+    const address = new URL(element.dataset.stream, location);
+    address.searchParams.set("patches", "1");
+    source = new EventSource(address);
+    source.addEventListener("html", ({ data }) => show(data.split("\n")));
+    source.addEventListener("patch", patch);
     source.addEventListener("beat", () => schedule(lose, SILENCE_MS));
     source.addEventListener("ended", end);
     source.addEventListener("error", lose);
@@ -177,7 +199,8 @@ function follow(element) {
 
   // A page kept for the Back button must not hold one of the browser's six connections, nor come
   // back looking live.
-  addEventListener("pagehide", () => source.readyState !== EventSource.CLOSED && lose());
+  addEventListener("pagehide", () => source && source.readyState !== EventSource.CLOSED && lose());
+  document.addEventListener("visibilitychange", connect);
   connect();
 }
 

@@ -19,6 +19,7 @@ from domain.model.note import Access
 from domain.model.staff import Staff
 from domain.model.wordings import Entrance
 from domain.store import credentials
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.credentials import Grant, GrantKind
 from domain.store.database import Connection
 from domain.views.directory import get_by_name
@@ -122,16 +123,21 @@ def actor_for(casino: Casino, kind: GrantKind, secret: str, active: bool = True)
     """Who holds this session or token. Only `active` use puts off the idle sign-out."""
     with casino.store.read() as cache:
         grant = credentials.grant_for(cache.sql, kind, secret)
-        staff = cache.find(Staff, Staff.id_of(grant.subject)) if grant else None
-        if grant is None or staff is None or not staff.enabled:
-            return None
-        actor = Actor(staff.name, staff.role)
-    idle = casino.clock() - grant.used_at
-    if kind is GrantKind.SESSION and idle > casino.installation.idle_limit:
-        return None
-    if active and idle > _USE_NOTED_EVERY:
-        _note_use(casino, grant)
+        actor = user_of(casino, cache, grant) if grant else None
+    if grant and actor and active:
+        note_use(casino, [grant])
     return actor
+
+
+def user_of(casino: Casino, cache: AggregateCache, grant: Grant) -> Actor | None:
+    """None if they are disabled, or the session has lapsed."""
+    staff = cache.find(Staff, Staff.id_of(grant.subject))
+    if staff is None or not staff.enabled:
+        return None
+    idle = casino.clock() - grant.used_at
+    if grant.kind is GrantKind.SESSION and idle > casino.installation.idle_limit:
+        return None
+    return Actor(staff.name, staff.role)
 
 
 def display_table(casino: Casino, secret: str) -> str | None:
@@ -141,13 +147,18 @@ def display_table(casino: Casino, secret: str) -> str | None:
     return grant.subject if grant else None
 
 
-def _note_use(casino: Casino, grant: Grant) -> None:
+def note_use(casino: Casino, grants: list[Grant]) -> None:
+    """In one commit, and only of those whose use has not been noted lately."""
+    lately = casino.clock() - _USE_NOTED_EVERY
+    if not (grants := [grant for grant in grants if grant.used_at < lately]):
+        return
     try:
         with casino.unchecked() as context:
-            credentials.mark_used(context.tx.sql, grant, context.moment.at)
+            for grant in grants:
+                credentials.mark_used(context.tx.sql, grant, context.moment.at)
     except StoreUnavailable as error:
         # Screens must still be able to say that the database takes no writes.
-        log.warning("Could not note the use of a %s: %s", grant.kind, error)
+        log.warning("Could not note the use of a %s: %s", grants[0].kind, error)
 
 
 @cache

@@ -17,6 +17,11 @@ class SharedViews:
         self._views: dict[str, TableView] = {}
         self._viewing = threading.Lock()  # over the two above
 
+    @property
+    def position(self) -> int:
+        """Of the last event that `catch_up` has seen."""
+        return self._changes.position
+
     def view(self, table: str) -> TableView:
         key = table.casefold()
         with self._viewing:

@@ -10,11 +10,29 @@ from domain.store.feeds import read_heartbeats
 from domain.store.histories import first_event, newest_events
 
 _LONGEST_LOOK = 2000
-_REMEMBERED_AGGREGATES = 3000  # a few for each table in play
+_REMEMBERED_AGGREGATES = 10_000  # a few for each table in play
 # A patron's name may be on any console.
 _AT_ANY_TABLE = {
     event.TOPIC for event in (patron.DetailsSet, patron.Recognised, patron.Separated, patron.Erased)
 }
+
+
+class TableIndex:
+    """Which table an aggregate belongs to. Threads may share one."""
+
+    def __init__(self) -> None:
+        self._tables: dict[str, str] = {}
+
+    def table_of(self, sql: Connection, identity: str) -> str:
+        """Its case-folded name, or "" for what belongs to the house."""
+        if (table := self._tables.get(identity)) is None:
+            if len(self._tables) >= _REMEMBERED_AGGREGATES:
+                self._tables.clear()
+            name = None
+            for _, topic, state in first_event(sql, identity):
+                name = json.loads(state).get("name" if topic == "Table.Added" else "table")
+            table = self._tables[identity] = (name or "").casefold()
+        return table
 
 
 class Changes:
@@ -22,7 +40,7 @@ class Changes:
 
     def __init__(self) -> None:
         self.position = 0
-        self._tables: dict[str, str] = {}  # aggregate id -> its table, or "" for the house
+        self._index = TableIndex()
         self._heartbeats: dict[str, tuple[bool, str | None]] = {}
 
     def in_log(self, sql: Connection) -> set[str] | None:
@@ -30,7 +48,7 @@ class Changes:
         rows = newest_events(sql, self.position, _LONGEST_LOOK)
         changed = None
         if len(rows) < _LONGEST_LOOK and not any(row[2] in _AT_ANY_TABLE for row in rows):
-            changed = {self._table_of(sql, identity) for _, identity, _ in rows}
+            changed = {self._index.table_of(sql, identity) for _, identity, _ in rows}
         if rows:
             self.position = rows[0][0]
         return changed
@@ -43,13 +61,3 @@ class Changes:
         }
         before, self._heartbeats = self._heartbeats, heartbeats
         return {name for name, _ in before.items() ^ heartbeats.items()}
-
-    def _table_of(self, sql: Connection, identity: str) -> str:
-        if identity not in self._tables:
-            if len(self._tables) >= _REMEMBERED_AGGREGATES:
-                self._tables.clear()
-            name = None
-            for _, topic, state in first_event(sql, identity):
-                name = json.loads(state).get("name" if topic == "Table.Added" else "table")
-            self._tables[identity] = (name or "").casefold()
-        return self._tables[identity]

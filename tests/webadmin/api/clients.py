@@ -1,5 +1,6 @@
 """Programs that call the API. Every reply they get is checked against the OpenAPI document."""
 
+import json
 import re
 from functools import cache, partialmethod
 
@@ -7,6 +8,8 @@ from jsonschema import Draft202012Validator
 
 from domain.application import staff
 from domain.application.access import Actor
+from domain.application.audit.queries import log_length
+from domain.views.feed.messages import last_id_at
 from tests.pit import PASSWORD, STAFF
 from webadmin.api import document
 from webadmin.app import create_app
@@ -102,3 +105,45 @@ def _check_documented(method, path, response):
 @cache
 def _validator(reference):
     return Draft202012Validator({"$ref": reference, "components": document()["components"]})
+
+
+class Feed:
+    """A subscriber, in a `with`. Each message is checked against the OpenAPI document."""
+
+    def __init__(self, client, query="", last_id=None):
+        resuming = {} if last_id is None else {"Last-Event-ID": str(last_id)}
+        self._response = client.send("GET", f"/feed{query}", headers=resuming)
+        assert self._response.status_code == 200, self._response.text
+        self._chunks = iter(self._response.response)
+        self._casino = client.http.application.extensions["casino"]
+        self.last_id, self.has_ended = -1, False
+
+    def read(self):
+        """(id, event, data) for all that the log now holds, which a beat's id proves."""
+        messages, wanted = [], last_id_at(log_length(self._casino))
+        while self.last_id < wanted and not self.has_ended:
+            messages += self.next_chunk()
+        return messages
+
+    def next_chunk(self):
+        messages, chunk = [], next(self._chunks, b"")
+        self.has_ended = not chunk
+        for block in chunk.decode().split("\n\n")[:-1]:
+            fields = dict(line.split(": ", 1) for line in block.split("\n"))
+            self.last_id = int(fields.get("id", self.last_id))
+            if name := fields.get("event"):
+                messages.append((self.last_id, name, data := json.loads(fields["data"])))
+                if name != "ended":
+                    _validator(feed_events()[name]["$ref"]).validate(data)
+        return messages
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._response.close()
+
+
+def feed_events():
+    reply = document()["paths"][f"{PREFIX}/feed"]["get"]["responses"]["200"]
+    return reply["content"]["text/event-stream"]["x-events"]

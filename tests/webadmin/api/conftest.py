@@ -1,12 +1,15 @@
 import pytest
 
 from tests.webadmin.api.clients import Api
+from webadmin.live import feeds, hub
 from webadmin.live import streams as live
 
 
 @pytest.fixture
-def api_of():
+def api_of(monkeypatch):
     """Serves a pit's installation."""
+    monkeypatch.setattr(hub, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(feeds, "CHECKS_BETWEEN_BEATS", 1)
     served = []
 
     def serve(pit):

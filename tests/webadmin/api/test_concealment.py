@@ -7,10 +7,12 @@ from functools import partial
 import pytest
 
 from domain.application.rounds import dealing
+from domain.game.cards import Card
+from domain.model.readings import Passed
 from domain.model.ruling import Action
 from shoe_driver.feed import open_casino
 from tests.pit import DEALER
-from tests.webadmin.api.clients import bet, operations
+from tests.webadmin.api.clients import Feed, bet, operations
 
 RULES = 'name = "squeeze"\nreveal = "when_turned"'
 PAIRS_OF_HANDS = {
@@ -51,7 +53,10 @@ def without_chance(text):
 def everything_said(api, round_id):
     replies = {}
     for method, path, operation in operations():
-        if method == "GET" and "supervisor" in operation["x-roles"]:
+        if path == "/feed":
+            with Feed(api.supervisor, "?after=0") as feed:
+                replies[path] = str(feed.read())
+        elif method == "GET" and "supervisor" in operation["x-roles"]:
             url = path.replace("{round_id}", round_id).replace("{name}", "T1")
             replies[path] = api.supervisor.send(method, url.replace("{number}", "1")).text
     for query in ("winner=player", "winner=banker", "status=held", "flag=extra_card"):
@@ -89,7 +94,7 @@ def test_no_reply_tells_of_a_card_until_it_is_turned(twin, protocol, hands):
     assert differences(*twins) == set()
     for _, api, round_id in twins:
         api.dealer.post(f"/rounds/{round_id}/turn")
-    assert "/rounds/{round_id}" in differences(*twins)
+    assert {"/rounds/{round_id}", "/feed"} <= differences(*twins)
 
 
 def test_holding_the_round_does_not_lift_the_veil(twin):
@@ -129,3 +134,28 @@ def test_a_placeholder_is_filled_once_its_round_has_closed(twin):
     events = api.auditor.get(f"/events?after={withheld[0] - 1}")["events"]
     shown = [event["data"].get("face") for event in events if event["position"] in withheld]
     assert [face for face in shown if face] == ["9H", "2C", "KD", "3C"]
+
+
+def test_the_feed_tells_each_face_at_its_turn_to_those_who_follow_and_those_who_resume(twin):
+    pit, api, round_id = twin("barcode", "2H 7C 3D KC")
+
+    def cards(messages):
+        return [(data["place"], data["face"]) for _, name, data in messages if name == "card"]
+
+    with Feed(api.auditor, "?after=0") as feed:
+        told = [feed.read()]
+        pit.say(Passed(Card.parse("9S")))
+        told.append(feed.read())
+        for side in "player", "banker", "player":
+            api.dealer.post(f"/rounds/{round_id}/turn", {"side": side})
+            told.append(feed.read())
+    assert list(map(cards, told)) == [
+        [("P1", None), ("B1", None), ("P2", None), ("B2", None)],
+        [],  # where a third card went would tell of the first four
+        [("P1", "2H"), ("P2", "3D")],
+        [("B1", "7C"), ("B2", "KC"), ("P3", None)],
+        [("P3", "9S")],
+    ]
+    assert [name for _, name, _ in told[-1]] == ["card", "result", "settlement"]
+    with Feed(api.auditor, "?after=0") as later:
+        assert later.read() == [message for messages in told for message in messages]

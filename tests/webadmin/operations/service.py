@@ -39,9 +39,12 @@ class Service:
     def says(self, pattern):
         return eventually(lambda: re.search(pattern, self.log))
 
+    @property
+    def port(self):
+        return int(self.says(r"Serving at http://[\d.]+:(\d+)")[1])
+
     def get(self, path, **headers):
-        port = int(self.says(r"Serving at http://[\d.]+:(\d+)")[1])
-        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
             connection.request("GET", path, headers=headers)
             response = connection.getresponse()
             return response.status, response.read().decode()

@@ -1,0 +1,78 @@
+"""Who may follow the feed, at which tables, and how much of each message they see."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from domain.application.access import Actor, Permission, as_now
+from domain.application.casino import Casino
+from domain.application.contexts import QueryContext
+from domain.application.use_cases import query
+from domain.errors import BadValue, Forbidden
+from domain.language import _
+from domain.store.aggregate_cache import AggregateCache
+from domain.views.feed import messages
+from domain.views.feed.messages import Message, last_id_at
+from domain.views.feed.reader import FeedReader
+
+
+def tables_to_follow(cache: AggregateCache, actor: Actor) -> frozenset[str] | None:
+    """Case-folded names, or None for every table, including those that are added later.
+
+    Open feeds ask again every few seconds, and end if the answer has changed.
+    """
+    return None if actor.may(Permission.VIEW) else frozenset()
+
+
+class Sight(NamedTuple):
+    """Subscribers with the same sight are sent the very same bytes."""
+
+    back_office: bool  # sees patrons, and the house's win
+    outsider: str | None  # the name of a user who sees no staff, no reasons and only their own bets
+
+    @staticmethod
+    def of(actor: Actor) -> "Sight":
+        outsider = None if actor.may(Permission.VIEW) else actor.name
+        return Sight(actor.may(Permission.AUDIT), outsider)
+
+    def shown(self, message: Message) -> Message:
+        match body := message.body:
+            case messages.Opening() if self.outsider:
+                body = body._replace(dealer=None)
+            case messages.Hold() if self.outsider:
+                body = body._replace(text=None)
+            case messages.Ruling() if self.outsider:
+                body = body._replace(approver=None, reason=None)
+            case messages.Settlement() if not self.back_office:
+                seen = (b for b in body.bets if not self.outsider or self.outsider in b.entered_by)
+                body = body._replace(bets=[bet._replace(patron=None) for bet in seen], win=None)
+        return message._replace(body=body)
+
+
+class Subscription(NamedTuple):
+    tables: frozenset[str] | None  # case-folded. None is all.
+    sight: Sight
+    after: int  # the id of the last message that the subscriber does not need
+
+
+@query(Permission.VIEW, brief=True)
+def subscribe(context: QueryContext, tables: Collection[str], after: int | None) -> Subscription:
+    """With no `tables`, to all that the actor may follow. With no `after`, from now on."""
+    actor = as_now(context.cache, context.actor)
+    allowed, latest = tables_to_follow(context.cache, actor), last_id_at(context.cache.position)
+    for name in tables:
+        if allowed is not None and name.casefold() not in allowed:
+            raise Forbidden(_("{who} may not follow {table}.", who=actor.name, table=name), "table")
+        context.table(name)
+    if after is not None and after > latest:
+        text = _(
+            "The log has not reached that id. It is from another log, or a backup was restored."
+        )
+        raise BadValue(text, "after")
+    wanted = frozenset(name.casefold() for name in tables) or allowed
+    return Subscription(wanted, Sight.of(actor), latest if after is None else after)
+
+
+def read_on(casino: Casino, reader: FeedReader) -> list[Message]:
+    """In full: whoever passes them on has subscribed, and applies the subscription's sight."""
+    with casino.store.query() as sql:
+        return reader.read(sql)

@@ -1,0 +1,1 @@
+"""What happens at the tables, as messages for other systems."""

@@ -1,0 +1,143 @@
+"""The three threads that serve every stream. They run only while a stream is open."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from itertools import count
+
+from domain.application.casino import Casino
+from domain.application.staff.watchers import Watcher, watchers
+from domain.application.tables.shared_views import SharedViews
+from domain.application.use_cases import may_use
+from domain.errors import SabotError
+from webadmin.live.feeds import Feeds
+from webadmin.live.screens import Drawings
+from webadmin.live.stream import Stream
+
+BEAT_SECONDS = 2.0
+_SHARES = 8  # streams are checked a share at a time, so that no check takes long
+_POLL_SECONDS = 0.004
+_HEARTBEAT_POLL_SECONDS = 0.25
+_COSTLY_POLL_SECONDS = 0.02
+_RETRY_SECONDS = 0.5
+log = logging.getLogger(__name__)
+
+
+class Hub:
+    def __init__(self, casino: Casino) -> None:
+        self.views = SharedViews(casino)
+        self.drawings = Drawings()
+        self.feeds = Feeds(casino)
+        self._casino = casino
+        self._heartbeats_due = 0.0
+        self._arrivals, self._turns = count(), count()
+        self._is_closed = False
+        self._streams: dict[Stream, int] = {}  # each with its share
+        self._threads: dict[Callable[[], float], threading.Thread] = {}
+        self._lock = threading.Lock()  # over the three above
+
+    @property
+    def open_streams(self) -> int:
+        return len(self._streams)
+
+    def add(self, stream: Stream, most: int) -> bool:
+        """False if `most` are open already."""
+        with self._lock:
+            if self._is_closed or len(self._streams) >= most:
+                return False
+            self._streams[stream] = next(self._arrivals) % _SHARES
+        try:
+            self.catch_up()
+            stream.join()
+        except BaseException:
+            self.remove(stream)
+            raise
+        with self._lock:
+            for chore in {self._follow, self._draw_costly, self._check} - self._threads.keys():
+                thread = threading.Thread(target=self._repeat, args=[chore], daemon=True)
+                thread.name, self._threads[chore] = f"live{chore.__name__}", thread
+                thread.start()
+        return True
+
+    def remove(self, stream: Stream) -> None:
+        with self._lock:
+            self._streams.pop(stream, None)
+        stream.leave()
+
+    def catch_up(self) -> None:
+        now = time.monotonic()
+        # A floor's silence is no event, and reading every table's heartbeat takes a while.
+        if heartbeats := now >= self._heartbeats_due or not self._streams:
+            self._heartbeats_due = now + _HEARTBEAT_POLL_SECONDS
+        changed = self.views.catch_up(heartbeats)
+        if changed is None or changed:
+            self.drawings.outdate(changed)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed, threads = True, list(self._threads.values())
+        self._drop_all()
+        for thread in threads:
+            thread.join()
+
+    def _repeat(self, chore: Callable[[], float]) -> None:
+        """A chore returns how long to pause."""
+        while self._is_needed(chore):
+            try:
+                pause = chore()
+            except Exception as error:
+                cause = None if isinstance(error, SabotError | ValueError) else error
+                level = logging.ERROR if cause else logging.WARNING
+                log.log(level, "Cannot follow the log: %s", error, exc_info=cause)
+                # No screen may go on looking live: each calls again, or fails and says so.
+                self.views.forget()
+                self._drop_all()
+                pause = _RETRY_SECONDS
+            if pause:
+                time.sleep(pause)
+
+    def _is_needed(self, chore: Callable[[], float]) -> bool:
+        with self._lock:
+            if self._is_closed or not self._streams:
+                del self._threads[chore]
+            return chore in self._threads
+
+    def _drop_all(self) -> None:
+        with self._lock:
+            streams = list(self._streams)
+        for stream in streams:
+            stream.drop()
+
+    def _follow(self) -> float:
+        self.catch_up()
+        published = self.feeds.publish(self.views.position)
+        for drawing in (due := self.drawings.take_quick()):
+            drawing.redraw()
+        return 0 if due or published else _POLL_SECONDS
+
+    def _draw_costly(self) -> float:
+        for drawing in self.drawings.take_rested():
+            drawing.redraw()
+        return _COSTLY_POLL_SECONDS
+
+    def _check(self) -> float:
+        began, turn = time.monotonic(), next(self._turns) % _SHARES
+        with self._lock:
+            due = [stream for stream, share in self._streams.items() if share == turn]
+        if due:
+            at_work = {stream.access.secret for stream in due if stream.access.is_at_work()}
+            found = watchers(self._casino, {stream.access.secret for stream in due}, at_work)
+            for stream in due:
+                _judge(stream, found.get(stream.access.secret))
+        return max(0, began + BEAT_SECONDS / _SHARES - time.monotonic())
+
+
+def _judge(stream: Stream, now: Watcher | None) -> None:
+    query = stream.access.query
+    if now == stream.access.watcher:
+        stream.beat()
+    elif now and now.actor and query and may_use(now.actor, query):
+        stream.drop()  # they may still watch, but perhaps see less
+    else:
+        stream.dismiss()

@@ -1,0 +1,173 @@
+"""Screens, and the drawings that they share.
+
+A screen has no queue. It is sent the latest drawing when it can take one, so a stalled screen holds
+no memory, and skips to the present when it reads again.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from domain.errors import Forbidden, NotSignedIn, SabotError
+from webadmin.live.patches import patch
+from webadmin.live.stream import Access, Stream, event
+
+_BEAT = event("beat", b"ok")
+log = logging.getLogger(__name__)
+
+
+class _Edition(NamedTuple):
+    number: int
+    html: bytes
+    patch: bytes | None = None  # the event that makes it from the edition before
+
+
+_UNDRAWN = _Edition(0, b"")
+
+
+@dataclass(eq=False, slots=True)
+class Drawing:
+    """One live part of a page, for all the screens that would show the same."""
+
+    key: Hashable
+    table: str | None  # case-folded. None if any change may show in it.
+    render: Callable[[], str]
+    rest_seconds: float  # the least time between two renderings
+    screens: tuple["Screen", ...] = ()
+    edition: _Edition = _UNDRAWN
+    rested_at: float = 0
+    _drawing: threading.Lock = field(default_factory=threading.Lock)
+
+    def draw(self) -> None:
+        with self._drawing:
+            text, last = self.render().replace("\r\n", "\n").replace("\r", "\n"), self.edition
+            self.rested_at = time.monotonic() + self.rest_seconds
+            if (html := text.encode()) == last.html and last.number:
+                return
+            changes = None
+            if last.number and any(screen.takes_patches for screen in self.screens):
+                changes = event("patch", patch(last.html.decode().split("\n"), text.split("\n")))
+            self.edition = _Edition(last.number + 1, html, changes)
+        for screen in self.screens:
+            screen.wake()
+
+    def redraw(self) -> None:
+        """A failure ends its own screens and no others. They say so, and call again."""
+        try:
+            self.draw()
+        except (NotSignedIn, Forbidden):
+            for screen in self.screens:
+                screen.dismiss()
+        except Exception as error:
+            cause = None if isinstance(error, SabotError) else error
+            log.log(
+                logging.ERROR if cause else logging.WARNING,
+                "Dropping a live screen, which will say so and call again: %s",
+                error,
+                exc_info=cause,
+            )
+            for screen in self.screens:
+                screen.drop()
+
+
+class Drawings:
+    """All that are being watched, and which of them are out of date."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[Hashable, Drawing] = {}
+        self._by_table: dict[str | None, set[Drawing]] = {}
+        # Each is a queue without repeats. They hold drawings whose table has changed, those that
+        # merely may have, and those that rest between renderings.
+        self._changed: dict[Drawing, None] = {}
+        self._doubtful: dict[Drawing, None] = {}
+        self._costly: dict[Drawing, None] = {}
+        self._lock = threading.Lock()  # over all of the above
+
+    def add(self, screen: "Screen", wanted: Drawing) -> Drawing:
+        with self._lock:
+            drawing = self._by_key.setdefault(wanted.key, wanted)
+            self._by_table.setdefault(drawing.table, set()).add(drawing)
+            drawing.screens += (screen,)
+            return drawing
+
+    def remove(self, screen: "Screen", drawing: Drawing) -> None:
+        with self._lock:
+            drawing.screens = tuple(each for each in drawing.screens if each is not screen)
+            if not drawing.screens and self._by_key.get(drawing.key) is drawing:
+                del self._by_key[drawing.key]
+                self._by_table[drawing.table].remove(drawing)
+                if not self._by_table[drawing.table]:
+                    del self._by_table[drawing.table]
+                for queue in self._changed, self._doubtful, self._costly:
+                    queue.pop(drawing, None)
+
+    def outdate(self, tables: set[str] | None) -> None:
+        """None if any table may have changed."""
+        with self._lock:
+            for table in self._by_table if tables is None else (*tables, None):
+                for drawing in self._by_table.get(table, ()):
+                    quick = self._doubtful if tables is None else self._changed
+                    (self._costly if drawing.rest_seconds else quick)[drawing] = None
+
+    def is_outdated(self, drawing: Drawing) -> bool:
+        return any(drawing in queue for queue in (self._changed, self._doubtful, self._costly))
+
+    def take_quick(self) -> list[Drawing]:
+        """Only one doubtful drawing at a time, so that a card never waits for a whole floor's."""
+        with self._lock:
+            due, self._changed = list(self._changed), {}
+            if self._doubtful:
+                due = list(dict.fromkeys([*due, next(iter(self._doubtful))]))
+                for drawing in due:
+                    self._doubtful.pop(drawing, None)
+            return due
+
+    def take_rested(self) -> list[Drawing]:
+        now = time.monotonic()
+        with self._lock:
+            due = [drawing for drawing in self._costly if drawing.rested_at <= now]
+            for drawing in due:
+                del self._costly[drawing]
+            return due
+
+
+class Screen(Stream):
+    def __init__(
+        self,
+        access: Access,
+        farewell: bytes,
+        drawings: Drawings,
+        wanted: Drawing,
+        takes_patches: bool,
+    ) -> None:
+        super().__init__(access, farewell)
+        self.takes_patches = takes_patches
+        self._drawings = drawings
+        self._drawing = wanted
+        self._shown = 0  # the number of the edition that it was last sent
+        self._owes_beat = False
+
+    def join(self) -> None:
+        self._drawing = drawing = self._drawings.add(self, self._drawing)
+        if not drawing.edition.number or self._drawings.is_outdated(drawing):
+            drawing.draw()
+
+    def leave(self) -> None:
+        self._drawings.remove(self, self._drawing)
+
+    def beat(self) -> None:
+        self._owes_beat = True
+        self.wake()
+
+    def _news(self) -> bytes:
+        edition, shown = self._drawing.edition, self._shown
+        owes_beat, self._owes_beat = self._owes_beat, False
+        if edition.number == shown:
+            return _BEAT if owes_beat else b""
+        self._shown = edition.number
+        if edition.patch and self.takes_patches and shown and edition.number == shown + 1:
+            return edition.patch
+        return event("html", edition.html)
