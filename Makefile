@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LOWEST := .venv-lowest
 MESSAGES := webadmin/translations/messages.pot
 
-.PHONY: demo test test-lowest lint bench messages
+.PHONY: demo test test-lowest lint bench messages topics
 
 demo: $(VENV)/.product
 	$(BIN)/sabot demo
@@ -34,6 +34,9 @@ messages: $(VENV)/.product
 	for po in webadmin/translations/*.po; do \
 		$(BIN)/pybabel -q update -i $(MESSAGES) -o $$po -l $$(basename $$po .po) --no-fuzzy-matching || exit; \
 	done
+
+topics: $(VENV)/.product
+	$(BIN)/python -c "from webadmin.api.topics import as_markdown; print(as_markdown(), end='')" > docs/topics.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -59,7 +59,7 @@ def card_to_screen(run):
         for analysing in (True, False) * run.size(3, 1):
             floor.set_analysing(analysing)
             spell = floor.play(ROUND_SECONDS, ROUND_SECONDS, exporting=False)
-            spells[analysing].append(quantiles(spell.card_seconds, n=100))
+            spells[analysing].append(quantiles(spell.seconds["screen"], n=100))
     for name, percentile in (("median", 50), ("p99", 99)):
         turns = [[1000 * spell[percentile - 1] for spell in spells[on]] for on in (True, False)]
         note = "Turns: " + " against ".join(", ".join(f"{ms:.1f}" for ms in each) for each in turns)

@@ -1,36 +1,75 @@
-"""Just enough HTTP for one thread to be 200 screens and their dealers, at little cost."""
+"""Just enough HTTP for one thread to be a floor's screens and dealers, at little cost."""
 
 import asyncio
 import json
 import time
-from contextlib import asynccontextmanager
 
-from tests.benchmarks.harness import require
+import httptools
 
-
-@asynccontextmanager
-async def _request(port, line, header, body=b""):
-    reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**22)
-    try:
-        head = f"{line} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\n{header}\r\n"
-        writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-        yield await reader.readuntil(b"\r\n\r\n"), reader
-    finally:
-        writer.close()
+from tests.benchmarks.harness import Unsound, require
 
 
-async def post(port, token, path, **fields):
-    header = f"Authorization: Bearer {token}\r\nContent-Type: application/json"
-    body = json.dumps(fields).encode()
-    async with _request(port, f"POST /api/v1{path}", header, body) as (head, reader):
-        reply = await reader.readexactly(int(head.partition(b"Content-Length:")[2].split()[0]))
-    require(head.split()[1] == b"200", f"{path} was refused: {reply[:300]}")
-    return json.loads(reply)
+class _Connection(asyncio.Protocol):
+    def __init__(self):
+        self._parser = httptools.HttpResponseParser(self)
+        self._take = self._done = self.transport = None
+
+    def connection_made(self, transport):
+        self.transport = transport
+
+    def connection_lost(self, _error):
+        if self._done and not self._done.done():
+            self._done.set_exception(Unsound("The server closed a connection."))
+
+    def data_received(self, data):
+        self._at = time.perf_counter()
+        self._parser.feed_data(data)
+
+    def on_body(self, chunk):
+        self._take(chunk, self._at)
+
+    def on_message_complete(self):
+        if not self._done.done():
+            self._done.set_result(self._parser.get_status_code())
+
+    async def ask(self, line, header, body, take):
+        self._take, self._done = take, asyncio.get_running_loop().create_future()
+        head = f"{line} HTTP/1.1\r\nHost: 127.0.0.1\r\n{header}\r\nContent-Length: {len(body)}"
+        self.transport.write(f"{head}\r\n\r\n".encode() + body)
+        return await self._done
 
 
-async def download(port, cookie, path, take):
+async def _connect(port):
+    return (await asyncio.get_running_loop().create_connection(_Connection, "127.0.0.1", port))[1]
+
+
+class Caller:
+    """Keeps its connection open between commands, as a browser does."""
+
+    def __init__(self, port, token):
+        self._port, self._connection = port, None
+        self._header = f"Authorization: Bearer {token}\r\nContent-Type: application/json"
+
+    async def post(self, path, **fields):
+        if self._connection is None or self._connection.transport.is_closing():
+            self._connection = await _connect(self._port)
+        reply, body = bytearray(), json.dumps(fields).encode()
+        status = await self._connection.ask(
+            f"POST /api/v1{path}", self._header, body, lambda chunk, _: reply.extend(chunk)
+        )
+        require(status == 200, f"{path} was refused: {bytes(reply[:300])}")
+        return reply
+
+    def close(self):
+        if self._connection:
+            self._connection.transport.close()
+
+
+async def download(port, header, path, take):
     """Gives `take` each chunk of a streamed reply, and the time at which it came."""
-    async with _request(port, f"GET {path}", f"Cookie: {cookie}") as (head, reader):
-        require(head.split()[1] == b"200", f"A stream was refused: {head[:40]}")
-        while size := int(await reader.readline() or b"0", 16):
-            take((await reader.readexactly(size + 2))[:-2], time.perf_counter())
+    connection = await _connect(port)
+    try:
+        status = await connection.ask(f"GET {path}", header, b"", take)
+        require(status == 200, f"{path} answered {status}.")
+    finally:
+        connection.transport.close()

@@ -16,14 +16,20 @@ def on_sqlite(run):
 
 @contextmanager
 def on_postgres(run):
+    with postgres_server() as server:
+        url = server.new_database()
+        with closing(RawPostgres(server.new_database())) as raw:
+            yield create_installation(run.new_folder(), simulated=True, database_url=url), raw
+
+
+@contextmanager
+def postgres_server():
     from tests.postgres import Server
 
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     require(found, "PostgreSQL is not in /usr/lib/postgresql: install the package postgresql.")
     server = Server(found[-1].parent, fsync="on")
     try:
-        url = server.new_database()
-        with closing(RawPostgres(server.new_database())) as raw:
-            yield create_installation(run.new_folder(), simulated=True, database_url=url), raw
+        yield server
     finally:
         server.remove()

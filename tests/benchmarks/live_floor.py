@@ -1,72 +1,80 @@
 """Tables in real time on a real `sabot serve`, over a simulated history that an export can read."""
 
 import asyncio
+import json
 import shutil
+import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from pathlib import Path
+from statistics import quantiles
 
-from domain.application import staff
-from domain.application.access import Actor
-from domain.application.audit.integrity import Scope, latest_result
-from domain.application.installation import open_installation
 from domain.application.installation.settings_file import read_settings, write_settings
-from domain.application.protection.analyst import Analyst
-from domain.application.rounds import dealing
-from domain.audit.verification import verify_log
-from domain.clock import system_clock, utc_text
-from domain.model.staff import Role
-from shoe_driver.feed import open_casino
 from tests.benchmarks import clients
+from tests.benchmarks.engines import postgres_server
 from tests.benchmarks.harness import Unsound, require
-from tests.benchmarks.live_table import PATIENCE_SECONDS, LiveTable
-from tests.benchmarks.serving import Serving, cookies_for
-from tests.benchmarks.stores import history
-from tests.benchmarks.tables import add_wired_table
+from tests.benchmarks.live_screens import PATIENCE_SECONDS
+from tests.benchmarks.live_table import LiveTable
+from tests.benchmarks.serving import Serving
+from tests.benchmarks.stores import SABOT, THIS_TREE, history, run_from
 from webadmin.service.processes import allow_many_files, collect_garbage_seldom
 
-_AUDITOR = Actor("Live auditor", Role.AUDITOR)
+_SETTLED = "SELECT table_name, SUM(rounds) FROM table_days GROUP BY table_name"
 
 
 @dataclass
 class Spell:
     """What was seen while every table was in play."""
 
-    card_seconds: list[float]
-    command_seconds: list[float]
+    seconds: dict[str, list[float]]  # to a "screen", to the "feed", and of a "command"
     resident_mb: list[float]  # once a second
+    cores: dict[str, float]  # that each process kept busy
     exported_mb: float
+    streamed_mb: float
+
+    def ms(self, what, percentile):
+        return 1000 * quantiles(self.seconds[what], n=100)[percentile - 1]
 
 
 class LiveFloor:
-    """Odd tables are watched on their display, and even ones on their console."""
+    """Each table has a console, a display and, unless `tree` is an older release, a subscriber."""
 
-    def __init__(self, run, count):
+    def __init__(self, run, count, postgres=False, tree=THIS_TREE, rounds=None):
         allow_many_files()
-        self._stack = ExitStack()
+        self._stack, self._tree, self._url = ExitStack(), tree, None
         self._folder, self._log = run.new_folder() / "casino", run.new_folder() / "serve.log"
-        shutil.copytree(history(run).folder, self._folder)
-        self._casino = self._stack.enter_context(open_casino(open_installation(self._folder)))
-        self.set_analysing(True)
+        shutil.copytree(history(run, rounds, tree).folder, self._folder)
         self._tables = [self._stack.enter_context(closing(LiveTable(n))) for n in range(count)]
-        self._most_earlier_hands = run.size(70, 10)
-        self._exported = 0
-        dealers = [Actor(f"Dealer {table.name}", Role.DEALER) for table in self._tables]
-        with self._casino.store.write():
-            staff.add_user(self._casino, Actor.system(), _AUDITOR.name, _AUDITOR.role, None)
-            for table, dealer in zip(self._tables, dealers, strict=True):
-                self._add(table, dealer)
-        self._cookie, *cookies = cookies_for(self._casino, [_AUDITOR, *dealers])
-        for table, cookie in zip(self._tables[::2], cookies[::2], strict=True):
-            table.cookie, table.stream = cookie, f"/tables/{table.name}/console/stream"
+        try:
+            self._furnish()
+            self._deal_earlier_hands(run.size(70, 10))
+            if postgres:
+                self._url = self._stack.enter_context(postgres_server()).new_database()
+                self._sabot("move", f"--database={self._url}")
+            if tree == THIS_TREE:
+                self.set_analysing(True)
+        except BaseException:
+            self.close()
+            raise
 
-    def _add(self, table, dealer):
-        casino, system = self._casino, Actor.system()
-        add_wired_table(casino, table.name, table.outlet)
-        staff.add_user(casino, system, dealer.name, dealer.role, None)
-        dealing.sign_in(casino, dealer, table.name)
-        table.token = staff.add_token(casino, system, dealer.name)
-        table.stream = f"/display/{staff.add_display_link(casino, system, table.name)}/stream"
+    def _furnish(self):
+        ports = json.dumps({table.name: table.outlet.url for table in self._tables})
+        script = Path(__file__).with_name("furnish.py")
+        made = json.loads(self._run([sys.executable, "-P", script, self._folder], ports))
+        self._auditor = made["auditor"]
+        feed_token = self._auditor["token"] if self._tree == THIS_TREE else None
+        for table in self._tables:
+            table.equip(**made["tables"][table.name], feed_token=feed_token)
+
+    def _deal_earlier_hands(self, most):
+        with closing(Serving(self._folder, self._log, self._tree)):
+            self._wait_until(self._all_connected, "connect")
+            for number, table in enumerate(self._tables):
+                table.deal_earlier_hands(1 + (35 + 37 * number) % most)
+            self._wait_until(self._all_settled, "settle the earlier hands")
 
     def close(self):
         self._stack.close()
@@ -74,53 +82,66 @@ class LiveFloor:
     def set_analysing(self, analysing):
         """For the next spell. The history is analysed first, which is no part of the load."""
         write_settings(self._folder, read_settings(self._folder) | {"analyse_play": analysing})
-        Analyst(self._casino).catch_up()
+        self._sabot("protection")
 
     def play(self, round_seconds, seconds, exporting):
         """Starts the server, lets one round pass so that every table is in play, and measures."""
-        started = system_clock()
-        with closing(Serving(self._folder, self._log)) as server:
-            self._wait_until(lambda: all(t.outlet.connected for t in self._tables), "connect")
-            for number, table in enumerate(self._tables):
-                if not table.rounds:
-                    table.deal_earlier_hands(1 + (35 + 37 * number) % self._most_earlier_hands)
-            self._wait_until(self._all_settled, "settle the earlier hands")
+        started = time.time()
+        with closing(Serving(self._folder, self._log, self._tree)) as server:
+            self._wait_until(self._all_connected, "connect")
             self._wait_until(lambda: self._has_verified(started), "verify its log")
             time.sleep(1)  # for the floor to vouch for its tables
             collect_garbage_seldom()  # this process's pauses would be put down to the server
             try:
                 spell = asyncio.run(self._play(server, round_seconds, seconds, exporting))
-            except* Unsound as problems:
-                raise problems.exceptions[0] from None
+            except* (Unsound, TimeoutError) as problems:
+                raise Unsound(str(problems.exceptions[0]) or "An answer never came.") from None
             self._wait_until(self._all_settled, "settle every round")
         require(" ERROR " not in self._log.read_text(), self._log.read_text()[-2000:])
         return spell
 
     def require_sound_log(self):
-        require(not verify_log(self._casino.installation).faults, "The log does not verify.")
+        self._sabot("verify")
 
     async def _play(self, server, round_seconds, seconds, exporting):
-        port, resident = server.port, []
+        port, resident, tables = server.port, [], self._tables
+        watchers = [watcher for table in tables for watcher in table.watchers]
+        untold = self._untold_results()
         async with asyncio.TaskGroup() as tasks:
-            background = [tasks.create_task(table.watch(port)) for table in self._tables]
-            for table in self._tables:
-                await table.is_on_screen()
+            background = [tasks.create_task(watcher.watch(port)) for watcher in watchers]
+            await asyncio.sleep(0)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while any(watcher.showing is None for watcher in watchers):
+                    await asyncio.sleep(0.1)
             start = time.perf_counter() + round_seconds
             end = start + seconds
-            plays = [tasks.create_task(t.play(port, round_seconds, end)) for t in self._tables]
+            plays = [tasks.create_task(table.play(port, round_seconds, end)) for table in tables]
             await asyncio.sleep(start - time.perf_counter())
-            self._exported = 0
+            self._exported, streamed = 0, sum(watcher.bytes for watcher in watchers)
             export = tasks.create_task(self._export(port) if exporting else asyncio.sleep(0))
+            used = server.processor_seconds() | {"benchmark": time.process_time()}
             while time.perf_counter() < end:
-                resident.append(await asyncio.to_thread(server.resident_mb) if exporting else 0)
+                resident.append(server.resident_mb())
                 await asyncio.sleep(1)
+            now = server.processor_seconds() | {"benchmark": time.process_time()}
+            cores = {name: (now[name] - used[name]) / (time.perf_counter() - start) for name in now}
+            streamed = sum(watcher.bytes for watcher in watchers) - streamed
             export.cancel()
             await asyncio.wait(plays)
+            await asyncio.sleep(0.5)  # for the last results
+            require(self._untold_results() == untold, "The feed lost or doubled a result.")
             for task in background:
                 task.cancel()
-        cards = [s for t in self._tables for at, s in t.card_seconds if start <= at < end]
-        commands = [s for t in self._tables for at, s in t.command_seconds if start <= at < end]
-        return Spell(cards, commands, resident, self._exported / 1e6)
+        timed = {
+            what: [s for table in tables for at, s in table.samples[what] if start <= at < end]
+            for what in ("screen", "feed", "command")
+        }
+        return Spell(timed, resident, cores, self._exported / 1e6, streamed / 1e6)
+
+    def _untold_results(self):
+        return [
+            t.rounds - subscriber.results for t in self._tables for subscriber in t.watchers[2:]
+        ]
 
     async def _export(self, port):
         """As fast as it comes, and again as soon as it ends."""
@@ -129,22 +150,40 @@ class LiveFloor:
             self._exported += len(chunk)
 
         while True:
-            await clients.download(port, self._cookie, "/export?format=csv", take)
+            cookie = f"Cookie: {self._auditor['cookie']}"
+            await clients.download(port, cookie, "/export?format=csv", take)
+
+    def _all_connected(self):
+        return all(table.outlet.connected for table in self._tables)
 
     def _all_settled(self):
-        with self._casino.store.query() as sql:
-            settled = dict(
-                sql.execute("SELECT table_name, SUM(rounds) FROM table_days GROUP BY table_name")
-            )
+        """By the bare driver, since opening the store would upgrade an older release's."""
+        if self._url:
+            from psycopg import connect
+
+            connection = connect(self._url)
+        else:
+            connection = sqlite3.connect(self._folder / "sabot.db")
+        with closing(connection):
+            settled = dict(connection.execute(_SETTLED).fetchall())
         return all(settled.get(table.name) == table.rounds for table in self._tables)
 
     def _has_verified(self, since):
         """The whole log is verified at every start, which is no part of the load."""
-        result = latest_result(self._casino.installation, Scope.FULL)
-        return result is not None and result.at >= utc_text(since)
+        result = self._folder / "verified-full.json"
+        return result.exists() and result.stat().st_mtime >= since
+
+    def _sabot(self, *arguments):
+        self._run([*SABOT, *arguments, f"--data={self._folder}"])
+
+    def _run(self, command, given=""):
+        options = {"input": given, "capture_output": True, "text": True, **run_from(self._tree)}
+        done = subprocess.run(command, **options)
+        require(done.returncode == 0, f"{command} failed: {done.stdout[-500:]}{done.stderr}")
+        return done.stdout
 
     def _wait_until(self, condition, what):
-        deadline = time.monotonic() + 3 * PATIENCE_SECONDS
+        deadline = time.monotonic() + 10 * PATIENCE_SECONDS
         while not condition():
             require(time.monotonic() < deadline, f"The server did not {what}.")
             time.sleep(0.2)

@@ -1,14 +1,16 @@
 """A real `sabot serve` on loopback, and the credentials to use it."""
 
+import os
 import socket
 import subprocess
 import time
+from functools import cached_property
 from http.client import HTTPConnection
 from pathlib import Path
 
 from domain.application.staff import sessions
 from tests.benchmarks.harness import Unsound, require
-from tests.benchmarks.stores import SABOT
+from tests.benchmarks.stores import SABOT, THIS_TREE, run_from
 
 _PATIENCE_SECONDS = 120
 
@@ -16,13 +18,15 @@ _PATIENCE_SECONDS = 120
 class Serving:
     """Returns once the site answers."""
 
-    def __init__(self, folder, log):
+    def __init__(self, folder, log, tree=THIS_TREE):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.began = time.perf_counter()
         with log.open("ab") as output:
             command = [*SABOT, "serve", f"--data={folder}", f"--port={self.port}"]
-            self._process = subprocess.Popen(command, stdout=output, stderr=output)
+            self._process = subprocess.Popen(
+                command, stdout=output, stderr=output, **run_from(tree)
+            )
         while not self._answers():
             if self._process.poll() is not None or self.age > _PATIENCE_SECONDS:
                 self.close()
@@ -45,17 +49,22 @@ class Serving:
 
     def resident_mb(self):
         """Of all three processes. Pages that they share are counted in each. Linux only."""
-        return sum(_resident_mb(pid) for pid in self._family())
+        return sum(_resident_mb(pid) for pid in self._family.values())
+
+    def processor_seconds(self):
+        return {name: _processor_seconds(pid) for name, pid in self._family.items()}
 
     def close(self):
         self._process.terminate()
         self._process.wait(_PATIENCE_SECONDS)
 
+    @cached_property
     def _family(self):
         lists = Path(f"/proc/{self._process.pid}/task").glob("*/children")
         children = [int(pid) for each in lists for pid in each.read_text().split()]
         require(len(children) == 2, "Cannot find the floor and web processes in /proc.")
-        return [self._process.pid, *children]
+        named = {_command_of(pid): pid for pid in children}
+        return {"web": named["web"], "floor": named["floor"], "serve": self._process.pid}
 
     def _answers(self):
         try:
@@ -78,3 +87,13 @@ def cookies_for(casino, actors):
 def _resident_mb(pid):
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+
+
+def _command_of(pid):
+    words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+    return words[words.index("webadmin.cli") + 1]
+
+
+def _processor_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

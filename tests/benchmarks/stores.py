@@ -1,6 +1,7 @@
 """Simulated installations, made once, and the peak memory of the commands that work on them."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from shoe_driver.simulator.simulation import Plan, simulate
 from tests.benchmarks.harness import require
 
 SABOT = [sys.executable, "-m", "webadmin.cli"]
+THIS_TREE = Path(__file__).parents[2]
 TABLES = 4  # in every store, so that a larger one has more days, and not fuller ones
 # A child's peak starts from its parent's size, so a bare interpreter is the parent.
 _LAUNCHER = """
@@ -33,9 +35,14 @@ class Simulated:
     peak_mb: float  # of the `sabot simulate` that made it
 
 
-def history(run):
+def run_from(tree):
+    """The options with which a child process runs the source in this folder."""
+    return {"cwd": tree, "env": os.environ | {"PYTHONPATH": str(tree)}}
+
+
+def history(run, rounds=None, tree=THIS_TREE):
     """Something to verify and to export."""
-    return _simulated(run.cache, run.size(20_000, 400))
+    return _simulated(run.cache, run.size(rounds or 20_000, 400), tree)
 
 
 def larger_and_smaller(run):
@@ -63,18 +70,20 @@ def days_alike(larger, smaller):
     return nearest(), (day, rounds)
 
 
-def peak_mb(*arguments):
+def peak_mb(*arguments, tree=THIS_TREE):
     command = [sys.executable, "-S", "-c", _LAUNCHER, *SABOT, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, **run_from(tree))
     require(done.returncode == 0, f"`sabot {arguments[0]}` failed: {done.stderr}")
     return int(done.stdout) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def _simulated(cache, rounds):
-    folder, record = cache / f"rounds-{rounds}", cache / f"rounds-{rounds}.json"
+def _simulated(cache, rounds, tree=THIS_TREE):
+    name = f"rounds-{rounds}" if tree == THIS_TREE else f"rounds-{rounds}-of-release"
+    folder, record = cache / name, cache / f"{name}.json"
     if not record.exists():
         print(f"Simulating {rounds:,} rounds into {folder} ...", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)  # what an interrupted run left
         plan = ["--rounds", rounds, "--tables", TABLES, "--seed", 1]
-        record.write_text(json.dumps({"peak_mb": peak_mb("simulate", "--data", folder, *plan)}))
+        peak = peak_mb("simulate", "--data", folder, *plan, tree=tree)
+        record.write_text(json.dumps({"peak_mb": peak}))
     return Simulated(folder, rounds, json.loads(record.read_text())["peak_mb"])

@@ -28,7 +28,7 @@ TYPES = {"/language.js": "text/javascript", "/live.js": "text/javascript", "/sab
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server
-        is_stream = self.path == "/stream"
+        is_stream = self.path == "/stream?patches=1"
         site.requests += is_stream
         self.send_response(site.status if is_stream else 200)
         kind = "text/event-stream" if is_stream else TYPES.get(self.path, "text/html")
@@ -176,3 +176,10 @@ def test_an_ended_stream_blanks_the_page_and_stops(paused, site):
     expect(paused.get_by_role("link")).to_have_attribute("href", "/login")
     paused.clock.run_for(60_000)
     assert (paused.evaluate("streams"), paused.evaluate("errors")) == (1, 0)
+
+
+def test_a_patch_is_applied_to_what_came_before(page, site):
+    push(page, site, "<p>one</p>\ndata: <p>two</p>\ndata: <p>three</p>")
+    site.outbox.put(("patch", '[[1, 2], "<p>four</p>"]'))
+    site.outbox.put(("patch", '["<p>five</p>", [2, 1], [0, 1]]'))
+    expect(page.locator("main p")).to_have_text(["five", "four", "two"])

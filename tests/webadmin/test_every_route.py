@@ -28,7 +28,14 @@ from tests.webadmin.visitor import text_of
 from webadmin.api import document
 from webadmin.schemas.rules_form import fields_of
 
-OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
+OPEN = {
+    "static",
+    "account.login",
+    "account.logout",
+    "account.health",
+    "api_document",
+    "api_reference",
+}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
 HIDDEN = ("display.*", "demo.*")
 EVERYBODY = {"dealer", "supervisor", "auditor", "admin", "surveillance"}

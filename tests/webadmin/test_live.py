@@ -1,13 +1,21 @@
 """Streams: what wakes them, and what ends them."""
 
+import json
+from contextlib import ExitStack
+
 import pytest
+from flask import template_rendered
+from hypothesis import given
+from hypothesis import strategies as st
 
 from domain.application import staff
 from domain.application.rounds import dealing
 from domain.model.staff import Role
-from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
+from tests.desk import Desk
+from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
 from webadmin.live import hub
 from webadmin.live import streams as live
+from webadmin.live.patches import patch
 
 
 @pytest.fixture(autouse=True)
@@ -92,3 +100,57 @@ def test_stopping_the_site_closes_streams_without_signing_anybody_out(site):
         stream.until("html")
         live.close(site.app)
         assert stream.next() is None
+
+
+def patched(lines, patch):
+    """As static/live.js does it."""
+    runs = ([step] if isinstance(step, str) else lines[step[0] : sum(step)] for step in patch)
+    return [line for run in runs for line in run]
+
+
+@given(*[st.lists(st.sampled_from(["", "</p>", "é" * 30, "b" * 30, "c" * 30]), min_size=1)] * 2)
+def test_a_patch_makes_any_drawing_from_any_other(old, new):
+    assert patched(old, json.loads(patch(old, new))) == new
+
+
+def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):
+    pit.next_round()
+    dealer = site(DEALER)
+    with dealer.watch("/tables/T1/console/stream?patches=1") as stream:
+        whole = stream.until("html")
+        pit.bet(3, "banker", 775)
+        changes = stream.until("patch", "775")
+        with dealer.watch("/tables/T1/console/stream") as another:
+            assert patched(whole.split("\n"), json.loads(changes)) == another.until("html").split(
+                "\n"
+            )
+    assert len(changes) < len(whole) / 10
+
+
+def test_displays_share_one_drawing_for_each_language(pit, site):
+    links = [staff.add_display_link(pit.casino, ADMIN, "T1") for _ in range(3)]
+    drawn = []
+
+    def note(_app, template, **_):
+        drawn.append(template.name)
+
+    with ExitStack() as stack:
+        streams = [
+            stack.enter_context(site().watch(f"/display/{link}/stream?lang={language}"))
+            for link in links
+            for language in ("en", "zh")
+        ]
+        before = [stream.until("html") for stream in streams]
+        stack.enter_context(template_rendered.connected_to(note, site.app))
+        dealing.new_shoe(pit.casino, DEALER, "T1", "B1")
+        after = [stream.until("html") for stream in streams]
+    assert (len(set(before)), len(set(after))) == (2, 2)
+    assert drawn == ["display/live.html"] * 2
+
+
+def test_consoles_of_different_people_are_drawn_apart(pit, site):
+    Desk(pit).seat(1, "88001", "Ada Wong")
+    pit.next_round()
+    address = "/tables/T1/console/stream"
+    with site(DEALER).watch(address) as own, site(RELIEF).watch(address) as other:
+        assert ("Ada Wong" in own.until("html"), "Ada Wong" in other.until("html")) == (True, False)

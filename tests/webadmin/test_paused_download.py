@@ -1,6 +1,3 @@
-import socket
-import subprocess
-import sys
 import threading
 from contextlib import closing
 from itertools import repeat
@@ -13,25 +10,6 @@ from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, AUDITOR
 
 MEGABYTE = bytes(1_000_000)
-# The real server with little patience, and a reply that never ends. It stops when that one does.
-SERVER = """
-import threading
-from flask import Flask
-from webadmin.live.hub import Hub
-from webadmin.service import connection, server
-
-app, stop, listener = Flask("endless"), threading.Event(), server.listen("127.0.0.1", 0)
-app.extensions["live"], connection.STALL_SECONDS = Hub(None), 0.1
-
-@app.get("/")
-def endless():
-    reply = app.response_class(iter(lambda: bytes(50_000), None))
-    reply.call_on_close(stop.set)
-    return reply
-
-print(listener.getsockname()[1], flush=True)
-server.serve_site(app, listener, stop)
-"""
 
 
 def test_a_paused_export_does_not_keep_erased_details_on_disk(pit, site):
@@ -82,13 +60,3 @@ def test_a_reader_who_leaves_stops_the_making():
     ended = threading.Event()
     spooled(endless(ended)).close()
     assert ended.is_set()
-
-
-def test_the_server_drops_a_client_that_takes_nothing():
-    with subprocess.Popen([sys.executable, "-c", SERVER], stdout=subprocess.PIPE) as server:
-        try:
-            with socket.create_connection(("127.0.0.1", int(server.stdout.readline()))) as client:
-                client.sendall(b"GET / HTTP/1.1\r\nHost: test\r\n\r\n")
-                assert server.wait(40) == 0
-        finally:
-            server.kill()

@@ -9,6 +9,7 @@ from flask import Flask, Response, jsonify
 
 from webadmin.api.errors import refuse_unrouted
 from webadmin.api.openapi import describe
+from webadmin.api.reference import reference_page
 from webadmin.api.routes import PREFIX, Routes
 
 
@@ -16,6 +17,7 @@ def register(app: Flask) -> None:
     # First, so that no check meant for pages answers a program in HTML.
     app.before_request_funcs.setdefault(None, []).insert(0, refuse_unrouted)
     app.add_url_rule(f"{PREFIX}/openapi.json", "api_document", _serve_document)
+    app.add_url_rule(f"{PREFIX}/docs", "api_reference", lambda: reference_page(document()))
     for routes in _subjects():
         app.register_blueprint(routes.blueprint)
         app.extensions["csrf"].exempt(routes.blueprint)  # see `callers`

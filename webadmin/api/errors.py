@@ -79,7 +79,7 @@ def refuse_unrouted() -> Response | None:
         return None
     if isinstance(error, MethodNotAllowed):
         return http_refusal(error)
-    return _reply(404, "not_found", _("There is no such URL. /api/v1/openapi.json lists them all."))
+    return _reply(404, "not_found", _("There is no such URL. /api/v1/docs lists them all."))
 
 
 def _to_send_back(error: SabotError) -> dict[str, str]:

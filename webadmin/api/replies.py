@@ -50,7 +50,7 @@ class Hex(fields.Field[bytes]):
 JSON_SCHEMAS: dict[type, dict[str, Any]] = {
     Money: {"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]+)?$", "examples": ["95.00"]},
     Stake: {"type": ["string", "number"], "examples": ["100.00"]},
-    Face: {"type": "string", "pattern": CARD_PATTERN},
+    Face: {"type": "string", "pattern": CARD_PATTERN, "examples": ["TH"]},
     Time: {"type": "string", "format": "date-time"},
     Hex: {"type": "string", "pattern": "^[0-9a-f]*$"},
 }

@@ -21,7 +21,7 @@ from domain.views.directory import get_by_id
 from domain.views.log.sentences import sentence
 
 CONCEALED = _("Concealed until the cards are shown.")
-_ENVELOPE = ("originator_id", "originator_version", "originator_topic", "timestamp", "by")
+ENVELOPE = ("originator_id", "originator_version", "originator_topic", "timestamp", "by")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ def log_entry(
         topic=event.TOPIC,
         aggregate=str(event.originator_id),
         version=event.originator_version,
-        data={name: value for name, value in vars(event).items() if name not in _ENVELOPE},
+        data={name: value for name, value in vars(event).items() if name not in ENVELOPE},
         frame=bytes.fromhex(source["frame"]) if source else None,
         journal_position=source["journal"] if source else None,
         hash=logged.hash,

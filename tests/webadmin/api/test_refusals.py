@@ -7,7 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from tests.pit import DEALER, PASSWORD
+from domain.application import staff
+from tests.pit import ADMIN, DEALER, PASSWORD
+from tests.watch import EYE
 from tests.webadmin.api.clients import PREFIX, bet, cause, operations
 from webadmin.api import document
 
@@ -143,6 +145,8 @@ def requests_to(draw, operation):
 def test_nothing_that_is_sent_is_a_server_error(api, pit, reads):
     rounds = [pit.play("K 9 7 K", (3, "banker", 100)).id, pit.next_round()]
     chosen = [each for each in operations() if (each[0] == "GET") == reads]
+    staff.add_user(pit.casino, ADMIN, EYE.name, EYE.role, None)
+    eye = api.holder_of(staff.add_token(pit.casino, ADMIN, EYE.name))
 
     @settings(max_examples=200 if reads else 600, suppress_health_check=list(HealthCheck))
     @given(st.data())
@@ -150,7 +154,8 @@ def test_nothing_that_is_sent_is_a_server_error(api, pit, reads):
         method, path, operation = data.draw(st.sampled_from(chosen))
         name = "relief" if path.startswith("/users") else "T1"
         url = filled(path, data.draw(st.sampled_from(rounds)), name)
-        client = getattr(api, operation["x-roles"][0])
-        assert client.send(method, url, **data.draw(requests_to(operation))).status_code < 500
+        client = getattr(api, operation["x-roles"][0], None) or eye
+        with client.send(method, url, **data.draw(requests_to(operation))) as reply:
+            assert reply.status_code < 500
 
     send_anything()

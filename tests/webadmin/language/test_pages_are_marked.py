@@ -26,6 +26,7 @@ HISTORY = b"player,banker,winner\nKS 7D,9H KC,banker\nKS 2D,3H KC,player\nKS,,\n
 NO_PAGE = re.compile("export|lang=zh")  # files, and the display in another language
 # A pack is read too, but is not drawn by the site. The other two have a test of their own.
 READ_APART = {"proof/pack.html", "protection/case.html", "protection/finding.html"}
+READ_APART |= {"api/reference.html"}  # which is in English only
 
 
 class Reviewer:

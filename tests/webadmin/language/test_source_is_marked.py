@@ -73,7 +73,9 @@ def modules():
 
 @cache
 def templates():
-    return {p: Environment().parse(t) for p, t in sources("webadmin/templates/**/*.html").items()}
+    found = sources("webadmin/templates/**/*.html")
+    del found["webadmin/templates/api/reference.html"]  # which is in English only
+    return {path: Environment().parse(text) for path, text in found.items()}
 
 
 def scripts():

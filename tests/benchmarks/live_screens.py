@@ -1,0 +1,69 @@
+"""A screen and a feed subscriber, each of which knows how many cards it has been shown."""
+
+import asyncio
+import re
+import time
+
+import orjson
+
+from tests.benchmarks import clients
+from tests.benchmarks.harness import Unsound
+
+PATIENCE_SECONDS = 60
+_CARD = re.compile(r'aria-label="\w+ of (?:spades|hearts|diamonds|clubs)')
+
+
+class _Watcher:
+    def __init__(self, path, header):
+        self.showing = None
+        self.bytes = 0
+        self._path, self._header = path, header
+        self._awaited = None  # how many cards it should show, and who waits for that
+        self._unfinished = b""
+
+    async def watch(self, port):
+        self.showing, self._unfinished = None, b""
+        await clients.download(port, self._header, self._path, self._take)
+        raise Unsound("A stream ended.")
+
+    def shown(self, cards):
+        """A future of the time at which it has this many cards."""
+        self._awaited = cards, asyncio.get_running_loop().create_future()
+        self._tell(time.perf_counter())
+        return self._awaited[1]
+
+    def _take(self, chunk, at):
+        self.bytes += len(chunk)
+        *events, self._unfinished = (self._unfinished + chunk).split(b"\n\n")
+        for event in events:
+            self._read(event)
+        self._tell(at)
+
+    def _tell(self, at):
+        if self._awaited and self._awaited[0] == self.showing and not self._awaited[1].done():
+            self._awaited[1].set_result(at)
+
+
+class Screen(_Watcher):
+    def _read(self, event):
+        name, _, data = event.partition(b"\ndata: ")
+        if name == b"event: html":
+            self._lines = data.decode().split("\ndata: ")
+        elif name == b"event: patch":
+            old, self._lines = self._lines, []
+            for step in orjson.loads(data):
+                self._lines += [step] if isinstance(step, str) else old[step[0] : sum(step)]
+        else:
+            return
+        hands = "".join(self._lines).partition('class="facing-hands"')[2].split("</section>", 2)
+        self.showing = len(_CARD.findall("".join(hands[:2])))
+
+
+class Subscriber(_Watcher):
+    results = 0
+
+    def _read(self, event):
+        if self.showing is None or b"\nevent: round\n" in event:
+            self.showing = 0
+        self.showing += b"\nevent: card\n" in event and b'"face":null' not in event
+        self.results += b"\nevent: result\n" in event
