@@ -13,6 +13,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
+from domain.application.rounds.countdowns import close_due_betting
 from domain.errors import StoreUnavailable
 from domain.model.reader_wordings import Outage
 from domain.store.database import Claim, LocalClaim, StatementRefused
@@ -25,6 +26,7 @@ from shoe_driver.receiver import Receiver
 
 _CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
+_COUNTDOWN_SECONDS = 0.1
 # Commits that follow one another without a pause would keep the write lock from the site.
 _LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
 log = logging.getLogger(__name__)
@@ -57,6 +59,7 @@ class Floor:
             self._store_waiting: 0,
             self._send_heartbeats: _CHORE_SECONDS,
             self._keep_claim: _CHORE_SECONDS,
+            self._end_countdowns: _COUNTDOWN_SECONDS,
             self._tend_journals: _CHORE_SECONDS,
             self._upkeep: _CHORE_SECONDS,
         }
@@ -148,6 +151,10 @@ class Floor:
             now = self._casino.clock()
             save_figures(tx.sql, FloorFigures(self._name, now, backlog, bad_frames, self._commits))
         self._outage.end()
+
+    def _end_countdowns(self) -> None:
+        if self._claimed:
+            close_due_betting(self._casino)
 
     def _keep_claim(self) -> None:
         try:

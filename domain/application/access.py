@@ -34,21 +34,26 @@ class Permission(Enum):
     COUNT = auto()
     EXPLAIN = auto()
     CLOSE_BOOKS = auto()
+    FOLLOW = auto()
+    BET = auto()
+    TERMINALS = auto()
 
 
-_OF_THE_FLOOR = {Permission.ACCOUNT, Permission.VIEW, Permission.PAPERS}
+_OF_THE_FLOOR = {Permission.ACCOUNT, Permission.VIEW, Permission.FOLLOW, Permission.PAPERS}
 _TO_READ = _OF_THE_FLOOR | {Permission.AUDIT, Permission.PROTECT, Permission.OVERSEE}
 _OF_AUDITORS = _TO_READ | {Permission.ANNOTATE, Permission.EXPLAIN, Permission.CLOSE_BOOKS}
 _OF_THE_CAGE = {Permission.CAGE, Permission.COUNT}
 _GRANTED: dict[Role | None, set[Permission]] = {
-    Role.DEALER: _OF_THE_FLOOR | {Permission.DEAL},
+    Role.DEALER: _OF_THE_FLOOR | {Permission.DEAL, Permission.BET},
     Role.SUPERVISOR: set(Permission)
     - _OF_THE_CAGE
+    - {Permission.TERMINALS}
     - {Permission.MANAGE, Permission.OVERSEE, Permission.INVESTIGATE, Permission.CLOSE_BOOKS},
     Role.AUDITOR: _OF_AUDITORS,
     Role.SURVEILLANCE: _OF_AUDITORS | {Permission.ANSWER, Permission.INVESTIGATE},
     # A cashier cannot see the tables, and so does not know what a box should hold.
     Role.CASHIER: _OF_THE_CAGE | {Permission.ACCOUNT, Permission.PAPERS, Permission.ENROL},
+    Role.DEVICE: {Permission.FOLLOW, Permission.BET, Permission.TERMINALS},
     Role.ADMIN: _OF_THE_FLOOR | {Permission.AUDIT, Permission.MANAGE, Permission.ENROL},
     None: _TO_READ | {Permission.MANAGE, Permission.ENROL},
 }
@@ -93,3 +98,16 @@ def require(cache: AggregateCache, actor: Actor, permission: Permission) -> None
     actor = as_now(cache, actor)
     if not actor.may(permission):
         raise Forbidden(Refusal[permission.name](who=actor.name, role=actor.role))
+
+
+def tables_of(cache: AggregateCache, actor: Actor) -> frozenset[str] | None:
+    """A device's, case-folded. None for anybody else, who is not kept to any."""
+    staff = cache.find(Staff, Staff.id_of(actor.name)) if actor.role else None
+    if staff is None or staff.role is not Role.DEVICE:
+        return None
+    return frozenset(table.casefold() for table in staff.tables)
+
+
+def require_table(cache: AggregateCache, actor: Actor, table: str) -> None:
+    if (given := tables_of(cache, actor)) is not None and table.casefold() not in given:
+        raise Forbidden(Refusal.NOT_ITS_TABLE(who=actor.name, table=table[:40]), "table")

@@ -3,24 +3,15 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from domain.application.access import Actor, Permission, as_now
+from domain.application.access import Actor, Permission, as_now, require_table, tables_of
 from domain.application.casino import Casino
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query
-from domain.errors import BadValue, Forbidden
+from domain.errors import BadValue
 from domain.language import _
-from domain.store.aggregate_cache import AggregateCache
 from domain.views.feed import messages
 from domain.views.feed.messages import Message, last_id_at
 from domain.views.feed.reader import FeedReader
-
-
-def tables_to_follow(cache: AggregateCache, actor: Actor) -> frozenset[str] | None:
-    """Case-folded names, or None for every table, including those that are added later.
-
-    Open feeds ask again every few seconds, and end if the answer has changed.
-    """
-    return None if actor.may(Permission.VIEW) else frozenset()
 
 
 class Sight(NamedTuple):
@@ -44,7 +35,8 @@ class Sight(NamedTuple):
                 body = body._replace(approver=None, reason=None)
             case messages.Settlement() if not self.back_office:
                 seen = (b for b in body.bets if not self.outsider or self.outsider in b.entered_by)
-                body = body._replace(bets=[bet._replace(patron=None) for bet in seen], win=None)
+                bets = [bet._replace(patron=None) for bet in seen]
+                body = body._replace(bets=bets, win=None)
         return message._replace(body=body)
 
 
@@ -54,14 +46,13 @@ class Subscription(NamedTuple):
     after: int  # the id of the last message that the subscriber does not need
 
 
-@query(Permission.VIEW, brief=True)
+@query(Permission.FOLLOW, brief=True)
 def subscribe(context: QueryContext, tables: Collection[str], after: int | None) -> Subscription:
     """With no `tables`, to all that the actor may follow. With no `after`, from now on."""
     actor = as_now(context.cache, context.actor)
-    allowed, latest = tables_to_follow(context.cache, actor), last_id_at(context.cache.position)
+    allowed, latest = tables_of(context.cache, actor), last_id_at(context.cache.position)
     for name in tables:
-        if allowed is not None and name.casefold() not in allowed:
-            raise Forbidden(_("{who} may not follow {table}.", who=actor.name, table=name), "table")
+        require_table(context.cache, actor, name)
         context.table(name)
     if after is not None and after > latest:
         text = _(

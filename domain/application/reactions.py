@@ -25,7 +25,7 @@ from domain.model.tray import Tray
 # It is given the aggregate, and the latest of its new events that are of the row's kinds.
 Reaction = Callable[[CommandContext, Any, Any], None]
 _CLOSED: set[type[Event]] = {events.Settled, events.Voided}
-_PLAY = set(EVENT_TYPES.values()) - {events.BetsChanged}
+_PLAY = set(EVENT_TYPES.values()) - {events.BetsChanged, events.TerminalTaken}
 _OF_WHAT_IS_OUTSTANDING: set[type[Event]] = {
     marker.Issued,
     marker.Repaid,

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from domain.game.cards import Card, code_of
 from domain.game.drawing import codes_of
 from domain.game.paytable import Payout
-from domain.model.book import Chair, Spot
+from domain.model.book import Chair, Spot, on_the_felt
 from domain.model.deal import Origin
 from domain.model.round_state import Aftermath, Flag, RoundState
 from domain.model.ruling import Action
@@ -18,7 +18,7 @@ def marks_after(round_: RoundState, payouts: Mapping[Spot, Payout]) -> Mapping[C
     if round_.closed_at or round_.rules.commission_taken != "marked":
         return round_.marks
     marks: Counter[Chair] = Counter()
-    for spot, payout in payouts.items():
+    for spot, payout in on_the_felt(payouts).items():
         marks[spot.chair] += payout.commission
     return +marks
 

@@ -31,6 +31,7 @@ _TYPED_FIELDS = {
     "name": _("name"),
     "note": _("note"),
     "reason": _("reason"),
+    "reference": _("reference"),
     "seat": _("seat"),
 }
 

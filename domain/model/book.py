@@ -1,10 +1,10 @@
 """A round's bets: what lies where, and how it came to lie there."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from domain.errors import BadValue, WrongMoment
 from domain.game.bets import KINDS
@@ -12,9 +12,11 @@ from domain.game.money import MAX_MINOR_UNITS, Currency
 from domain.game.rules import PATRONS_PER_SEAT, Rules
 from domain.language import _, joined, ngettext
 from domain.model.message import Message, facts_of
+from domain.model.terminal import terminal_of
 
 MAX_ENTRIES = 2000
 _MOST_NAMED = 5
+T = TypeVar("T")
 
 
 class Chair(NamedTuple):
@@ -26,6 +28,8 @@ class Chair(NamedTuple):
     @property
     def label(self) -> str:
         """As it follows the word "seat"."""
+        if terminal := terminal_of(self.seat):
+            return _("terminal {number}", number=terminal)
         return _("{seat}, patron {slot}", **self._asdict()) if self.slot > 1 else self.seat
 
 
@@ -231,9 +235,15 @@ def check_chair(chair: Chair, rules: Rules) -> None:
         )
 
 
-def check_spots(stakes: Stakes, rules: Rules) -> None:
+def on_the_felt(amounts: Mapping[Spot, T]) -> dict[Spot, T]:
+    return {spot: amount for spot, amount in amounts.items() if not terminal_of(spot.seat)}
+
+
+def check_spots(stakes: Stakes, rules: Rules, terminals: Container[str] = ()) -> None:
+    """`terminals` are the seats that may be named beside the rules' own."""
     for spot, stake in stakes.items():
-        check_chair(spot.chair, rules)
+        if spot.seat not in terminals or spot.slot != 1:
+            check_chair(spot.chair, rules)
         if spot.kind not in rules.bets:
             kinds = ", ".join(rules.bets)
             raise BadValue(

@@ -74,6 +74,7 @@ class Round(RoundBetting, RoundDebts):
         flags: list[Flag],
         moment: Moment,
         keyed: bool = True,
+        countdown: int = 0,
     ) -> "Round":
         return cls._begin(
             events.Opened,
@@ -90,6 +91,7 @@ class Round(RoundBetting, RoundDebts):
             patrons=patrons,
             flags=[flag.value for flag in flags],
             keyed=keyed,
+            countdown=countdown if moment.by else 0,  # a card that opens it also ends its betting
         )
 
     def join(self, moment: Moment) -> None:

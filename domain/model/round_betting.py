@@ -15,6 +15,7 @@ from domain.model.book import (
 from domain.model.limits import check_approved, stakes_outside, totals_outside
 from domain.model.rolling import Programme
 from domain.model.round_state import RoundState
+from domain.model.terminal import COUNTDOWN, AtTerminal
 
 
 class RoundBetting(RoundState):
@@ -28,13 +29,14 @@ class RoundBetting(RoundState):
         undoes: str | None = None,
         approval: str | None = None,
         kept_minimums: Stakes | None = None,
+        terminal: AtTerminal | None = None,
     ) -> None:
         """Set the stake of each spot in `wanted`, all of them or none."""
         if self.book.has_served(key, request):
             return
         self.check_keyed()
-        check_spots(wanted, self.rules)
-        if not self.takes_bets:
+        check_spots(wanted, self.rules, [terminal.seat] if terminal else ())
+        if not self.takes_bets or self.is_time_up(moment.steady):
             raise LateBet(_("No more bets: betting on this round has closed."))
         if len(self.book.entries) >= MAX_ENTRIES:
             raise WrongMoment(
@@ -50,6 +52,8 @@ class RoundBetting(RoundState):
         changes = changes_between({spot: book.stakes.get(spot, 0) for spot in wanted}, wanted)
         others = [c for c in changes if book.entered_by.get(spot_of(c), set()) - {moment.by}]
         owners = {name for c in others for name in book.entered_by[spot_of(c)] if name != moment.by}
+        if terminal and terminal.seat not in self.terminals:
+            self._record(events.TerminalTaken, moment, slot=1, **terminal._asdict())
         self._record(
             events.BetsChanged,
             moment,
@@ -61,6 +65,18 @@ class RoundBetting(RoundState):
         )
         if others:
             self._record(events.OthersBetChanged, moment, changes=others, entered_by=sorted(owners))
+
+    def check_terminal(self, terminal: AtTerminal, device: str) -> None:
+        """A terminal has one patron in a round, so that its money has one wallet to go to."""
+        if user := self.terminals.get(terminal.seat):
+            patron = self.patrons.get(Chair(terminal.seat))
+            if (*user, patron) != (device, terminal.reference, terminal.patron):
+                text = _("That terminal has bet on this round for somebody else.")
+                raise WrongMoment(text, "reference")
+
+    def close_if_time_is_up(self, moment: Moment) -> None:
+        if self.is_time_up(moment.steady):
+            self.close_betting(moment.caused_by(COUNTDOWN))
 
     def set_programme(self, chair: Chair, programme: Programme | None, moment: Moment) -> None:
         if self.is_closed:
@@ -83,6 +99,7 @@ class RoundBetting(RoundState):
             self._record(events.BettingClosed, moment)
 
     def reopen_betting(self, moment: Moment) -> None:
+        self.close_if_time_is_up(moment)
         if self.takes_bets:
             return
         if not self.can_reopen_betting:

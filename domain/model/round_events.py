@@ -25,6 +25,7 @@ from domain.model.round_state import (
 )
 from domain.model.round_state import Paid as Paid
 from domain.model.ruling import RulingFields
+from domain.model.terminal import TerminalUser
 
 
 class Opened(Created):
@@ -41,10 +42,11 @@ class Opened(Created):
     patrons: list[Seated]
     flags: list[str]
     keyed: bool  # if not, bets lie on the felt and are never entered
+    countdown: int  # the seconds for which it takes bets, or 0 for no limit
 
     @staticmethod
     def upcast_v1_v2(state: dict[str, Any]) -> None:
-        state["keyed"] = True
+        state.update(keyed=True, countdown=0)
 
 
 class DealerJoined(Event):
@@ -79,6 +81,21 @@ class ProgrammeSet(Event):
         round_.programmes.pop(Chair(self.seat, self.slot), None)
         if self.programme:
             round_.programmes[Chair(self.seat, self.slot)] = Programme(*self.programme)
+
+
+class TerminalTaken(Event):
+    """`by` is the device that bets for it in this round."""
+
+    TOPIC = "Round.TerminalTaken"
+    seat: str
+    slot: int
+    reference: str
+    patron: str | None
+
+    def apply(self, round_: RoundState) -> None:
+        round_.terminals[self.seat] = TerminalUser(self.by or "", self.reference)
+        if self.patron:
+            round_.patrons[Chair(self.seat, self.slot)] = self.patron
 
 
 class BetsChanged(Event):
@@ -164,6 +181,7 @@ class BettingReopened(Event):
 
     def apply(self, round_: RoundState) -> None:
         round_.betting_closed, round_.betting_closed_by = False, None
+        round_.reopened = self.moment
         round_.is_notable = True
 
 

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import TypedDict
 
 from domain.game.drawing import Layout
@@ -13,13 +13,14 @@ from domain.game.outcome import Outcome
 from domain.game.paytable import Payout
 from domain.game.stored_rules import stored_rules
 from domain.language import Labelled, _, pgettext
-from domain.model.base import Aggregate
+from domain.model.base import Aggregate, Moment
 from domain.model.book import Book, Chair, Entry, Seated, Spot
 from domain.model.deal import Deal
 from domain.model.debt import Debt
 from domain.model.doubts import Doubt
 from domain.model.rolling import Programme, rolling_lost
 from domain.model.ruling import RulingFields
+from domain.model.terminal import TerminalUser
 
 
 class Status(Labelled):
@@ -118,6 +119,7 @@ class RoundState(Aggregate):
         flags: list[str],
         by: str | None,
         keyed: bool = True,
+        countdown: int = 0,
     ) -> None:
         self.table = table
         self.shoe = shoe
@@ -133,6 +135,7 @@ class RoundState(Aggregate):
             for one in patrons
             if "programme" in one
         }
+        self.terminals: dict[str, TerminalUser] = {}  # by their seats, once they have bet
         self.keyed = keyed
         self.opened_by = by  # None when its first card opened it
         self.status = Status.OPEN
@@ -142,6 +145,8 @@ class RoundState(Aggregate):
         self.deal = Deal()
         self.betting_closed = False
         self.betting_closed_by: str | None = None  # None if a card closed it
+        self.countdown = timedelta(seconds=countdown)
+        self.reopened: Moment | None = None  # the countdown then starts again
         self.late_after: datetime | None = None  # bets changed after this steady time are late
         self.payouts: Mapping[Spot, Payout] = {}
         self.marks: Mapping[Chair, int] = {}  # by its first settlement. A correction leaves them.
@@ -166,6 +171,20 @@ class RoundState(Aggregate):
     @property
     def takes_bets(self) -> bool:
         return self.status is Status.OPEN and not self.betting_closed
+
+    @property
+    def betting_closes_at(self) -> datetime | None:
+        opened = self.reopened.at if self.reopened else self.created_on
+        return opened + self.countdown if self.countdown else None
+
+    @property
+    def betting_closes_steady(self) -> datetime | None:
+        if not self.countdown:
+            return None
+        return (self.reopened.steady if self.reopened else self.began) + self.countdown
+
+    def is_time_up(self, steady: datetime) -> bool:
+        return (closes := self.betting_closes_steady) is not None and steady >= closes
 
     @property
     def may_have_stakes(self) -> bool:

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from domain.language import _, joined
 from domain.model.base import Aggregate
-from domain.model.book import Chair, Stakes
+from domain.model.book import Chair, Stakes, on_the_felt
 from domain.model.reader_wordings import Outage
 from domain.model.round import Round
 from domain.model.round_state import Flag
@@ -140,10 +140,10 @@ class Situation:
     def last_bets(self) -> Stakes:
         """What "repeat" repeats: the latest bets of the last few rounds, of those still here."""
         earlier = islice(self.rounds_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
-        last = next((round_ for round_ in earlier if round_.book.stakes), None)
+        last = next((round_ for round_ in earlier if on_the_felt(round_.book.stakes)), None)
         if last is None or self.has_closed_since(last):
             return {}
-        stakes = last.book.stakes
+        stakes = on_the_felt(last.book.stakes)
         return {spot: stakes[spot] for spot in stakes if not self.has_left(last, spot.chair)}
 
     def has_closed_since(self, round_: Round) -> bool:

@@ -13,6 +13,7 @@ class Role(Labelled):
     ADMIN = "admin", _("Admin")
     SURVEILLANCE = "surveillance", _("Surveillance")
     CASHIER = "cashier", _("Cashier")
+    DEVICE = "device", _("Device")
 
 
 class Staff(Aggregate):
@@ -22,6 +23,7 @@ class Staff(Aggregate):
         self.name = name
         self.role = Role(role)
         self.enabled = True
+        self.tables: list[str] = []  # the only ones at which it works, if it is a device
 
     @staticmethod
     def id_of(name: str) -> UUID:
@@ -38,6 +40,10 @@ class Staff(Aggregate):
     def set_enabled(self, enabled: bool, moment: Moment) -> None:
         if enabled != self.enabled:
             self._record(EnabledSet, moment, before=self.enabled, after=enabled)
+
+    def set_tables(self, tables: list[str], moment: Moment) -> None:
+        if tables != self.tables:
+            self._record(TablesSet, moment, before=self.tables, after=tables)
 
     def note_new_password(self, moment: Moment) -> None:
         self._record(PasswordSet, moment)
@@ -68,6 +74,15 @@ class EnabledSet(Event):
 
     def apply(self, staff: Staff) -> None:
         staff.enabled = self.after
+
+
+class TablesSet(Event):
+    TOPIC = "Staff.TablesSet"
+    before: list[str]
+    after: list[str]
+
+    def apply(self, staff: Staff) -> None:
+        staff.tables = self.after
 
 
 class PasswordSet(Event):

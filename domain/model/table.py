@@ -31,6 +31,8 @@ class Settings:
     video: str = ""  # see `video.py`
     pit: str = ""  # the group of tables that it is supervised with, if any
     keyed: bool = True  # if not, its bets are not entered: its win is counted, and patrons rated
+    terminals: int = 0
+    countdown: int = 0  # the seconds for which a round takes bets, or 0 for no limit
 
     @staticmethod
     def from_fields(fields: dict[str, Any]) -> "Settings":

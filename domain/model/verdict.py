@@ -158,7 +158,7 @@ def _stakes_that_stand(round_: RoundState, ruling: Ruling, struck: list[int]) ->
     stakes = round_.book.without(struck)
     if ruling.action is not Action.CORRECT_BETS:
         return stakes
-    check_spots(ruling.stakes, round_.rules)
+    check_spots(ruling.stakes, round_.rules, round_.terminals)
     corrected = {spot: stake for spot, stake in {**stakes, **ruling.stakes}.items() if stake}
     if corrected == stakes:
         raise BadValue(_("That changes no bet."), "stakes")

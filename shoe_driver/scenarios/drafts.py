@@ -10,7 +10,7 @@ from domain.game.cards import Card, face_of
 from domain.game.drawing import OPENING, PLACES, Layout, Place, layout_of, next_place, undue_card
 from domain.model import round_events as events
 from domain.model.base import Event
-from domain.model.book import Spot, spot_of
+from domain.model.book import Spot, on_the_felt, spot_of
 from domain.model.deal import Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.round import Round
@@ -80,7 +80,7 @@ class Drafts:
         is_stopped = round_.status in (Status.HELD, Status.VOID)
         faults = (self._misdeal(layout) or self._stop(layout)) * is_stopped
         rulings = [{"action": Action.VOID}] * (round_.status is Status.VOID)
-        draft = self._draft(layout, faults, rulings, round_.book.stakes)
+        draft = self._draft(layout, faults, rulings, on_the_felt(round_.book.stakes))
         if is_stopped:  # cards that come after the stop wait unplaced
             del draft["expect"]["player"], draft["expect"]["banker"]
         return draft
@@ -183,7 +183,7 @@ class Drafts:
                 "stake": round_.currency.plain(stake),
                 "member": (patron := round_.patrons.get(spot.chair)) and self._alias(patron),
             }
-            for spot, stake in stakes.items()
+            for spot, stake in on_the_felt(stakes).items()
         ]
 
     def _first_bets(self) -> dict[Spot, int]:
@@ -192,7 +192,7 @@ class Drafts:
         for ruled in reversed(self._rulings):
             if ruled.action == Action.CORRECT_BETS:
                 stakes |= {spot_of(change): change["before"] for change in ruled.changes}
-        return {spot: stake for spot, stake in stakes.items() if stake}
+        return {spot: stake for spot, stake in on_the_felt(stakes).items() if stake}
 
     def _first_closed_on(self) -> Layout:
         later = self._rulings[len(self._mending) :]

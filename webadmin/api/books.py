@@ -232,7 +232,7 @@ class AuditSignature(Reply):
     adjustments = many(AuditAdjustment)
 
 
-class Closing(Reply):
+class DayClosing(Reply):
     day = fields.Date()
     is_over = fields.Boolean()
     missing = many(Unfinished)
@@ -241,13 +241,13 @@ class Closing(Reply):
     audit = fields.Nested(AuditSignature, allow_none=True)
 
 
-@routes.get("/closing/<day>", audits.closing, Closing)
+@routes.get("/closing/<day>", audits.closing, DayClosing)
 def get_closing(day: str) -> object:
     """What a gaming day still lacks, and who has signed it."""
     return run(audits.closing, day_named(casino(), day))
 
 
-@routes.post("/closing/<day>/audit", audits.sign_audit, Closing, schemas.AuditSigning)
+@routes.post("/closing/<day>/audit", audits.sign_audit, DayClosing, schemas.AuditSigning)
 def sign_audit(given: Values, day: str) -> object:
     """Sign a day's audited figures. It can be done once."""
     run(audits.sign_audit, day_named(casino(), day), given["fingerprint"], given["accept_missing"])

@@ -25,6 +25,10 @@ def _limits() -> fields.Dict:
     return fields.Dict(fields.String(), fields.Nested(Offer), attribute="offers", metadata=meaning)
 
 
+def _closes_at() -> Time:
+    return Time(allow_none=True, metadata=about("With a countdown. A card may close it sooner."))
+
+
 class AtTable(Reply):
     table = fields.String()
     shoe = fields.Integer(allow_none=True)
@@ -47,6 +51,7 @@ class RoundMessage(InRound):
     currency = fields.String()
     keyed = fields.Boolean(metadata=about("If not, this table's bets are never entered."))
     limits = _limits()
+    betting_closes_at = _closes_at()
 
 
 class BettingClosedMessage(InRound):
@@ -55,6 +60,8 @@ class BettingClosedMessage(InRound):
 
 class BettingReopenedMessage(InRound):
     """The dealer takes bets again. No card has left the shoe."""
+
+    betting_closes_at = _closes_at()
 
 
 class CardMessage(InRound):
@@ -116,6 +123,8 @@ class SettledBet(SpotStake):
     commission = Money()
     change = Money(metadata=about("`net`, less the net of the round's settlement before."))
     patron = fields.String(allow_none=True, metadata=about("For the back office."))
+    terminal = fields.Integer(allow_none=True)
+    reference = fields.String(allow_none=True, metadata=about("The device's, for its patron."))
 
 
 class SettlementMessage(InRound):
@@ -123,7 +132,7 @@ class SettlementMessage(InRound):
 
     status = Choice(_CLOSED)
     currency = fields.String()
-    bets = many(SettledBet, metadata=about("One that a correction took away has a stake of 0."))
+    bets = many(SettledBet, metadata=about("One that a ruling took away has a stake of 0."))
     win = Money(allow_none=True, metadata=about("The house's, for the back office."))
 
 

@@ -136,6 +136,12 @@ class Debt(SeatSlot):
     reason = fields.String(allow_none=True, metadata=about("Why it was written off."))
 
 
+class TerminalTotals(Reply):
+    bets = fields.Integer()
+    staked = Money()
+    net = Money(allow_none=True, metadata=about("The patrons'. Null until the round closes."))
+
+
 class RoundState(Reply):
     id = fields.String()
     table = fields.String()
@@ -147,6 +153,7 @@ class RoundState(Reply):
     dealer = fields.String(allow_none=True)
     currency = fields.String(attribute="currency.code")
     takes_bets = fields.Boolean()
+    betting_closes_at = Time(allow_none=True, metadata=about("If the table has a countdown."))
     cards = fields.Dict(
         Choice(Place), fields.Nested(CardState), metadata=about("By place: P1, B1, P2, B2, P3, B3.")
     )
@@ -160,6 +167,7 @@ class RoundState(Reply):
     bets = many(BetState)
     bets_in_doubt = many(BetInDoubt, metadata=about("They may have come after the first card."))
     staked = Money()
+    terminals = fields.Nested(TerminalTotals, metadata=about("No other field includes their bets."))
     seats = many(SeatMoney, metadata=about("Empty until it is settled."))
     adjustments = many(Adjustment, metadata=about("What the latest correction changed."))
     revision = fields.Integer(metadata=about("A ruling names the revision that its author saw."))

@@ -32,6 +32,12 @@ class BetRecord(Reply):
     kind = fields.String()
     stake = _written(Money)
     net = _written(Money, nullable=True)
+    rolling = fields.Boolean(metadata=about("Given only if true: the stake is in rolling chips."))
+    terminal = fields.Integer(metadata=about("Given with `reference`, only for a terminal's bet."))
+    reference = fields.String()
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required = field_name not in ("rolling", "terminal", "reference")
 
 
 class RoundRecord(Reply):

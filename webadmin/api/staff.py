@@ -9,7 +9,15 @@ from domain.model.staff import Role, Staff
 from webadmin.api.replies import Reply, listing
 from webadmin.api.routes import Routes
 from webadmin.schemas.fields import Choice, Values, about
-from webadmin.schemas.staff import NewBadge, NewPassword, NewUser, OwnPassword, OwnPin, UserChange
+from webadmin.schemas.staff import (
+    DeviceTables,
+    NewBadge,
+    NewPassword,
+    NewUser,
+    OwnPassword,
+    OwnPin,
+    UserChange,
+)
 from webadmin.site.approvers import WrongPassword
 from webadmin.site.context import casino, run
 
@@ -20,6 +28,7 @@ class User(Reply):
     name = fields.String()
     role = Choice(Role)
     enabled = fields.Boolean()
+    tables = fields.List(fields.String(), metadata=about("Those of a device."))
     locked_out = fields.Boolean(metadata=about("For now, after too many wrong passwords."))
 
 
@@ -82,6 +91,13 @@ def change_user(given: Values, name: str) -> dict[str, object]:
     return get_user(name)
 
 
+@routes.put("/users/<name>/tables", staff.set_tables, User, DeviceTables)
+def set_device_tables(given: Values, name: str) -> dict[str, object]:
+    """Give a device the tables that it may follow and bet at, in place of any that it had."""
+    run(staff.set_tables, name, **given)
+    return get_user(name)
+
+
 routes.put("/users/<name>/password", staff.reset_password, takes=NewPassword).direct(
     "reset_password", "Give a user a new password. This lifts a lock-out, and ends their sessions."
 )
@@ -95,4 +111,4 @@ routes.delete("/users/<name>/badge", badges.remove_badge).direct(
 
 def _user(member: Staff, locked_out: bool) -> dict[str, object]:
     account = {"name": member.name, "role": member.role, "enabled": member.enabled}
-    return {**account, "locked_out": locked_out}
+    return {**account, "tables": member.tables, "locked_out": locked_out}

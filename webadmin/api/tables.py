@@ -43,6 +43,8 @@ class TableSettings(Reply):
     in_use = fields.Boolean(attribute="settings.in_use")
     pit = fields.String(attribute="settings.pit")
     keyed = fields.Boolean(attribute="settings.keyed")
+    terminals = fields.Integer(attribute="settings.terminals")
+    countdown = fields.Integer(attribute="settings.countdown")
     video = fields.String(attribute="settings.video")
 
 

@@ -11,7 +11,7 @@ from webadmin.cli import options
 from webadmin.cli.imports import import_staff
 from webadmin.cli.options import casino_in, data_option, database_option, progress_bar, say
 
-_ROLES = ("dealer", "supervisor", "auditor", "admin", "surveillance", "cashier")
+_ROLES = ("dealer", "supervisor", "auditor", "admin", "surveillance", "cashier", "device")
 _LONGEST_PASSWORD_LINE = 1000
 
 
@@ -59,6 +59,8 @@ def table() -> None:
 @click.option("--floor", default="main", show_default=True, help="The floor that reads it.")
 @click.option("--pit", default="", help="The pit that it belongs to.")
 @click.option("--unkeyed", is_flag=True, help="Its bets are not keyed, and its patrons are rated.")
+@click.option("--terminals", type=int, default=0, help="How many it has, up to 300.")
+@click.option("--countdown", type=int, default=0, help="Close betting after so many seconds.")
 def add_table(
     name: str,
     data: Path,
@@ -70,6 +72,8 @@ def add_table(
     floor: str,
     pit: str,
     unkeyed: bool,
+    terminals: int,
+    countdown: int,
 ) -> None:
     """Add a table. It records cards from then on, with or without a dealer."""
     from domain.application import tables
@@ -84,7 +88,15 @@ def add_table(
         # Another floor's devices are on another host.
         reader = make_reader(port, spoken, line, own_codes, must_exist=floor == DEFAULT_FLOOR)
         profile, own_rules = tables.profile_or_file(casino, rules)
-        settings = Settings(reader, profile, floor, pit=pit, keyed=not unkeyed)
+        settings = Settings(
+            reader,
+            profile,
+            floor,
+            pit=pit,
+            keyed=not unkeyed,
+            terminals=terminals,
+            countdown=countdown,
+        )
         name = tables.add_table(casino, Actor.system(), name, settings, port_identity, own_rules)
     say(f"Added {name}: {protocol} on {reader.port} at {reader.line}, with the rules {profile}.")
 
@@ -116,15 +128,33 @@ _password_option = click.option(
 @data_option
 @click.option("--role", required=True, type=click.Choice(_ROLES))
 @_password_option
-def add_user(name: str, data: Path, role: str, password_stdin: bool) -> None:
-    """Add a user."""
+@click.option("--table", "tables", multiple=True, help="One of a device's. It may be repeated.")
+def add_user(
+    name: str, data: Path, role: str, password_stdin: bool, tables: tuple[str, ...]
+) -> None:
+    """Add a user. A device has no password, and acts through a token."""
     from domain.application import staff
     from domain.application.access import Actor
     from domain.model.staff import Role
 
     with casino_in(data) as casino:
-        name = staff.add_user(casino, Actor.system(), name, Role(role), _password(password_stdin))
+        password = None if role == Role.DEVICE else _password(password_stdin)
+        name = staff.add_user(casino, Actor.system(), name, Role(role), password, tables)
     say(f"Added {name} as {role}.")
+
+
+@user.command("tables")
+@click.argument("name")
+@click.argument("tables", nargs=-1)
+@data_option
+def set_tables(name: str, tables: tuple[str, ...], data: Path) -> None:
+    """Give a device these tables, in place of any that it had."""
+    from domain.application.access import Actor
+    from domain.application.staff import accounts
+
+    with casino_in(data) as casino:
+        accounts.set_tables(casino, Actor.system(), name, tables)
+    say(f"{name} has {', '.join(tables) or 'no tables'}.")
 
 
 @user.command("password")

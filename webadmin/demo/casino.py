@@ -43,7 +43,9 @@ _ROUNDS_INTO_THE_SHOE = 24
 _FAULT_RATE = 0.04
 _WITH_CHEATS = simulation.Plan(rounds=90, tables=2, cheats=True)
 _CHEATS_CAME = timedelta(minutes=80)  # ago. They leave before the last half hour is dealt.
-_USERS: Mapping[Role, str] = {role: f"Visiting {role}" for role in Role if role is not Role.ADMIN}
+_USERS: Mapping[Role, str] = {
+    role: f"Visiting {role}" for role in Role if role not in (Role.ADMIN, Role.DEVICE)
+}
 _OWN_ALERTS = {
     AlertKind.LINK_DOWN: "The shoe was moved to another port",
     AlertKind.SUPERVISOR_ACCESS: "The account was made for the demo",

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from domain.application.audit.queries import log_length
 from domain.application.staff import badges, sessions
 from domain.application.staff.queries import has_staff, holds_own_badge
+from domain.clock import utc_text
 from domain.errors import BadValue, NotSignedIn, WrongMoment
 from domain.language import _
 from webadmin.schemas.page_requests import from_form
@@ -88,3 +89,9 @@ def health() -> ResponseReturnValue:
     """Open to all. Answers 503 if the database cannot be read."""
     log_length(casino())
     return {"status": "ok"}
+
+
+@blueprint.get("/time")
+def time() -> ResponseReturnValue:
+    """Open to all, for a countdown on a screen whose own clock is wrong."""
+    return {"time": utc_text(casino().clock())}

@@ -8,13 +8,15 @@ from domain.application import staff
 from domain.application.audit.queries import significant_events
 from domain.application.edits import fingerprint
 from domain.application.staff import badges, queries
+from domain.application.staff.accounts import set_tables
+from domain.application.tables.queries import tables_and_staff
 from domain.errors import SabotError
 from domain.language import _
 from domain.model.staff import Role, Staff
 from domain.views.log.significant import LogFilter
 from webadmin.schemas.fields import Request, Values
 from webadmin.schemas.page_requests import PageQuery, from_address
-from webadmin.schemas.staff import Label, NewBadge, NewPassword, NewUser, UserEdit
+from webadmin.schemas.staff import DeviceTablesForm, Label, NewBadge, NewPassword, NewUser, UserEdit
 from webadmin.site.context import run
 from webadmin.site.forms import Notice, Pages
 from webadmin.site.listing import Column, at_hand, wants_file, whole
@@ -57,6 +59,8 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
         "admin/user.html",
         user=member,
         seen=fingerprint(member.role, member.enabled),
+        tables=run(tables_and_staff)[0],
+        tables_seen=fingerprint(member.tables),
         locked=locked,
         roles=list(Role),
         has_badge=run(queries.holds_badge, name),
@@ -71,6 +75,12 @@ def user(name: str, problem: SabotError | None = None, secret: str | None = None
 def change(given: Values, name: str) -> Notice:
     run(staff.change_user, name, **given)
     return Notice(_("The account is saved."))
+
+
+@blueprint.form("/<name>/tables", set_tables, DeviceTablesForm, user)
+def give_tables(given: Values, name: str) -> Notice:
+    run(set_tables, name, **given)
+    return Notice(_("The device's tables are saved."))
 
 
 @blueprint.form("/<name>/password", staff.reset_password, NewPassword, user)

@@ -49,7 +49,8 @@ def needs(table: TableView) -> list[Need]:
 def at_stake(table: TableView) -> int:
     """On the open round, and on held ones that play has moved on from."""
     rounds = {each.id: each for each in (*table.awaiting_ruling, table.round) if each}
-    return sum(each.staked for each in rounds.values() if each.status in (Status.OPEN, Status.HELD))
+    undecided = (each for each in rounds.values() if each.status in (Status.OPEN, Status.HELD))
+    return sum(each.staked + each.terminals.staked for each in undecided)
 
 
 @blueprint.get("/")

@@ -20,7 +20,7 @@ from domain.files.round_exports import MEDIA_TYPES
 from domain.language import _
 from domain.model.ledger import LEDGER
 from domain.views.patrons.visits import Basis
-from domain.views.reports.figures import NAMES, OPTIONAL, OTHER_FLOWS, SUMS
+from domain.views.reports.figures import NAMES, OF_TERMINALS, OPTIONAL, OTHER_FLOWS, SUMS
 from domain.views.reports.parameters import BOOKS, DIMENSIONS, FILTERS
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import tray_tables
@@ -37,7 +37,13 @@ from webadmin.site.pits import chosen_pit
 blueprint = Pages("reports", __name__, url_prefix="/reports")
 _MOST_LINES = 1000
 _DAYS_AT_FIRST = 7
-_OF_TRAYS = (*OTHER_FLOWS, *OPTIONAL, "waived", "counted_win", "variance")
+_OF_TRAYS = (
+    *OTHER_FLOWS,
+    *(name for name in OPTIONAL if name not in OF_TERMINALS),
+    "waived",
+    "counted_win",
+    "variance",
+)
 _ROUNDS_BEHIND = {"voids": {"status": "void"}, "corrections": {"flag": "corrected"}}
 _ENTRIES_BEHIND = {
     **{m.figure: m.listing.name if m.listing else "slips" for m in LEDGER.values()},

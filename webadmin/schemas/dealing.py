@@ -1,8 +1,12 @@
 """What the dealer sends from the table, bets included."""
 
+from marshmallow import post_load, validate
+
+from domain.application.rounds.terminals import MOST_IN_A_BATCH, TerminalBet
 from domain.game.drawing import Place, Side
 from domain.game.rules import PATRONS_PER_SEAT
 from domain.model.book import Spot
+from domain.model.terminal import MOST_TERMINALS
 from webadmin.schemas.fields import (
     Choice,
     Face,
@@ -13,6 +17,7 @@ from webadmin.schemas.fields import (
     Values,
     Whole,
     about,
+    many,
     request_key,
 )
 from webadmin.schemas.staff import Approvable
@@ -73,6 +78,30 @@ class Bet(Ticket, SpotName):
 
 class Repeat(Ticket):
     seat = Text(40, load_default=None, metadata=about("Without it, every seat."))
+
+
+class GivenTerminalBet(Request):
+    key = request_key()
+    terminal = Whole(1, MOST_TERMINALS, required=True)
+    reference = Text(
+        80,
+        required=True,
+        metadata=about("The caller's own for its patron. The log keeps it for good."),
+    )
+    member_number = Text(40, load_default="")
+    kind = Text(40, required=True)
+    stake = Stake(required=True)
+    replace = Switch(
+        load_default=False, metadata=about("Set the stake instead of adding. 0 removes it.")
+    )
+
+    @post_load
+    def _as_bet(self, values: Values, **kwargs: object) -> TerminalBet:
+        return TerminalBet(**values)
+
+
+class TerminalBets(Request):
+    bets = many(GivenTerminalBet, required=True, validate=validate.Length(1, MOST_IN_A_BATCH))
 
 
 def spot(values: Values) -> Spot:

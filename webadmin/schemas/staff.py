@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from marshmallow import fields
+from marshmallow import fields, validate
 
 from domain.application.staff import accounts as staff
 from domain.model.staff import Role
@@ -39,6 +39,12 @@ class NewUser(Request):
         load_default=None,
         metadata=about("Without one, the user can act only through a token."),
     )
+    tables = fields.List(
+        Text(40),
+        load_default=list,
+        validate=validate.Length(max=2000),
+        metadata=about("Those of a device."),
+    )
 
 
 class UserChange(Request):
@@ -48,6 +54,16 @@ class UserChange(Request):
 
 class UserEdit(UserChange, Edit):
     role = Choice(Role, required=True)
+
+
+class DeviceTables(Edit):
+    tables = fields.List(Text(40), required=True, validate=validate.Length(max=2000))
+
+
+class DeviceTablesForm(Edit):
+    def read_form(self, form: Mapping[str, str]) -> Values:
+        """Each table has a box of its own."""
+        return {"tables": [table for name, table in form.items() if name.startswith("table-")]}
 
 
 class NewPassword(Request):

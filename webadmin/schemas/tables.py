@@ -10,16 +10,28 @@ from domain.language import _
 from domain.model.base import clean_name
 from domain.model.reader import Reader
 from domain.model.table import DEFAULT_FLOOR, Settings
+from domain.model.terminal import LONGEST_COUNTDOWN_SECONDS, MOST_TERMINALS
 from domain.model.video import LONGEST_TEMPLATE
 from shoe_driver.code_table import check_codes, parse_codes
 from shoe_driver.ports import make_reader
 from shoe_driver.protocols import DEFINED, PROTOCOLS, protocol_of
 from shoe_driver.reader_file import MAX_DEFINITION_BYTES, parse_definition
-from webadmin.schemas.fields import Choice, Request, Stake, Switch, Text, Values, about, judged_by
-from webadmin.schemas.page_requests import Edit
+from webadmin.schemas.fields import (
+    Choice,
+    Request,
+    Stake,
+    Switch,
+    Text,
+    Values,
+    Whole,
+    about,
+    judged_by,
+)
+from webadmin.schemas.page_requests import Edit, whole_number
 
 PROTOCOL_NAMES = (*PROTOCOLS, DEFINED)
 _READER_FIELDS = ("port", "protocol", "line", "codes")
+_OF_TERMINALS = ("terminals", "countdown")
 _NO_SETTINGS = Settings(Reader("", "", ""), "standard")
 _PORT = "A device such as /dev/ttyUSB0 or COM3, socket://HOST:PORT or rfc2217://HOST:PORT."
 
@@ -44,6 +56,12 @@ class TableChange(Request):
     in_use = Switch()
     pit = Text(40, metadata=about("Any name. Tables that share it are one pit."))
     keyed = Switch(metadata=about("If not, win comes from the counts, and patrons are rated."))
+    terminals = Whole(
+        0, MOST_TERMINALS, metadata=about("How many it has, beyond the felt's seats.")
+    )
+    countdown = Whole(
+        0, LONGEST_COUNTDOWN_SECONDS, metadata=about("Seconds of betting, or 0 for no limit.")
+    )
     video = Text(LONGEST_TEMPLATE, metadata=about("An address with a blank such as `{unix}`."))
 
     def read_form(self, form: Mapping[str, str]) -> Values:
@@ -55,6 +73,7 @@ class TableChange(Request):
             "keyed": "unkeyed" not in form,  # so that a form without the box keeps its bets
             "line": form.get("line", "").strip(),
             "floor": form.get("floor", "").strip() or DEFAULT_FLOOR,
+            **{n: whole_number(form[n].strip() or "0", n) for n in _OF_TERMINALS if n in form},
         }
 
 
@@ -126,5 +145,6 @@ def settings_from(given: Values, present: Settings = _NO_SETTINGS) -> Settings:
         spoken = protocol_of(reader)
         reader = make_reader(reader.port, spoken, reader.line, reader.codes, must_exist)
     profile = given.get("rules", present.profile)
-    others = {name: given[name] for name in ("in_use", "video", "pit", "keyed") if name in given}
+    plain = ("in_use", "video", "pit", "keyed", *_OF_TERMINALS)
+    others = {name: given[name] for name in plain if name in given}
     return replace(present, reader=reader, profile=profile, floor=floor, **others)

@@ -6,14 +6,15 @@ from datetime import date
 from domain.application.contexts import CommandContext
 from domain.application.rounds.play import Play
 from domain.model.base import Event, Moment
-from domain.model.book import Chair
+from domain.model.book import Chair, on_the_felt
 from domain.model.debt import due_of
 from domain.model.marker import Marker
 from domain.model.round import Round
-from domain.model.round_state import Status
+from domain.model.round_state import Paid, Status
 from domain.model.signed_day import Difference, SignedDay
 from domain.model.situation import tray_of
 from domain.model.table import Table
+from domain.model.terminal import terminal_of
 from domain.model.tray import Counted, Flow, Tray
 from domain.model.wordings import Adjustment
 
@@ -22,7 +23,8 @@ def book_in_tray(context: CommandContext, round_: Round, event: Event) -> None:
     """A correction is made good in chips, commission and all, so it leaves the marks alone."""
     play, marked = Play.at(context, round_.table), {} if round_.reversals else round_.marks
     if play.table.tray or marked:
-        win = sum(b["net"] for b in round_.taken_back) - sum(b["net"] for b in round_.paid)
+        win = sum(b["net"] for b in _in_chips(round_.taken_back))
+        win -= sum(b["net"] for b in _in_chips(round_.paid))
         tray = tray_for(context, play.table, event.moment)
         tray.book_round(round_.id, win, marked, event.moment, round_.rolling_taken.total())
     for chair in marked:
@@ -69,10 +71,12 @@ def owe_what_is_left(context: CommandContext, round_: Round, event: Event) -> No
         if not round_.is_closed or round_ is Play.at(context, round_.table).round:
             return
         dues.update({(chair, False): mark for chair, mark in round_.marks.items()})
-        for spot, stake in round_.book.stakes.items() if round_.status is Status.VOID else ():
+        for spot, stake in (
+            on_the_felt(round_.book.stakes).items() if round_.status is Status.VOID else ()
+        ):
             dues[spot.chair, spot.chair in round_.programmes] += stake
     for sign, bets in ((1, round_.paid), (-1, round_.taken_back)):
-        for bet in bets:
+        for bet in _in_chips(bets):
             chair = Chair(bet["seat"], bet["slot"])
             dues[chair, bet["net"] < 0 and chair in round_.programmes] += sign * bet["net"]
     in_order = sorted(dues, key=lambda due: (round_.rules.seats.index(due[0].seat), due))
@@ -92,6 +96,10 @@ def tray_for(context: CommandContext, table: Table, moment: Moment) -> Tray:
     if tray := tray_of(context.tx, table):
         return tray
     return context.tx.add(Tray.begin(table.name, table.begin_tray(moment), None, moment))
+
+
+def _in_chips(bets: list[Paid]) -> list[Paid]:
+    return [bet for bet in bets if not terminal_of(bet["seat"])]
 
 
 def _signed(context: CommandContext, day: date) -> SignedDay | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from domain.application.access import Actor, Permission, require
+from domain.application.access import Actor, Permission, require, require_table
 from domain.application.casino import Casino
 from domain.application.contexts import CommandContext
 from domain.application.patrons.exclusions import check_may_play
@@ -34,7 +34,7 @@ class Ticket(NamedTuple):
 _Wish = Callable[[Round, Situation], tuple[Stakes, str | None]]
 
 
-@needs(Permission.DEAL)
+@needs(Permission.BET)
 def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
     """Add chips to a spot."""
     if amount <= 0:
@@ -43,17 +43,17 @@ def place(casino: Casino, ticket: Ticket, spot: Spot, amount: int) -> None:
     def wish(round_: Round, _situation: Situation) -> tuple[Stakes, None]:
         return {spot: round_.book.stakes.get(spot, 0) + amount}, None
 
-    _bet(casino, ticket, _request(casino, Request.PLACE, spot, amount), wish, {spot: amount})
+    _bet(casino, ticket, request_for(casino, Request.PLACE, spot, amount), wish, {spot: amount})
 
 
-@needs(Permission.DEAL)
+@needs(Permission.BET)
 def change(casino: Casino, ticket: Ticket, spot: Spot, stake: int) -> None:
     """Set a spot's stake. A stake of 0 removes the bet."""
-    request = _request(casino, Request.CHANGE, spot, stake)
+    request = request_for(casino, Request.CHANGE, spot, stake)
     _bet(casino, ticket, request, lambda *_given: ({spot: stake}, None), {spot: stake})
 
 
-@needs(Permission.DEAL)
+@needs(Permission.BET)
 def undo(casino: Casino, ticket: Ticket) -> None:
     """Take back the actor's own latest request."""
 
@@ -64,7 +64,7 @@ def undo(casino: Casino, ticket: Ticket) -> None:
     _bet(casino, ticket, Request.UNDO(), wish, {})
 
 
-@needs(Permission.DEAL)
+@needs(Permission.BET)
 def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
     """Lay the last round's bets again, for one seat or all. A spot with a bet is left alone."""
 
@@ -89,8 +89,9 @@ def repeat(casino: Casino, ticket: Ticket, seat: str | None = None) -> None:
 
 def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots: Stakes) -> None:
     key = clean_text(ticket.key, "key", 80)
-    with casino.command(ticket.actor, Permission.DEAL) as context:
+    with casino.command(ticket.actor, Permission.BET) as context:
         round_ = get_by_id(context.tx, Round, ticket.round_id)
+        require_table(context.tx, ticket.actor, round_.table)
         round_.check_keyed()
         check_spots(named_spots, round_.rules)
         if round_.book.has_served(key, request):
@@ -98,22 +99,7 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
         play = Play.at(context, round_.table)
         if ticket.own_table_only:
             play.check_dealer(ticket.actor)
-        if lateness := _lateness(context, round_, play, key):
-            round_.note_late_bet(key, request, context.moment)
-            refusal: WrongMoment = LateBet(lateness)
-        elif fresh := play.renew_stale_round(context.moment):
-            refusal = WrongMoment(
-                _(
-                    "That bet was not taken: a new gaming day has begun. "
-                    "Enter it on round {round}, which is open now.",
-                    round=fresh.number,
-                )
-            )
-        else:
-            if obstacle := play.betting_obstacle(context.moment.at):
-                raise WrongMoment(_("No bets for now. {obstacle}", obstacle=obstacle))
-            if play.table.manual_entry.now == ticket.actor.name:
-                raise Forbidden(Refusal.MANUAL_BETS())
+        if not (refusal := refusal_to_keep(play, round_, key, request)):
             stakes, undoes = wish(round_, play)
             raised = (s.chair for s in stakes if stakes[s] > round_.book.stakes.get(s, 0))
             check_may_play(context, play.table, raised)
@@ -125,7 +111,28 @@ def _bet(casino: Casino, ticket: Ticket, request: str, wish: _Wish, named_spots:
     raise refusal
 
 
+def refusal_to_keep(play: Play, round_: Round, key: str, request: str) -> WrongMoment | None:
+    """Why a bet is not taken, where the refusal has left a record. Any other is raised."""
+    context = play.context
+    if lateness := _lateness(context, round_, play, key):
+        round_.note_late_bet(key, request, context.moment)
+        return LateBet(lateness)
+    if fresh := play.renew_stale_round(context.moment):
+        text = _(
+            "That bet was not taken: a new gaming day has begun. "
+            "Enter it on round {round}, which is open now.",
+            round=fresh.number,
+        )
+        return WrongMoment(text)
+    if obstacle := play.betting_obstacle(context.moment.at):
+        raise WrongMoment(_("No bets for now. {obstacle}", obstacle=obstacle))
+    if play.table.manual_entry.now == context.actor.name:
+        raise Forbidden(Refusal.MANUAL_BETS())
+    return None
+
+
 def _lateness(context: CommandContext, round_: Round, situation: Situation, key: str) -> str | None:
+    round_.close_if_time_is_up(context.moment)
     if round_.betting_closed or round_.is_closed or key in round_.book.refused_keys:
         return _("No more bets: betting on round {round} has closed.", round=round_.number)
     if context.has_backlog(situation.table):
@@ -136,11 +143,12 @@ def _lateness(context: CommandContext, round_: Round, situation: Situation, key:
 def _approver(context: CommandContext, ticket: Ticket) -> str | None:
     if ticket.approver is None:
         return None
+    require(context.tx, ticket.actor, Permission.DEAL)  # a device has no screen to approve at
     require(context.tx, ticket.approver, Permission.SUPERVISE)
     if ticket.approver.name == ticket.actor.name:
         raise Forbidden(Refusal.OWN_LIMITS())
     return ticket.approver.name
 
 
-def _request(casino: Casino, request: Request, spot: Spot, amount: int) -> str:
+def request_for(casino: Casino, request: Request, spot: Spot, amount: int) -> str:
     return request(chair=list(spot.chair), bet=spot.kind, amount=casino.currency.plain(amount))

@@ -124,6 +124,7 @@ class Play(Situation):
             flags,
             moment,
             self.table.settings.keyed,
+            self.table.settings.countdown,
         )
         self.round = self.context.tx.add(round_)
         return round_

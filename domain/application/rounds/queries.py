@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from functools import partial
+from typing import Any
 
-from domain.application.access import Permission
+from domain.application.access import Permission, require_table
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.model.round import Round
@@ -19,6 +20,18 @@ from domain.views.rounds.round_view import RoundView, round_view
 from domain.views.rounds.search import RoundPage, round_page
 
 kinds_of_bet = rows_query(Permission.VIEW, bet_labels)
+
+_FOR_STAFF = ("dealer", "proposed_by", "proposal", "reviewed_by", "declined")
+_LISTS_FOR_STAFF = (
+    "holds",
+    "bets_in_doubt",
+    "seats",
+    "adjustments",
+    "notes",
+    "reviews",
+    "debts",
+    "terminal_bets",
+)
 
 
 @query(Permission.VIEW)
@@ -42,6 +55,19 @@ def record(context: QueryContext, round_id: str) -> RoundRecord:
 @query(Permission.VIEW, brief=True)
 def round_state(context: QueryContext, round_id: str) -> RoundView:
     return round_view(get_by_id(context.cache, Round, round_id))
+
+
+@query(Permission.BET, brief=True)
+def round_for_bettor(context: QueryContext, round_id: str) -> RoundView:
+    """What a bet is answered with. A device is told of no staff, and only of its own bets."""
+    round_ = get_by_id(context.cache, Round, round_id)
+    require_table(context.cache, context.actor, round_.table)
+    view, name = round_view(round_), context.actor.name
+    if context.may(Permission.VIEW):
+        return view
+    own = [bet for bet in view.bets if name in bet.entered_by]
+    blanks: dict[str, Any] = {each: [] for each in _LISTS_FOR_STAFF} | dict.fromkeys(_FOR_STAFF)
+    return view._replace(bets=[bet._replace(entered_by=(name,)) for bet in own], **blanks)
 
 
 @query(Permission.VIEW)

@@ -1,5 +1,7 @@
 """Staff accounts: roles and passwords."""
 
+from collections.abc import Sequence
+
 from werkzeug.security import generate_password_hash
 
 from domain.application.access import SYSTEM_PREFIX, Actor, Permission
@@ -17,13 +19,20 @@ from domain.model.staff import Role, Staff
 from domain.model.table import Table
 from domain.model.wordings import Alarm, Refusal
 from domain.store import credentials
-from domain.views.directory import everyone, get_by_name
+from domain.views.directory import everyone, get_by_name, natural_order
 
 MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH = 8, 200
 
 
 @needs(Permission.MANAGE)
-def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str | None) -> str:
+def add_user(
+    casino: Casino,
+    actor: Actor,
+    name: str,
+    role: Role,
+    password: str | None,
+    tables: Sequence[str] = (),
+) -> str:
     """Without a password, the user can act only through a token. Returns the name as stored."""
     casino.permit(actor, Permission.MANAGE)
     hashed = None if password is None else hash_password(password)
@@ -33,6 +42,8 @@ def add_user(casino: Casino, actor: Actor, name: str, role: Role, password: str 
         if context.tx.find(Staff, Staff.id_of(name)):
             raise BadValue(_("There is already a user named {name!r}.", name=name), "name")
         staff = context.tx.add(Staff.add(name, role, context.moment))
+        if tables:
+            staff.set_tables(_tables_for(context, staff, tables), context.moment)
         tell_pit(context, staff, Alarm.SUPERVISOR_ROLE)
         if hashed:
             credentials.save_password_hash(context.tx.sql, name, hashed)
@@ -68,6 +79,24 @@ def change_user(
     if enabled:
         tell_pit(context, staff, Alarm.SUPERVISOR_ROLE)
     return True
+
+
+@command(Permission.MANAGE)
+def set_tables(
+    context: CommandContext, name: str, tables: Sequence[str], seen: str | None = None
+) -> None:
+    """All the tables of a device. `seen` is the fingerprint of those that it had."""
+    device = get_by_name(context.tx, Staff, name)
+    given = _tables_for(context, device, tables)
+    if given != device.tables:
+        check_unchanged(seen, _("the account of {name}", name=device.name), device.tables)
+        device.set_tables(given, context.moment)
+
+
+def _tables_for(context: CommandContext, device: Staff, tables: Sequence[str]) -> list[str]:
+    if device.role is not Role.DEVICE:
+        raise BadValue(_("Only a device is given tables."), "tables")
+    return sorted({get_by_name(context.tx, Table, each).name for each in tables}, key=natural_order)
 
 
 def change_account(context: CommandContext, staff: Staff, role: Role, enabled: bool) -> None:

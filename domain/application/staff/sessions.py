@@ -44,6 +44,7 @@ def judge_secret(
     with casino.store.read() as cache:
         staff = cache.find(Staff, Staff.id_of(name)) if name.isprintable() else None
         actor = Actor(staff.name, staff.role) if staff and staff.enabled else None
+        actor = actor if actor and actor.may(Permission.ACCOUNT) else None  # a device has tokens
         known_as = staff.name if staff else None
         if actor and not by_badge:
             hashed = credentials.password_hash(cache.sql, actor.name)

@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from domain.application.access import Actor
+from domain.application.access import Actor, tables_of
 from domain.application.casino import Casino
-from domain.application.feed import tables_to_follow
 from domain.application.staff.sessions import note_use, user_of
 from domain.store.credentials import GrantKind, grants_for
 
@@ -31,6 +30,6 @@ def watchers(
             if grant.kind is GrantKind.DISPLAY:
                 found[secret] = Watcher(None, frozenset([grant.subject.casefold()]))
             elif actor := user_of(casino, cache, grant):
-                found[secret] = Watcher(actor, tables_to_follow(cache, actor))
+                found[secret] = Watcher(actor, tables_of(cache, actor))
     note_use(casino, [grants[secret] for secret in at_work if secret in found])
     return found

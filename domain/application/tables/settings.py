@@ -20,6 +20,7 @@ from domain.model.base import clean_name
 from domain.model.profile import Profile
 from domain.model.reader_wordings import Cause
 from domain.model.table import Settings, Table
+from domain.model.terminal import LONGEST_COUNTDOWN_SECONDS, MOST_TERMINALS
 from domain.model.video import clean_template
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
@@ -28,6 +29,8 @@ from domain.views.directory import everyone, get_by_name, names
 # Two spellings of one port give one identity. The driver knows how.
 PortIdentity = Callable[[str], str]
 _NOT_THE_FLOORS: dict[str, Any] = {
+    "terminals": 0,
+    "countdown": 0,
     "profile": "",
     "video": "",
     "pit": "",
@@ -222,6 +225,11 @@ def _checked(
     settings = replace(settings, profile=stored_rules(rules).name, floor=clean_name(settings.floor))
     pit = _spelt_as_before(context, clean_name(settings.pit)) if settings.pit.strip() else ""
     settings = replace(settings, video=clean_template(settings.video), pit=pit)
+    for field, most in ("terminals", MOST_TERMINALS), ("countdown", LONGEST_COUNTDOWN_SECONDS):
+        if not 0 <= getattr(settings, field) <= most:
+            raise BadValue(_("Give a number from 0 to {most}.", most=most), field)
+    if settings.terminals and not settings.keyed:
+        raise BadValue(_("A table whose bets are not keyed can have no terminals."), "terminals")
     if settings.reader.port and settings.in_use:
         line = _line_of(settings, port_identity)
         for other in everyone(context.tx, Table):

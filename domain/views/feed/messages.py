@@ -50,10 +50,15 @@ class Opening(NamedTuple):
     currency: str
     keyed: bool
     offers: Mapping[str, Offer]
+    betting_closes_at: datetime | None
 
 
 class Bare(NamedTuple):
     """Its kind says it all."""
+
+
+class Reopening(NamedTuple):
+    betting_closes_at: datetime | None
 
 
 class CardSeen(NamedTuple):
@@ -90,6 +95,8 @@ class SettledBet(NamedTuple):
     change: int  # of `net`, since the round's settlement before this one
     patron: str | None
     entered_by: frozenset[str]
+    terminal: int | None
+    reference: str | None
 
 
 class Settlement(NamedTuple):
@@ -104,7 +111,9 @@ class ShoeNews(NamedTuple):
     last_round: int | None = None
 
 
-Body = Limits | Opening | Bare | CardSeen | Hold | Ruling | Ending | Settlement | ShoeNews
+Body = (
+    Limits | Opening | Reopening | Bare | CardSeen | Hold | Ruling | Ending | Settlement | ShoeNews
+)
 
 
 class Message(NamedTuple):

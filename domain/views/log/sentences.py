@@ -149,6 +149,8 @@ def _values_of(event: Event, currency: Currency) -> dict[str, Any]:
         case table.RulesChanged() | profile.Changed():
             rules = [tomllib.loads(t, parse_float=Decimal) for t in (event.before, event.after)]
             return {"differences": _differences(*rules)}
+        case staff.TablesSet():
+            return {"after": joined(event.after, ", ") or _("none")}
         case staff.Added():
             return {"role": Role(event.role).word}
         case staff.RoleChanged():

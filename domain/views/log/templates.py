@@ -24,12 +24,15 @@ from domain.model import (
 from domain.model import round_events as round_
 from domain.model.base import Event
 from domain.model.deal import Origin
+from domain.model.terminal import COUNTDOWN
 
 _REASON = N_("Reason: {reason}")
 _ALWAYS: dict[type[Event], str] = {
     round_.DealerJoined: N_("{by} took over as dealer."),
     round_.OthersBetChanged: N_("{by} changed a bet that {entered_by} had entered: {changes}."),
     round_.LimitsPassed: N_("{by} let a correction pass the limits: {changes}."),
+    round_.TerminalTaken: N_("{by} bets at {seat} for its reference {reference}."),
+    staff.TablesSet: N_("{by} gave the device these tables: {after}."),
     round_.BettingReopened: N_("{by} reopened the betting."),
     round_.LateBetRefused: N_("A late request by {by} was refused: {request}."),
     round_.LateBetFound: N_(
@@ -236,6 +239,8 @@ def _of_cards(event: Event) -> str | None:
                 "The shoe's first reading opened round {number} of shoe {shoe}, under the rules "
                 "“{rules}”."
             )
+        case round_.BettingClosed() if event.by == COUNTDOWN:
+            return N_("The countdown closed betting.")
         case round_.BettingClosed():
             return (
                 N_("{by} called no more bets.")

@@ -21,7 +21,7 @@ from domain.store.database import Connection, Row
 from domain.views.money.theo import RuleBook, house_edges
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.sums import days_with_figures
-from domain.views.rows.schema import IS_SETTLED, bets, rounds
+from domain.views.rows.schema import AT_A_TERMINAL, IS_SETTLED, bets, rounds
 
 DEVIATIONS = 1.96  # 95% of a normal distribution lies within
 MOST_POINTS = 400
@@ -93,7 +93,7 @@ def _stakes(sql: Connection, query: ReportQuery) -> Iterator[Row]:
             replace(query, from_day=day, to_day=day)
             .rounds(with_bets=True, between=(bindparam("hour"), bindparam("end")))
             .add_columns(*keys, func.sum(bets.c.stake), func.sum(bets.c.net))
-            .where(IS_SETTLED)
+            .where(IS_SETTLED, ~AT_A_TERMINAL)
             .group_by(*keys)
             .order_by(*keys)
         )

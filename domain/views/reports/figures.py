@@ -13,7 +13,8 @@ from domain.model.signed_day import SignedFigures
 _FLOWS = tuple(movement.figure for movement in LEDGER.values())
 OTHER_FLOWS = tuple(m.figure for f, m in LEDGER.items() if f is not Flow.DROP and not m.optional)
 # Given only where they are not 0, and after the others, so that no file's columns move.
-OPTIONAL = tuple(movement.figure for movement in LEDGER.values() if movement.optional)
+OF_TERMINALS = ("terminal_turnover", "terminal_win")
+OPTIONAL = (*(movement.figure for movement in LEDGER.values() if movement.optional), *OF_TERMINALS)
 _OF_BETS = ("rounds", "rounds_per_hour", "turnover", "drop", "win", "hold", "theo", "commission")
 # In the order in which they are shown.
 NAMES = (*_OF_BETS, "waived", "voids", "corrections", *OTHER_FLOWS, "counted_win", "variance")
@@ -47,6 +48,8 @@ class Figures:
     win_by_counts: int | None = None
     unkeyed_drop: int | None = None
     drop_in_counts: int | None = None  # of the periods that gave `win_by_counts`
+    terminal_turnover: int = 0  # no other figure but the counts of rounds includes these two
+    terminal_win: int = 0
     flows: Mapping[str, int] = field(default_factory=dict)  # by the ledger's figures
 
     @staticmethod

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from domain.model.round import Round
 from domain.model.signed_day import Adjusted, SignedDay
+from domain.model.terminal import terminal_of
 from domain.store.aggregate_cache import AggregateCache
 from domain.views.money.theo import theo_of_paid
 from domain.views.reports.figures import Figures
@@ -67,8 +68,12 @@ def _change(cache: AggregateCache, event: Adjusted) -> Figures:
         round_ = cache.get(Round, UUID(event.round))
         if not round_.keyed:
             change = replace(change, unkeyed_rounds=change.rounds)
-        for sign, bets in (-1, event.before), (1, event.after):
+        for sign, paid in (-1, event.before), (1, event.after):
+            bets = [bet for bet in paid if not terminal_of(bet["seat"])]
+            others = [bet for bet in paid if terminal_of(bet["seat"])]
             change += Figures(
+                terminal_turnover=sign * sum(bet["stake"] for bet in others),
+                terminal_win=-sign * sum(bet["net"] for bet in others),
                 turnover=sign * sum(bet["stake"] for bet in bets),
                 win=-sign * sum(bet["net"] for bet in bets),
                 commission=sign * sum(bet["commission"] for bet in bets),

@@ -18,7 +18,7 @@ from domain.views.money.theo import RuleBook
 from domain.views.reports.figures import OF_UNKEYED, Figures
 from domain.views.reports.query import ReportQuery
 from domain.views.rows import schema
-from domain.views.rows.schema import IS_SETTLED, OF_ROUND, READ_TABLES, bets, rounds
+from domain.views.rows.schema import AT_A_TERMINAL, IS_SETTLED, OF_ROUND, READ_TABLES, bets, rounds
 
 Key = tuple[str | None, ...]  # a value for each dimension in `by`
 Sums = dict[Key, Figures]
@@ -120,12 +120,15 @@ def play_sums(sql: Connection, query: ReportQuery) -> Sums:
     ):
         sums[tuple(key)] += Figures(settled, voids, corrected, ms or 0, unkeyed_rounds=not_keyed)
     money = map(func.sum, bets.c["stake", "net", "commission"])
-    for *key, rules, kind, position, stake, net, commission in _grouped(
+    for *key, rules, kind, at_terminals, position, stake, net, commission in _grouped(
         sql,
         query.rounds(with_bets=True).where(IS_SETTLED),
-        [*keys, _round.rules, bets.c.kind],
+        [*keys, _round.rules, bets.c.kind, AT_A_TERMINAL],
         [func.min(_round.position), *money],
     ):
+        if at_terminals:
+            sums[tuple(key)] += Figures(terminal_turnover=stake, terminal_win=-net)
+            continue
         theo = book.theo(rules, position, kind, stake)
         sums[tuple(key)] += Figures(
             turnover=stake, win=-net, commission=commission, exact_theo=theo

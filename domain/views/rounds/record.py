@@ -7,6 +7,7 @@ from domain.game.cards import Card, code_of, total
 from domain.game.drawing import PLACES_OF, Layout, Side
 from domain.model.book import Spot
 from domain.model.round_state import RoundState, Status
+from domain.model.terminal import terminal_of
 
 
 class BetRecord(TypedDict):
@@ -17,6 +18,8 @@ class BetRecord(TypedDict):
     stake: str
     net: str | None
     rolling: NotRequired[bool]  # given only if true
+    terminal: NotRequired[int]  # given with `reference`, only for a terminal's bet
+    reference: NotRequired[str]
 
 
 class RoundRecord(TypedDict):
@@ -70,10 +73,15 @@ def round_record(round_: RoundState) -> RoundRecord:
 
 
 def spots_in_order(round_: RoundState) -> list[Spot]:
+    """The felt's seats, and then the terminals."""
     seats, kinds = round_.rules.seats, list(round_.rules.bets)
-    return sorted(
-        round_.book.stakes, key=lambda s: (seats.index(s.seat), s.slot, kinds.index(s.kind))
-    )
+
+    def place(spot: Spot) -> tuple[int, int, int]:
+        terminal = terminal_of(spot.seat)
+        seat = len(seats) + terminal if terminal else seats.index(spot.seat)
+        return seat, spot.slot, kinds.index(spot.kind)
+
+    return sorted(round_.book.stakes, key=place)
 
 
 def net_of(round_: RoundState, spot: Spot) -> int | None:
@@ -116,4 +124,6 @@ def _bet(round_: RoundState, spot: Spot) -> BetRecord:
     )
     if spot.chair in round_.programmes:
         record["rolling"] = True
+    if terminal := terminal_of(spot.seat):
+        record["terminal"], record["reference"] = terminal, round_.terminals[spot.seat].reference
     return record

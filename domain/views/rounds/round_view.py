@@ -12,12 +12,13 @@ from domain.game.outcome import Outcome
 from domain.game.paytable import working
 from domain.game.rules import Rules
 from domain.language import _
-from domain.model.book import Chair, Change, Spot, in_words
+from domain.model.book import Chair, Change, Spot, in_words, on_the_felt
 from domain.model.deal import Fate, Origin
 from domain.model.debt import Debt
 from domain.model.rolling import rolling_lost
 from domain.model.round_state import Declined, Flag, Remark, RoundState, Status, nets_of
 from domain.model.ruling import Action, Ruling
+from domain.model.terminal import terminal_of
 from domain.model.verdict import fitting_actions
 from domain.views.rounds.record import known_total, net_of, spots_in_order
 
@@ -47,6 +48,21 @@ class BetView(NamedTuple):
     working: str | None
     entered_by: tuple[str, ...] = ()  # those who entered it, other than the round's dealers
     rolling: bool = False
+
+
+class TerminalBet(NamedTuple):
+    terminal: int
+    reference: str
+    patron: str | None
+    kind: str
+    stake: int
+    net: int | None
+
+
+class TerminalTotals(NamedTuple):
+    bets: int
+    staked: int
+    net: int | None  # the patrons'
 
 
 class BetInDoubt(NamedTuple):
@@ -131,6 +147,14 @@ class RoundView(NamedTuple):
     can_reopen_betting: bool
     struck_chips: Mapping[Spot, int]
     keyed: bool  # whether its table's bets are
+    terminal_bets: list[TerminalBet]  # which are no part of `bets`, `seats` or `adjustments`
+    betting_closes_at: datetime | None
+
+    @property
+    def terminals(self) -> TerminalTotals:
+        bets = self.terminal_bets
+        net = sum(bet.net or 0 for bet in bets) if self.closed_at else None
+        return TerminalTotals(len(bets), sum(bet.stake for bet in bets), net)
 
     @property
     def staked(self) -> int:
@@ -140,7 +164,8 @@ class RoundView(NamedTuple):
 def round_view(round_: RoundState, worked: bool = True) -> RoundView:
     """Wording how each payout was `worked` out takes half the time."""
     deal, visible = round_.deal, round_.visible
-    bets = [_bet(round_, spot, worked) for spot in spots_in_order(round_)]
+    spots = spots_in_order(round_)
+    bets = [_bet(round_, spot, worked) for spot in spots if not terminal_of(spot.seat)]
     shown_in_queue = deal.queue_turned if round_.is_concealed else len(deal.queue)
     return RoundView(
         id=str(round_.id),
@@ -203,7 +228,9 @@ def round_view(round_: RoundState, worked: bool = True) -> RoundView:
         debts=list(round_.debts),
         can_reopen_betting=round_.can_reopen_betting,
         keyed=round_.keyed,
-        struck_chips=round_.book.struck_chips(),
+        struck_chips=on_the_felt(round_.book.struck_chips()),
+        terminal_bets=[_terminal_bet(round_, spot) for spot in spots[len(bets) :]],
+        betting_closes_at=round_.betting_closes_at,
     )
 
 
@@ -215,7 +242,7 @@ def adjustments(
     rolling: Container[Chair] = (),
 ) -> list[Adjustment]:
     was_lost, is_lost = rolling_lost(before, rolling), rolling_lost(after, rolling)
-    chairs = {spot.chair for spot in (*before, *after)}
+    chairs = {spot.chair for spot in on_the_felt({**before, **after})}
     return [
         Adjustment(
             *chair,
@@ -261,6 +288,12 @@ def _bet(round_: RoundState, spot: Spot, worked: bool) -> BetView:
         entered_by=tuple(sorted(round_.book.entered_by.get(spot, set()) - round_.dealers)),
         rolling=spot.chair in round_.programmes,
     )
+
+
+def _terminal_bet(round_: RoundState, spot: Spot) -> TerminalBet:
+    who = round_.terminals[spot.seat].reference, round_.patrons.get(spot.chair)
+    money = round_.book.stakes[spot], net_of(round_, spot)
+    return TerminalBet(terminal_of(spot.seat) or 0, *who, spot.kind, *money)
 
 
 def _seats(rules: Rules, bets: list[BetView]) -> list[SeatMoney]:

@@ -45,7 +45,7 @@ def _time(text: str) -> None:
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("at", "opened_at", "raised_at", "requested_at"), _time),
     **dict.fromkeys(("seated_at", "left_at", "ended_at", "pulled_at"), _time),
-    **dict.fromkeys(("seated_steady", "left_steady", "closed_steady"), _time),
+    **dict.fromkeys(("seated_steady", "left_steady", "closed_steady", "closes_steady"), _time),
     **dict.fromkeys(
         ("day", "gaming_day", "until", "made_on", "transferred_on"), date.fromisoformat
     ),

@@ -78,7 +78,8 @@ def _fingerprint(aggregate: Aggregate) -> Hashable | None:
         return None
     if aggregate.flags or aggregate.holds or aggregate.is_notable:
         return None
-    return aggregate.is_blank, aggregate.dealer
+    countdown = aggregate.betting_closes_steady, aggregate.betting_closed
+    return aggregate.is_blank, aggregate.dealer, countdown if countdown[0] else None
 
 
 READ_ROWS = Projection(project, _fingerprint)

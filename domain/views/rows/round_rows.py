@@ -15,6 +15,7 @@ import orjson
 from sqlalchemy import bindparam, delete, insert, select
 
 from domain.clock import utc_text
+from domain.model.book import Spot, on_the_felt
 from domain.model.round import Round
 from domain.model.round_state import Status
 from domain.store.database import Connection
@@ -23,6 +24,7 @@ from domain.store.statements import Upsert, select_among
 from domain.views.rounds.record import net_of, round_record
 from domain.views.rows.schema import (
     bets,
+    countdowns,
     owing,
     rolling_bets,
     rounds,
@@ -84,6 +86,11 @@ _PUT_ROUND = Upsert(rounds, only=[each.name for each in rounds.c if each.name no
 _DROP_ROUND = delete(rounds).filter_by(position=bindparam("position"))
 _ADD_BET, _DROP_BETS = insert(bets), delete(bets).filter_by(round=bindparam("position"))
 _ADD_SIDE_BET, _PUT_UNKEYED = Upsert(side_bets), Upsert(unkeyed_rounds, only=["status"])
+_PUT_COUNTDOWN, _DROP_COUNTDOWN = (
+    Upsert(countdowns),
+    delete(countdowns).filter_by(id=bindparam("id")),
+)
+_DUE = select(countdowns.c.id).where(countdowns.c.closes_steady <= bindparam("now"))
 _ADD_ROLLING = insert(rolling_bets)
 _DROP_ROLLING = delete(rolling_bets).filter_by(round_id=bindparam("round_id"))
 _ADD_TO_DAY = Upsert(table_days, adding=_Share._fields)
@@ -98,10 +105,24 @@ def project_rounds(sql: Connection, changed: Sequence[Round]) -> None:
         if rows[identity].status is None:
             for kind, label in round_.rules.own_labels.items():
                 sql.execute(_ADD_SIDE_BET, {"kind": kind, "label": label})
+        if round_.betting_closes_steady:
+            _project_countdown(sql, round_, round_.betting_closes_steady)
         if round_.programmes and round_.is_closed:
             _project_rolling(sql, round_, rows[identity].position)
         if round_.debts:
             _project_debts(sql, round_, rows[identity].position)
+
+
+def countdowns_due(sql: Connection, steady: datetime) -> list[str]:
+    """The ids of the rounds."""
+    return [identity for (identity,) in sql.execute(_DUE, {"now": utc_text(steady)})]
+
+
+def _project_countdown(sql: Connection, round_: Round, closes: datetime) -> None:
+    if round_.betting_closed or round_.is_closed:
+        sql.execute(_DROP_COUNTDOWN, {"id": str(round_.id)})
+    else:
+        sql.execute(_PUT_COUNTDOWN, {"id": str(round_.id), "closes_steady": utc_text(closes)})
 
 
 def _project_rolling(sql: Connection, round_: Round, position: int) -> None:
@@ -147,10 +168,11 @@ def _put_round(sql: Connection, position: int, round_: Round, flags: str) -> _Sh
     record = None if is_open else round_record(round_)
     payouts = round_.payouts.values() if round_.status is Status.SETTLED else []
     stakes = {} if is_open else round_.book.stakes
+    on_felt = on_the_felt(round_.payouts) if payouts else {}
     money = {
-        "turnover": sum(stakes.values()) if payouts else 0,
-        "win": -sum(payout.net for payout in payouts),
-        "commission": sum(payout.commission for payout in payouts),
+        "turnover": sum(stakes[spot] for spot in on_felt),
+        "win": -sum(payout.net for payout in on_felt.values()),
+        "commission": sum(payout.commission for payout in on_felt.values()),
     }
     closed = round_.closed_steady
     row = {
@@ -173,17 +195,19 @@ def _put_round(sql: Connection, position: int, round_: Round, flags: str) -> _Sh
     if closed and not round_.keyed:
         ending = {"status": round_.status.value, "closed_steady": utc_text(closed)}
         sql.execute(_PUT_UNKEYED, {"position": position, **_day_of(round_), **ending})
-    for spot, stake in stakes.items():
-        payout = round_.payouts.get(spot)
-        bet = {
-            "round": position,
-            "patron": round_.patrons.get(spot.chair),
-            "stake": stake,
-            "net": net_of(round_, spot),
-            "commission": payout.commission if payout else 0,
-        }
-        sql.execute(_ADD_BET, bet | spot._asdict())
+    sql.execute_many(_ADD_BET, (_bet_row(round_, position, spot) for spot in stakes))
     return _Share.of(round_.status, *money.values())
+
+
+def _bet_row(round_: Round, position: int, spot: Spot) -> dict[str, object]:
+    payout = round_.payouts.get(spot)
+    return spot._asdict() | {
+        "round": position,
+        "patron": round_.patrons.get(spot.chair),
+        "stake": round_.book.stakes[spot],
+        "net": net_of(round_, spot),
+        "commission": payout.commission if payout else 0,
+    }
 
 
 @lru_cache(maxsize=100)

@@ -3,10 +3,11 @@
 A `position` is that of the aggregate's first event in the log, so a rebuild gives the same order.
 """
 
-from sqlalchemy import Index, MetaData, PrimaryKeyConstraint, Table, select
+from sqlalchemy import Index, MetaData, PrimaryKeyConstraint, Table, func, select
 from sqlalchemy.schema import SchemaItem
 
 from domain.model.shift_figures import ShiftFigures
+from domain.model.terminal import TERMINAL_PREFIX
 from domain.store.columns import BIGINT, INTEGER, PartialIndex, key, optional, required
 from domain.store.statements import Query, inline
 
@@ -81,6 +82,9 @@ bets = _table(
     _partial("bets_by_patron", "patron", "round"),
 )
 OF_ROUND = bets.c.round == rounds.c.position
+AT_A_TERMINAL = func.substr(bets.c.seat, inline(1), inline(len(TERMINAL_PREFIX))) == inline(
+    TERMINAL_PREFIX
+)
 # The rounds whose rulings have left chips to be paid or collected.
 owing = _table(
     "owing",
@@ -91,6 +95,8 @@ owing = _table(
     Index("owing_by_table", "table_name", "position"),
     changed_in=2,
 )
+# The rounds that take bets until a set time.
+countdowns = _table("countdowns", key("id"), required("closes_steady"), changed_in=4)
 # The closed rounds whose bets were not keyed.
 unkeyed_rounds = _table(
     "unkeyed_rounds",

@@ -90,6 +90,7 @@ _OF_HOUSE: dict[type[Event], Significance] = {
     table.LinkChanged: Significance.LINK,
     table.LimitsSet: Significance.SETTINGS,
     staff.BadgeSet: Significance.STAFF,
+    staff.TablesSet: Significance.STAFF,
     note.MembersImported: Significance.PATRON,
     patron.StatusSet: Significance.PATRON,
     table.ManualEntrySet: Significance.MANUAL_ENTRY,
