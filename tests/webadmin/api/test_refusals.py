@@ -29,7 +29,8 @@ def test_the_document_is_open_and_describes_every_route(api):
         if rule.rule.startswith("/api/")
     }
     assert routes - {(method, path) for method, path, _ in operations()} == {
-        ("GET", "/openapi.json")
+        ("GET", "/openapi.json"),
+        ("GET", "/docs"),
     }
     assert len({operation["operationId"] for *_, operation in operations()}) == len(operations())
     for schema in served["components"]["schemas"].values():
