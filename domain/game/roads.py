@@ -31,6 +31,10 @@ class Mark:
     player_pair: bool = False
     banker_pair: bool = False
 
+    def at(self, column: int, row: int) -> "Mark":
+        """A third of the time of `replace`, and a scoreboard moves hundreds."""
+        return Mark(self.symbol, column, row, self.ties, self.player_pair, self.banker_pair)
+
 
 def parse_results(letters: str) -> list[Result]:
     """Results from letters such as `BPTB` or `莊閒和`, in any case, spaced or not."""
@@ -74,7 +78,8 @@ def derived_colours(results: Sequence[Result], lookback: int) -> str:
 
 
 def derived_road(results: Sequence[Result], lookback: int) -> list[Mark]:
-    return _lay_out(Mark(colour) for colour in derived_colours(results, lookback))
+    marks = {RED: Mark(RED), BLUE: Mark(BLUE)}
+    return _lay_out(marks[colour] for colour in derived_colours(results, lookback))
 
 
 def ask_road(results: Sequence[Result], next_winner: Winner) -> Mapping[str, str | None]:
@@ -111,5 +116,5 @@ def _lay_out(marks: Iterable[Mark]) -> list[Mark]:
         for mark in streak:
             turned = turned or row == ROWS - 1 or (column, row + 1) in placed
             column, row = (column + 1, row) if turned else (column, row + 1)
-            placed[column, row] = replace(mark, column=column, row=row)
+            placed[column, row] = mark.at(column, row)
     return list(placed.values())

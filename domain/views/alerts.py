@@ -1,5 +1,6 @@
 """Lists of alerts. Those of findings are left out, unless a reader is cleared for them."""
 
+from domain.store.database import Parameters
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -124,12 +125,13 @@ def open_alerts(
     reader: Clearance = UNCLEARED,
 ) -> list[AlertView]:
     """Newest first. `before` is a position."""
-    return _views(sql, _open(table, limit, before, tuple(kinds), round_id, reader))
+    query = _open(table is not None, limit, before, tuple(kinds), round_id, reader)
+    return _views(sql, query, {"table": table})
 
 
 @lru_cache(maxsize=500)  # each table's screens ask the same for every card
 def _open(
-    table: str | None,
+    at_a_table: bool,
     limit: int,
     before: int | None,
     kinds: tuple[AlertKind, ...],
@@ -137,7 +139,7 @@ def _open(
     reader: Clearance,
 ) -> Query:
     wanted = given(
-        (_alert.table_name, eq, table),
+        (_alert.table_name, eq, bindparam("table") if at_a_table else None),
         (_alert.position, lt, before),
         (_alert.round_id, eq, round_id),
     )
@@ -181,8 +183,8 @@ def _as_it_stands(cache: AggregateCache, alert: AlertView) -> AlertView:
     return alert
 
 
-def _views(sql: Connection, query: Query) -> list[AlertView]:
-    rows = named_rows(sql, query)
+def _views(sql: Connection, query: Query, parameters: Parameters = ()) -> list[AlertView]:
+    rows = named_rows(sql, query, parameters)
     for row in rows:
         matter, _staff = row.pop("matter"), row.pop("staff")
         row["finding"] = matter and matter_in(matter).renamed(members_in(sql)).id

@@ -1,5 +1,11 @@
 """How the bets on offer are laid out at each seat of the console, and named on the display."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+from domain.model.book import Chair
+from domain.views.patrons.identities import Identity
+from domain.views.rounds.round_view import BetView, RoundView
+from domain.views.tables.table_view import TableView
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,6 +14,7 @@ from domain.game.drawing import Side
 from domain.game.rules import Rules
 from domain.language import _
 
+_MOST_RULES = 256
 _MOST_ROWS = 7  # of touch targets, on a screen 800 pixels high
 
 # Kind -> its name on a small spot, its key, and whose colour it has.
@@ -35,7 +42,7 @@ _SIGNS = {
 _KEYS_FOR_OWN_BETS = tuple(f"Shift+{letter}" for letter in "FGWXEO")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Box:
     """One kind of bet, as it is printed at every seat."""
 
@@ -52,7 +59,70 @@ class Box:
     backs: Side | None
 
 
-def boxes(rules: Rules) -> tuple[Box, ...]:
+class Boxes(tuple[Box, ...]):
+    """One for each `Rules`. It is part of many fragments' keys, so it is hashed as an object."""
+
+    rules: Rules
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+class Seat(NamedTuple):
+    """All that the console shows at one seat."""
+
+    name: str
+    number: int
+    bets: tuple[BetView, ...]
+    owed: int
+    kept_minimum: int | None
+    sitters: tuple[tuple[int, Identity], ...]  # each with their slot
+
+    def spots(self, boxes: Boxes) -> list[tuple[Box, tuple[BetView, ...]]]:
+        return [(box, tuple([bet for bet in self.bets if bet.kind == box.kind])) for box in boxes]
+
+
+_boxes_by_rules: dict[int, Boxes] = {}  # each holds its rules, whose id is thus not used again
+
+
+def boxes(rules: Rules) -> Boxes:
+    if (found := _boxes_by_rules.get(id(rules))) is None:
+        if len(_boxes_by_rules) >= _MOST_RULES:
+            _boxes_by_rules.clear()
+        found = Boxes(_laid_out(rules))
+        found.rules = rules
+        _boxes_by_rules[id(rules)] = found
+    return found
+
+
+def seats(table: TableView, sitters: Mapping[Chair, Identity]) -> list[Seat]:
+    bets, limits = table.round.bets if table.round else (), table.limits
+
+    def seat(number: int, name: str) -> Seat:
+        minimums = (limits.kept_main(chair) for chair in limits.kept if chair.seat == name)
+        return Seat(
+            name,
+            number,
+            tuple([bet for bet in bets if bet.seat == name]),
+            sum([mark.amount for mark in table.tray.marks if mark.seat == name]),
+            next(filter(None, minimums), None),
+            tuple([(chair.slot, who) for chair, who in sitters.items() if chair.seat == name]),
+        )
+
+    return [seat(number, name) for number, name in enumerate(table.rules.seats, start=1)]
+
+
+def staked(boxes: Boxes, round_: RoundView) -> dict[Side | None, int]:
+    """On each side, and on the bets that back neither."""
+    backs, totals = {box.kind: box.backs for box in boxes}, dict.fromkeys((*Side, None), 0)
+    for bet in round_.bets:
+        if bet.kind in backs:
+            totals[backs[bet.kind]] += bet.stake
+    return totals
+
+
+def _laid_out(rules: Rules) -> tuple[Box, ...]:
     """Every bet is always in view: the more kinds there are, the more of them share a row."""
     offered = [kind for kind in _SIGNS if kind in rules.bets] + list(rules.side_bets)
     main = [kind for kind in offered if rules.kind(kind).backs]

@@ -19,7 +19,7 @@ class Roads:
     results: Sequence[Result]
 
     def __hash__(self) -> int:
-        return hash(tuple(self.results))
+        return hash(tuple([result.winner for result in self.results]))
 
     def bead_plate(self, columns: int) -> list[Mark]:
         return _visible(roads.bead_plate(self.results), columns, spare=0)
@@ -54,7 +54,7 @@ def _visible(marks: Sequence[Mark], columns: int, spare: int) -> list[Mark]:
     # An old dragon tail can reach far beyond the newest mark. It is the tail that gets cut.
     first = max(0, min(showing_the_end, newest - columns // 2))
     return [
-        replace(mark, column=mark.column - first)
+        mark.at(mark.column - first, mark.row) if first else mark
         for mark in marks
         if first <= mark.column < first + columns
     ]

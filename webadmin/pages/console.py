@@ -101,6 +101,7 @@ def _render(name: str) -> str:
         sitters=run(seating.sitters, name) if table.tray.seated else {},
         currency=casino().currency,
         boxes=felt.boxes(table.rules),
+        felt=felt,
         roads=Roads(table.shoe.results if table.shoe else []),
         reader_sees_cut_card=reader.gives_places and not table.manual_entry,
     )

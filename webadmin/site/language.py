@@ -76,15 +76,26 @@ class _Template(Template):
 
 
 def _gettext(message: str, /, **values: object) -> Markup:
-    return _as_html(current_catalogue().gettext(message)).format(**values)
+    return _filled_in(current_catalogue().gettext(message), values)
 
 
 def _ngettext(one: str, many: str, count: int, /, **values: object) -> Markup:
-    return _as_html(current_catalogue().ngettext(one, many, count)).format(count=count, **values)
+    return _filled_in(current_catalogue().ngettext(one, many, count), {"count": count, **values})
 
 
 def _pgettext(meaning: str, message: str, /, **values: object) -> Markup:
-    return _as_html(current_catalogue().pgettext(meaning, message)).format(**values)
+    return _filled_in(current_catalogue().pgettext(meaning, message), values)
+
+
+def _filled_in(message: str, values: dict[str, object]) -> Markup:
+    """`Markup.format` took a sixth of a console's time. Plain values need only `str.format`."""
+    html = _as_html(message)
+    if not values and "{" not in html:
+        return html
+    if all(type(value) in (int, str, Markup) for value in values.values()):
+        safe = {name: v if type(v) is int else str(escape(v)) for name, v in values.items()}
+        return Markup(str.format(html, **safe))
+    return html.format(**values)
 
 
 @cache
