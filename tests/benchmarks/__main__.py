@@ -1,5 +1,6 @@
 """`python -m tests.benchmarks [NAMES] [OPTIONS]`. See docs/performance.md."""
 
+from tests.benchmarks import books, terminals
 import os
 import platform
 import sqlite3
@@ -32,6 +33,8 @@ BENCHMARKS = {
     "scenario": scripts.against_simulate,
     "verify": bulk.verifying,
     "members": members.importing,
+    "master": books.master,
+    "terminals": terminals.stadium,
     "peaks": growth.peaks,
     "pages": growth.pages,
     "detection": detection.detection,

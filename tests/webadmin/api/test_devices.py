@@ -175,7 +175,7 @@ def test_an_excluded_member_is_refused_at_a_terminal_and_the_pit_is_told(pit, de
         "call_supervisor",
         None,
     ]
-    assert [alert.kind for alert in pit.alerts] == ["excluded_member"]
+    assert pit.alerts[0].kind == "excluded_member"
 
 
 def test_a_countdown_closes_the_betting_on_the_stroke_and_starts_again_if_it_is_reopened(

@@ -1,5 +1,7 @@
 """Goes through the site in a language of brackets. Any word outside them was not marked."""
 
+from domain.application.patrons.programmes import join_programme
+from tests.books import CASHIER, Books
 import io
 import re
 from collections import Counter
@@ -29,6 +31,7 @@ HISTORY = b"player,banker,winner\nKS 7D,9H KC,banker\nKS 2D,3H KC,player\nKS,,\n
 CONSOLE = "/tables/T1/console"
 NO_PAGE = re.compile("export|lang=zh")  # files, and the display in another language
 # A pack is read too, but is not drawn by the site. The other two have a test of their own.
+READ_WITH_THE_BOOKS = re.compile("books|marker|members/(list|member).html|imports/boxes")
 READ_APART = {"proof/pack.html", "protection/case.html", "protection/finding.html"}
 READ_APART |= {"api/reference.html"}  # which is in English only
 
@@ -140,7 +143,44 @@ def test_nothing_on_any_page_is_unmarked(make_pit, site_of, monkeypatch):
     assert not reviewer.found, "\n".join(f"{at}: {text}" for text, at in reviewer.found.items())
     templates = site.app.jinja_env
     drawn = {name for _loader, name in templates.cache}
-    assert {name for name in templates.list_templates() if name not in drawn} == READ_APART
+    others = {name for name in templates.list_templates() if not READ_WITH_THE_BOOKS.search(name)}
+    assert others - drawn == READ_APART
+
+
+def test_nothing_in_the_books_is_unmarked(pit, site, monkeypatch):
+    speak_pseudo(monkeypatch)
+    books, reviewer = Books(pit, shifts={}, programmes={"Typed": "3"}, cage_signs=True).open(), Reviewer(site)
+    books.seat(1, "88001", "Ann Lee")
+    join_programme(pit.casino, SUPERVISOR, "T1", Chair("1"), "Typed")
+    books.buy_in(1, 20_000)
+    books.repay(books.marker(1, 500), 100)
+    books.transfer(books.marker(1, 200, "front_money"))
+    books.request("fill", 100)
+    pit.play(BANKER_WINS, (1, "player", 100))
+    pit.rule("void")
+    for address in (CONSOLE, f"{CONSOLE}/money", "/tables/T1/tray", "/tables/T1/debts"):
+        reviewer.read(site(SUPERVISOR).get(address))
+    books.count("shift", 5_000)
+    books.count_box(19_000)
+    pit.play(BANKER_WINS, (1, "player", 100))
+    books.count("shift", 5_000)
+    pit.wait(12 * 3600)
+    reviewer.read(site(AUDITOR).get("/closing/2026-03-01"))
+    books.audit(accept_missing=True)
+    books.count_box(19_500, box=2, counts=1, reason="Typed")
+    reports = [f"/reports/{of}" for of in ("master", "cash", "rolling", "journal")]
+    for actor, start in (
+        (CASHIER, ["/count-room"]),
+        (ADMIN, ["/admin/books"]),
+        (SUPERVISOR, [*reports, "/closing/2026-03-01", "/closing", "/boxes", "/markers/1", "/log"]),
+    ):
+        visitor = site(actor)
+        pages = reviewer.crawl(visitor, start, 2) if actor is CASHIER else [reviewer.read(visitor.get(a)) for a in start]
+        send_every_form(reviewer, visitor, pages)
+    reviewer.read(site(AUDITOR).get("/tables/T1/boxes/2"))
+    assert not reviewer.found, "\n".join(f"{at}: {text}" for text, at in reviewer.found.items())
+    drawn = {name for _loader, name in site.app.jinja_env.cache}
+    assert set(filter(READ_WITH_THE_BOOKS.search, site.app.jinja_env.list_templates())) <= drawn
 
 
 def test_nothing_on_a_finding_or_its_case_is_unmarked(watch, site, monkeypatch):
