@@ -22,7 +22,7 @@ from domain.model.book import Chair
 from domain.views.alerts import AlertFilter
 from shoe_driver.simulator.console import Console, Script
 
-_EXCLUDED = "9001"  # no passing patron has this number, as some have those on watch
+_EXCLUDED = "1000"  # no simulated patron has this number, as some have those on watch
 _MEMBERS = f"""number,name,status,reason
 {_EXCLUDED},Member {_EXCLUDED},excluded,Asked to be excluded
 1007,Member 1007,watch,Seen changing a bet after the first card
@@ -30,7 +30,7 @@ _MEMBERS = f"""number,name,status,reason
 """
 _PRESETS = {"Evening": 2, "Busy": 5}  # in usual minimums
 _ACTS_AFTER_A_ROUND = 0.15
-_LOOKS = ("Grey cap", "Red jacket", "Reading glasses", "Green scarf")
+_LOOKS = ("Grey cap", "Red jacket", "Reading glasses", "Green scarf", "Blue suit", "Tall, bald")
 _NOTES = ("Prefers the end seat", "Asked about the salon", "Likes tea, without sugar")
 
 

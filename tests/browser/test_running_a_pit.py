@@ -182,8 +182,8 @@ def rate_a_visit(dealer, phone):
     dealer.press("Escape")
 
     tap(phone, phone.get_by_role("link", name="Chips, another amount, or leave"))
-    visit = phone.url
     phone.get_by_label("Chips out").fill("700")
+    visit = phone.url
     tap(phone, button(phone, "Save and leave"))
     expect(phone.locator(".notice.done")).to_contain_text("Seat 3 has left")
     phone.goto(visit)
@@ -209,4 +209,7 @@ def clear_alerts(served, phone):
     tap(phone, button(phone, "Close ticked"))
     expect(phone.locator(".notice.done")).to_have_text("200 alerts are closed.")
     expect(phone.get_by_role("heading", name="No open alert matches")).to_be_visible()
-    expect(phone.locator("#alert-count")).to_have_text("1")  # the excluded member's is left
+    phone.goto(f"{served.url}/alerts?pit=")
+    # The rest are still open. One dealer took both tables, and gave both shoes one batch number.
+    for text in ("is excluded", "still the dealer at T1", "B-1"):
+        expect(phone.locator("#open")).to_contain_text(text)

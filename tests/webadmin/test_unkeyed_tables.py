@@ -14,7 +14,7 @@ import pytest
 from domain.application import tables
 from domain.application.access import Actor
 from domain.application.installation import create_installation
-from domain.application.patrons import ratings
+from domain.application.patrons import ratings, remarks
 from domain.application.reports import days, queries
 from domain.application.rounds import dealing
 from domain.model.visit import Rating
@@ -256,3 +256,9 @@ def test_a_simulated_table_counts_the_win_that_keying_its_bets_would_give(tmp_pa
                 assert sum(visit.win for visit in visits) == wins[0]
     assert wins[0] == wins[1] != 0
     assert bases["rated"] > 0
+
+
+def test_the_ratings_page_describes_a_stranger(pit, desk, site):
+    desk.buy_in(1, 500)
+    remarks.describe(pit.casino, SUPERVISOR, seated(pit)[0].who.id, "Grey cap")
+    assert "Grey cap" in text_of(site(SUPERVISOR).get("/tables/T1/ratings"))

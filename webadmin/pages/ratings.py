@@ -56,7 +56,7 @@ _LIST: Listing[VisitView] = Listing(
 
 @blueprint.get("/tables/<name>/ratings")
 def table(name: str, problem: SabotError | None = None) -> str:
-    (seated, unrated), view = run(ratings.at_table, name), live.table(name)
+    (seated, unrated, descriptions), view = run(ratings.at_table, name), live.table(name)
     taken = {(each.seat, each.slot) for each in seated}
     slots = range(1, PATRONS_PER_SEAT + 1)
     free = {seat: [n for n in slots if (seat, n) not in taken] for seat in view.rules.seats}
@@ -65,6 +65,7 @@ def table(name: str, problem: SabotError | None = None) -> str:
         table=view,
         seated=seated,
         unrated=unrated,
+        descriptions=descriptions,
         free=[(seat, left[0]) for seat, left in free.items() if left],
         quick=_quick_choices(view.rules),
         fingerprint=fingerprint,

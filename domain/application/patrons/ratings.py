@@ -1,5 +1,6 @@
 """Rating a visit at a table where bets are not keyed."""
 
+from domain.views.patrons.standing import standing
 from typing import NamedTuple
 
 from domain.application.access import Permission
@@ -23,6 +24,7 @@ visit = rows_query(Permission.AUDIT, visit_view)
 class AtTable(NamedTuple):
     seated: list[VisitView]
     unrated: list[VisitView]  # the latest of those who have left
+    descriptions: dict[str, str]  # of the seated, by patron
 
 
 @command(Permission.SUPERVISE)
@@ -51,4 +53,5 @@ def at_table(context: QueryContext, name: str) -> AtTable:
     seated = [visit_view(sql, sitting.visit) for _chair, sitting in sorted(table.seated.items())]
     here = ReportQuery(table=table.name)
     unrated, _count = latest_visits(sql, here, calendar, Basis.UNRATED, _UNRATED_SHOWN)
-    return AtTable(seated, [each for each in unrated if each.left_at])
+    looks = {v.who.id: standing(sql, v.who.id, context.today).description for v in seated}
+    return AtTable(seated, [each for each in unrated if each.left_at], looks)
