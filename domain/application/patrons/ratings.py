@@ -1,6 +1,5 @@
 """Rating a visit at a table where bets are not keyed."""
 
-from domain.views.patrons.standing import standing
 from typing import NamedTuple
 
 from domain.application.access import Permission
@@ -12,6 +11,7 @@ from domain.application.use_cases import command, query, rows_query
 from domain.language import _
 from domain.model.visit import Rating, Visit
 from domain.views.directory import get_by_id
+from domain.views.patrons.standing import standing
 from domain.views.patrons.visits import Basis, VisitView, visit_view
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.ratings import latest_visits
