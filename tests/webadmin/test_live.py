@@ -1,17 +1,26 @@
 """Streams: what wakes them, and what ends them."""
 
+import json
+from contextlib import ExitStack
+
 import pytest
+from flask import template_rendered
+from hypothesis import given
+from hypothesis import strategies as st
 
 from domain.application import staff
 from domain.application.rounds import dealing
 from domain.model.staff import Role
-from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
+from tests.desk import Desk
+from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
+from webadmin.live import hub
 from webadmin.live import streams as live
+from webadmin.live.patches import patch
 
 
 @pytest.fixture(autouse=True)
 def quick_beats(monkeypatch):
-    monkeypatch.setattr(live, "BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(hub, "BEAT_SECONDS", 0.05)
 
 
 def test_a_stream_opens_with_the_page_and_then_follows_the_cards(pit, site):
@@ -75,7 +84,7 @@ def test_a_stream_ends_with_its_viewers_right_to_watch(pit, site, cause):
 
 
 def test_one_stream_too_many_is_refused_until_another_closes(site, monkeypatch):
-    monkeypatch.setattr(live, "MAX_STREAMS", 1)
+    monkeypatch.setattr(live, "MAX_STREAMS_ON_THREADS", 1)
     visitor = site(AUDITOR)
     assert visitor.get("/tables/nowhere/stream").status_code == 404  # and takes no place
     with visitor.watch("/stream"), visitor.watch("/stream") as refused:
@@ -91,3 +100,57 @@ def test_stopping_the_site_closes_streams_without_signing_anybody_out(site):
         stream.until("html")
         live.close(site.app)
         assert stream.next() is None
+
+
+def patched(lines, patch):
+    """As static/live.js does it."""
+    runs = ([step] if isinstance(step, str) else lines[step[0] : sum(step)] for step in patch)
+    return [line for run in runs for line in run]
+
+
+@given(*[st.lists(st.sampled_from(["", "</p>", "é" * 30, "b" * 30, "c" * 30]), min_size=1)] * 2)
+def test_a_patch_makes_any_drawing_from_any_other(old, new):
+    assert patched(old, json.loads(patch(old, new))) == new
+
+
+def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):
+    pit.next_round()
+    dealer = site(DEALER)
+    with dealer.watch("/tables/T1/console/stream?patches=1") as stream:
+        whole = stream.until("html")
+        pit.bet(3, "banker", 775)
+        changes = stream.until("patch", "775")
+        with dealer.watch("/tables/T1/console/stream") as another:
+            assert patched(whole.split("\n"), json.loads(changes)) == another.until("html").split(
+                "\n"
+            )
+    assert len(changes) < len(whole) / 10
+
+
+def test_displays_share_one_drawing_for_each_language(pit, site):
+    links = [staff.add_display_link(pit.casino, ADMIN, "T1") for _ in range(3)]
+    drawn = []
+
+    def note(_app, template, **_):
+        drawn.append(template.name)
+
+    with ExitStack() as stack:
+        streams = [
+            stack.enter_context(site().watch(f"/display/{link}/stream?lang={language}"))
+            for link in links
+            for language in ("en", "zh")
+        ]
+        before = [stream.until("html") for stream in streams]
+        stack.enter_context(template_rendered.connected_to(note, site.app))
+        dealing.new_shoe(pit.casino, DEALER, "T1", "B1")
+        after = [stream.until("html") for stream in streams]
+    assert (len(set(before)), len(set(after))) == (2, 2)
+    assert drawn == ["display/live.html"] * 2
+
+
+def test_consoles_of_different_people_are_drawn_apart(pit, site):
+    Desk(pit).seat(1, "88001", "Ada Wong")
+    pit.next_round()
+    address = "/tables/T1/console/stream"
+    with site(DEALER).watch(address) as own, site(RELIEF).watch(address) as other:
+        assert ("Ada Wong" in own.until("html"), "Ada Wong" in other.until("html")) == (True, False)

@@ -153,6 +153,7 @@ def test_nothing_that_is_sent_is_a_server_error(api, pit, reads):
         name = "relief" if path.startswith("/users") else "T1"
         url = filled(path, data.draw(st.sampled_from(rounds)), name)
         client = clients[Role(operation["x-roles"][0])]
-        assert client.send(method, url, **data.draw(requests_to(operation))).status_code < 500
+        with client.send(method, url, **data.draw(requests_to(operation))) as reply:
+            assert reply.status_code < 500
 
     send_anything()
