@@ -55,6 +55,7 @@ GUARDS = {
     "GET protection.exposure": BACK_OFFICE,
     "GET protection.finding*": {"supervisor", "auditor", "surveillance"},
     "GET protection.case*": {"auditor", "surveillance"},
+    "GET protection.every_case": {"auditor", "surveillance"},
     "POST protection.*": {"surveillance"},
     "GET alerts.*": BACK_OFFICE,
     "POST alerts.*": {"supervisor", "surveillance"},

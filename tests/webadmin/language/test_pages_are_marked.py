@@ -28,8 +28,9 @@ from webadmin.site import language
 HISTORY = b"player,banker,winner\nKS 7D,9H KC,banker\nKS 2D,3H KC,player\nKS,,\n"
 CONSOLE = "/tables/T1/console"
 NO_PAGE = re.compile("export|lang=zh")  # files, and the display in another language
-# A pack is read too, but is not drawn by the site. The other two have a test of their own.
+# A pack is read too, but is not drawn by the site. The others have a test of their own.
 READ_APART = {"proof/pack.html", "protection/case.html", "protection/finding.html"}
+READ_APART |= {"protection/cases.html"}
 READ_APART |= {"api/reference.html"}  # which is in English only
 
 
@@ -155,6 +156,7 @@ def test_nothing_on_a_finding_or_its_case_is_unmarked(watch, site, monkeypatch):
         for address in (f"/protection/findings/{finding.id}", f"{case}/evidence", "/protection"):
             reviewer.read(eye.get(address))
         send_every_form(reviewer, eye, [reviewer.read(eye.get(case))])
+    reviewer.read(eye.get("/protection/cases"))
     assert len(watch.findings()) == 2
     assert reviewer.found == {}
 
