@@ -91,7 +91,7 @@ def run(folder, seed, rounds, fault_rate, weights=()):
                 heapq.heappush(due, (now + timedelta(seconds=pause), index))
     finding = verify_deeply(installation, verify_log(installation), lambda _: None)
     shoes = [shoe for table in tables for shoe in table.shoes]
-    faults = stuck or [*finding.faults, *check_books(**accounts_of(installation))]
+    faults = [*(stuck or check_books(**accounts_of(installation))), *finding.faults]
     return Run(seed, shoes, _books(installation), faults, machine.mishaps)
 
 
