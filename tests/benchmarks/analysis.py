@@ -9,7 +9,7 @@ from domain.game.cards import DECK
 from domain.game.pools import pool_without
 from domain.game.rules_file import load_rules, rules_text
 from domain.game.seen_odds import game_of
-from tests.benchmarks.harness import Figure, interleaved
+from tests.benchmarks.harness import Figure, interleaved, require
 from tests.benchmarks.live_floor import LiveFloor
 from tests.benchmarks.screens import ROUND_SECONDS
 from tests.benchmarks.stores import peak_mb
@@ -58,7 +58,9 @@ def card_to_screen(run):
     with closing(LiveFloor(run, tables)) as floor:
         for analysing in (True, False) * run.size(3, 1):
             floor.set_analysing(analysing)
+            before = floor.analysed_to()
             spell = floor.play(ROUND_SECONDS, ROUND_SECONDS, exporting=False)
+            require((floor.analysed_to() > before) == analysing, "`analyse_play` was not obeyed.")
             spells[analysing].append(quantiles(spell.card_seconds, n=100))
     for name, percentile in (("median", 50), ("p99", 99)):
         turns = [[1000 * spell[percentile - 1] for spell in spells[on]] for on in (True, False)]

@@ -193,6 +193,7 @@ def detection(run):
     z_needed = sorted(peaks)[-1 - len(accused)]
     yield Figure("The z-score that as many of them pass", "", z_needed)
     yield from cheats(run.size(201, 11), run.size(11, 3), z_needed)
+    yield from z_scores_after_an_honest_past(run.size(11, 3), z_needed)
 
 
 def cheats(trials, z_trials, z_needed):
@@ -226,3 +227,13 @@ def cheats(trials, z_trials, z_needed):
         found = median(shoes_to_find(habits.Counts(rng, skill), shoes(rng)) for _ in range(trials))
         note = beside(habits.Counts, skill, FindingKind.COUNTING)
         yield Figure(f"Shoes to find {name}", "shoes", found, at_most=7, note=note)
+
+
+def z_scores_after_an_honest_past(trials, z_needed):
+    rng, kind = Random(3), FindingKind.FIRST_CARD
+    supply = shoes(rng)
+    for skill in (1, 0.5):
+        cheats = (habits.KnowsFirstCard(rng, skill) for _ in range(trials))
+        found = median(rounds_to_find(each, kind, supply, 5000, z_needed)[1] for each in cheats)
+        name = f"z-score on a first card known {skill:.0%}, after 5,000 honest rounds"
+        yield Figure(name, "rounds", found, note="" if found < np.inf else "Over 20,000 rounds")

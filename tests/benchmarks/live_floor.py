@@ -5,6 +5,7 @@ import shutil
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from operator import attrgetter
 
 from domain.application import staff
 from domain.application.access import Actor
@@ -16,6 +17,7 @@ from domain.application.rounds import dealing
 from domain.audit.verification import verify_log
 from domain.clock import system_clock, utc_text
 from domain.model.staff import Role
+from domain.store.analysis import read_analysis
 from shoe_driver.feed import open_casino
 from tests.benchmarks import clients
 from tests.benchmarks.harness import Unsound, require
@@ -75,6 +77,9 @@ class LiveFloor:
         """For the next spell. The history is analysed first, which is no part of the load."""
         write_settings(self._folder, read_settings(self._folder) | {"analyse_play": analysing})
         Analyst(self._casino).catch_up()
+
+    def analysed_to(self):
+        return read_analysis(self._casino.installation, attrgetter("position"))
 
     def play(self, round_seconds, seconds, exporting):
         """Starts the server, lets one round pass so that every table is in play, and measures."""
