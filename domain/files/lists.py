@@ -1,8 +1,9 @@
-"""A list of people in a CSV or XLSX file: its header is found, and each row is read by name."""
+"""A list, such as of members, in a CSV or XLSX file: its header is found, and each row is read by name."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import IO, Generic, TypeVar
 
@@ -10,6 +11,7 @@ from domain.errors import BadValue
 from domain.files.histories.delimited import Row, split_rows
 from domain.files.histories.files import Sheet, sheets_or_text, text_sheet
 from domain.files.histories.limits import Limits
+from domain.files.listed_days import DayColumn
 from domain.language import _, joined, ngettext
 from domain.saved_text import keyword
 
@@ -61,8 +63,12 @@ class Layout(Generic[T]):
     required: Sequence[str]
     most_rows: int
     # From a row's cells: what identifies the person, and all that it says of them.
-    parse: Callable[[Mapping[str, str]], tuple[str, T]]
+    # None passes the row over.
+    parse: Callable[[Mapping[str, str]], tuple[str, T] | None]
     refuses_secrets: bool = False
+    # For a column that only the file can name, such as a banknote's.
+    own_column: Callable[[str], str | None] = lambda _header: None
+    days: Sequence[str] = ()  # the columns that hold dates
 
 
 @dataclass(slots=True)
@@ -80,7 +86,9 @@ def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listi
             text = _("The file has more than {most:,} rows. Split it.", most=layout.most_rows)
             raise BadValue(text, "file")
         try:
-            key, person = layout.parse(_cells(row, header))
+            if (parsed := layout.parse(_cells(row, header))) is None:
+                continue
+            key, person = parsed
             first_at, first = listing.people.setdefault(key, (place, person))
             if first != person:
                 raise BadValue(_("{place} lists {key} differently.", place=first_at.label, key=key))
@@ -99,6 +107,7 @@ def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listi
 class _Header:
     row: Row
     columns: dict[str, list[int]]
+    days: dict[str, DayColumn] = field(default_factory=dict)
 
 
 def _sheets(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> list[Sheet]:
@@ -118,7 +127,7 @@ def _find_header(rows: Iterable[Row], layout: Layout[T]) -> _Header | None:
     for row in islice(rows, _ROWS_ABOVE_THE_HEADER):
         columns: dict[str, list[int]] = {}
         for index, cell in enumerate(row.cells):
-            if name := meanings.get(_letters(cell)):
+            if name := meanings.get(_letters(cell)) or layout.own_column(cell):
                 columns.setdefault(name, []).append(index)
         if columns.keys() >= set(layout.required):
             found.append(_Header(row, columns))
@@ -141,10 +150,17 @@ def _named_rows(
             notes.append(_("Sheet {sheet} has no header, and was not read.", sheet=sheet.name))
             continue
         _check_header(Place(sheet.name, header.row.line), header, layout, notes)
+        for name in header.columns.keys() & layout.days:
+            header.days[name] = DayColumn(partial(_column, sheet, header, name))
         for row in sheet.rows():
             # A printed report repeats its header on each page.
             if row.line > header.row.line and row.cells != header.row.cells:
                 yield Place(sheet.name, row.line), row, header
+
+
+def _column(sheet: Sheet, header: _Header, name: str) -> Iterator[str]:
+    (index,) = header.columns[name]
+    return (row.cell(index) for row in sheet.rows() if row.line > header.row.line)
 
 
 def _check_header(place: Place, header: _Header, layout: Layout[T], notes: list[str]) -> None:
@@ -168,7 +184,8 @@ def _cells(row: Row, header: _Header) -> dict[str, str]:
         raise BadValue(_("A quotation mark is never closed."))
     if any(row.cells[len(header.row.cells) :]):
         raise BadValue(_("It has more cells than the header. Put a name with a comma in quotes."))
-    return {name: row.cell(index) for name, (index,) in header.columns.items()}
+    cells = {name: row.cell(index) for name, (index,) in header.columns.items()}
+    return cells | {name: column.year_first(cells[name]) for name, column in header.days.items()}
 
 
 def _letters(text: str) -> str:
