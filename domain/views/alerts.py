@@ -1,6 +1,5 @@
 """Lists of alerts. Those of findings are left out, unless a reader is cleared for them."""
 
-from domain.store.database import Parameters
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -19,7 +18,7 @@ from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.database import Connection
+from domain.store.database import Connection, Parameters
 from domain.store.histories import latest_of
 from domain.store.statements import Expression, Query, given, inline, named_rows
 from domain.views.directory import get_by_id, get_by_name

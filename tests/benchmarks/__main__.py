@@ -1,6 +1,5 @@
 """`python -m tests.benchmarks [NAMES] [OPTIONS]`. See docs/performance.md."""
 
-from tests.benchmarks import books, terminals
 import os
 import platform
 import sqlite3
@@ -12,6 +11,7 @@ import click
 
 from tests.benchmarks import (
     analysis,
+    books,
     bulk,
     card,
     detection,
@@ -20,6 +20,7 @@ from tests.benchmarks import (
     screens,
     scripts,
     tables,
+    terminals,
 )
 from tests.benchmarks.harness import Run, Unsound
 

@@ -12,6 +12,7 @@ from domain.application.rounds import dealing
 from domain.clock import SimulatedClock
 from domain.files.report_exports import ReportFile
 from domain.model.book import Chair
+from domain.model.staff import Role
 from domain.model.table import Settings
 from domain.model.tray import Purpose
 from shoe_driver.feed import open_casino
@@ -20,7 +21,6 @@ from shoe_driver.protocols import protocol_named, unattached
 from tests.benchmarks.harness import Figure, interleaved, require
 from tests.books import CASHIER, CLERK, PRACTICE
 from tests.pit import SUPERVISOR
-from domain.model.staff import Role
 
 HOST, END = Actor.system(), datetime(2026, 12, 1, 6, tzinfo=UTC)
 MONTH = {"from_day": "2026-11-01", "to_day": "2026-11-30"}
@@ -43,7 +43,9 @@ def master(run):
         year = reports.master(old, HOST, MONTH).totals[-1]
         require(year.figures.win == 330 * 3 * count * 300_00, f"The year's win is {year}.")
         for name, with_file in (("with its totals", False), ("as CSV", True)):
-            times = interleaved(7, *(lambda c=c, f=with_file: milliseconds(c, f) for c in (old, young)))
+            times = interleaved(
+                7, *(lambda c=c, f=with_file: milliseconds(c, f) for c in (old, young))
+            )
             yield Figure(f"A month of {count} tables, {name}", "ms", *times, at_most=1.5)
 
 

@@ -9,10 +9,24 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+<<<<<<< HEAD
 from pathlib import Path
 from statistics import quantiles
+=======
+from operator import attrgetter
+>>>>>>> mend
 
 from domain.application.installation.settings_file import read_settings, write_settings
+<<<<<<< HEAD
+=======
+from domain.application.protection.analyst import Analyst
+from domain.application.rounds import dealing
+from domain.audit.verification import verify_log
+from domain.clock import system_clock, utc_text
+from domain.model.staff import Role
+from domain.store.analysis import read_analysis
+from shoe_driver.feed import open_casino
+>>>>>>> mend
 from tests.benchmarks import clients
 from tests.benchmarks.engines import postgres_server
 from tests.benchmarks.harness import Unsound, require
@@ -83,6 +97,9 @@ class LiveFloor:
         """For the next spell. The history is analysed first, which is no part of the load."""
         write_settings(self._folder, read_settings(self._folder) | {"analyse_play": analysing})
         self._sabot("protection")
+
+    def analysed_to(self):
+        return read_analysis(self._casino.installation, attrgetter("position"))
 
     def play(self, round_seconds, seconds, exporting):
         """Starts the server, lets one round pass so that every table is in play, and measures."""

@@ -59,9 +59,17 @@ class _Table:
             settings = Settings(make_reader(self._outlet.url, "angel"), "standard", terminals=count)
             tables.add_table(casino, HOST, "T1", settings, port_identity)
             staff.add_user(casino, HOST, DEALER.name, DEALER.role, None)
-            names = [staff.add_user(casino, HOST, f"D{n}", Role.DEVICE, None, ["T1"]) for n in range(devices)]
-            self._dealer, *tokens = (staff.add_token(casino, HOST, n) for n in (DEALER.name, *names))
-            cookie, display = *cookies_for(casino, [DEALER]), staff.add_display_link(casino, HOST, "T1")
+            names = [
+                staff.add_user(casino, HOST, f"D{n}", Role.DEVICE, None, ["T1"])
+                for n in range(devices)
+            ]
+            self._dealer, *tokens = (
+                staff.add_token(casino, HOST, n) for n in (DEALER.name, *names)
+            )
+            cookie, display = (
+                *cookies_for(casino, [DEALER]),
+                staff.add_display_link(casino, HOST, "T1"),
+            )
         self._tokens = [tokens[n % devices] for n in range(count)]
         self._screens = [
             Screen("/tables/T1/console/stream?patches=1", f"Cookie: {cookie}"),

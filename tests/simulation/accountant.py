@@ -104,7 +104,10 @@ def _settled_bets(later):
 
 def _about_win(shifts, by_kind):
     """Nobody steals here, so a closed table's counts must come to what its patrons lost."""
-    gap, unkeyed = Counter(), {first["table"] for first, _ in by_kind["Round"] if not first["keyed"]}
+    gap, unkeyed = (
+        Counter(),
+        {first["table"] for first, _ in by_kind["Round"] if not first["keyed"]},
+    )
     for (_day, _shift, table), shift in shifts.items():
         gap[table] += shift["win"]
     for opened, later in by_kind["Round"]:

@@ -44,7 +44,9 @@ def installation(tmp_path_factory):
         casino, shifts = stack.enter_context(open_casino(made, clock)), []
         for number in (1, 2, 3):
             table, rules, reader = simulated_table(casino, plan, number)
-            cable = DirectCable(casino, stack.enter_context(closing(Receiver(casino, table, reader))))
+            cable = DirectCable(
+                casino, stack.enter_context(closing(Receiver(casino, table, reader)))
+            )
             dealer = dealer_at(casino, table, rules, reader, cable, seed=5, fault_rate=0.2)
             shifts.append((cable, three_days(dealer)))
         run_flat_out(casino, clock, shifts)
@@ -68,7 +70,11 @@ def test_the_days_have_every_tender_rolling_play_and_corrections(accounts):
     def seen(topic):
         return [fields for _id, its_topic, fields in accounts["log"] if its_topic == topic]
 
-    assert {line["day"] for line in accounts["master"]} >= {"2026-03-06", "2026-03-07", "2026-03-08"}
+    assert {line["day"] for line in accounts["master"]} >= {
+        "2026-03-06",
+        "2026-03-07",
+        "2026-03-08",
+    }
     assert {each["tender"] for each in seen("Marker.Issued")} == {"marker", "front_money"}
     assert any(due.get("rolling") for each in seen("Round.ChipsOwed") for due in each["dues"])
     assert all(map(seen, ("BuyIn.Taken", "Marker.Repaid", "Marker.Received", "Slip.CageSigned")))
@@ -77,7 +83,10 @@ def test_the_days_have_every_tender_rolling_play_and_corrections(accounts):
 
 def test_they_are_the_same_after_a_rebuild(installation, sabot):
     def printed():
-        return [sabot("report", "--data", installation.folder, "--of", of, "--json").stdout for of in BOOKS]
+        return [
+            sabot("report", "--data", installation.folder, "--of", of, "--json").stdout
+            for of in BOOKS
+        ]
 
     before = printed()
     sabot("rebuild", "--data", installation.folder)

@@ -1,9 +1,5 @@
 """A seeded casino on an unreliable host, which keeps the truth for the auditor."""
 
-from domain.application.access import Actor
-from domain.application.books import reports
-from shoe_driver.feed import open_casino
-from tests.simulation.accountant import check_books
 import heapq
 import json
 import sys
@@ -15,14 +11,18 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from uuid import UUID
 
+from domain.application.access import Actor
+from domain.application.books import reports
 from domain.application.installation import create_installation
 from domain.audit.verification import verify_deeply, verify_log
 from domain.clock import SimulatedClock
 from domain.views.rounds.round_filter import RoundFilter
 from domain.views.rounds.search import every_round
+from shoe_driver.feed import open_casino
 from shoe_driver.simulator.faults import Fault, hidden_faults
 from shoe_driver.simulator.mistakes import Mistake
 from shoe_driver.simulator.simulation import Plan, dealer_at, simulated_table
+from tests.simulation.accountant import check_books
 from tests.simulation.auditor import Books, TrueRound, TrueShoe, audit
 from tests.simulation.machine import Machine
 
@@ -100,7 +100,10 @@ def accounts_of(installation):
     with open_casino(installation) as casino, closing(installation.database.connect()) as sql:
         rows = sql.execute("SELECT originator_id, topic, state FROM stored_events ORDER BY rowid")
         log = [(identity, topic, json.loads(bytes(state))) for identity, topic, state in rows]
-        sheets = {of: reports.sheet(casino, Actor.system(), of, {}) for of in ("master", "journal", "rolling")}
+        sheets = {
+            of: reports.sheet(casino, Actor.system(), of, {})
+            for of in ("master", "journal", "rolling")
+        }
     return {"log": log} | {of: sheet.records() for of, sheet in sheets.items()}
 
 

@@ -1,19 +1,17 @@
 """Every route, with every role and with none. A new page fails here until its guard is stated."""
 
-from datetime import date
-from domain.application.access import Actor
-from domain.application.books import audits
-from domain.model.staff import Role
-from tests.books import CASHIER, CLERK, Books
 import io
 import re
 from dataclasses import replace
+from datetime import date
 from fnmatch import fnmatchcase
 
 import pytest
 
 from domain.application import patrons, staff, tables
+from domain.application.access import Actor
 from domain.application.audit.checkpoints import Keeper
+from domain.application.books import audits
 from domain.application.money import slips
 from domain.application.patrons import ratings
 from domain.application.protection import cases
@@ -23,9 +21,11 @@ from domain.game.money import Currency
 from domain.game.rules_file import load_rules
 from domain.model.book import Chair
 from domain.model.ledger import Flow
+from domain.model.staff import Role
 from shoe_driver.ports import port_identity
 from shoe_driver.protocols import PROTOCOLS
-from tests.desk import BANKER_WINS, MARKED, Desk
+from tests.books import CASHIER, CLERK, Books
+from tests.desk import BANKER_WINS, MARKED
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR
 from tests.watch import EYE
 from tests.webadmin.api.clients import PREFIX, credentials, operations
@@ -37,7 +37,8 @@ OPEN = {
     "static",
     "account.login",
     "account.logout",
-    "account.health", "account.time",
+    "account.health",
+    "account.time",
     "api_document",
     "api_reference",
 }

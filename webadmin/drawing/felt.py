@@ -1,18 +1,18 @@
 """How the bets on offer are laid out at each seat of the console, and named on the display."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
-from domain.model.book import Chair
-from domain.views.patrons.identities import Identity
-from domain.views.rounds.round_view import BetView, RoundView
-from domain.views.tables.table_view import TableView
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from domain.game.bets import WIN
 from domain.game.drawing import Side
 from domain.game.rules import Rules
 from domain.language import _
+from domain.model.book import Chair
+from domain.views.patrons.identities import Identity
+from domain.views.rounds.round_view import BetView, RoundView
+from domain.views.tables.table_view import TableView
 
 _MOST_RULES = 256
 _MOST_ROWS = 7  # of touch targets, on a screen 800 pixels high

@@ -5,7 +5,7 @@ Give a template `Roads(results)`, and draw it with the macros of `templates/part
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from domain.game import roads
 from domain.game.outcome import Winner

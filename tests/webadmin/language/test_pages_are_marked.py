@@ -1,7 +1,5 @@
 """Goes through the site in a language of brackets. Any word outside them was not marked."""
 
-from domain.application.patrons.programmes import join_programme
-from tests.books import CASHIER, Books
 import io
 import re
 from collections import Counter
@@ -14,9 +12,11 @@ import pytest
 from werkzeug.exceptions import NotFound
 
 from domain.application import patrons, staff, tables
+from domain.application.patrons.programmes import join_programme
 from domain.application.reports import days
 from domain.model.book import Chair
 from shoe_driver.ports import port_identity
+from tests.books import CASHIER, Books
 from tests.desk import BANKER_WINS
 from tests.pit import ADMIN, AUDITOR, DEALER, SUPERVISOR
 from tests.watch import EYE
@@ -150,7 +150,10 @@ def test_nothing_on_any_page_is_unmarked(make_pit, site_of, monkeypatch):
 
 def test_nothing_in_the_books_is_unmarked(pit, site, monkeypatch):
     speak_pseudo(monkeypatch)
-    books, reviewer = Books(pit, shifts={}, programmes={"Typed": "3"}, cage_signs=True).open(), Reviewer(site)
+    books, reviewer = (
+        Books(pit, shifts={}, programmes={"Typed": "3"}, cage_signs=True).open(),
+        Reviewer(site),
+    )
     books.seat(1, "88001", "Ann Lee")
     join_programme(pit.casino, SUPERVISOR, "T1", Chair("1"), "Typed")
     books.buy_in(1, 20_000)
@@ -176,7 +179,11 @@ def test_nothing_in_the_books_is_unmarked(pit, site, monkeypatch):
         (SUPERVISOR, [*reports, "/closing/2026-03-01", "/closing", "/boxes", "/markers/1", "/log"]),
     ):
         visitor = site(actor)
-        pages = reviewer.crawl(visitor, start, 2) if actor is CASHIER else [reviewer.read(visitor.get(a)) for a in start]
+        pages = (
+            reviewer.crawl(visitor, start, 2)
+            if actor is CASHIER
+            else [reviewer.read(visitor.get(a)) for a in start]
+        )
         send_every_form(reviewer, visitor, pages)
     reviewer.read(site(AUDITOR).get("/tables/T1/boxes/2"))
     assert not reviewer.found, "\n".join(f"{at}: {text}" for text, at in reviewer.found.items())
