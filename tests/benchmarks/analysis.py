@@ -60,12 +60,8 @@ def card_to_screen(run):
             floor.set_analysing(analysing)
             before = floor.analysed_to()
             spell = floor.play(ROUND_SECONDS, ROUND_SECONDS, exporting=False)
-<<<<<<< HEAD
-            spells[analysing].append(quantiles(spell.seconds["screen"], n=100))
-=======
             require((floor.analysed_to() > before) == analysing, "`analyse_play` was not obeyed.")
-            spells[analysing].append(quantiles(spell.card_seconds, n=100))
->>>>>>> mend
+            spells[analysing].append(quantiles(spell.seconds["screen"], n=100))
     for name, percentile in (("median", 50), ("p99", 99)):
         turns = [[1000 * spell[percentile - 1] for spell in spells[on]] for on in (True, False)]
         note = "Turns: " + " against ".join(", ".join(f"{ms:.1f}" for ms in each) for each in turns)

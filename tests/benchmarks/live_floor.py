@@ -9,24 +9,12 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-<<<<<<< HEAD
+from operator import attrgetter
 from pathlib import Path
 from statistics import quantiles
-=======
-from operator import attrgetter
->>>>>>> mend
 
 from domain.application.installation.settings_file import read_settings, write_settings
-<<<<<<< HEAD
-=======
-from domain.application.protection.analyst import Analyst
-from domain.application.rounds import dealing
-from domain.audit.verification import verify_log
-from domain.clock import system_clock, utc_text
-from domain.model.staff import Role
 from domain.store.analysis import read_analysis
-from shoe_driver.feed import open_casino
->>>>>>> mend
 from tests.benchmarks import clients
 from tests.benchmarks.engines import postgres_server
 from tests.benchmarks.harness import Unsound, require
