@@ -1,4 +1,4 @@
-"""300 terminals at one table, each with its own connections, against a lone card's time to screen."""
+"""300 terminals at one table, each with its own connections, against a lone card."""
 
 import asyncio
 import json
@@ -44,7 +44,8 @@ def stadium(run):
             table = _Table(stack, run.new_folder(), count, devices)
             lone, results, bets = asyncio.run(table.play(run.size(7, 2), seconds))
         note = (
-            f"All {len(bets):,} bets were taken: median {median(bets):.1f} ms, slowest {max(bets):.0f}. "
+            f"All {len(bets):,} bets were taken: median {median(bets):.1f} ms, "
+            f"slowest {max(bets):.0f}. "
             f"Rounds: {', '.join(f'{ms:.0f}' for ms in results)} ms."
         )
         title = f"Result to the last of {count} terminals, {name}"

@@ -107,7 +107,7 @@ def seats(table: TableView, sitters: Mapping[Chair, Identity]) -> list[Seat]:
             name,
             number,
             tuple([bet for bet in bets if bet.seat == name]),
-            sum([mark.amount for mark in table.tray.marks if mark.seat == name]),
+            sum([owed for chair, owed in table.tray.owed.items() if chair.seat == name]),
             next(filter(None, minimums), None),
             tuple([(chair.slot, who) for chair, who in sitters.items() if chair.seat == name]),
             sum([marker.outstanding for marker in table.tray.markers if marker.seat == name]),

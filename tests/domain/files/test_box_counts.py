@@ -33,8 +33,10 @@ def imported(books, text, dry_run=False):
     [
         CLEAN,
         CLEAN.encode("utf-16"),
-        "Soft count\r\n\r\nTable No.;Gaming Day;SHIFT;$100;20s;Coins\r\nt1;2026/3/1;swing;12;3;.5\r\n;;;;;\r\n",
-        "Operator\tDate\tBox\tTable\t100 x\t20.00\t5\tCoin\nA\t1 Mar 2026\t2\tT1\t12.0\t３\t\t$0.50\n",
+        "Soft count\r\n\r\nTable No.;Gaming Day;SHIFT;$100;20s;Coins\r\n"
+        "t1;2026/3/1;swing;12;3;.5\r\n;;;;;\r\n",
+        "Operator\tDate\tBox\tTable\t100 x\t20.00\t5\tCoin\n"
+        "A\t1 Mar 2026\t2\tT1\t12.0\t３\t\t$0.50\n",
         CLEAN + "Total,,,12,3,0.50,1260.50\n",
     ],
 )
