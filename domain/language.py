@@ -9,7 +9,9 @@ on a text by passing it as a value to another, or with `joined`.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from gettext import NullTranslations
 from typing import Self
 
@@ -54,6 +56,8 @@ class Text(str):
 
 def _(message: str, /, **values: object) -> Text:
     """`message` is a literal, so that Babel finds it, and names its values in braces."""
+    if values.get("day"):
+        values["day"] = day_text(values["day"])
     return Text(lambda catalogue: catalogue.gettext(message).format(**values))
 
 
@@ -73,6 +77,28 @@ def joined(parts: Iterable[object], separator: str = " ") -> Text:
     """Whole sentences, or the items of a list. Empty ones are left out."""
     kept = [part for part in parts if part]
     return Text(lambda _catalogue: str(separator).join(map(str, kept)))
+
+
+def day_text(day: object) -> Text:
+    """A date, or its ISO text, which is also how English writes it. `_` does this to `{day}`."""
+    return Text(lambda catalogue: _day_in(catalogue, str(day)))
+
+
+def locale_of(catalogue: NullTranslations) -> str:
+    return catalogue.info().get("language", "en")
+
+
+@lru_cache(2000)
+def _day_in(catalogue: NullTranslations, text: str) -> str:
+    locale = locale_of(catalogue)
+    if locale.partition("_")[0] == "en":
+        return text
+    from babel.dates import format_date  # which no command needs, and is slow to load
+
+    try:
+        return format_date(date.fromisoformat(text), locale=locale)
+    except ValueError:  # a refusal may quote what was given for a day
+        return text
 
 
 def translate(catalogue: NullTranslations, forms: Sequence[str], count: int) -> str:

@@ -7,6 +7,9 @@ import unicodedata
 from decimal import Decimal
 from typing import Any
 
+_FULL_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\u3000。￥", " .¥"
+)
 _STRING_OR_FIXED_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?)|[\xa0\u2007\u202f]""")
 
 
@@ -22,6 +25,11 @@ def decode(data: bytes, eight_bit: str = "utf-8", errors: str = "strict") -> str
 def keyword(value: object) -> str:
     """Without capitals, stray spaces, or the full-width letters of a Chinese keyboard."""
     return unicodedata.normalize("NFKC", str(value)).strip().lower()
+
+
+def half_width(text: str) -> str:
+    """What an input method typed for letters, digits and signs. NFKC would also read 5² as 52."""
+    return text.translate(_FULL_WIDTH)
 
 
 def with_plain_spaces(text: str) -> str:

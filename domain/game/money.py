@@ -8,12 +8,11 @@ from functools import cache
 from domain.errors import BadValue
 from domain.game.currencies import DECIMAL_PLACES, signs_of
 from domain.language import _
+from domain.saved_text import half_width
 
 # Keeps the largest payout, and the sum of very many, inside a 64-bit database integer.
 MAX_MINOR_UNITS = 10**13
 _TYPED = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(,\d{3})+)?(\.(?P<fraction>\d+))?", re.ASCII)
-# As Chinese and Japanese keyboards type them. NFKC would also read 5² as 52.
-_FULL_WIDTH = str.maketrans("０１２３４５６７８９，．＄￥", "0123456789,.$¥")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ class Currency:
 
     def parse(self, typed: str) -> int:
         """An amount as people type it: `1,000`, ` 25 `, `25.5`, `$25`."""
-        text = typed.translate(_FULL_WIDTH).strip()
+        text = half_width(typed).strip()
         if len(text) > 30:
             raise BadValue(_("That amount is too long."))
         if not _TYPED.fullmatch(text):

@@ -101,7 +101,10 @@ badges = Table(
 )
 _REMARKS_AND_BADGES = _created(patron_remarks, badges)
 
-MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES)
+languages = Table("languages", _TABLES, key("name"), required("tag"))
+_LANGUAGES = _created(languages)
+
+MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES, _LANGUAGES)
 _ALL_FACTS, _SAVE_FACT = select(facts), Upsert(facts)
 
 

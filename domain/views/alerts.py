@@ -10,10 +10,10 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, case, func, select
 
 from domain.gaming_day import Calendar
-from domain.language import _
+from domain.language import _, day_text
 from domain.model.alert import AlertKind, Severity
 from domain.model.matter import UNCLEARED, Clearance
-from domain.model.message import Message, from_column
+from domain.model.message import SHOWN, Message, from_column
 from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
@@ -28,6 +28,7 @@ from domain.views.protection.matters import matter_in, members_in
 from domain.views.rows.schema import alerts
 from domain.views.tables.pits import tables_in
 
+SHOWN["day"] = day_text  # of stored messages, only alerts name a day
 _alert = alerts.c
 _is_open = _alert.closing_note.is_(None)
 _is_urgent = _alert.kind.in_([inline(k.value) for k in AlertKind if k.severity is Severity.URGENT])

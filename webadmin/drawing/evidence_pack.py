@@ -45,6 +45,6 @@ def download(content: bytes, name: str, mimetype: str) -> Response:
 
 def _templates(installation: Installation) -> Environment:
     app = Flask("webadmin")
-    language.register(app)
+    language.register(app, language.default_language)  # evidence is the same whoever asks for it
     formats.register(app, installation)
     return app.jinja_env

@@ -72,7 +72,7 @@ def stream(
     if shared_as is None:
         shared_as = request.path, request.args, request.headers.get("Cookie")
     table = table and table.casefold()
-    key = request.endpoint, table, reader_language().tag, access.watcher, shared_as
+    key = request.endpoint, table, reader_language().catalogue, access.watcher, shared_as
     context = copy_context()  # which keeps this request for `render`, after it has been answered
     context.run(_IN_STREAM.set, True)
     drawing = Drawing(key, table, partial(context.run, render), rest_seconds)

@@ -1,20 +1,29 @@
-"""Signing in and out, and one's own password."""
+"""Signing in and out, and one's own password and language."""
 
 import re
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    Response,
+    flash,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from domain.application.audit.queries import log_length
-from domain.application.staff import badges, sessions
+from domain.application.staff import badges, languages, sessions
 from domain.application.staff.queries import has_staff, holds_own_badge
 from domain.clock import utc_text
 from domain.errors import BadValue, NotSignedIn, WrongMoment
 from domain.language import _
 from webadmin.schemas.page_requests import from_form
-from webadmin.schemas.staff import Credentials, OwnPasswordForm, OwnPin
+from webadmin.schemas.staff import Credentials, LanguageChoice, OwnPasswordForm, OwnPin
 from webadmin.site.context import actor, casino, run, sign_in, sign_out, signed_in
-from webadmin.site.language import translated
+from webadmin.site.language import remember, translated
 
 blueprint = Blueprint("account", __name__)
 # Browsers read `//host` and `/\host` as another site, and drop tabs and line breaks first.
@@ -30,8 +39,7 @@ def login() -> ResponseReturnValue:
         except NotSignedIn as refusal:
             problem = refusal.message
         else:
-            wanted = request.args.get("next", "")
-            return redirect(wanted if _OWN_PATH.fullmatch(wanted) else "/", 303)
+            return _go_on_to(request.args.get("next", ""))
     page = render_template("account/login.html", problem=problem, has_staff=has_staff(casino()))
     return page, 401 if problem else 200
 
@@ -40,6 +48,17 @@ def login() -> ResponseReturnValue:
 def logout() -> ResponseReturnValue:
     sign_out()
     return redirect(url_for(".login"), 303)
+
+
+@blueprint.post("/language")
+def language() -> ResponseReturnValue:
+    """Open to all. The console gives no `next`, and reloads itself."""
+    tag = from_form(LanguageChoice)["language"]
+    if signed_in():
+        run(languages.choose_language, tag)
+    response = _go_on_to(request.form["next"]) if "next" in request.form else Response(status=204)
+    remember(tag, response)
+    return response
 
 
 @blueprint.get("/session")
@@ -95,3 +114,7 @@ def health() -> ResponseReturnValue:
 def time() -> ResponseReturnValue:
     """Open to all, for a countdown on a screen whose own clock is wrong."""
     return {"time": utc_text(casino().clock())}
+
+
+def _go_on_to(wanted: str) -> Response:
+    return make_response(redirect(wanted if _OWN_PATH.fullmatch(wanted) else "/", 303))

@@ -9,6 +9,7 @@ from marshmallow import Schema, ValidationError, fields
 
 from domain.errors import BadValue
 from domain.language import _
+from domain.saved_text import half_width
 from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, Whole, position
 
 _TICKED = ("yes", "on")
@@ -59,7 +60,7 @@ def filters_in_address(schema: type[Schema]) -> dict[str, str]:
 
 
 def whole_number(text: str, name: str) -> int:
-    text = text.strip()
+    text = half_width(text).strip()
     if not re.fullmatch(r"[0-9]{1,13}|[0-9]{1,3}(,[0-9]{3}){1,3}", text):
         raise BadValue(_("{text} is not a whole number.", text=repr(text[:30])), name)
     return int(text.replace(",", ""))

@@ -8,6 +8,7 @@ from domain.application.staff import accounts as staff
 from domain.model.staff import Role
 from webadmin.schemas.fields import Choice, Request, Switch, Text, Values, about
 from webadmin.schemas.page_requests import Edit
+from webadmin.site.catalogues import TAGS
 
 
 class Credentials(Request):
@@ -91,3 +92,7 @@ class OwnPin(Request):
 
 class Label(Request):
     label = Text(60, load_default="", metadata=about("What or where it is for."))
+
+
+class LanguageChoice(Request):
+    language = Choice(TAGS, required=True)

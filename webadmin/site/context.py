@@ -10,13 +10,14 @@ from flask_login import LoginManager, current_user, login_user
 from domain.application.access import Actor, Permission
 from domain.application.alerts.queries import urgent_count
 from domain.application.casino import Casino
-from domain.application.staff import GrantKind, sessions
+from domain.application.staff import GrantKind, languages, sessions
 from domain.application.staff.watchers import watchers
 from domain.application.use_cases import Declared, P, R, check_may_use
 from domain.errors import NotSignedIn
 from domain.language import _
 from webadmin.live import streams as live
 from webadmin.live.stream import Access
+from webadmin.site import language
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +83,13 @@ def urgent_alert_count() -> int:
 def sign_in(who: Actor) -> None:
     """Start a session for somebody whose identity is already proven."""
     secret = sessions.open_session(casino(), who, request.remote_addr or "an unknown address")
+    if "_user_id" not in session and language.SESSION_KEY in session:  # chosen at the sign-in page
+        languages.choose_language(casino(), who, session[language.SESSION_KEY])
+    chosen = languages.own_language(casino(), who)
     sign_out()
     login_user(_Visitor(who, secret))
+    if chosen:
+        session[language.SESSION_KEY] = chosen
 
 
 def sign_out() -> None:

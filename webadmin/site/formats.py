@@ -3,18 +3,24 @@
     125000 | money      1,250.00        moment | local            2026-03-01 21:04:05 HKT
     125000 | brief      1,250           moment | clock            21:04:05
     125000 | signed     +1,250.00       moment | clock(ms=true)   21:04:05.120
+    Decimal(50000) | compact   50K      moment | day              2026-03-01
+
+A date is written as the reader's locale writes it, and `day` also takes a gaming day. A clock has
+24 hours in every language.
 
 An amount is minor units, or the decimal string of a round record. A moment is a datetime, or the
 UTC text of a record. Either may be None.
 """
 
-from datetime import datetime
+from datetime import date, datetime
+from decimal import Decimal
 
+from babel.numbers import format_compact_decimal
 from flask import Flask
 
 from domain.application.installation import Installation
 from domain.game.outcome import Winner
-from domain.language import pgettext
+from domain.language import current_catalogue, day_text, locale_of, pgettext
 from domain.model.alert import AlertKind
 from domain.model.ledger import LEDGER
 from domain.model.round_state import Flag, Status
@@ -34,6 +40,12 @@ _INITIALS = {
     Winner.PLAYER: pgettext("Player's initial", "P"),
     Winner.TIE: pgettext("a tie's initial", "T"),
 }
+
+
+def compact(whole_units: Decimal) -> str:
+    """For the face of a chip. English counts in thousands, and Chinese in tens of thousands."""
+    locale = locale_of(current_catalogue())
+    return format_compact_decimal(whole_units, locale=locale, fraction_digits=9)
 
 
 def register(app: Flask, installation: Installation) -> None:
@@ -60,12 +72,15 @@ def register(app: Flask, installation: Installation) -> None:
             return NOTHING
         return here(moment).time().isoformat("milliseconds" if ms else "seconds")
 
+    def day(when: date | str) -> str:
+        is_moment = len(str(when)) > len("2026-03-01")
+        return day_text(here(str(when)).date() if is_moment else when)
+
     def local(moment: Time, ms: bool = False) -> str:
         if moment is None:
             return NOTHING
-        return f"{here(moment).date()} {clock(moment, ms)} {here(moment).tzname()}"
+        return f"{day_text(here(moment).date())} {clock(moment, ms)} {here(moment).tzname()}"
 
-    app.add_template_filter(lambda moment: here(moment).date(), "day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
     app.add_template_filter(lambda rules, main=True: span_of(rules, currency, main), "span")
     app.jinja_env.globals.update(
@@ -75,5 +90,5 @@ def register(app: Flask, installation: Installation) -> None:
         initials=_INITIALS,
         moves_of=moves_of,
     )
-    for function in (minor, money, brief, signed, clock, local):
+    for function in (minor, money, brief, signed, compact, clock, day, local):
         app.add_template_filter(function)

@@ -2,50 +2,66 @@
 
 A template marks text as Python does: `_("Round {round} is held", round=3)`. The message and its
 values are escaped, but a message may hold `<b>`, `<strong>`, `<code>` and one `<a>`, whose address
-is the value `href`. Jinja's own extension is not used, because it writes values as `%(round)s`.
+is the value `href`. A value named `day` is written as the reader's locale writes a date. Jinja's
+own extension is not used, because it writes values as `%(round)s`.
 
 The language holds only while something is being shown, so no command can store a translation.
 """
 
-import io
 import re
+from collections.abc import Callable
+from datetime import timedelta
 from functools import cache
-from gettext import GNUTranslations, NullTranslations
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from babel.messages import Catalog, mofile, pofile
-from flask import Flask, has_request_context, request
+from flask import Flask, Response, current_app, has_request_context, request, session
 from jinja2 import Template
 from markupsafe import Markup, escape
 
-from domain.language import ENGLISH, current_catalogue, showing_in
+from domain.language import current_catalogue, day_text, showing_in
+from webadmin.site import catalogues
+from webadmin.site.catalogues import Language, Pair
 
-TRANSLATIONS = Path(__file__).parents[1] / "translations"
+DEFAULT = catalogues.load("en")
+SESSION_KEY = "language"
 _ESCAPED_TAG = re.compile("&lt;(/?(?:a|b|strong|code))&gt;")
-
-
-class Language(NamedTuple):
-    tag: str  # as HTML names it
-    catalogue: NullTranslations
-    for_scripts: dict[str, str]  # the translations that static/language.js needs
-
-
-DEFAULT = Language("en", ENGLISH, {})
-
-
-def register(app: Flask) -> None:
-    app.jinja_env.template_class = _Template
-    app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext, pgettext=_pgettext)
-    app.add_template_global(reader_language)
+_IN_TWO = Markup('<span class="both"><span>{}</span> <span lang="{}">{}</span></span>')
+# To a browser `zh` is Simplified, but links of the first release mean Traditional by it.
+_OLD_LINKS = {"zh": "zh-Hant"}
+_SCREEN_REMEMBERS = timedelta(days=400)  # the longest that browsers allow
 
 
 def reader_language() -> Language:
-    """Only the table display has a translation so far, and its address asks for it."""
-    is_display = has_request_context() and request.blueprint == "display"
-    if is_display and request.args.get("lang") == "zh":
-        return _stored("zh_Hant")
+    if not has_request_context():
+        return DEFAULT
+    if "sabot.language" not in request.environ:
+        tags = _wanted()
+        request.environ["sabot.language"] = tags and tags != ["en"] and catalogues.load(*tags)
+    return request.environ["sabot.language"] or DEFAULT
+
+
+def default_language() -> Language:
     return DEFAULT
+
+
+def register(app: Flask, language: Callable[[], Language] = reader_language) -> None:
+    class InLanguage(Template):
+        def render(self, *given: Any, **named: Any) -> str:
+            with showing_in(language().catalogue):
+                return super().render(*given, **named)
+
+    app.jinja_env.template_class = InLanguage
+    app.jinja_env.globals.update(_=_gettext, ngettext=_ngettext, pgettext=_pgettext, both=_both)
+    app.jinja_env.globals.update(reader_language=language, language_names=catalogues.names)
+
+
+def remember(tag: str, response: Response) -> None:
+    """For this session, and for whoever uses this screen later without a choice of their own."""
+    session[SESSION_KEY] = tag
+    secure = current_app.config["SESSION_COOKIE_SECURE"]
+    response.set_cookie(
+        _cookie_name(), tag, _SCREEN_REMEMBERS, secure=secure, httponly=True, samesite="Lax"
+    )
 
 
 def translated(text: str) -> str:
@@ -54,25 +70,34 @@ def translated(text: str) -> str:
         return str(text)
 
 
-def language_of(messages: Catalog) -> Language:
-    compiled = io.BytesIO()
-    mofile.write_mo(compiled, messages)
-    catalogue = GNUTranslations(io.BytesIO(compiled.getvalue()))
-    in_scripts = [str(m.id) for m in messages if any(f.endswith(".js") for f, _ in m.locations)]
-    tag = str(messages.locale).replace("_", "-")
-    return Language(tag, catalogue, {english: catalogue.gettext(english) for english in in_scripts})
+def _wanted() -> list[str]:
+    """No tag, one, or the two that a display's link names."""
+    has_token = request.authorization and request.authorization.type == "bearer"
+    if request.path.startswith("/api/") and (has_token or request.path.endswith("/docs")):
+        return []
+    if request.blueprint == "display":
+        named = re.split("[ ,]+", request.args.get("lang", "")[:80])
+        if tags := catalogues.tags_for(_OLD_LINKS.get(each, each) for each in named):
+            return tags[:2]
+    chosen = session.get(SESSION_KEY, ""), request.cookies.get(_cookie_name(), "")
+    accepted = [tag for tag, quality in request.accept_languages[:20] if quality > 0]
+    return catalogues.tags_for([*chosen, *accepted])[:1]
 
 
-@cache
-def _stored(locale: str) -> Language:
-    with (TRANSLATIONS / f"{locale}.po").open("rb") as file:
-        return language_of(pofile.read_po(file, abort_invalid=True))
+def _cookie_name() -> str:
+    return f"{current_app.config['SESSION_COOKIE_NAME']}-language"
 
 
-class _Template(Template):
-    def render(self, *given: Any, **named: Any) -> str:
-        with showing_in(reader_language().catalogue):
-            return super().render(*given, **named)
+def _both(caller: Callable[[], Markup]) -> Markup:
+    """`{% call both() %}` draws its body again in a display's second language, if it has one."""
+    pair = current_catalogue()
+    if not isinstance(pair, Pair):
+        return caller()
+    with showing_in(pair.first.catalogue):
+        first = caller()
+    with showing_in(pair.second.catalogue):
+        second = caller()
+    return first if first == second else _IN_TWO.format(first, pair.second.tag, second)
 
 
 def _gettext(message: str, /, **values: object) -> Markup:
@@ -92,6 +117,8 @@ def _filled_in(message: str, values: dict[str, object]) -> Markup:
     html = _as_html(message)
     if not values and "{" not in html:
         return html
+    if values.get("day"):
+        values["day"] = str(day_text(values["day"]))
     if all(type(value) in (int, str, Markup) for value in values.values()):
         safe = {name: v if type(v) is int else str(escape(v)) for name, v in values.items()}
         return Markup(str.format(html, **safe))

@@ -1,6 +1,8 @@
 // Adds up a count of chips as it is typed. This is only a help to the eye: the server does its own sum.
 
-const plain = (text) => text.trim().replaceAll(",", "");
+import { halfWidth } from "./input-method.js";
+
+const plain = (text) => halfWidth(text).trim().replaceAll(",", "");
 
 /** In minor units, or null if it is not plainly a number. Small change is typed as a sum. */
 function valueOf({ value, dataset }, digits) {

@@ -19,6 +19,7 @@ from domain.model.base import clean_text
 from domain.model.patron import MemberStatus, Patron
 from domain.model.swipe import card_number
 from domain.model.wordings import Refusal
+from domain.saved_text import half_width
 from domain.store import patron_details
 from domain.store.patron_details import Details
 from domain.store.patron_remarks import erase_remarks, remarks_on
@@ -203,5 +204,6 @@ def _recognise(context: CommandContext, patron: Patron, member_id: str) -> Patro
 
 
 def clean_details(member_number: str, name: str) -> tuple[str | None, str]:
-    number = clean_text(card_number(member_number), "member_number", 40, required=False).upper()
+    typed = card_number(half_width(member_number))
+    number = clean_text(typed, "member_number", 40, required=False).upper()
     return number or None, clean_text(name, "name", 80, required=False)

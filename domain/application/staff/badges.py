@@ -16,6 +16,7 @@ from domain.model.base import clean_text
 from domain.model.staff import Staff
 from domain.model.swipe import card_number
 from domain.model.wordings import Alarm
+from domain.saved_text import half_width
 from domain.store import credentials
 from domain.views.directory import get_by_name
 
@@ -86,7 +87,7 @@ def change_own_pin(casino: Casino, actor: Actor, password: str, pin: str) -> Non
 
 def _as_kept(casino: Casino, typed: str) -> str:
     """With the installation's id, so that a badge has another hash in each."""
-    return f"{casino.installation.id} {' '.join(card_number(typed).split()).upper()}"
+    return f"{casino.installation.id} {' '.join(card_number(half_width(typed)).split()).upper()}"
 
 
 def _hash_pin(pin: str) -> str:

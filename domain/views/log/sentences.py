@@ -14,7 +14,7 @@ from domain.game.drawing import PLACES, Place, Side
 from domain.game.money import Currency
 from domain.game.outcome import result_text
 from domain.game.stored_rules import stored_rules
-from domain.language import Text, _, joined, ngettext
+from domain.language import Text, _, day_text, joined, ngettext
 from domain.model import (
     alert,
     box,
@@ -103,6 +103,7 @@ def _fields_of(event: Event, currency: Currency) -> dict[str, Any]:
         name: currency.shown(fields[name]) for name in _AMOUNTS if fields.get(name) is not None
     }
     fields |= {n: _numbers(fields[n]) for n in ("entries", "stood", "struck") if n in fields}
+    fields |= {n: day_text(fields[n]) for n in ("day", "gaming_day", "until") if fields.get(n)}
     if "face" in fields:
         fields["face"] = _card(fields["face"])
     if "place" in fields:

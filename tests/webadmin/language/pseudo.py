@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from babel.messages import Catalog, pofile
 
-from webadmin.site import language
+from webadmin.site import catalogues, language
 
 ROOT = Path(__file__).parents[3]
 READ_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"} | {
@@ -18,7 +18,7 @@ READ_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"} | {
 }
 # Commands, keys, and text that is only ever what somebody typed.
 VERBATIM = {"code", "pre", "kbd", "textarea", "style", "script"}
-SAME_IN_ANY_LANGUAGE = r"Sabot|CSV|XLSX|JSON Lines|Ed25519|莊閒和"
+SAME_IN_ANY_LANGUAGE = r"Sabot|CSV|XLSX|JSON Lines|Ed25519|莊閒和|English|繁體中文|简体中文"
 
 
 @cache
@@ -45,7 +45,7 @@ def pseudo_language():
     for path, english, meaning in extracted():
         said = bracketed(english) if isinstance(english, str) else tuple(map(bracketed, english))
         messages.add(english, said, [(path, 1)], context=meaning)
-    return language.language_of(messages)
+    return catalogues.language_of(messages)
 
 
 def speak_pseudo(monkeypatch):

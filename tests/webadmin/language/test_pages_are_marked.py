@@ -87,7 +87,7 @@ def send_every_form(reviewer, visitor, pages):
     sent = set()
     for page in pages:
         for action in re.findall(r'<form [^>]*method="post" action="([^"?]+)', page.text):
-            if action not in sent and action != "/logout":
+            if action not in sent and action not in ("/logout", "/language"):
                 sent.add(action)
                 form = Form(page, action)
                 blanks = {name: "Typed" for name, text in form.fields.items() if not text}

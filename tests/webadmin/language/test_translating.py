@@ -9,7 +9,7 @@ from domain.language import _
 from tests.desk import BANKER_WINS, PLAYER_WINS, TIE
 from tests.pit import ADMIN, DEALER
 from tests.webadmin.visitor import text_of
-from webadmin.site import language
+from webadmin.site import catalogues, language
 
 TRANSLATIONS = {
     "See <a>{name}</a>": '<a>{name}</a> <b>zobacz</b> "<script>"',
@@ -23,7 +23,7 @@ def in_polish(site, monkeypatch):
     messages = Catalog("pl")
     for english, polish in TRANSLATIONS.items():
         messages.add(english, polish)
-    monkeypatch.setattr(language, "DEFAULT", language.language_of(messages))
+    monkeypatch.setattr(language, "DEFAULT", catalogues.language_of(messages))
     with site.app.test_request_context():
         yield render_template_string
 

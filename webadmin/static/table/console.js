@@ -55,6 +55,10 @@ const actions = {
       await replyOf(await post(screen.dataset.handOver, new URLSearchParams(relief)));
       location.reload(); // The session is a new one.
     }),
+  async language({ lang }) {
+    await replyOf(await post("/language", new URLSearchParams({ language: lang })));
+    location.reload();
+  },
   async leave(button) {
     if (button.closest("[data-mine]")) await atTable("sign-out");
     location.assign("/");

@@ -2,6 +2,7 @@
 // one is opened, and a button's data-money names its handler here.
 
 import "../chip-count.js";
+import { halfWidth } from "../input-method.js";
 import { _ } from "../language.js";
 import { morph } from "../live.js";
 import { ask, closeDialogs, explain, open } from "./dialogs.js";
@@ -104,7 +105,7 @@ function chipsIn(id) {
     if (!value.trim()) continue;
     const [chips, change] = dataset.kind === "rolling" ? ["rolling_chips", "rolling_change"] : ["chips", "small_change"];
     if (dataset.denomination === "1") given[change] = value;
-    else (given[chips] ??= []).push({ denomination: dataset.chip, count: wholeNumber(value.trim()) });
+    else (given[chips] ??= []).push({ denomination: dataset.chip, count: wholeNumber(halfWidth(value).trim()) });
   }
   return given;
 }

@@ -12,7 +12,7 @@ let waiting = 0;
 
 export class Refusal extends Error {
   constructor({ code, message, field, approval, confirmation }) {
-    super(message.replace(`${field}: `, ""));
+    super(message.replace(`${field}: `, "").replace(`${field}：`, "")); // Chinese has its own colon.
     Object.assign(this, { code, approval, confirmation });
   }
 }
