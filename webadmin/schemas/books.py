@@ -11,6 +11,7 @@ from domain.language import _
 from domain.model.box import MOST_AT_ONCE, MOST_COUNTS
 from domain.model.procedures import MOST_PROGRAMMES, MOST_SHIFTS, Account, Practice
 from domain.model.tray import MAX_DENOMINATIONS
+from domain.saved_text import half_width
 from domain.views.books.boxes import BoxFilter, BoxStatus
 from domain.views.reports.parameters import FILTERS
 from webadmin.schemas.fields import (
@@ -56,7 +57,7 @@ class PracticeEdit(Request):
     accounts = fields.Dict(Choice(Account), Text(80), load_default=dict)
 
     def read_form(self, form: Mapping[str, str]) -> Values:
-        notes = re.split(r",?\s+|;", form.get("notes", ""))
+        notes = re.split(r",?\s+|;", half_width(form.get("notes", "")))
         named = {each: form.get(f"account-{each}", "").strip() for each in Account}
         typed = {name: form.get(name, "").strip() for name in _THRESHOLDS}
         return {
@@ -74,7 +75,8 @@ def practice_in(given: Values) -> Practice:
 
 def _pairs(form: Mapping[str, str], setting: str, most: int) -> dict[str, str]:
     rows = [
-        (form.get(f"{setting}-{n}", ""), form.get(f"{setting}-{n}-value", "")) for n in range(most)
+        (form.get(f"{setting}-{n}", ""), half_width(form.get(f"{setting}-{n}-value", "")))
+        for n in range(most)
     ]
     filled = [(name, value) for name, value in rows if (name + value).strip()]
     if len(dict(filled)) < len(filled):

@@ -73,7 +73,7 @@ def register(app: Flask, installation: Installation) -> None:
         return here(moment).time().isoformat("milliseconds" if ms else "seconds")
 
     def day(when: date | str) -> str:
-        is_moment = len(str(when)) > len("2026-03-01")
+        is_moment = ":" in str(when)
         return day_text(here(str(when)).date() if is_moment else when)
 
     def local(moment: Time, ms: bool = False) -> str:

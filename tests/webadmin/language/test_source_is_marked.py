@@ -11,7 +11,7 @@ from babel.messages import pofile
 from jinja2 import Environment, nodes
 
 from tests.webadmin.language.pseudo import ROOT, extracted, unmarked
-from webadmin.site.language import TRANSLATIONS
+from webadmin.site.catalogues import TRANSLATIONS
 
 # Each marking function, and how many literals it begins with.
 MARKS = {"_": 1, "pgettext": 2, "ngettext": 2, "N_": 1, "Nn_": 2}
