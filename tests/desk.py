@@ -34,13 +34,13 @@ class Desk:
         hundreds, change = divmod(self.minor(amount), self.minor(100))
         return {self.minor(100): hundreds, 1: change}
 
-    def count(self, purpose, amount, signers=None):
+    def count(self, purpose, amount, signers=None, rolling=0):
         """Returns the variance, in minor units."""
         self.pit.wait()
         one, other = signers or (self.dealer, SUPERVISOR)
         chips = None if amount is None else self.chips(amount)
         counted = Purpose(purpose), chips, self.tray.period
-        return trays.count(self.casino, one, self.table, *counted, other)
+        return trays.count(self.casino, one, self.table, *counted, other, self.chips(rolling))
 
     def open(self, amount=10_000):
         self.count("open", amount)

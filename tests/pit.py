@@ -68,10 +68,24 @@ class Pit:
         self, folder, protocol="angel", rules="standard", dealer=True, watched=False, **installation
     ):
         self.folder = folder
-        self._watched = watched
-        self.table = "T1"
         self.clock = SimulatedClock(datetime(2026, 3, 1, 21, tzinfo=UTC))
         self.casino = open_casino(create_installation(folder, **installation), self.clock)
+        with self.casino.store.write():
+            for actor in STAFF:
+                with self.casino.unchecked("system:test") as context:
+                    context.tx.add(Staff.add(actor.name, actor.role, context.moment))
+        self._add_table("T1", protocol, rules, dealer, watched)
+
+    @classmethod
+    def in_casino(cls, casino, table, protocol="angel", rules="standard", watched=False):
+        """A new table, in an installation that has the staff already and a simulated clock."""
+        pit = cls.__new__(cls)
+        pit.folder, pit.clock, pit.casino = casino.installation.folder, casino.clock, casino
+        pit._add_table(table, protocol, rules, True, watched)
+        return pit
+
+    def _add_table(self, table, protocol, rules, dealer, watched):
+        self.table, self._watched = table, watched
         self.protocol = protocol_named(protocol)
         self.encoder = self.protocol.encoder({})
         self.reader = Reader("", protocol, self.protocol.line)
@@ -79,11 +93,7 @@ class Pit:
         self._last_said = None
         own = parse_rules(rules) if "=" in rules else None
         settings = Settings(self.reader, own.name if own else rules)
-        with self.casino.store.write():
-            for actor in STAFF:
-                with self.casino.unchecked("system:test") as context:
-                    context.tx.add(Staff.add(actor.name, actor.role, context.moment))
-            tables.add_table(self.casino, ADMIN, self.table, settings, port_identity, own)
+        tables.add_table(self.casino, ADMIN, self.table, settings, port_identity, own)
         self.receiver = Receiver(self.casino, self.table, self.reader, watched=watched)
         self.receiver.up()
         self.send(b"")
