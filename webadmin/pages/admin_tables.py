@@ -11,7 +11,7 @@ from domain.application.staff.queries import display_links
 from domain.application.tables import profiles, queries
 from domain.application.tables import settings as tables
 from domain.errors import SabotError
-from domain.language import _
+from domain.language import _, pgettext
 from domain.model.table import DEFAULT_FLOOR, Table
 from domain.views.log.significant import LogFilter
 from domain.views.rows.significant_rows import Significance
@@ -44,7 +44,7 @@ _LIST: Listing[TableView] = at_hand(
         Column("port", _("Port"), attrgetter("settings.reader.port")),
         Column("protocol", _("Protocol"), _protocol),
         Column("rules", _("Rules"), attrgetter("settings.profile")),
-        Column("floor", _("Floor"), attrgetter("settings.floor")),
+        Column("floor", pgettext("process", "Floor"), attrgetter("settings.floor")),
         Column("link", _("Link"), attrgetter("link.state")),
     ],
 )
