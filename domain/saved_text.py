@@ -7,9 +7,8 @@ import unicodedata
 from decimal import Decimal
 from typing import Any
 
-_FULL_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "\u3000。￥", " .¥"
-)
+_FULL_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_FULL_WIDTH |= str.maketrans("\u3000。￥", " .¥")
 _STRING_OR_FIXED_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?)|[\xa0\u2007\u202f]""")
 
 

@@ -101,8 +101,12 @@ class Dealer:
 
     def assert_fits(self):
         """Nothing scrolls, and every target is on the screen and large enough for a finger."""
-        misfits = self.page.evaluate(_MISFITS)
-        assert not misfits, misfits
+        found = misfits(self.page)
+        assert not found, found
+
+
+def misfits(page):
+    return page.evaluate(_MISFITS)
 
 
 def open_display(served, page, query=""):

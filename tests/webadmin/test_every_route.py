@@ -37,6 +37,7 @@ OPEN = {
     "static",
     "account.login",
     "account.logout",
+    "account.language",
     "account.health",
     "account.time",
     "api_document",

@@ -74,10 +74,8 @@ def practice_in(given: Values) -> Practice:
 
 
 def _pairs(form: Mapping[str, str], setting: str, most: int) -> dict[str, str]:
-    rows = [
-        (form.get(f"{setting}-{n}", ""), half_width(form.get(f"{setting}-{n}-value", "")))
-        for n in range(most)
-    ]
+    names = [f"{setting}-{n}" for n in range(most)]
+    rows = [(form.get(row, ""), half_width(form.get(f"{row}-value", ""))) for row in names]
     filled = [(name, value) for name, value in rows if (name + value).strip()]
     if len(dict(filled)) < len(filled):
         raise BadValue(_("Two of these have the same name."), setting)

@@ -41,7 +41,7 @@ def bracketed(english):
 
 @cache
 def pseudo_language():
-    messages = Catalog("en_GB")
+    messages = Catalog("en_US")
     for path, english, meaning in extracted():
         said = bracketed(english) if isinstance(english, str) else tuple(map(bracketed, english))
         messages.add(english, said, [(path, 1)], context=meaning)
@@ -80,3 +80,8 @@ def unmarked(html, data=()):
     excused = re.compile(rf"⟦[^⟧]*⟧|(?<![^\W\d])(?:{allowed})(?![^\W\d])")
     left = (text for text in reader.texts if re.search(r"[^\W\d_]", excused.sub(" ", text)))
     return {" ".join(text.split()) for text in left}
+
+
+def english_in(html, data=()):
+    """The same, for a page in Chinese."""
+    return unmarked(re.sub("[\u3400-\u9fff]+", " ", html), data)

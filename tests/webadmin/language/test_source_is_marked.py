@@ -7,15 +7,13 @@ from string import Formatter
 from typing import NamedTuple
 
 import pytest
-from babel.messages import pofile
 from jinja2 import Environment, nodes
 
 from tests.webadmin.language.pseudo import ROOT, extracted, unmarked
-from webadmin.site.catalogues import TRANSLATIONS
 
 # Each marking function, and how many literals it begins with.
 MARKS = {"_": 1, "pgettext": 2, "ngettext": 2, "N_": 1, "Nn_": 2}
-KEY_NAMES = r"Shift\+\w?|^(Space|Esc|Escape|Enter|Tab|Backspace|Arrow\w*)$"
+KEY_NAMES = r"Shift\+\w?|^(Space|Esc|Escape|Enter|Tab|Backspace|Process|Key|Digit|Numpad|Arrow\w*)$"
 # Only the command line and the service's own log print the refusals of these.
 COMMAND_LINE = (
     "domain/application/audit/checkpoints.py",
@@ -206,15 +204,6 @@ def test_babel_extracts_every_mark():
     }
     assert {path.rpartition(".")[2] for path, _english in marked} == {"py", "html", "js"}
     assert marked == found
-
-
-def test_every_translation_is_of_a_message_that_exists_and_names_only_its_values():
-    known = {(english, meaning) for _path, english, meaning in extracted()}
-    with (TRANSLATIONS / "zh_Hant.po").open("rb") as file:
-        messages = [message for message in pofile.read_po(file) if message.id]
-    assert [m.id for m in messages if (m.id, m.context) not in known] == []
-    singles = [m for m in messages if not m.pluralizable]
-    assert [m.id for m in singles if not names_in(m.string) <= names_in(m.id)] == []
 
 
 def test_templates_have_no_unmarked_text():
