@@ -69,8 +69,17 @@ def pgettext(meaning: str, message: str, /, **values: object) -> Text:
     return Text(lambda catalogue: catalogue.pgettext(meaning, message).format(**values))
 
 
+# Chinese has full-width marks, with no space after them.
+_SEPARATORS: dict[str, str] = {
+    ", ": pgettext("between items", ", "),
+    "; ": pgettext("between clauses", "; "),
+    ". ": pgettext("between sentences", ". "),
+}
+
+
 def joined(parts: Iterable[object], separator: str = " ") -> Text:
     """Whole sentences, or the items of a list. Empty ones are left out."""
+    separator = _SEPARATORS.get(separator, separator)
     kept = [part for part in parts if part]
     return Text(lambda _catalogue: str(separator).join(map(str, kept)))
 
