@@ -3,16 +3,15 @@
     125000 | money      1,250.00        moment | local            2026-03-01 21:04:05 HKT
     125000 | brief      1,250           moment | clock            21:04:05
     125000 | signed     +1,250.00       moment | clock(ms=true)   21:04:05.120
-    Decimal(50000) | compact   50K      moment | day              2026-03-01
+    gaming_day | day    2026-03-01      moment | local_day        2026-03-01
 
-A date is written as the reader's locale writes it, and `day` also takes a gaming day. A clock has
-24 hours in every language.
+A date is written as the reader's locale writes it. A clock has 24 hours in every language.
 
 An amount is minor units, or the decimal string of a round record. A moment is a datetime, or the
 UTC text of a record. Either may be None.
 """
 
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 
 from babel.numbers import format_compact_decimal
@@ -72,15 +71,13 @@ def register(app: Flask, installation: Installation) -> None:
             return NOTHING
         return here(moment).time().isoformat("milliseconds" if ms else "seconds")
 
-    def day(when: date | str) -> str:
-        is_moment = ":" in str(when)
-        return day_text(here(str(when)).date() if is_moment else when)
-
     def local(moment: Time, ms: bool = False) -> str:
         if moment is None:
             return NOTHING
         return f"{day_text(here(moment).date())} {clock(moment, ms)} {here(moment).tzname()}"
 
+    app.add_template_filter(day_text, "day")
+    app.add_template_filter(lambda moment: day_text(here(moment).date()), "local_day")
     app.add_template_filter(lambda moment: here(moment).tzname(), "zone")
     app.add_template_filter(lambda rules, main=True: span_of(rules, currency, main), "span")
     app.jinja_env.globals.update(
@@ -90,5 +87,5 @@ def register(app: Flask, installation: Installation) -> None:
         initials=_INITIALS,
         moves_of=moves_of,
     )
-    for function in (minor, money, brief, signed, compact, clock, day, local):
+    for function in (minor, money, brief, signed, compact, clock, local):
         app.add_template_filter(function)
