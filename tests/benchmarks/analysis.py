@@ -3,7 +3,8 @@
 import resource
 import time
 from contextlib import closing
-from statistics import median, quantiles
+from itertools import chain
+from statistics import quantiles
 
 from domain.game.cards import DECK
 from domain.game.pools import pool_without
@@ -56,14 +57,19 @@ def _processor_seconds():
 def card_to_screen(run):
     tables, spells = run.size(100, 40), {True: [], False: []}
     with closing(LiveFloor(run, tables)) as floor:
-        for analysing in (True, False) * run.size(3, 1):
+        for analysing in run.size((True, False, False, True), (True, False)):
             floor.set_analysing(analysing)
             before = floor.analysed_to()
             spell = floor.play(ROUND_SECONDS, ROUND_SECONDS, exporting=False)
             require((floor.analysed_to() > before) == analysing, "`analyse_play` was not obeyed.")
-            spells[analysing].append(quantiles(spell.card_seconds, n=100))
+            spells[analysing].append([1000 * seconds for seconds in spell.card_seconds])
     for name, percentile in (("median", 50), ("p99", 99)):
-        turns = [[1000 * spell[percentile - 1] for spell in spells[on]] for on in (True, False)]
+        turns = [[_at(percentile, spell) for spell in spells[on]] for on in (True, False)]
         note = "Turns: " + " against ".join(", ".join(f"{ms:.1f}" for ms in each) for each in turns)
+        pooled = (_at(percentile, chain(*spells[on])) for on in (True, False))
         title = f"Frame to screen, {name}, {tables} tables, detectors on against off"
-        yield Figure(title, "ms", *map(median, turns), at_most=1.2, note=note)
+        yield Figure(title, "ms", *pooled, at_most=1.2, note=note)
+
+
+def _at(percentile, times):
+    return quantiles(times, n=100)[percentile - 1]
