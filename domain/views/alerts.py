@@ -18,7 +18,7 @@ from domain.model.round import Round
 from domain.model.round_events import ExtraCardsRuled, ProposalDeclined, Ruled, RulingProposed
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.database import Connection
+from domain.store.database import Connection, Parameters
 from domain.store.histories import latest_of
 from domain.store.statements import Expression, Query, given, inline, named_rows
 from domain.views.directory import get_by_id, get_by_name
@@ -126,12 +126,13 @@ def open_alerts(
     reader: Clearance = UNCLEARED,
 ) -> list[AlertView]:
     """Newest first. `before` is a position."""
-    return _views(sql, _open(table, limit, before, tuple(kinds), round_id, reader))
+    query = _open(table is not None, limit, before, tuple(kinds), round_id, reader)
+    return _views(sql, query, {"table": table})
 
 
 @lru_cache(maxsize=500)  # each table's screens ask the same for every card
 def _open(
-    table: str | None,
+    at_a_table: bool,
     limit: int,
     before: int | None,
     kinds: tuple[AlertKind, ...],
@@ -139,7 +140,7 @@ def _open(
     reader: Clearance,
 ) -> Query:
     wanted = given(
-        (_alert.table_name, eq, table),
+        (_alert.table_name, eq, bindparam("table") if at_a_table else None),
         (_alert.position, lt, before),
         (_alert.round_id, eq, round_id),
     )
@@ -183,8 +184,8 @@ def _as_it_stands(cache: AggregateCache, alert: AlertView) -> AlertView:
     return alert
 
 
-def _views(sql: Connection, query: Query) -> list[AlertView]:
-    rows = named_rows(sql, query)
+def _views(sql: Connection, query: Query, parameters: Parameters = ()) -> list[AlertView]:
+    rows = named_rows(sql, query, parameters)
     for row in rows:
         matter, _staff = row.pop("matter"), row.pop("staff")
         row["finding"] = matter and matter_in(matter).renamed(members_in(sql)).id

@@ -11,6 +11,7 @@ import click
 
 from tests.benchmarks import (
     analysis,
+    books,
     bulk,
     card,
     detection,
@@ -19,6 +20,7 @@ from tests.benchmarks import (
     screens,
     scripts,
     tables,
+    terminals,
 )
 from tests.benchmarks.harness import Run, Unsound
 
@@ -32,6 +34,8 @@ BENCHMARKS = {
     "scenario": scripts.against_simulate,
     "verify": bulk.verifying,
     "members": members.importing,
+    "master": books.master,
+    "terminals": terminals.stadium,
     "peaks": growth.peaks,
     "pages": growth.pages,
     "detection": detection.detection,

@@ -62,7 +62,7 @@ def card_to_screen(run):
             before = floor.analysed_to()
             spell = floor.play(ROUND_SECONDS, ROUND_SECONDS, exporting=False)
             require((floor.analysed_to() > before) == analysing, "`analyse_play` was not obeyed.")
-            spells[analysing].append([1000 * seconds for seconds in spell.card_seconds])
+            spells[analysing].append([1000 * seconds for seconds in spell.seconds["screen"]])
     for name, percentile in (("median", 50), ("p99", 99)):
         turns = [[_at(percentile, spell) for spell in spells[on]] for on in (True, False)]
         note = "Turns: " + " against ".join(", ".join(f"{ms:.1f}" for ms in each) for each in turns)

@@ -3,12 +3,15 @@
 import io
 import re
 from dataclasses import replace
+from datetime import date
 from fnmatch import fnmatchcase
 
 import pytest
 
 from domain.application import patrons, staff, tables
+from domain.application.access import Actor
 from domain.application.audit.checkpoints import Keeper
+from domain.application.books import audits
 from domain.application.money import slips
 from domain.application.patrons import ratings
 from domain.application.protection import cases
@@ -18,9 +21,11 @@ from domain.game.money import Currency
 from domain.game.rules_file import load_rules
 from domain.model.book import Chair
 from domain.model.ledger import Flow
+from domain.model.staff import Role
 from shoe_driver.ports import port_identity
 from shoe_driver.protocols import PROTOCOLS
-from tests.desk import BANKER_WINS, MARKED, Desk
+from tests.books import CASHIER, CLERK, Books
+from tests.desk import BANKER_WINS, MARKED
 from tests.pit import ADMIN, AUDITOR, DEALER, MANAGER, PASSWORD, RELIEF, SUPERVISOR
 from tests.watch import EYE
 from tests.webadmin.api.clients import PREFIX, credentials, operations
@@ -28,17 +33,38 @@ from tests.webadmin.visitor import text_of
 from webadmin.api import document
 from webadmin.schemas.rules_form import fields_of
 
-OPEN = {"static", "account.login", "account.logout", "account.health", "api_document"}
+OPEN = {
+    "static",
+    "account.login",
+    "account.logout",
+    "account.health",
+    "account.time",
+    "api_document",
+    "api_reference",
+}
 # Without the display's secret, or outside a demo, these do not exist for anybody.
 HIDDEN = ("display.*", "demo.*")
 EVERYBODY = {"dealer", "supervisor", "auditor", "admin", "surveillance"}
+CAGE = {"cashier"}
 AT_THE_TABLE = {"dealer", "supervisor"}
 BACK_OFFICE = EVERYBODY - {"dealer"}
 # "METHOD endpoint" -> the roles that get past its guard. The first match counts.
 GUARDS = {
-    "* account.password": EVERYBODY,
-    "* account.pin": EVERYBODY,
-    "GET account.session": EVERYBODY,
+    "* account.password": EVERYBODY | CAGE,
+    "* account.pin": EVERYBODY | CAGE,
+    "GET account.session": EVERYBODY | CAGE,
+    "GET floor.floor": EVERYBODY | CAGE,  # which sends a cashier on to the count room
+    "* count_room.*": CAGE,
+    "* members.*": {"supervisor", "admin"} | CAGE,
+    "GET markers.*": EVERYBODY | CAGE,
+    "POST markers.receive": CAGE,
+    "POST markers.transfer": {"supervisor"},
+    "POST markers.*": AT_THE_TABLE,
+    "GET boxes.*": BACK_OFFICE,
+    "POST boxes.*": {"supervisor", "auditor", "surveillance"},
+    "GET books.*": BACK_OFFICE,
+    "GET closing.*": BACK_OFFICE,
+    "POST closing.*": {"auditor", "surveillance"},
     "GET floor.*": EVERYBODY,
     "GET tables.*": EVERYBODY,
     "GET rounds.*": EVERYBODY,
@@ -48,6 +74,7 @@ GUARDS = {
     "GET protection.exposure": BACK_OFFICE,
     "GET protection.finding*": {"supervisor", "auditor", "surveillance"},
     "GET protection.case*": {"auditor", "surveillance"},
+    "GET protection.every_case": {"auditor", "surveillance"},
     "POST protection.*": {"surveillance"},
     "GET alerts.*": BACK_OFFICE,
     "POST alerts.*": {"supervisor", "surveillance"},
@@ -64,17 +91,19 @@ GUARDS = {
     "GET console_money.*": AT_THE_TABLE,
     "GET tray.voiding": AT_THE_TABLE,
     "GET tray.*": EVERYBODY,
+    "POST tray.set_programme": {"supervisor"},
     "POST tray.*": AT_THE_TABLE,
-    "GET slips.*": EVERYBODY,
+    "GET slips.*": EVERYBODY | CAGE,
+    "POST slips.sign_for_cage": CAGE,
     "POST slips.*": AT_THE_TABLE,
     "GET patrons.*": BACK_OFFICE,
     "POST patrons.name": {"supervisor"},
     "POST patrons.separate": {"supervisor"},
-    "POST patrons.add": {"supervisor", "admin"},
-    "POST patrons.set_status": {"supervisor", "admin"},
+    "POST patrons.add": {"supervisor", "admin"} | CAGE,
+    "POST patrons.set_status": {"supervisor", "admin"} | CAGE,
     "POST patrons.add_note": {"supervisor", "auditor", "surveillance"},
     "POST patrons.describe": {"supervisor", "auditor", "surveillance"},
-    "* imports.members": {"supervisor", "admin"},
+    "* imports.members": {"supervisor", "admin"} | CAGE,
     "* imports.staff": {"admin"},
     "GET debts.*": EVERYBODY,
     "POST debts.*": AT_THE_TABLE,
@@ -98,13 +127,15 @@ LINE = {"line": PROTOCOLS["angel"].line}
 WANTED = {
     **dict.fromkeys(("count_tray", "void_buy_in", "void_slip", "write_off_debt"), ("approver",)),
     **dict.fromkeys(("set_manual_entry", "waive_commission"), ("approver",)),
+    **dict.fromkeys(("void_marker", "void_repayment", "count_boxes"), ("approver",)),
     "request_slip": ("chips",),
     "add_case_rounds": ("rounds",),
     "name_patron": ("member_number",),
 }
 LISTS = {"import_member_list": b"number\n88005\n", "import_staff_list": b"name,role\nlee,dealer\n"}
+DEVICE = Actor("stadium", Role.DEVICE)
 USERS = pytest.mark.parametrize(
-    "user", [DEALER, MANAGER, AUDITOR, ADMIN, EYE], ids=lambda u: u.role
+    "user", [DEALER, MANAGER, AUDITOR, ADMIN, EYE, CASHIER], ids=lambda u: u.role
 )
 
 
@@ -118,10 +149,15 @@ def things(pit, watch):
     """One of all that an address can name, by the name of its part."""
     watch.know_the_first_card(11, seat=8)
     (finding,) = watch.findings()
-    desk = Desk(pit).open()
+    desk = Books(pit).open()
     desk.count("shift", 10_000)
+    desk.count_box(500)
+    staff.add_user(pit.casino, ADMIN, DEVICE.name, DEVICE.role, None, [pit.table])
     patron, cash = desk.seat(1, "88001", "Ada Wong"), desk.buy_in(1, 500)
     slips.request_slip(pit.casino, SUPERVISOR, pit.table, Flow.FILL, desk.chips(500), "a slip")
+    marked = {name: desk.marker(1, 100) for name in ("void", "transfer", "receive", "repay")}
+    desk.transfer(marked["receive"])
+    desk.repay(marked["repay"], 10)
     played = pit.play(BANKER_WINS, (1, "banker", 100), (2, "player", 100))
     pit.rule("void")  # which leaves two debts
     pit.play(BANKER_WINS, (3, "banker", 100))  # and this, commission
@@ -143,6 +179,9 @@ def things(pit, watch):
         "token_id": token.id,
         "link_id": link.id,
         "number": "1",
+        "markers": marked,
+        "repayment": "1",
+        "closing": audits.closing(pit.casino, AUDITOR, date(2026, 2, 28)).fingerprint,
         "period": "1",
         "day": "2026-02-28",
         "deed": "draw",
@@ -171,6 +210,13 @@ def routes(pit, site, things):
             "name": RELIEF.name if about_staff else "salon" if about_rules else pit.table,
             "grant_id": things["token_id" if about_staff else "link_id"],
         }
+        if re.search("/(boxes|count-room)/", rule.rule):
+            known["number"] = 2
+        elif "/markers/" in rule.rule:
+            deed = rule.endpoint.partition(".")[2].removesuffix("_marker")
+            known["number"] = things["markers"].get(deed, things["markers"]["repay"])
+        elif about_staff and rule.rule.endswith("/tables"):
+            known["name"] = DEVICE.name
         address = re.sub(r"<(?:[^>]*:)?(\w+)>", r"{\1}", rule.rule).format(**known)
         found += [(method, rule.endpoint, address) for method in rule.methods - {"HEAD", "OPTIONS"}]
     turns = {endpoint: turn for turn, endpoint in enumerate(LAST, start=1)}
@@ -178,7 +224,7 @@ def routes(pit, site, things):
 
 
 def second_to(user):
-    return SUPERVISOR if user is DEALER else DEALER
+    return {DEALER: SUPERVISOR, CASHIER: CLERK}.get(user, DEALER)
 
 
 def forms_of(user, things):
@@ -187,7 +233,20 @@ def forms_of(user, things):
     voiding = {"reason": "A slip of the hand", **signature}
     waiver = {} if user is DEALER else {"reason": "A courtesy"}
     table = {"port": "socket://127.0.0.1:4001", "protocol": "barcode", "rules": "standard"}
+    box = {"box-0-2": "T1", "box-0-2-10000": "5", "box-0-2-counts": "1", **voiding}
+    counts = b"table,day,100\nT1,2026-03-01,5\n"
     return {
+        "boxes.explain": {"explanation": "A buy-in was not keyed", "counts": 1},
+        "closing.sign": {"fingerprint": things["closing"]},
+        "count_room.count": box,
+        "count_room.count_again": box,
+        "count_room.upload": {"file": (io.BytesIO(counts), "counts.csv"), **signature},
+        "markers.repay": {"amount": "5", "key": "another"},
+        "markers.void": voiding,
+        "markers.void_repayment": voiding,
+        "members.add": {"member_number": "88003"},
+        "members.set_status": {"status": "active"},
+        "tray.set_programme": {"seat": "1", "programme": "Premium"},
         "account.password": {"old": PASSWORD, "password": PASSWORD, "again": PASSWORD},
         "admin_rules.add": {"name": "annex", "rules": "decks = 4"},
         "admin_rules.change": {"rules": "decks = 4"},
@@ -245,6 +304,13 @@ def body_for(operation, user, things):
         "alerts": [things["alert_id"]],
         "rounds": [things["round_id"]],
         "seat": "5",
+        "boxes": [{"table": "T1", "box": 2, "notes": []}],
+        "bets": [{"key": "1", "terminal": 1, "reference": "w", "kind": "tie", "stake": "5"}],
+        "tables": ["T1"],
+        "programme": "Premium",
+        "counts": 1,
+        "explanation": "Words",
+        "fingerprint": things["closing"],
         "preset": None,
         "card": "KS",
         "allowed": False,
@@ -315,7 +381,7 @@ def test_each_role_can_use_its_own_pages_and_no_others(pit, site, things, routes
     assert wrong == []
 
 
-@USERS
+@pytest.mark.parametrize("user", [*USERS.args[1], DEVICE], ids=lambda user: user.role)
 def test_each_role_reaches_the_operations_that_list_it_and_no_others(
     pit, site, things, routes, user
 ):

@@ -28,7 +28,8 @@ def test_the_document_is_open_and_describes_every_route(api):
         if rule.rule.startswith("/api/")
     }
     assert routes - {(method, path) for method, path, _ in operations()} == {
-        ("GET", "/openapi.json")
+        ("GET", "/openapi.json"),
+        ("GET", "/docs"),
     }
     assert len({operation["operationId"] for *_, operation in operations()}) == len(operations())
     for schema in served["components"]["schemas"].values():
@@ -153,6 +154,7 @@ def test_nothing_that_is_sent_is_a_server_error(api, pit, reads):
         name = "relief" if path.startswith("/users") else "T1"
         url = filled(path, data.draw(st.sampled_from(rounds)), name)
         client = clients[Role(operation["x-roles"][0])]
-        assert client.send(method, url, **data.draw(requests_to(operation))).status_code < 500
+        with client.send(method, url, **data.draw(requests_to(operation))) as reply:
+            assert reply.status_code < 500
 
     send_anything()
