@@ -192,48 +192,53 @@ def detection(run):
     yield Figure("Honest patrons with any finding", "in 1,000", rate, at_most=1, note=note)
     z_needed = sorted(peaks)[-1 - len(accused)]
     yield Figure("The z-score that as many of them pass", "", z_needed)
-    yield from cheats(run.size(201, 11), run.size(11, 3), z_needed)
-    yield from z_scores_after_an_honest_past(run.size(11, 3), z_needed)
+    yield from cheats(run.size(201, 11))
+    yield from z_scores(run.size(11, 3), z_needed)
 
 
-def cheats(trials, z_trials, z_needed):
+def _drawn_again(rng, number):
+    """Dealing a shoe takes longer than betting on it."""
+    kept = list(islice(shoes(rng), number))
+    return (rng.choice(kept) for _ in count())
+
+
+def cheats(trials):
     rng = Random(2)
-    kept = list(islice(shoes(rng), 4 * trials + 200))
-    supply = (rng.choice(kept) for _ in count())  # dealing a shoe takes longer than betting on it
+    supply = _drawn_again(rng, 4 * trials + 200)
 
-    def medians(habit, skill, kind, number, **options):
-        found = [rounds_to_find(habit(rng, skill), kind, supply, **options) for _ in range(number)]
-        return np.median(found, axis=0)
-
-    def beside(habit, skill, kind):
-        rounds = medians(habit, skill, kind, z_trials, z_needed=z_needed)[1]
-        return "z-score: " + (f"{rounds:,.0f} rounds" if rounds < np.inf else "over 20,000 rounds")
-
-    cheat = habits.KnowsFirstCard
-    for skill, most in ((1, 25), (0.5, 130), (0.25, None)):
-        name, terms = (
-            f"Bets to find a first card known {skill:.0%}",
-            (cheat, skill, FindingKind.FIRST_CARD),
+    def bets(habit, skill, kind, number, past=0):
+        return median(
+            rounds_to_find(habit(rng, skill), kind, supply, past)[0] for _ in range(number)
         )
-        fresh = medians(*terms, trials)[0]
-        yield Figure(name, "bets", fresh, at_most=most, note=beside(*terms))
+
+    for skill, most in ((1, 25), (0.5, 130), (0.25, None)):
+        name = f"Bets to find a first card known {skill:.0%}"
+        terms = habits.KnowsFirstCard, skill, FindingKind.FIRST_CARD
+        fresh = bets(*terms, trials)
+        yield Figure(name, "bets", fresh, at_most=most)
         if most:
-            later = medians(*terms, trials // 2, honest_rounds=5000)[0]
+            later = bets(*terms, trials // 2, past=5000)
             yield Figure(f"{name}, after 5,000 honest rounds", "bets", later, fresh, at_most=3)
-    terms = habits.KnowsResult, 0.5, FindingKind.WINNING
-    found = medians(*terms, trials)[0]
-    yield Figure("Bets to find a result known 50%", "bets", found, note=beside(*terms))
+    found = bets(habits.KnowsResult, 0.5, FindingKind.WINNING, trials)
+    yield Figure("Bets to find a result known 50%", "bets", found)
     for skill, name in ((1, "a Dragon 7 counter"), (0.8, "one with cover bets")):
         found = median(shoes_to_find(habits.Counts(rng, skill), shoes(rng)) for _ in range(trials))
-        note = beside(habits.Counts, skill, FindingKind.COUNTING)
-        yield Figure(f"Shoes to find {name}", "shoes", found, at_most=7, note=note)
+        yield Figure(f"Shoes to find {name}", "shoes", found, at_most=7)
 
 
-def z_scores_after_an_honest_past(trials, z_needed):
-    rng, kind = Random(3), FindingKind.FIRST_CARD
-    supply = shoes(rng)
-    for skill in (1, 0.5):
-        cheats = (habits.KnowsFirstCard(rng, skill) for _ in range(trials))
-        found = median(rounds_to_find(each, kind, supply, 5000, z_needed)[1] for each in cheats)
-        name = f"z-score on a first card known {skill:.0%}, after 5,000 honest rounds"
+def z_scores(trials, z_needed):
+    """How long the same cheats' wins take to give them away."""
+    rng, first_card = Random(3), (habits.KnowsFirstCard, FindingKind.FIRST_CARD)
+    supply = _drawn_again(rng, 1000)
+    for (habit, kind), skill, past in (
+        *((first_card, skill, 0) for skill in (1, 0.5, 0.25)),
+        *((first_card, skill, 5000) for skill in (1, 0.5)),
+        ((habits.KnowsResult, FindingKind.WINNING), 0.5, 0),
+        *(((habits.Counts, FindingKind.COUNTING), skill, 0) for skill in (1, 0.8)),
+    ):
+        found = median(
+            rounds_to_find(habit(rng, skill), kind, supply, past, z_needed)[1]
+            for _ in range(trials)
+        )
+        name = f"z-score on one who {habit.name}, {skill:.0%}, after {past:,} honest rounds"
         yield Figure(name, "rounds", found, note="" if found < np.inf else "Over 20,000 rounds")
