@@ -17,7 +17,7 @@ from domain.model.tray import stacks_of, value_of
 from domain.saved_text import keyword
 from domain.views.money.trays import SMALL_CHANGE
 
-_WHOLE = re.compile(r"(\d{1,9}|\d{1,3}(,\d{3}){1,2})(\.0+)?", re.ASCII)
+_WHOLE = re.compile(r"(\d{1,9}|\d{1,3}([, ]\d{3}){1,2})(\.0+)?", re.ASCII)
 _AROUND_A_NOTE = re.compile(r"^x ?| ?(x|\N{MULTIPLICATION SIGN}|'?s|notes?|bills?)$")
 _SUMS = {"total", "totals", "grand total", "sum"}
 
@@ -83,4 +83,4 @@ def _count(currency: Currency, cells: Mapping[str, str]) -> tuple[str, MachineCo
 def _whole(cell: str) -> int:
     if not (found := _WHOLE.fullmatch(keyword(cell))):
         raise BadValue(_("{text} is not a whole number.", text=repr(cell[:30])))
-    return int(found[1].replace(",", ""))
+    return int(re.sub("[, ]", "", found[1]))

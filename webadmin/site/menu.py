@@ -47,7 +47,7 @@ _BY_JOB = {
         Item("/admin/tables", _("Tables")),
         Item("/admin/rules", _("Rules")),
         Item("/admin/staff", _("Staff")),
-        Item("/admin/books", _("Books")),
+        Item("/admin/books", _("Procedures")),
     ),
 }
 # Alerts is never folded away, since it carries the count.

@@ -14,7 +14,7 @@ from domain.application.use_cases import command
 from domain.errors import BadValue, NotFound, OutsideLimits, SabotError, WrongMoment
 from domain.language import _
 from domain.model.base import clean_text
-from domain.model.book import Spot, check_spots
+from domain.model.book import MAX_ENTRIES, Spot, check_spots
 from domain.model.patron import Patron
 from domain.model.round import Round
 from domain.model.terminal import AtTerminal, seat_of_terminal
@@ -23,6 +23,7 @@ from domain.store import patron_details
 from domain.views.directory import get_by_id
 
 MOST_IN_A_BATCH = 600
+_KEPT_FOR_THE_FELT = 200  # of a round's changes, so that terminals cannot stop the dealer's keying
 
 
 class TerminalBet(NamedTuple):
@@ -68,24 +69,30 @@ def place_bets(
 
 def _place(play: Play, round_: Round, bet: TerminalBet) -> WrongMoment | None:
     context, table = play.context, play.table
+    spot = Spot(seat_of_terminal(bet.terminal), bet.kind)
+    # A terminal's keys are its own, so that two of them may count from 1.
+    key = f"{spot.seat} {clean_text(bet.key, 'key', 80)}"
+    asked = Request.CHANGE if bet.replace else Request.PLACE
+    request = request_for(context.casino, asked, spot, bet.stake)
+    reference = clean_text(bet.reference, "reference", 80)
+    # This comes first: a bet that stands is never called refused, whatever has changed since.
+    if round_.book.has_served(key, request):
+        earlier = AtTerminal(spot.seat, reference, round_.patrons.get(spot.chair))
+        round_.check_terminal(earlier, context.actor.name)
+        return None
     if not 1 <= bet.terminal <= table.settings.terminals:
         text = _("{table} has no terminal {number}.", table=table.name, number=bet.terminal)
         raise BadValue(text, "terminal")
     if bet.stake <= 0 and not bet.replace:
         raise BadValue(_("A stake must be more than nothing."), "stake")
-    spot = Spot(seat_of_terminal(bet.terminal), bet.kind)
     check_spots({spot: bet.stake}, round_.rules, [spot.seat])
-    # A terminal's keys are its own, so that two of them may count from 1.
-    key = f"{spot.seat} {clean_text(bet.key, 'key', 80)}"
-    asked = Request.CHANGE if bet.replace else Request.PLACE
-    request, member = request_for(context.casino, asked, spot, bet.stake), _member(context, bet)
-    reference = clean_text(bet.reference, "reference", 80)
+    member = _member(context, bet)
     terminal = AtTerminal(spot.seat, reference, str(member.id) if member else None)
     round_.check_terminal(terminal, context.actor.name)
-    if round_.book.has_served(key, request):
-        return None
     if refusal := refusal_to_keep(play, round_, key, request):
         return refusal
+    if len(round_.book.entries) >= MAX_ENTRIES - _KEPT_FOR_THE_FELT:
+        raise WrongMoment(_("This round takes no more bets from terminals."))
     before = round_.book.stakes.get(spot, 0)
     stake = bet.stake if bet.replace else before + bet.stake
     if member and stake > before:
