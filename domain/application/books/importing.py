@@ -1,5 +1,6 @@
 """Entering the boxes that a counting machine has counted."""
 
+from domain.model.box import Box
 from typing import IO
 
 from domain.application.access import Actor, Permission
@@ -9,10 +10,10 @@ from domain.application.imports import Imported
 from domain.application.use_cases import needs
 from domain.errors import BadValue, NotFound
 from domain.files.box_counts import MachineCount, box_counts
-from domain.files.lists import BadRows, read_list
+from domain.files.lists import BadRows, Place, read_list
 from domain.language import _
 from domain.model.table import Table
-from domain.model.tray import chips_of
+from domain.model.tray import chips_of, value_of
 from domain.store.aggregate_cache import AggregateCache
 from domain.views.books.boxes import BoxFilter, box_numbered, boxes
 from domain.views.directory import get_by_name
@@ -31,20 +32,26 @@ def import_box_counts(
     casino.permit(actor, Permission.COUNT)
     listing = read_list(file, encoding, box_counts(casino.currency))
     new, faults = list[BoxContents](), []
+    places: dict[tuple[str, int], Place] = {}
     with casino.query(actor, Permission.COUNT) as sql:
         cache = AggregateCache(sql)
         for place, row in listing.people.values():
             try:
-                new += filter(None, [_contents(cache, row)])
+                box = _box_of(cache, row)
+                if (first := places.setdefault((box.table, box.number), place)) != place:
+                    raise BadValue(_("{place} is the same box.", place=first.label))
+                new += filter(None, [_contents(box, row)])
             except (BadValue, NotFound) as error:
                 faults.append(place.fault(error.message))
     if faults:
         raise BadRows(faults)
     added = count_boxes(casino, actor, new, witness) if new and not dry_run else len(new)
-    return Imported(dry_run, added, 0, len(listing.people) - added, listing.notes)
+    total = casino.currency.shown(sum(value_of(row.notes) for _at, row in listing.people.values()))
+    notes = [_("Its boxes hold {total} in all.", total=total), *listing.notes]
+    return Imported(dry_run, added, 0, len(listing.people) - added, notes)
 
 
-def _contents(cache: AggregateCache, row: MachineCount) -> BoxContents | None:
+def _box_of(cache: AggregateCache, row: MachineCount) -> Box:
     """Counted boxes match too, so that a file means the same whenever it is imported."""
     table = get_by_name(cache, Table, row.table).name
     labels = [
@@ -65,14 +72,17 @@ def _contents(cache: AggregateCache, row: MachineCount) -> BoxContents | None:
             table=table,
         )
         raise BadValue(text)
-    box = box_numbered(cache, table, labels[0].number)
+    return box_numbered(cache, table, labels[0].number)
+
+
+def _contents(box: Box, row: MachineCount) -> BoxContents | None:
     if not box.counts:
-        return BoxContents(table, box.number, row.notes)
+        return BoxContents(box.table, box.number, row.notes)
     if chips_of(box.counts[-1].notes) != row.notes:
         text = _(
             "Box {box} of {table} has another count. Key a recount, with its reason.",
             box=box.number,
-            table=table,
+            table=box.table,
         )
         raise BadValue(text)
     return None

@@ -18,7 +18,7 @@ from domain.language import _, joined
 from domain.model.aftermath import marks_after
 from domain.model.alert import AlertKind
 from domain.model.base import Moment
-from domain.model.book import Spot, Stakes
+from domain.model.book import Spot, Stakes, on_the_felt
 from domain.model.doubts import Doubt, doubts_at_result
 from domain.model.reader_wordings import Cause
 from domain.model.round import Round
@@ -45,6 +45,7 @@ class Preview:
     put_aside: list[Card | None]
     needs_two_people: bool
     warning: str | None
+    terminals_due: int = 0  # what the terminals' wallets would gain, or (negative) lose
 
 
 @needs(Permission.VIEW)
@@ -73,7 +74,12 @@ def preview(casino: Casino, actor: Actor, round_id: str, ruling: Ruling) -> Prev
             put_aside=[None if hidden else face for face in verdict.spoiled],
             needs_two_people=round_.needs_two_people(ruling),
             warning=joined(warnings) or None,
+            terminals_due=_at_terminals(nets_of(verdict.payouts)) - _at_terminals(paid),
         )
+
+
+def _at_terminals(nets: Mapping[Spot, int]) -> int:
+    return sum(nets.values()) - sum(on_the_felt(nets).values())
 
 
 def _against_the_shoe(round_: Round, verdict: Verdict) -> str | None:

@@ -76,3 +76,12 @@ def test_a_file_does_not_recount_a_box(books):
     books.count_box(1_000)
     with pytest.raises(BadValue, match="Key a recount"):
         imported(books, CLEAN)
+
+
+def test_a_check_gives_the_sum_and_finds_a_box_that_is_named_in_two_ways(books):
+    header, first = "table,day,shift,box,100\n", "T1,2026-03-01,Swing,,1\xa0200\n"
+    file = io.BytesIO(f"{header}{first}T1,2026-03-01,,3,5\n".encode())
+    done = import_box_counts(books.casino, CASHIER, file, None, True, CLERK)
+    assert done.notes == ["Its boxes hold 120,500.00 in all."]
+    with pytest.raises(BadValue, match="Line 3: Line 2 is the same box"):
+        imported(books, f"{header}{first}T1,2026-03-01,,2,5\n", dry_run=True)

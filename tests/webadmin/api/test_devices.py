@@ -1,5 +1,8 @@
 """A device at its tables: terminals, batches and the countdown. Amounts are worked out by hand."""
 
+from domain.application.patrons import identities
+from domain.application.rounds import rulings, terminals
+from domain.model import round_betting
 from dataclasses import replace
 from datetime import date
 
@@ -207,3 +210,37 @@ def test_a_countdown_closes_the_betting_on_the_stroke_and_starts_again_if_it_is_
     pit.draw("KS")
     with pytest.raises(WrongMoment):
         dealing.reopen_betting(pit.casino, DEALER, round_id)
+
+
+def test_a_bet_that_stands_is_still_told_as_taken_after_its_terminal_or_member_has_gone(
+    pit, device
+):
+    member = members.add_member(pit.casino, SUPERVISOR, "88001", "Ada Wong")
+    round_id, batch = pit.next_round(), (at(1, member_number="88001"), at(300))
+    assert send(device, round_id, *batch) == [None, None]
+    set_up(pit, terminals=8)
+    identities.erase(pit.casino, ADMIN, member)
+    assert send(device, round_id, *batch) == [None, None]
+    assert all(send(device, round_id, at(300, key="2"), at(300, reference="another")))
+    assert pit.round(round_id).terminals.staked == 200_00
+
+
+def test_terminals_cannot_use_up_the_changes_that_the_dealer_needs(pit, device, monkeypatch):
+    for module in (terminals, round_betting):
+        monkeypatch.setattr(module, "MAX_ENTRIES", 203)
+    round_id = pit.next_round()
+    codes = send(device, round_id, *(at(number) for number in range(1, 204)))
+    assert codes.count(None) == 3
+    pit.bet(1, "banker", 100)
+    assert len(pit.round(round_id).bets) == 1
+
+
+def test_a_rulings_preview_tells_what_the_wallets_would_gain_or_lose(pit, device):
+    round_id = pit.next_round()
+    send(device, round_id, at(1), at(2, "player", "300"))
+    pit.bet(1, "banker", 500)
+    pit.deal(BANKER_WINS)
+    # The terminals stand at 95 - 300, and would stand at 300 - 100.
+    for ruling, due in (("correct_cards", PLAYER_WINS), 405_00), (("void",), 205_00):
+        seen = rulings.preview(pit.casino, SUPERVISOR, round_id, pit.ruling(*ruling))
+        assert seen.terminals_due == due

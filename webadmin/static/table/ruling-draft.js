@@ -56,6 +56,9 @@ export function edit(form, button) {
     rows.lastElementChild.querySelector("select").focus();
   } else if (button.matches("[data-remove-bet]")) {
     button.closest(".bet-row").querySelector("[data-part=stake]").value = "0";
+  } else if (button.matches("[data-answer-rest]")) {
+    // Terminals can leave hundreds in doubt at once.
+    for (const answer of form.querySelectorAll(`.bet-in-doubt:not(:has(:checked)) [value=${button.dataset.answerRest}]`)) answer.checked = true;
   } else {
     return false;
   }
