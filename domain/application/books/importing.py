@@ -1,6 +1,5 @@
 """Entering the boxes that a counting machine has counted."""
 
-from domain.model.box import Box
 from typing import IO
 
 from domain.application.access import Actor, Permission
@@ -12,6 +11,7 @@ from domain.errors import BadValue, NotFound
 from domain.files.box_counts import MachineCount, box_counts
 from domain.files.lists import BadRows, Place, read_list
 from domain.language import _
+from domain.model.box import Box
 from domain.model.table import Table
 from domain.model.tray import chips_of, value_of
 from domain.store.aggregate_cache import AggregateCache

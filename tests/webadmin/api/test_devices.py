@@ -1,20 +1,18 @@
 """A device at its tables: terminals, batches and the countdown. Amounts are worked out by hand."""
 
-from domain.application.patrons import identities
-from domain.application.rounds import rulings, terminals
-from domain.model import round_betting
 from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from domain.application import staff, tables
-from domain.application.patrons import members
+from domain.application.patrons import identities, members
 from domain.application.reports import days
-from domain.application.rounds import betting, dealing
+from domain.application.rounds import betting, dealing, rulings, terminals
 from domain.application.rounds.countdowns import close_due_betting
 from domain.application.staff import sessions
 from domain.errors import LateBet, NotSignedIn, WrongMoment
+from domain.model import round_betting
 from domain.model.patron import MemberStatus
 from domain.model.staff import Role
 from shoe_driver.ports import port_identity
