@@ -101,7 +101,19 @@ badges = Table(
 )
 _REMARKS_AND_BADGES = _created(patron_remarks, badges)
 
-MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES)
+brand = Table(
+    "brand",
+    _TABLES,
+    key("id", INTEGER),
+    required("name"),
+    required("colour"),
+    required("accent"),
+    required("logo_hash"),
+    required("logo", BLOB),
+)
+_BRAND = _created(brand)
+
+MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES, _BRAND)
 _ALL_FACTS, _SAVE_FACT = select(facts), Upsert(facts)
 
 

@@ -41,6 +41,7 @@ class Cage:
     def __init__(self, console: Console, rng: Random) -> None:
         self.in_box = 0  # the cash in the table's box, in minor units. Lower it to plant a theft.
         self.counts_boxes = True
+        self.uncounted: dict[int, int] = {}  # the cash in each box that was left, by its number
         self._console = console
         self._cashiers = console.crew.cage
         self._rng = rng
@@ -57,7 +58,10 @@ class Cage:
         """The one that the tray's count has just pulled. Now and then it takes a second try."""
         cash, self.in_box = self.in_box, 0
         number = yield from self._console.attempt(_waiting_box, self._console.table)
-        if not (number and self._cashiers and self.counts_boxes):
+        if not number:
+            return
+        if not (self._cashiers and self.counts_boxes):
+            self.uncounted[number] = self.uncounted.get(number, 0) + cash
             return
         practice = yield from self._console.attempt(practice_in)
         notes = banknotes(practice, self._console.casino.installation)

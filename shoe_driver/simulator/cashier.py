@@ -46,11 +46,11 @@ class Cashier:
         minimum = max(currency.minor(offer.minimum) for offer in rules.bets.values())
         self.chips = 0  # the value in the tray, in minor units. Lower it to plant a shortage.
         self.rolling = 0  # the part of that which is in rolling chips
+        self.par = _FLOAT_IN_MINIMUMS * minimum  # what fills and credits keep the tray near
         self.cage = Cage(console, Random(f"{seed} cage"))
         self._console = console
         self._crew = console.crew
         self._denominations = denominations(rules, currency)
-        self._float = _FLOAT_IN_MINIMUMS * minimum
         self._rng = Random(f"{seed} tray")
         credit = CreditDesk(console, self.cage, Random(f"{seed} credit"))
         self._host = Host(console, minimum, Random(f"{seed} patrons"), self.cage, credit)
@@ -71,7 +71,7 @@ class Cashier:
             self.chips = (tray.expected or 0) if tray.keyed else (tray.opener or 0) + moved
             self.cage.in_box = tray.flows["drop"]
         else:
-            self.chips = tray.opener if tray.opener is not None else self._float
+            self.chips = tray.opener if tray.opener is not None else self.par
             yield from self._count(Purpose.OPEN)
         self._shift = self._shift_now()
 
@@ -171,19 +171,20 @@ class Cashier:
 
     def _keep_stocked(self) -> Script[None]:
         """Rolling chips pile up as cash chips are paid out. A correction may ask for some back."""
-        lot = self._float // 10
+        lot = self.par // 10
         if not 0 <= self.rolling < 2 * lot:
-            yield from self._move(-(self.rolling // lot - (self.rolling > 0)) * lot, rolling=True)
-        lacking = self._float - (self.chips - self.rolling)
-        if 2 * abs(lacking) >= self._float:
-            yield from self._move(
+            yield from self.move(-(self.rolling // lot - (self.rolling > 0)) * lot, rolling=True)
+        lacking = self.par - (self.chips - self.rolling)
+        if 2 * abs(lacking) >= self.par:
+            yield from self.move(
                 abs(lacking) // lot * lot * (1 if lacking > 0 else -1), rolling=False
             )
 
-    def _move(self, into_tray: int, rolling: bool) -> Script[None]:
+    def move(self, into_tray: int, rolling: bool) -> Script[None]:
+        """A fill or, if the amount is negative, a credit."""
         flow, supervisor = Flow.FILL if into_tray > 0 else Flow.CREDIT, self._crew.supervisor
         if not rolling and self._rng.random() < _SPOILED_SLIPS:
-            number = yield from self._request(flow, abs(into_tray) + self._float // 10, rolling)
+            number = yield from self._request(flow, abs(into_tray) + self.par // 10, rolling)
             reason = "Made out for the wrong amount"
             yield from self._console.attempt(slips_.void_slip, supervisor, number, reason)
         number = yield from self._request(flow, abs(into_tray), rolling)

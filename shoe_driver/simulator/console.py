@@ -28,8 +28,10 @@ RETRY_SECONDS = 0.5
 PATIENCE = 60  # tries, before a person gives up on a step
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Crew:
+    """Everybody at a table shares one, so a relief takes over by changing it."""
+
     dealer: Actor
     supervisor: Actor
     manager: Actor  # a second supervisor, for what takes two

@@ -56,6 +56,7 @@ class SimulatedDealer:
         self.cable = cable
         self.fault_rate = fault_rate
         self.keys_bets = True
+        self.mends_mid_hand = 0.2  # the chance, after each card of a faulty hand
         self.console = Console(casino, table, crew)
         self.patrons = Patrons(Random(rng.random()), rules, casino.currency)
         self.played = Played("", None)  # the current round, or else the last
@@ -170,7 +171,8 @@ class SimulatedDealer:
         if self.rules.conceals and Place.B2 in self.shoe.layout:
             yield 2
             yield from self._do(dealing.turn, played.round_id)
-        if played.hand.faults and not is_complete(self.shoe.layout) and self._rng.random() < 0.2:
+        is_mendable = played.hand.faults and not is_complete(self.shoe.layout)
+        if is_mendable and self._rng.random() < self.mends_mid_hand:
             yield 1
             yield from self._supervisor.let_play_go_on(played.round_id, self._felt())
 

@@ -45,7 +45,7 @@ class Host:
     ) -> None:
         self._cage, self._credit = cage, credit
         self._console = console
-        self._dealer = console.crew.dealer
+        self._crew = console.crew
         self._minimum = table_minimum
         self._rng = rng
         self._guests: dict[Chair, _Guest] = {}
@@ -55,7 +55,7 @@ class Host:
     ) -> Script[None]:
         attempt, table, rng = self._console.attempt, self._console.table, self._rng
         for chair in leaving:
-            yield from attempt(patrons.leave, self._dealer, table, chair)
+            yield from attempt(patrons.leave, self._crew.dealer, table, chair)
         self._guests = {}
         self._credit.see_off()
         # Few bring so much cash that it has to be reported.
@@ -67,9 +67,9 @@ class Host:
             else:
                 card = (yield from self._member()) if shows_card else ("", "")
             try:
-                identity = yield from attempt(patrons.seat, self._dealer, table, chair, *card)
+                identity = yield from attempt(patrons.seat, self._crew.dealer, table, chair, *card)
             except CallSupervisor:  # they are turned away, and a stranger takes the seat
-                identity = yield from attempt(patrons.seat, self._dealer, table, chair)
+                identity = yield from attempt(patrons.seat, self._crew.dealer, table, chair)
             else:
                 if any(card):
                     yield from self._credit.welcome(chair, keyed)
@@ -86,7 +86,7 @@ class Host:
             try:
                 if self._credit.pays_cash(chair):
                     cash = chair, guest.buy_in, self._console.casino.new_id().hex
-                    yield from attempt(buy_ins_.buy_in, self._dealer, table, *cash)
+                    yield from attempt(buy_ins_.buy_in, self._crew.dealer, table, *cash)
                     self._cage.in_box += guest.buy_in
                 else:
                     yield from self._credit.lend(chair, guest.buy_in)
@@ -112,7 +112,7 @@ class Host:
                 if any(card := (yield from self._member())):
                     with suppress(CallSupervisor):  # the pit has been alerted
                         yield from self._console.attempt(
-                            patrons.identify, self._dealer, guest.id, *card
+                            patrons.identify, self._crew.dealer, guest.id, *card
                         )
 
     @property

@@ -22,6 +22,8 @@ class SimulatedPatron:
 
 
 class Patrons:
+    _PURSES: tuple[int, ...] = (2, 5, 5, 10, 20, 100)
+
     def __init__(self, rng: Random, rules: Rules, currency: Currency) -> None:
         self._rng = rng
         self._rules = rules
@@ -49,7 +51,7 @@ class Patrons:
         if rng.random() < 0.3:
             taken.append((taken[0][0], rng.randint(2, PATRONS_PER_SEAT)))
         self.seated = [
-            SimulatedPatron(seat, slot, rng.choice((2, 5, 5, 10, 20, 100)), rng.uniform(0.1, 0.7))
+            SimulatedPatron(seat, slot, rng.choice(self._PURSES), rng.uniform(0.1, 0.7))
             for seat, slot in taken
         ]
 
@@ -74,3 +76,15 @@ class Patrons:
         if self._rng.random() < _ODD_AMOUNTS:
             stake += self._rng.randrange(least)
         return min(stake, most)
+
+
+class ModestPatrons(Patrons):
+    """They bet near the minimum, and only what the table's chips can make."""
+
+    _PURSES = (1, 1, 2, 2, 4, 8)
+
+    def _stake(self, patron: SimulatedPatron, kind: str) -> int:
+        least, most = self._limits[kind]
+        chip = self._currency.minor(min(self._rules.chips))
+        usual = -(-least // chip) * chip * patron.purse
+        return min(usual * self._rng.choice((1, 1, 1, 2, 2, 3)), most // chip * chip or most)

@@ -22,7 +22,6 @@ from shoe_driver.simulator.patrons import Patrons, SimulatedPatron
 from shoe_driver.simulator.shoe import EmulatedShoe
 
 _FIRST_CHEAT, _FIRST_HONEST = 9001, 20_001  # member numbers
-_SIDE_BET_IN_MINIMUMS = 25
 
 
 class Part(NamedTuple):
@@ -70,6 +69,7 @@ class Regulars(Patrons):
         super().__init__(rng, rules, currency)
         self._shoe, self._game = shoe, game_of(rules_text(rules))
         self._hands_seen = shoe.hand.number
+        self.side_purse = 25  # everybody's usual side bet, in its minimums
         self.sight = habits.first_sight(rules)
         chairs = [(seat, slot) for slot in range(1, PATRONS_PER_SEAT + 1) for seat in rules.seats]
         self.company = {
@@ -95,7 +95,7 @@ class Regulars(Patrons):
 
     def bet(self, patron: SimulatedPatron, kind: str, size: int) -> Bet:
         least, most = self._limits[kind]
-        usual = least * (patron.purse if kind in self._main else _SIDE_BET_IN_MINIMUMS)
+        usual = least * (patron.purse if kind in self._main else self.side_purse)
         return Spot(patron.seat, kind, patron.slot), min(most, usual * size)
 
     def _look(self) -> None:

@@ -98,13 +98,14 @@ def dealer_at(
     cable: Cable,
     seed: int,
     fault_rate: float = 0,
+    crew: Crew | None = None,
 ) -> SimulatedDealer:
     """Cards and people have separate sources of chance, so neither disturbs the other."""
-    crew = Crew(
-        _hired(casino, f"Dealer {table}", Role.DEALER),
-        _hired(casino, "Pit supervisor", Role.SUPERVISOR),
-        _hired(casino, "Shift manager", Role.SUPERVISOR),
-        (_hired(casino, "Cage cashier", Role.CASHIER), _hired(casino, "Count clerk", Role.CASHIER)),
+    crew = crew or Crew(
+        hired(casino, f"Dealer {table}", Role.DEALER),
+        hired(casino, "Pit supervisor", Role.SUPERVISOR),
+        hired(casino, "Shift manager", Role.SUPERVISOR),
+        (hired(casino, "Cage cashier", Role.CASHIER), hired(casino, "Count clerk", Role.CASHIER)),
     )
     keep_books(casino)
     cards, people = (Random(f"{seed} {table} {what}") for what in ("cards", "people"))
@@ -203,7 +204,7 @@ def simulated_table(casino: Casino, plan: Plan, number: int) -> tuple[str, Rules
         return name, stored_rules(cache.get(Table, Table.id_of(name)).rules.now), settings.reader
 
 
-def _hired(casino: Casino, name: str, role: Role) -> Actor:
+def hired(casino: Casino, name: str, role: Role) -> Actor:
     """Simulated staff have no password, so nobody can sign in as them."""
     with casino.store.read() as cache:
         known = cache.find(Staff, Staff.id_of(name)) is not None

@@ -4,8 +4,10 @@ import logging
 import secrets
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -15,6 +17,7 @@ from webadmin.service.logs import start_logging
 from webadmin.service.processes import stop_signal, supervise
 from webadmin.service.server import address_of, listen, serve_site
 
+T = TypeVar("T")
 _USUAL_PORT = 8000
 _CONNECT_SECONDS = 10
 
@@ -26,10 +29,9 @@ _CONNECT_SECONDS = 10
 def demo(port: int | None, seed: int | None, rules: str) -> None:
     """A simulated casino with some history, served on loopback. Nothing is kept."""
     from domain.application.audit.checkpoints import keep_checkpoints
-    from domain.application.protection.analyst import Analyst, keep_watch
+    from domain.application.protection.analyst import keep_watch
     from domain.game.money import Currency
     from domain.game.rules_file import load_rules
-    from webadmin.app import create_app
     from webadmin.demo.casino import DemoCasino
 
     load_rules(rules).check_currency(Currency.named("USD"))
@@ -43,21 +45,23 @@ def demo(port: int | None, seed: int | None, rules: str) -> None:
         stack.enter_context(closing(listener))
         stop = stop_signal()
         start_logging("demo", logging.WARNING)
-        say("Dealing a few days of history…")
+        say("Dealing a few evenings of history…")
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sabot-demo-")))
         casino = DemoCasino(folder, secrets.randbelow(10**6) if seed is None else seed, rules)
         stack.enter_context(closing(casino))
-        for chore, subject in (
-            (supervise, ["floor", f"--data={folder}"]),
-            (keep_checkpoints, casino.casino),
-            (keep_watch, casino.casino),
-        ):
+
+        def start(chore: Callable[[T, threading.Event], object], subject: T) -> None:
             running = threading.Thread(target=chore, args=(subject, stop))
             running.start()
             stack.callback(running.join)
-        stack.callback(stop.set)
+            stack.callback(stop.set)
+
+        start(supervise, ["floor", f"--data={folder}"])
+        from webadmin.app import create_app  # which loads while the floor starts
+
         app = create_app(casino.casino, casino)
-        Analyst(casino.casino).catch_up()  # so that it opens with its findings
+        start(keep_checkpoints, casino.casino)
+        start(keep_watch, casino.casino)
         if not casino.wait_until_connected(_CONNECT_SECONDS):
             say("The floor has not connected to every shoe yet.")
         casino.start_dealing(stop)

@@ -1,11 +1,24 @@
 """What the demo's pages need from the simulated casino behind them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from datetime import date
+from typing import NamedTuple, Protocol
 
+from domain.application.books.count_room import BoxContents
 from domain.game.cards import Card
 from domain.model.staff import Role
 from shoe_driver.simulator.faults import Fault
+
+
+class Tasks(NamedTuple):
+    """What has been left for visitors, with what they would see if they stood there."""
+
+    held_table: str
+    held_round: str
+    unread_card: Card
+    day: date  # which waits to be closed
+    short_table: str  # one of whose boxes is short on that day
+    boxes: Sequence[BoxContents]  # which wait to be counted
 
 
 class Demo(Protocol):
@@ -14,6 +27,10 @@ class Demo(Protocol):
     @property
     def table(self) -> str:
         """The visitor's own table."""
+
+    @property
+    def watched_table(self) -> str:
+        """One that is being dealt, whose display the start page offers."""
 
     @property
     def users(self) -> Mapping[Role, str]:
@@ -26,6 +43,16 @@ class Demo(Protocol):
     @property
     def supervisor_badge(self) -> tuple[str, str] | None:
         """Its number and PIN, which are shown likewise."""
+
+    @property
+    def second_cashier(self) -> tuple[str, str]:
+        """Their name and password, which are shown likewise."""
+
+    @property
+    def tasks(self) -> Tasks: ...
+
+    def count_boxes(self) -> None:
+        """Have the simulated cashiers count those of `tasks` that still wait."""
 
     def draw(self) -> None:
         """Draw the next card from the visitor's emulated shoe."""

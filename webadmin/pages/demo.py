@@ -1,4 +1,4 @@
-"""The demo's start page and its panel beside the console. No other installation has these."""
+"""The demo's start page, its guide and its panel by the console. No other installation has these."""
 
 from typing import cast
 
@@ -6,8 +6,8 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from flask.typing import ResponseReturnValue
 
 from domain.application.access import Actor
+from domain.application.books import audits
 from domain.application.rounds import dealing
-from domain.application.tables.queries import table_state
 from domain.errors import BadValue, SabotError
 from domain.game.cards import Card
 from domain.language import _
@@ -38,15 +38,23 @@ def enter() -> ResponseReturnValue:
         raise BadValue(_("Enter as one of: {roles}.", roles=", ".join(demo.users)), "role")
     visitor = Actor(demo.users[role], role)
     sign_in(visitor)
+    if role is Role.AUDITOR:
+        return redirect(url_for("closing.closing", day=demo.tasks.day), 303)
     if role is not Role.DEALER:
         return redirect("/protection" if role is Role.SURVEILLANCE else "/", 303)
     dealing.sign_in(casino(), visitor, demo.table)
     return redirect(url_for("console.page", name=demo.table), 303)
 
 
+@blueprint.post("/count-boxes")
+def count_boxes() -> ResponseReturnValue:
+    permit(audits.closing)
+    _demo().count_boxes()
+    return redirect(url_for("closing.closing", day=_demo().tasks.day), 303)
+
+
 @blueprint.get("/display/<table>")
 def display(table: str) -> ResponseReturnValue:
-    permit(table_state)
     secret = _demo().display_secret(table)
     return redirect(url_for("display.page", secret=secret, lang=request.args.get("lang")))
 

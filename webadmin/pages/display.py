@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from domain.application.staff.sessions import display_table
+from domain.application.tables.branding import shown_brand
 from domain.errors import NotFound
 from domain.language import _
 from webadmin.drawing import felt
@@ -40,6 +41,7 @@ def _render(name: str) -> str:
     return render_template(
         "display/live.html",
         table=table,
+        brand=shown_brand(casino()),
         currency=casino().currency,
         boxes=felt.boxes(table.rules),
         roads=Roads(table.shoe.results if table.shoe else []),

@@ -48,6 +48,7 @@ _BY_JOB = {
         Item("/admin/rules", _("Rules")),
         Item("/admin/staff", _("Staff")),
         Item("/admin/books", _("Books")),
+        Item("/admin/display", _("Displays")),
     ),
 }
 # Alerts is never folded away, since it carries the count.
