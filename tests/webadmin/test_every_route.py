@@ -39,6 +39,8 @@ OPEN = {
     "account.logout",
     "account.health",
     "account.time",
+    "brand.colours",
+    "brand.logo",
     "api_document",
     "api_reference",
 }
@@ -248,6 +250,7 @@ def forms_of(user, things):
         "members.set_status": {"status": "active"},
         "tray.set_programme": {"seat": "1", "programme": "Premium"},
         "account.password": {"old": PASSWORD, "password": PASSWORD, "again": PASSWORD},
+        "admin_display.save": {"colour": "#000000", "accent": "#ffffff"},
         "admin_rules.add": {"name": "annex", "rules": "decks = 4"},
         "admin_rules.change": {"rules": "decks = 4"},
         "admin_rules.change_by_form": {

@@ -1,11 +1,13 @@
 """What the console, the display and the demo's pages allow. tests/browser works them."""
 
+from datetime import date
 from random import Random
 
 import pytest
 
 from domain.application import staff
 from domain.game.bets import KINDS
+from domain.game.cards import Card
 from domain.game.rules_file import BUILT_IN, load_rules
 from domain.model.book import Spot
 from domain.model.staff import Role
@@ -13,6 +15,7 @@ from shoe_driver.simulator.faults import faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
 from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
+from webadmin.demo.controls import Tasks
 from webadmin.drawing import felt
 from webadmin.live import hub
 from webadmin.live import streams as live
@@ -31,11 +34,16 @@ class PitDemo:
 
     table = "T1"
     supervisor_password = "shown on the panel"
+    watched_table, second_cashier = "T1", ("Typed", "Typed")
+    tasks = Tasks("T1", "none", Card.parse("5C"), date(2026, 3, 1), "T1", [])
 
     def __init__(self, pit):
         self.pit, self.shoe = pit, EmulatedShoe("angel", load_rules("standard"), Random(1))
         self.users = {Role.DEALER: RELIEF.name, Role.SUPERVISOR: SUPERVISOR.name}
         self.inject = self.shoe.inject
+
+    def count_boxes(self):
+        """None waits."""
 
     def draw(self):
         self.pit.send(self.shoe.draw())
@@ -142,7 +150,7 @@ def test_only_a_demo_lets_anybody_in_without_a_password(site):
     visitor = site()
     assert visitor.get("/demo/").status_code == 404
     assert visitor.submit("/demo/enter", role="supervisor").status_code == 404
-    assert "Enter as" not in visitor.read("/login")
+    assert "Enter the demo" not in visitor.read("/login")
 
 
 def test_a_visitor_enters_as_the_dealer_and_draws_from_the_shoe(pit, site_of):

@@ -29,7 +29,6 @@ _CONNECT_SECONDS = 10
 def demo(port: int | None, seed: int | None, rules: str) -> None:
     """A simulated casino with some history, served on loopback. Nothing is kept."""
     from domain.application.audit.checkpoints import keep_checkpoints
-    from domain.application.protection.analyst import keep_watch
     from domain.game.money import Currency
     from domain.game.rules_file import load_rules
     from webadmin.demo.casino import DemoCasino
@@ -61,9 +60,9 @@ def demo(port: int | None, seed: int | None, rules: str) -> None:
 
         app = create_app(casino.casino, casino)
         start(keep_checkpoints, casino.casino)
-        start(keep_watch, casino.casino)
         if not casino.wait_until_connected(_CONNECT_SECONDS):
             say("The floor has not connected to every shoe yet.")
         casino.start_dealing(stop)
+        start(DemoCasino.keep_watch, casino)
         click.echo(f"The demo is at {address_of(listener)}  (Ctrl-C stops it)")
         serve_site(app, listener, stop)

@@ -14,6 +14,7 @@ from domain.application.access import Actor
 from domain.application.alerts.queries import still_open
 from domain.application.books import count_room
 from domain.application.installation import create_installation
+from domain.application.protection import analyst
 from domain.application.staff.badges import set_badge
 from domain.application.tables.queries import settings_of
 from domain.clock import SimulatedClock, system_clock
@@ -37,6 +38,7 @@ from webadmin.demo.members import import_demo_members, meet_members
 _USERS: Mapping[Role, str] = {
     role: f"Visiting {role}" for role in Role if role not in (Role.ADMIN, Role.DEVICE)
 }
+_ANALYSIS_SECONDS = 20  # after which the page of findings says that it is behind
 log = logging.getLogger(__name__)
 
 
@@ -68,7 +70,7 @@ class DemoCasino:
         meet_members([each.dealer.console for each in self._dealers], seed)
         self._close_own_alerts()
         self._displays: dict[str, str] = {}
-        self._turn = threading.Lock()
+        self._turn, self._analysed = threading.Lock(), threading.Event()
 
     def _add_visitors(self) -> None:
         casino, system = self.casino, Actor.system()
@@ -99,6 +101,17 @@ class DemoCasino:
             playing.start()
             self._stack.callback(playing.join)
         self._stack.callback(stop.set)
+
+    def keep_watch(self, stop: threading.Event) -> None:
+        """The site opens meanwhile, since only surveillance has to wait for the findings."""
+        try:
+            analyst.Analyst(self.casino).catch_up()
+        finally:
+            self._analysed.set()
+        analyst.keep_watch(self.casino, stop)
+
+    def wait_for_findings(self) -> None:
+        self._analysed.wait(_ANALYSIS_SECONDS)
 
     def wait_until_connected(self, seconds: float) -> bool:
         return all(outlet.wait_connected(seconds) for outlet in self._outlets.values())

@@ -51,6 +51,9 @@ class Demo(Protocol):
     @property
     def tasks(self) -> Tasks: ...
 
+    def wait_for_findings(self) -> None:
+        """Until the history has been analysed, which goes on as the site opens."""
+
     def count_boxes(self) -> None:
         """Have the simulated cashiers count those of `tasks` that still wait."""
 

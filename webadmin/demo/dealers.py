@@ -41,7 +41,7 @@ class DemoDealer:
         dealer.cashier.par = _PAR_IN_CHIPS * casino.currency.minor(max(rules.chips))
         dealer.patrons = ModestPatrons(rng, rules, casino.currency)
         self._misdeeds: Misdeeds | None = None
-        self._rest_of_round: Iterator[float] = iter(())
+        self._rest_of_round: Iterator[float] | None = None
         if cast := list(TABLES[table].regulars):
             dealer.patrons = regulars = Regulars(rng, rules, casino.currency, dealer.shoe, cast)
             regulars.side_purse = 2
@@ -49,8 +49,10 @@ class DemoDealer:
 
     def play_round(self) -> Script[None]:
         """A round that was left held is seen to its end first."""
-        yield from self._wait_for_ruling()
-        yield from self._rest_of_round
+        if self._rest_of_round:
+            yield from self._wait_for_ruling()
+            yield from self._rest_of_round
+            self._rest_of_round = None
         yield from _slowly(self.dealer.play_round())
         if self._misdeeds:
             yield from self._misdeeds.after(self.dealer.played.round_id)
@@ -90,7 +92,7 @@ class DemoDealer:
     def _wait_for_ruling(self) -> Script[None]:
         """The dealer agrees to what a visitor proposes. A wrong card is corrected afterwards."""
         dealer = self.dealer
-        while dealer.played.round_id:
+        while True:
             screen = yield from dealer.console.round(dealer.played.round_id)
             if not (screen and screen.status is Status.HELD):
                 return

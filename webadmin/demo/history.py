@@ -28,9 +28,10 @@ from webadmin.demo.controls import Tasks
 from webadmin.demo.dealers import DemoDealer
 from webadmin.demo.house import TABLES
 
-# The tables that opened on each earlier evening, the oldest first.
-EVENINGS = (("T4", "T8"), ("T5", "T7"), ("T2", "T3", "T6"))
-_OPENING, _NIGHT_SHIFT, _CLOSING = time(21), time(22), time(22, 30)
+# The tables that opened on each earlier evening, the oldest first. Those that key bets share one
+# game, since the analysis takes over a second for each game of which a shoe has ended.
+EVENINGS = (("T5", "T8"), ("T5", "T7"), ("T2", "T3", "T6"))
+_OPENING, _NIGHT_SHIFT, _CLOSING = time(21), time(22), time(22, 15)
 # How many minutes ago each table opened tonight.
 _TONIGHT = {"T1": 32, "T2": 40, "T3": 55, "T4": 28, "T5": 45, "T6": 42, "T7": 30, "T8": 24}
 _LONGEST_ROUND = timedelta(minutes=2)  # without a fault
@@ -101,7 +102,9 @@ class _History:
 
         self._clock.now = self._at(day, _OPENING)
         dealers = [DemoDealer(self._casino, name, self._cables[name], seed) for name in names]
-        self._run({d.table: evening(d, cash) for d, cash in zip(dealers, _LATE_BUY_INS, strict=False)})
+        self._run(
+            {d.table: evening(d, cash) for d, cash in zip(dealers, _LATE_BUY_INS, strict=False)}
+        )
         return dealers
 
     def do_the_books(self, day: date, audited: bool) -> None:

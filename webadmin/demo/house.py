@@ -1,5 +1,6 @@
 """The demo's house: its pits, tables, limits and staff, and the regulars who keep a seat."""
 
+import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from shoe_driver.simulator.simulation import hired
 MAIN, SALON = "Main floor", "Salon"
 VISITORS_TABLE, USUAL_RULES = "T1", "standard"
 _EVENING = 20  # o'clock
-_LIMITS = {
+_HOUSE_RULES = {
     MAIN: """
 chips = [5, 25, 100, 500, 1000]
 presets.Quiet = { min = 10 }
@@ -33,8 +34,13 @@ presets."High limit" = { min = 500, max = 50000, cap = 150000 }
 """,
 }
 _MAIN_BETS = {"standard": "banker", "no-commission": "banker_no_commission", "ez": "banker_ez"}
-_SIDE_BETS = {"standard": (), "no-commission": ("lucky_six",), "ez": ("dragon_seven", "panda_eight")}
+_SIDE_BETS = {
+    "standard": (),
+    "no-commission": ("lucky_six",),
+    "ez": ("dragon_seven", "panda_eight"),
+}
 _RANGES = {MAIN: ((25, 5000), (5, 500)), SALON: ((100, 20_000), (25, 1000))}  # main bets, others
+_LOW_RANGES = (5, 5000), (5, 500)
 
 
 class DemoTable(NamedTuple):
@@ -43,13 +49,14 @@ class DemoTable(NamedTuple):
     protocol: str = "angel"
     keyed: bool = True
     regulars: Sequence[Part] = ()  # with none, patrons come and go
+    has_low_limits: bool = False  # so that any chip is a bet
 
 
 TABLES = {
-    VISITORS_TABLE: DemoTable(MAIN, USUAL_RULES),
+    VISITORS_TABLE: DemoTable(MAIN, USUAL_RULES, has_low_limits=True),
     "T2": DemoTable(
         MAIN,
-        "no-commission",
+        "standard",
         "barcode",
         regulars=(
             Part(habits.FollowsStreaks, purse=2, member="2114"),
@@ -65,20 +72,20 @@ TABLES = {
         "standard",
         regulars=(
             Part(habits.BreaksStreaks, purse=2, member="3052"),
-            Part(habits.KnowsFirstCard, purse=10, member="3188"),
+            Part(habits.KnowsFirstCard, 0.8, purse=3, member="3188"),
             Part(habits.RaisesAfterLosses, purse=1, member="3409"),
         ),
     ),
     "T7": DemoTable(
         SALON,
-        "no-commission",
+        "standard",
         regulars=(
-            Part(habits.Accomplice, purse=15, member="3621"),
-            Part(habits.Offsets, purse=15, member="3745"),
+            Part(habits.Accomplice, purse=10, member="3621"),
+            Part(habits.Offsets, 0.95, purse=10, member="3745"),
             Part(habits.FollowsStreaks, purse=3, member="3870"),
         ),
     ),
-    "T8": DemoTable(SALON, "standard", keyed=False),
+    "T8": DemoTable(SALON, "no-commission", keyed=False),
 }
 
 
@@ -95,7 +102,8 @@ def build_house(casino: Casino, visitors_rules: str) -> None:
         if name == VISITORS_TABLE and visitors_rules != USUAL_RULES:
             profile, own_rules = tables.profile_or_file(casino, visitors_rules)
         else:
-            profile, own_rules = f"{table.pit} {table.game}", None
+            limits = "Low limit" if table.has_low_limits else table.pit
+            profile, own_rules = f"{limits} {table.game}", None
             tables.save_profile(casino, system, profile, _rules_of(table))
         reader = unattached(load_protocol(table.protocol))
         settings = Settings(reader, profile, keyed=table.keyed, pit=table.pit)
@@ -116,9 +124,11 @@ def crew_of(casino: Casino, table: str, shift: str) -> Crew:
 def _rules_of(table: DemoTable) -> str:
     main = "player", _MAIN_BETS[table.game]
     side = "tie", "player_pair", "banker_pair", *_SIDE_BETS[table.game]
+    ranges = _LOW_RANGES if table.has_low_limits else _RANGES[table.pit]
     limits = (
         f"bets.{kind} = {{ min = {least}, max = {most} }}"
-        for kinds, (least, most) in zip((main, side), _RANGES[table.pit], strict=True)
+        for kinds, (least, most) in zip((main, side), ranges, strict=True)
         for kind in kinds
     )
-    return "\n".join([f'extends = "{table.game}"', *limits, _LIMITS[table.pit]])
+    offer = f"offer = {json.dumps([*main, *side])}"
+    return "\n".join([f'extends = "{table.game}"', offer, *limits, _HOUSE_RULES[table.pit]])

@@ -10,7 +10,7 @@ from domain.application.tables.branding import Brand
 
 _READABLE = 4.5  # WCAG's level AA
 _MOST_SATURATION = 0.3
-_LIGHTNESS = {"page": 0.07, "surface": 0.12, "line": 0.24}  # as in the dark theme of sabot.css
+_LIGHTNESS = {"page": 0.06, "surface": 0.105, "line": 0.24}  # dark enough even in yellow
 
 
 def palette(brand: Brand) -> dict[str, str]:

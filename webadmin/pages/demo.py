@@ -40,8 +40,11 @@ def enter() -> ResponseReturnValue:
     sign_in(visitor)
     if role is Role.AUDITOR:
         return redirect(url_for("closing.closing", day=demo.tasks.day), 303)
+    if role is Role.SURVEILLANCE:
+        demo.wait_for_findings()
+        return redirect("/protection", 303)
     if role is not Role.DEALER:
-        return redirect("/protection" if role is Role.SURVEILLANCE else "/", 303)
+        return redirect("/", 303)
     dealing.sign_in(casino(), visitor, demo.table)
     return redirect(url_for("console.page", name=demo.table), 303)
 
