@@ -60,7 +60,7 @@ class DemoDealer:
     def deal_an_unread_card(self) -> Script[Card]:
         """Returns the card. Its round stays held, since no simulated supervisor comes."""
         dealer, shoe = self.dealer, self.dealer.shoe
-        dealer.mends_mid_hand = 0
+        dealer.mends_mid_hand, shoe.armed = 0, []  # no other fault is to muddle it
         while True:
             shoe.inject(Fault.UNREAD_CARD)
             self._rest_of_round = _slowly(dealer.play_round())
@@ -68,7 +68,7 @@ class DemoDealer:
                 yield pause
                 screen = yield from dealer.console.round(dealer.played.round_id)
                 is_dealt = shoe.next_draw is not NextDraw.MID_HAND
-                if screen and is_dealt and screen.status is Status.HELD:
+                if screen and screen.bets and is_dealt and screen.status is Status.HELD:
                     return next(shoe.layout[at] for at, c in screen.cards.items() if not c.face)
 
     def hand_over(self, shift: str) -> Script[None]:

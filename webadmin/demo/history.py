@@ -118,7 +118,7 @@ class _History:
         if audited:
             self._clock.now += timedelta(hours=1)
             seen = audits.closing(casino, self._auditor, day).fingerprint
-            audits.sign_audit(casino, self._auditor, day, seen)
+            audits.sign_audit(casino, self._auditor, day, seen, accept_missing=True)
 
     def play_tonight(self, now: datetime, seed: int) -> tuple[dict[str, DemoDealer], Card]:
         """It ends just before `now`, so that the real clock is no step back."""
