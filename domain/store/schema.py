@@ -101,10 +101,22 @@ badges = Table(
 )
 _REMARKS_AND_BADGES = _created(patron_remarks, badges)
 
+brand = Table(
+    "brand",
+    _TABLES,
+    key("id", INTEGER),
+    required("name"),
+    required("colour"),
+    required("accent"),
+    required("logo_hash"),
+    required("logo", BLOB),
+)
+_BRAND = _created(brand)
+
 languages = Table("languages", _TABLES, key("name"), required("tag"))
 _LANGUAGES = _created(languages)
 
-MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES, _LANGUAGES)
+MIGRATIONS = (_FIRST_TABLES, _STEADY_TIME, _REMARKS_AND_BADGES, _BRAND, _LANGUAGES)
 _ALL_FACTS, _SAVE_FACT = select(facts), Upsert(facts)
 
 
