@@ -75,13 +75,15 @@ def _postings(figures: Mapping[str, int | None]) -> dict[Account, int]:
     known = defaultdict(int, {name: value or 0 for name, value in figures.items()})
     if figures.get("win") is None:
         return {Account.REBATES: known["rebate"], Account.REBATES_OWED: -known["rebate"]}
-    return {
+    postings = {
         Account.CASH: known["box_count"],
         Account.PIT_MARKERS: known["markers_issued"] - known["markers_repaid"],
         Account.CAGE_CHIPS: known["credits"] - known["fills"],
-        Account.TABLE_CHIPS: known["closer"] - known["opener"],
         Account.REVENUE: -known["win"],
     }
+    # What is left is the tray's change. Closer less opener would be wrong for a shift that is in
+    # two pieces, as it can be on the day when the shifts are redrawn.
+    return postings | {Account.TABLE_CHIPS: -sum(postings.values())}
 
 
 def _post_transfers(cache: AggregateCache, query: ReportQuery, entries: _Entries) -> None:

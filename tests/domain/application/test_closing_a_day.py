@@ -6,7 +6,7 @@ from domain.application import alerts
 from domain.application.books import audits, count_room
 from domain.application.money import markers
 from domain.errors import Forbidden, Overtaken, WrongMoment
-from tests.books import CASHIER, DAY, Books, picked, worked_example
+from tests.books import CASHIER, DAY, SHIFTS, Books, picked, worked_example
 from tests.desk import BANKER_WINS, PLAYER_WINS
 from tests.pit import AUDITOR, SUPERVISOR
 
@@ -90,6 +90,21 @@ def test_the_journal_balances_under_the_houses_own_names(pit):
         ["tables", "4100 Baccarat", "0.00", "11500.00"],
         ["transfers", "Markers receivable", "40000.00", "0.00"],
         ["transfers", "Markers in the pit", "0.00", "40000.00"],
+    ]
+
+
+def test_the_journal_balances_when_redrawn_shifts_leave_one_in_two_pieces(pit):
+    books = Books(pit).open()
+    for night, cash, tray in ("22:00", 100, 9_900), ("20:00", 200, 9_700), ("22:00", 400, 9_300):
+        books.keep(shifts={**SHIFTS, "Night": night})
+        books.buy_in(1, cash)
+        books.count("shift", tray)
+        books.count_box(cash)
+    counted = {line["shift"]: line["box_count"] for line in books.report("master")}
+    assert counted == {"Swing": "500.00", "Night": "200.00"}
+    assert posted(books) == [
+        ["tables", "Cash", "700.00", "0.00"],
+        ["tables", "Chips at the tables", "0.00", "700.00"],
     ]
 
 
