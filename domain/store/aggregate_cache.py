@@ -35,9 +35,10 @@ def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate
 class AggregateCache:
     """Keeps recent aggregates between transactions. `catch_up` brings them all up to date."""
 
-    def __init__(self, connection: Connection, most_cached: int = CACHED_AGGREGATES) -> None:
+    def __init__(self, connection: Connection, most_cached: int = CACHED_AGGREGATES, for_a_table: int = 0) -> None:
         self.sql = self._sql = connection
-        self._most_cached = most_cached
+        self._most_cached, self._for_a_table = most_cached, for_a_table
+        self._tables_seen: set[int] = set()
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
         self._repository = Repository[UUID](self._events)
@@ -101,5 +102,9 @@ class AggregateCache:
 
     def _remember(self, aggregate: Aggregate) -> None:
         self._cache[aggregate.id.int] = aggregate
+        # Tables take turns, so a cache that is a little too small for the floor misses every time.
+        if type(aggregate) is Table:
+            self._tables_seen.add(aggregate.id.int)
+            self._most_cached = max(self._most_cached, self._for_a_table * len(self._tables_seen))
         if len(self._cache) > self._most_cached:
             self._cache.popitem(last=False)

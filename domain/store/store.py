@@ -16,7 +16,7 @@ from domain.store.transaction import Projection, Transaction
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
-_CACHED_FOR_SCREENS = 3000  # a console draws on a dozen aggregates, and 240 may be open
+_CACHED_FOR_SCREENS = 15  # for each table: a console draws on a dozen aggregates
 _BATCH_FAILED = _("A command in this batch failed.")
 
 
@@ -29,7 +29,7 @@ class _Writer(Transaction):
 
 class _Reader(AggregateCache):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, _CACHED_FOR_SCREENS)
+        super().__init__(session, for_a_table=_CACHED_FOR_SCREENS)
         self.session = session
 
 

@@ -14,6 +14,8 @@ from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges
 from domain.store.statements import Statement
 
+_CACHED_FOR_A_TABLE = 7  # itself, its dealer, shoe and tray, and its latest rounds
+
 
 class Projection(NamedTuple):
     """How the read rows follow the aggregates."""
@@ -52,7 +54,7 @@ class Transaction(AggregateCache):
     """
 
     def __init__(self, connection: Connection, projection: Projection) -> None:
-        super().__init__(connection)
+        super().__init__(connection, for_a_table=_CACHED_FOR_A_TABLE)
         self.sql = _FlushingConnection(connection, self._flush)
         self.feeds = FeedChanges(connection)
         self.clock = ClockRow(connection)
@@ -129,7 +131,7 @@ class Transaction(AggregateCache):
         changes, self._unprojected = self._unprojected, {}
         if not changes:
             return
-        if len(self._fingerprints) > CACHED_AGGREGATES:
+        if len(self._fingerprints) > self._most_cached:
             self._fingerprints.clear()
         outdated = []
         for number, (kind, identity, version_before) in changes.items():
