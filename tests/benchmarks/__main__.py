@@ -29,7 +29,9 @@ BENCHMARKS = {
     "card-postgres": card.card_on_postgres,
     "tables": tables.tables_on_sqlite,
     "tables-postgres": tables.tables_on_postgres,
-    "screens": screens.latency,
+    "screens": screens.on_sqlite,
+    "screens-postgres": screens.on_postgres,
+    "largest": screens.largest_floor,
     "simulate": bulk.simulating,
     "scenario": scripts.against_simulate,
     "verify": bulk.verifying,
@@ -51,7 +53,7 @@ BENCHMARKS = {
 @click.option("--quick", is_flag=True, help="Small sizes, to try a change.")
 @click.option(
     "--cache",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     help="Keep the simulated stores here, and use them again. Empty it when the schema changes.",
 )
 @click.option(
@@ -59,7 +61,12 @@ BENCHMARKS = {
     type=click.IntRange(2_000, 2_000_000),
     help="The larger store of `pages` and `peaks`: 200,000, or 4,000 with --quick.",
 )
-def main(names, quick, cache, rounds):
+@click.option(
+    "--release",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of an older release, for `largest` to measure too.",
+)
+def main(names, quick, cache, rounds, release):
     """Measure Sabot beside its baselines. Exits with 1 if a target is missed."""
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     sizes = " Quick sizes." if quick else ""
@@ -67,7 +74,7 @@ def main(names, quick, cache, rounds):
     missed = False
     with TemporaryDirectory(prefix="sabot-bench-") as scratch:
         rounds = rounds or (4_000 if quick else 200_000)
-        run = Run(Path(scratch), cache or Path(scratch), quick, rounds)
+        run = Run(Path(scratch), cache or Path(scratch), quick, rounds, release)
         for name in names or BENCHMARKS:
             began, stolen = time.monotonic(), _stolen_seconds()
             try:

@@ -47,16 +47,22 @@ class Caller:
     """Keeps its connection open between commands, as a browser does."""
 
     def __init__(self, port, token):
+        self.refusals = 0
         self._port, self._connection = port, None
         self._header = f"Authorization: Bearer {token}\r\nContent-Type: application/json"
 
     async def post(self, path, **fields):
+        """If the server is too busy, or its floor is behind, it asks again, as a dealer would."""
         if self._connection is None or self._connection.transport.is_closing():
             self._connection = await _connect(self._port)
         reply, body = bytearray(), json.dumps(fields).encode()
         status = await self._connection.ask(
             f"POST /api/v1{path}", self._header, body, lambda chunk, _: reply.extend(chunk)
         )
+        if status == 503 or (status == 409 and b"Not recording" in reply):
+            self.refusals += 1
+            await asyncio.sleep(1)
+            return await self.post(path, **fields)
         require(status == 200, f"{path} was refused: {bytes(reply[:300])}")
         return reply
 

@@ -12,6 +12,7 @@ class Run:
     cache: Path  # simulated stores, which may outlive the run
     quick: bool  # small sizes: the figures show only that the benchmark works
     rounds: int  # in the larger of the two stores that show growth
+    release: Path | None = None  # the source of an older release, to measure beside this one
 
     def size(self, full, quick):
         return quick if self.quick else full

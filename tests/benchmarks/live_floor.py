@@ -1,5 +1,6 @@
 """Tables in real time on a real `sabot serve`, over a simulated history that an export can read."""
 
+import os
 import asyncio
 import json
 import shutil
@@ -31,7 +32,7 @@ _SETTLED = "SELECT table_name, SUM(rounds) FROM table_days GROUP BY table_name"
 class Spell:
     """What was seen while every table was in play."""
 
-    seconds: dict[str, list[float]]  # to a "screen", to the "feed", and of a "command"
+    seconds: dict[str, list[float]]  # to a "screen", to the "feed", of a "command", and of those "refused"
     resident_mb: list[float]  # once a second
     cores: dict[str, float]  # that each process kept busy
     exported_mb: float
@@ -54,8 +55,7 @@ class LiveFloor:
             self._furnish()
             self._deal_earlier_hands(run.size(70, 10))
             if postgres:
-                self._url = self._stack.enter_context(postgres_server()).new_database()
-                self._sabot("move", f"--database={self._url}")
+                self.move_to_postgres()
             if tree == THIS_TREE:
                 self.set_analysing(True)
         except BaseException:
@@ -80,6 +80,10 @@ class LiveFloor:
 
     def close(self):
         self._stack.close()
+
+    def move_to_postgres(self):
+        self._url = self._stack.enter_context(postgres_server()).new_database()
+        self._sabot("move", f"--database={self._url}")
 
     def set_analysing(self, analysing):
         """For the next spell. The history is analysed first, which is no part of the load."""
@@ -112,9 +116,10 @@ class LiveFloor:
         port, resident, tables = server.port, [], self._tables
         watchers = [watcher for table in tables for watcher in table.watchers]
         untold = self._untold_results()
+        for watcher in watchers:
+            watcher.showing = None
         async with asyncio.TaskGroup() as tasks:
             background = [tasks.create_task(watcher.watch(port)) for watcher in watchers]
-            await asyncio.sleep(0)
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while any(watcher.showing is None for watcher in watchers):
                     await asyncio.sleep(0.1)
@@ -124,11 +129,11 @@ class LiveFloor:
             await asyncio.sleep(start - time.perf_counter())
             self._exported, streamed = 0, sum(watcher.bytes for watcher in watchers)
             export = tasks.create_task(self._export(port) if exporting else asyncio.sleep(0))
-            used = server.processor_seconds() | {"benchmark": time.process_time()}
+            used = _processor_seconds(server)
             while time.perf_counter() < end:
                 resident.append(server.resident_mb())
                 await asyncio.sleep(1)
-            now = server.processor_seconds() | {"benchmark": time.process_time()}
+            now = _processor_seconds(server)
             cores = {name: (now[name] - used[name]) / (time.perf_counter() - start) for name in now}
             streamed = sum(watcher.bytes for watcher in watchers) - streamed
             export.cancel()
@@ -139,7 +144,7 @@ class LiveFloor:
                 task.cancel()
         timed = {
             what: [s for table in tables for at, s in table.samples[what] if start <= at < end]
-            for what in ("screen", "feed", "command")
+            for what in ("screen", "feed", "command", "refused")
         }
         return Spell(timed, resident, cores, self._exported / 1e6, streamed / 1e6)
 
@@ -192,3 +197,11 @@ class LiveFloor:
         while not condition():
             require(time.monotonic() < deadline, f"The server did not {what}.")
             time.sleep(0.2)
+
+
+def _processor_seconds(server):
+    """The rest is the database's server, the kernel, and whatever else the host is doing."""
+    ours = server.processor_seconds() | {"benchmark": time.process_time()}
+    user, nice, system, _idle, _io, *other = map(int, Path("/proc/stat").read_text().split()[1:9])
+    busy = (user + nice + system + sum(other)) / os.sysconf("SC_CLK_TCK")
+    return ours | {"rest": busy - sum(ours.values())}

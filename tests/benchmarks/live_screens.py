@@ -22,7 +22,7 @@ class _Watcher:
         self._unfinished = b""
 
     async def watch(self, port):
-        self.showing, self._unfinished = None, b""
+        self._unfinished = b""
         await clients.download(port, self._header, self._path, self._take)
         raise Unsound("A stream ended.")
 

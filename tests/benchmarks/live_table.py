@@ -96,8 +96,10 @@ class LiveTable:
         await pause(0.08)
 
     async def _command(self, path, **fields):
-        began = time.perf_counter()
+        began, refusals = time.perf_counter(), self._dealer.refusals
         reply = await asyncio.wait_for(self._dealer.post(path, **fields), PATIENCE_SECONDS)
+        if self._dealer.refusals > refusals:
+            self.samples["refused"].append((began, 0))
         self.samples["command"].append((began, time.perf_counter() - began))
         return reply
 
