@@ -1,5 +1,6 @@
 """How far each table's journal has been stored, and the floor's latest heartbeat for it."""
 
+from itertools import starmap
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -50,6 +51,11 @@ def _heartbeat(at: str, problem: str | None, heard: str | None) -> Heartbeat:
     return Heartbeat(datetime.fromisoformat(at), problem, heard_until)
 
 
+def _row(table: str, beat: Heartbeat) -> dict[str, object]:
+    at, heard = utc_text(beat.at), beat.heard_until and beat.heard_until.isoformat()
+    return {"table_name": table, "at": at, "problem": beat.problem, "heard_until": heard}
+
+
 class FeedChanges:
     """The cursors and heartbeats that a transaction sets. Each is written once, at its end."""
 
@@ -92,10 +98,8 @@ class FeedChanges:
     def store(self) -> None:
         for table, cursor in self._cursors.items():
             self._sql.execute(_SAVE_CURSOR, {"table_name": table, **cursor._asdict()})
-        for table, beat in self._heartbeats.items():
-            heard = beat.heard_until and beat.heard_until.isoformat()
-            row = {"at": utc_text(beat.at), "problem": beat.problem, "heard_until": heard}
-            self._sql.execute(_SAVE_HEARTBEAT, {"table_name": table, **row})
+        if self._heartbeats:
+            self._sql.execute_many(_SAVE_HEARTBEAT, list(starmap(_row, self._heartbeats.items())))
         self._stored |= self._cursors
         self.forget()
 

@@ -97,10 +97,11 @@ class Endpoint:
         view.__name__, view.__doc__ = name, summary  # the OpenAPI document gives both
         status = self.status if self.reply or self.events else 204
         handler = blueprint.response(status, self.reply)(view)
+        takes = self.takes()  # given the class, the library would make one for every request
         handler = blueprint.arguments(
-            self.takes,
+            takes,
             location="query" if reads else "json",
-            required=any(field.required for field in self.takes().fields.values()),
+            required=any(field.required for field in takes.fields.values()),
             unknown=RAISE,
         )(handler)
         # Not by `alt_response`, which copies all that is documented so far, each time.

@@ -84,7 +84,8 @@ def reply(stream: Stream) -> Response:
     if not shared.add(stream, most):
         text = _("This server already feeds {most} live screens. Close one.", most=most)
         raise ServiceUnavailable(text, retry_after=5)
-    request.environ[STREAM_KEY] = stream
+    if MOST_STREAMS_KEY in request.environ:
+        request.environ[STREAM_KEY] = stream
     response = Response(stream.on_a_thread(), mimetype="text/event-stream")
     response.headers["X-Accel-Buffering"] = "no"  # or nginx holds events back
     response.call_on_close(lambda: shared.remove(stream))

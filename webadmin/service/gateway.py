@@ -94,8 +94,10 @@ class _Reply:
     def begin(self) -> bytes:
         self._body = self._context.run(self._app, self._environ, self._start_response)
         self.is_open = True
+        # Taken out, since the stream keeps its request, and a cycle would wait for the collector.
+        stream = self._environ.pop(STREAM_KEY, None)
         if self.head["status"] == 200 and self._environ["REQUEST_METHOD"] == "GET":
-            self.stream = self._environ.get(STREAM_KEY)
+            self.stream = stream
         return b"" if self.stream else self.read()
 
     def read(self) -> bytes:

@@ -15,10 +15,7 @@ _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
-_COLLECTIONS_BETWEEN_FULL_ONES = 1000
-# glibc would keep freed memory in many pools, and a cache of it for each thread that takes an hour
-# to fill: 45 MB with 200 screens. Python's threads only ever run one at a time.
-_MALLOC_TUNABLES = "glibc.malloc.arena_max=1:glibc.malloc.tcache_count=0"
+_GC_THRESHOLDS = 2000, 5, 10_000
 _WAITS = "SABOT_WAITS_FOR_PARENT"
 log = logging.getLogger(__name__)
 
@@ -58,12 +55,11 @@ def allow_many_files() -> int:
 def collect_garbage_seldom() -> None:
     """Call it once the program is loaded.
 
-    A full collection stops every thread while it walks the caches, for 0.3 s with 200 tables, and
-    finds next to nothing. Left alone, Python makes one every few seconds.
+    A collection stops every thread. A full one walks the caches, for 0.3 s with 200 tables, and
+    finds next to nothing, so it is put off. Young ones are kept small, and so brief.
     """
     gc.freeze()
-    young, middle, _ = gc.get_threshold()
-    gc.set_threshold(young, middle, _COLLECTIONS_BETWEEN_FULL_ONES)
+    gc.set_threshold(*_GC_THRESHOLDS)
 
 
 def wait_for(stop: threading.Event) -> None:
@@ -81,11 +77,6 @@ def _watch_parent(stop: threading.Event) -> None:
     os._exit(1)  # a dead parent cannot kill it, and it would keep its port or its claim
 
 
-def _tunables() -> str:
-    """The operator's own come last, and so prevail."""
-    return ":".join(filter(None, (_MALLOC_TUNABLES, os.environ.get("GLIBC_TUNABLES"))))
-
-
 def supervise(
     arguments: Sequence[str], stop: threading.Event, checked: threading.Event | None = None
 ) -> None:
@@ -94,7 +85,7 @@ def supervise(
     Until `checked` is set, the child only loads its code, which takes most of a second.
     """
     command = [sys.executable, "-P", "-m", "webadmin.cli", *arguments, "--supervised"]
-    environment = {**os.environ, "GLIBC_TUNABLES": _tunables(), _WAITS: "1"}
+    environment = {**os.environ, _WAITS: "1"}
     pause = _RESTART_PAUSE_SECONDS
     while not stop.is_set():
         started = time.monotonic()

@@ -77,8 +77,8 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     situation = Situation(cache, table)
     round_, obstacle = situation.round, situation.betting_obstacle(now)
     playing = round_ if round_ and not round_.is_closed else None
-    alerts = open_alerts(cache.sql, table.name, kinds=[AlertKind.PROPOSAL, AlertKind.CALL])
-    counts = count_open(cache.sql, table.name)
+    counts, kinds = count_open(cache.sql, table.name), [AlertKind.PROPOSAL, AlertKind.CALL]
+    alerts = open_alerts(cache.sql, table.name, kinds=kinds) if counts.open else []
     doubted = situation.extras_in_doubt()
     awaiting = table.held[:_HELD_ROUNDS_SHOWN]
     awaiting += [a.round_id for a in alerts if a.kind is AlertKind.PROPOSAL and a.round_id]
