@@ -45,9 +45,10 @@ def test_a_floor_that_falls_silent_shows_although_it_writes_nothing(pit, site):
 
 
 def test_a_stalled_screen_holds_up_nobody_and_skips_to_the_present(pit, site):
-    with site(AUDITOR).watch("/tables/T1/stream") as stalled:
+    visitor = site(AUDITOR)
+    with visitor.watch("/tables/T1/stream") as stalled:
         stalled.until("html")
-        with site(AUDITOR).watch("/tables/T1/stream") as healthy:
+        with visitor.watch("/tables/T1/stream") as healthy:
             pit.play("9H KS QD 5C")
             pit.play("KH 8S QD KC")
             healthy.until("html", "Banker wins 8 to 0")

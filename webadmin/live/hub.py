@@ -1,4 +1,4 @@
-"""The three threads that serve every stream. They run only while a stream is open."""
+"""The four threads that serve every stream. They run only while a stream is open."""
 
 import logging
 import threading
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import count
 
 from domain.application.casino import Casino
-from domain.application.staff.watchers import Watcher, watchers
+from domain.application.staff.watchers import Watcher, note_work, watchers
 from domain.application.tables.shared_views import SharedViews
 from domain.application.use_cases import may_use
 from domain.errors import SabotError
@@ -31,7 +31,7 @@ class Hub:
         self.feeds = Feeds(casino)
         self._casino = casino
         self._heartbeats_due = 0.0
-        self._arrivals, self._turns = count(), count()
+        self._arrivals, self._check_turns, self._note_turns = count(), count(), count()
         self._is_closed = False
         self._streams: dict[Stream, int] = {}  # each with its share
         self._threads: dict[Callable[[], float], threading.Thread] = {}
@@ -54,7 +54,8 @@ class Hub:
             self.remove(stream)
             raise
         with self._lock:
-            for chore in {self._follow, self._draw_costly, self._check} - self._threads.keys():
+            chores = {self._follow, self._draw_costly, self._check, self._note_work}
+            for chore in chores - self._threads.keys():
                 thread = threading.Thread(target=self._repeat, args=[chore], daemon=True)
                 thread.name, self._threads[chore] = f"live{chore.__name__}", thread
                 thread.start()
@@ -122,15 +123,23 @@ class Hub:
         return _COSTLY_POLL_SECONDS
 
     def _check(self) -> float:
-        began, turn = time.monotonic(), next(self._turns) % _SHARES
-        with self._lock:
-            due = [stream for stream, share in self._streams.items() if share == turn]
-        if due:
-            at_work = {stream.access.secret for stream in due if stream.access.is_at_work()}
-            found = watchers(self._casino, {stream.access.secret for stream in due}, at_work)
+        began = time.monotonic()
+        if due := self._share(next(self._check_turns)):
+            found = watchers(self._casino, {stream.access.secret for stream in due})
             for stream in due:
                 _judge(stream, found.get(stream.access.secret))
         return max(0, began + BEAT_SECONDS / _SHARES - time.monotonic())
+
+    def _note_work(self) -> float:
+        """Apart from the checks, since it writes: a locked database must not stop the beats."""
+        due = self._share(next(self._note_turns))
+        if at_work := {stream.access.secret for stream in due if stream.access.is_at_work()}:
+            note_work(self._casino, at_work)
+        return BEAT_SECONDS / _SHARES
+
+    def _share(self, turn: int) -> list[Stream]:
+        with self._lock:
+            return [stream for stream, share in self._streams.items() if share == turn % _SHARES]
 
 
 def _judge(stream: Stream, now: Watcher | None) -> None:

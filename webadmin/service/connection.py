@@ -4,7 +4,7 @@ import asyncio
 import logging
 import socket
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 MOST_CONNECTIONS = 6000
 STALL_SECONDS = 60
@@ -14,7 +14,9 @@ log = logging.getLogger(__name__)
 
 
 class BoundedConnection(HttpToolsProtocol):
-    _head_bytes: int | None = 0  # of the request that is arriving. None while its body is.
+    _head_bytes = 0  # since the parser last came to a body, or to the end of a request
+    _is_in_body = False
+    _unanswered: tuple[RequestResponseCycle, ...] = ()
     _head_timer: asyncio.TimerHandle | None = None
     _stall_timer: asyncio.TimerHandle | None = None
 
@@ -32,22 +34,31 @@ class BoundedConnection(HttpToolsProtocol):
         super().connection_lost(exc)
         _cancel(self._head_timer)
         _cancel(self._stall_timer)
+        # uvicorn tells only the latest request, and a stream before it would never end.
+        for cycle in self._unanswered:
+            cycle.disconnected = True
+            cycle.message_event.set()
 
     def data_received(self, data: bytes) -> None:
-        if self._head_bytes is not None:
-            self._head_bytes += len(data)
+        self._head_bytes += len(data)
+        if not self._is_in_body:
             self._await_head()
         super().data_received(data)
-        if (self._head_bytes or 0) > _LONGEST_HEAD_BYTES and not self.transport.is_closing():
+        if self._head_bytes > _LONGEST_HEAD_BYTES and not self.transport.is_closing():
             self.send_400_response("The request's headers are too large.")
 
     def on_headers_complete(self) -> None:
         _cancel(self._head_timer)
-        self._head_bytes = self._head_timer = None
+        self._head_bytes, self._head_timer, self._is_in_body = 0, None, True
         super().on_headers_complete()
+        self._unanswered = (*(c for c in self._unanswered if not c.response_complete), self.cycle)
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._head_bytes = 0
+        self._head_bytes, self._is_in_body = 0, False
         super().on_message_complete()
 
     def pause_writing(self) -> None:

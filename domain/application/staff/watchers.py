@@ -16,20 +16,20 @@ class Watcher(NamedTuple):
     tables: frozenset[str] | None  # case-folded. None is all.
 
 
-def watchers(
-    casino: Casino, secrets: Collection[str], at_work: Collection[str] = ()
-) -> dict[str, Watcher]:
-    """By the secret of their session, token or link. One that is no longer good is left out.
-
-    Watching puts off the idle sign-out only of those who are `at_work`.
-    """
+def watchers(casino: Casino, secrets: Collection[str]) -> dict[str, Watcher]:
+    """By the secret of their session, token or link. One that is no longer good is left out."""
     found = {}
     with casino.store.read() as cache:
-        grants = grants_for(cache.sql, secrets)
-        for secret, grant in grants.items():
+        for secret, grant in grants_for(cache.sql, secrets).items():
             if grant.kind is GrantKind.DISPLAY:
                 found[secret] = Watcher(None, frozenset([grant.subject.casefold()]))
             elif actor := user_of(casino, cache, grant):
                 found[secret] = Watcher(actor, tables_of(cache, actor))
-    note_use(casino, [grants[secret] for secret in at_work if secret in found])
     return found
+
+
+def note_work(casino: Casino, secrets: Collection[str]) -> None:
+    """Puts off the idle sign-out of these sessions, unless they have lapsed already."""
+    with casino.store.read() as cache:
+        grants = [g for g in grants_for(cache.sql, secrets).values() if user_of(casino, cache, g)]
+    note_use(casino, grants)

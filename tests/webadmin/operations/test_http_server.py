@@ -105,8 +105,9 @@ def test_more_stalled_clients_than_threads_keep_nobody_waiting(site):
         assert ask(site, "GET", "/echo/x") == (200, "x  None")
 
 
-def test_a_download_stops_when_its_client_leaves(site):
-    with connect(site, b"GET /endless HTTP/1.1\r\n\r\n") as client:
+@pytest.mark.parametrize("behind_it", [b"", b"GET /echo/x HTTP/1.1\r\n\r\n"])
+def test_a_download_stops_when_its_client_leaves(site, behind_it):
+    with connect(site, b"GET /endless HTTP/1.1\r\n\r\n" + behind_it) as client:
         assert client.recv(12) == b"HTTP/1.1 200"
     assert site.closed.wait(30)
 
