@@ -34,6 +34,9 @@ Deliver = Callable[[bytes], None]
 
 
 class Connection(ABC):
+    # A socket whose bytes only `pump` takes, so that another thread can see whether any wait.
+    bare_socket: socket.socket | None = None
+
     @abstractmethod
     def pump(self, deliver: Deliver) -> None:
         """Deliver what comes, or else wait for all of `WAIT_SECONDS`.
@@ -127,7 +130,7 @@ class _DeviceConnection(Connection):
 class _SocketConnection(Connection):
     def __init__(self, port: _SocketPort) -> None:
         self._port = port
-        self._socket = port._socket
+        self._socket = self.bare_socket = port._socket
         self._socket.settimeout(WAIT_SECONDS)
         _keep_alive(self._socket)
 
@@ -143,7 +146,7 @@ class _SocketConnection(Connection):
         deliver(data)
 
     def is_drained(self) -> bool:
-        return not _is_readable(self._socket)
+        return not is_readable(self._socket)
 
     def close(self) -> None:
         self._socket.close()
@@ -182,10 +185,10 @@ class _Rfc2217Connection(Connection):
         self._port.close()
 
 
-def _is_readable(connection: socket.socket) -> bool:
+def is_readable(connection: socket.socket, within_seconds: float = 0) -> bool:
     with _Selector() as selector:
         selector.register(connection, selectors.EVENT_READ)
-        return bool(selector.select(0))
+        return bool(selector.select(within_seconds))
 
 
 def _keep_alive(connection: socket.socket) -> None:

@@ -26,6 +26,7 @@ from shoe_driver.receiver import Receiver
 
 _CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
+_SILENCE_SECONDS = 0.2  # a floor that is killed forgets up to this much of its ports' silence
 _COUNTDOWN_SECONDS = 0.1
 # Commits that follow one another without a pause would keep the write lock from the site.
 _LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
@@ -61,6 +62,7 @@ class Floor:
             self._keep_claim: _CHORE_SECONDS,
             self._end_countdowns: _COUNTDOWN_SECONDS,
             self._tend_journals: _CHORE_SECONDS,
+            self._save_silences: _SILENCE_SECONDS,
             self._upkeep: _CHORE_SECONDS,
         }
         try:
@@ -167,6 +169,10 @@ class Floor:
     def _tend_journals(self) -> None:
         for receiver in self._tables.receivers:
             receiver.tend_journal()
+
+    def _save_silences(self) -> None:
+        for receiver in self._tables.receivers:
+            receiver.save_silence()
 
     def _upkeep(self) -> None:
         if not self._claimed:

@@ -15,6 +15,7 @@ from domain.store.schema import read_facts
 from domain.views.directory import everyone
 from shoe_driver.connections import KEEPALIVE_SECONDS
 from shoe_driver.last_known import LastKnown
+from shoe_driver.lookout import Lookout
 from shoe_driver.port_link import DOES_NOT_ANSWER, PortLink
 from shoe_driver.receiver import Receiver
 
@@ -34,6 +35,7 @@ class FloorTables:
         self._on_journalled = on_journalled
         self._receivers: dict[str, Receiver] = {}
         self._links: dict[str, PortLink] = {}
+        self._lookout = Lookout(casino.steady_clock.now)
         self._saved: LastKnown | None = None
         self._unconfirmed: set[str] = set()  # tables that were this floor's when it last knew
 
@@ -80,7 +82,13 @@ class FloorTables:
 
     def _open(self, name: str, settings: Settings, offline: bool = False) -> Receiver:
         self._receivers[name] = receiver = Receiver(
-            self._casino, name, settings.reader, self._on_journalled, watched=True, offline=offline
+            self._casino,
+            name,
+            settings.reader,
+            self._on_journalled,
+            watched=True,
+            offline=offline,
+            saves_later=True,
         )
         return receiver
 
@@ -120,11 +128,13 @@ class FloorTables:
             if not self._reads(settings):
                 self._receivers.pop(receiver.table).close()
         if wanted:
-            self._links[receiver.table] = link = _logged_link(receiver, settings.reader)
+            self._links[receiver.table] = link = _logged_link(
+                receiver, settings.reader, self._lookout
+            )
             link.start()
 
 
-def _logged_link(receiver: Receiver, reader: Reader) -> PortLink:
+def _logged_link(receiver: Receiver, reader: Reader, lookout: Lookout) -> PortLink:
     def up() -> None:
         receiver.up()
         log.info("%s: the link to %s is up.", receiver.table, reader.port)
@@ -133,4 +143,4 @@ def _logged_link(receiver: Receiver, reader: Reader) -> PortLink:
         receiver.down(cause, KEEPALIVE_SECONDS if cause == DOES_NOT_ANSWER else 0)
         log.warning("%s: the link to %s is down: %s.", receiver.table, reader.port, cause)
 
-    return PortLink(reader, up, receiver.receive, down, watcher=receiver)
+    return PortLink(reader, up, receiver.receive, down, watcher=receiver, lookout=lookout)

@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Protocol
@@ -18,7 +18,8 @@ from domain.clock import Instant
 from domain.model.reader import Reader
 from domain.model.reader_wordings import Outage
 from domain.store.locks import Lock
-from shoe_driver.connections import CHUNK_BYTES, WAIT_SECONDS, Connection, connect
+from shoe_driver.connections import CHUNK_BYTES, WAIT_SECONDS, Connection, connect, is_readable
+from shoe_driver.lookout import Lookout
 from shoe_driver.ports import is_network, port_identity
 from shoe_driver.protocols.serial_server import complaint_in, is_only_the_servers
 
@@ -27,6 +28,7 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 DOES_NOT_ANSWER = Outage.NO_ANSWER()
 TRIAL_SECONDS = 0.2  # a connection that ends sooner, with no word from the reader, never was up
 _FULL_CHUNK_SECONDS = 0.016  # twenty times the fastest serial line, so that a flood fills no disk
+_SLEEP_SECONDS = 2.0  # under a lookout. Bytes end it at once, and so does `stop` on most systems.
 _WAIT = timedelta(seconds=WAIT_SECONDS)
 _UNPLUGGED = Outage.UNPLUGGED()
 _CAUSES = {
@@ -67,9 +69,12 @@ class PortLink:
         on_data: Callable[[bytes], None],
         on_down: Callable[[str], None],
         watcher: Watcher | None = None,
+        lookout: Lookout | None = None,
     ) -> None:
         self._reader = reader
-        self._watcher = watcher
+        self._watcher, self._lookout = watcher, lookout
+        self._taking = threading.Lock()  # held from taking bytes until they have been handed on
+        self._sleeping_on: socket.socket | None = None  # cleared under that lock, before it closes
         self._on_up, self._on_data, self._on_down = on_up, on_data, on_down
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name=f"link {reader.port}", daemon=True)
@@ -83,6 +88,9 @@ class PortLink:
         """Once this returns, the port is free and no callback will be called."""
         self._stopping.set()
         if self._thread.is_alive() and self._thread is not threading.current_thread():
+            with self._taking, suppress(OSError):  # it may have been reset already
+                if self._sleeping_on:
+                    self._sleeping_on.shutdown(socket.SHUT_RD)
             self._thread.join()
 
     def _run(self) -> None:
@@ -115,8 +123,24 @@ class PortLink:
                 self._try_out(connection)
             else:
                 self._go_up(b"")
+            if self._watcher and self._lookout and (port := connection.bare_socket):
+                with self._lookout.watching(port, self._taking, self._watcher.saw_silence) as does:
+                    if does:
+                        self._sleep_between_bytes(connection, port)
             while not self._stopping.is_set():
                 self._look(connection)
+
+    def _sleep_between_bytes(self, connection: Connection, port: socket.socket) -> None:
+        self._sleeping_on = port
+        try:
+            while not self._stopping.is_set():
+                if is_readable(port, _SLEEP_SECONDS):
+                    with self._taking:
+                        if not self._stopping.is_set():
+                            self._look(connection)
+        finally:
+            with self._taking:
+                self._sleeping_on = None
 
     def _try_out(self, connection: Connection) -> None:
         """With its device unplugged, a server accepts, complains and closes at each retry."""

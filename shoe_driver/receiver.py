@@ -22,7 +22,8 @@ class Receiver:
 
     A caller that can stall makes the receiver `watched`, and reports each silence that it sees.
     Otherwise bytes are taken to be received as they are sent. An `offline` receiver is made without
-    the database, and only journals until that is back.
+    the database, and only journals until that is back. One that `saves_later` leaves it to another
+    thread to call `save_silence`.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class Receiver:
         watched: bool = False,
         offline: bool = False,
         timed: bool = True,
+        saves_later: bool = False,
     ) -> None:
         self.table = table
         self.trouble: str | None = None  # why its readings cannot be stored
@@ -42,6 +44,7 @@ class Receiver:
         self._clock = casino.steady_clock
         self._on_journalled = on_journalled
         self._watched = watched
+        self._saves_later = saves_later
         self._is_up = False
         self._untold: Callable[[], None] | None = None  # a change of link that the journal lost
         self._changing = threading.RLock()
@@ -80,8 +83,13 @@ class Receiver:
     def saw_silence(self, instant: Instant) -> None:
         """Every byte that had come by then has been received."""
         if not self.journal.failing:
-            self._silent_at = instant.steady
-            self._silence.write(instant)
+            self._silent_at = max(self._silent_at, instant.steady)
+            self._silence.note(instant)
+            if not self._saves_later:
+                self.save_silence()
+
+    def save_silence(self) -> None:
+        self._silence.save()
 
     def receive(self, data: bytes) -> None:
         now = self.now()

@@ -6,6 +6,7 @@ Every card that left the shoe before then is in the journal. Of what came after,
 import logging
 import os
 import struct
+import threading
 import zlib
 from datetime import timedelta
 from io import FileIO
@@ -25,6 +26,9 @@ class SilenceFile:
         self._path = journal_folder.with_suffix(".silence")
         self._file: FileIO | None = None
         self._is_failing = False
+        self._noted: Instant | None = None
+        self._saved: Instant | None = None
+        self._saving = threading.Lock()
 
     def read(self) -> Instant | None:
         try:
@@ -37,7 +41,16 @@ class SilenceFile:
         wall, skew = (timedelta(microseconds=count) for count in _TIMES.unpack(times))
         return Instant(LONG_AGO + wall, skew)
 
-    def write(self, instant: Instant) -> None:
+    def note(self, instant: Instant) -> None:
+        self._noted = instant
+
+    def save(self) -> None:
+        with self._saving:
+            if (noted := self._noted) and noted is not self._saved:
+                self._saved = noted
+                self._write(noted)
+
+    def _write(self, instant: Instant) -> None:
         times = _TIMES.pack((instant.wall - LONG_AGO) // MICROSECOND, instant.skew // MICROSECOND)
         try:
             if self._file is None:
@@ -50,6 +63,8 @@ class SilenceFile:
             self._is_failing = True
 
     def close(self) -> None:
-        if self._file is not None:
-            self._file.close()
-            self._file = None
+        self.save()
+        with self._saving:
+            if self._file is not None:
+                self._file.close()
+                self._file = None

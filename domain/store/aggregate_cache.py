@@ -35,7 +35,9 @@ def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate
 class AggregateCache:
     """Keeps recent aggregates between transactions. `catch_up` brings them all up to date."""
 
-    def __init__(self, connection: Connection, most_cached: int = CACHED_AGGREGATES, for_a_table: int = 0) -> None:
+    def __init__(
+        self, connection: Connection, most_cached: int = CACHED_AGGREGATES, for_a_table: int = 0
+    ) -> None:
         self.sql = self._sql = connection
         self._most_cached, self._for_a_table = most_cached, for_a_table
         self._tables_seen: set[int] = set()

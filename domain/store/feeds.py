@@ -1,8 +1,8 @@
 """How far each table's journal has been stored, and the floor's latest heartbeat for it."""
 
-from itertools import starmap
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import starmap
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select

@@ -8,7 +8,7 @@ from eventsourcing.domain import CanMutateAggregate
 
 from domain.model.base import Aggregate
 from domain.model.situation import Heartbeat
-from domain.store.aggregate_cache import CACHED_AGGREGATES, A, AggregateCache
+from domain.store.aggregate_cache import A, AggregateCache
 from domain.store.clock_row import ClockRow
 from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges

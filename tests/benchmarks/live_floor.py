@@ -1,8 +1,8 @@
 """Tables in real time on a real `sabot serve`, over a simulated history that an export can read."""
 
-import os
 import asyncio
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -32,7 +32,9 @@ _SETTLED = "SELECT table_name, SUM(rounds) FROM table_days GROUP BY table_name"
 class Spell:
     """What was seen while every table was in play."""
 
-    seconds: dict[str, list[float]]  # to a "screen", to the "feed", of a "command", and of those "refused"
+    seconds: dict[
+        str, list[float]
+    ]  # to a "screen", to the "feed", of a "command", and of those "refused"
     resident_mb: list[float]  # once a second
     cores: dict[str, float]  # that each process kept busy
     exported_mb: float
