@@ -14,7 +14,7 @@ _KEPT_SIZE = 1200, 300  # enough for a 4K screen
 
 
 def logo_as_png(file: IO[bytes]) -> bytes:
-    from PIL import Image, ImageOps  # which nothing else needs
+    from PIL import Image, ImageOps, UnidentifiedImageError  # which nothing else needs
 
     data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
@@ -28,7 +28,7 @@ def logo_as_png(file: IO[bytes]) -> bytes:
         picture = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")
     except Image.DecompressionBombError as error:
         raise BadValue(too_large, "logo") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         problem = _("The logo has to be a PNG, JPEG or WebP picture. Export an SVG as a PNG.")
         raise BadValue(problem, "logo") from error
     except (OSError, SyntaxError, ValueError) as error:  # as Pillow's decoders raise them

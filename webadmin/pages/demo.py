@@ -1,4 +1,4 @@
-"""The demo's start page, its guide and its panel by the console. No other installation has these."""
+"""The demo's start page, guide and panel by the console. No other installation has these."""
 
 from typing import cast
 
