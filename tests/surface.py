@@ -75,7 +75,7 @@ def _lines(path, thing):
 
 
 def _line(path, thing):
-    if not (inspect.isroutine(thing) or inspect.isclass(thing)):
+    if not (callable(thing) and (inspect.isroutine(thing) or inspect.isclass(thing))):
         return path
     named = (p for p in inspect.signature(thing).parameters.values() if "VAR" not in p.kind.name)
     return f"{path}({', '.join(p.name + '=' * (p.default is not p.empty) for p in named)})"

@@ -1,23 +1,24 @@
-"""Nothing that the first release offered to programs goes away, or asks for more."""
+"""Nothing that a release offered to programs goes away, or asks for more."""
 
 import inspect
 import json
 import re
-from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
 
 from tests import surface
+from tests.releases.frozen import RELEASED, frozen
 from webadmin.app import create_app
 
-FROZEN = Path(__file__).parents[1] / "fixtures" / "format-1"
 PROSE = {"description", "summary", "example", "examples", "title"}
 UPPER_BOUNDS, LOWER_BOUNDS = {"maximum", "maxLength", "maxItems"}, {"minimum", "minLength"}
+every_release = pytest.mark.parametrize("version", RELEASED)
 
 
-def frozen(name):
-    return json.loads((FROZEN / name).read_text(encoding="utf-8"))
+def offered(version, name):
+    text = (frozen(version) / name).read_text(encoding="utf-8")
+    return json.loads(text) if name.endswith(".json") else text.splitlines()
 
 
 def losses(old, new, path=()):
@@ -57,21 +58,23 @@ def taken_in_requests(document):
     return found
 
 
-def test_the_api_and_the_pages_keep_all_that_they_had(pit):
+@every_release
+def test_the_api_and_the_pages_keep_all_that_they_had(pit, version):
     app = create_app(pit.casino)
     today = app.test_client().get("/api/v1/openapi.json").json
-    released = frozen("openapi.json")
+    released = offered(version, "openapi.json")
     for name in today["components"]["schemas"].keys() - taken_in_requests(released):
         # A reply may always give more than it did.
         if promised := released["components"]["schemas"].get(name, {}).get("required"):
             schema = today["components"]["schemas"][name]
             schema["required"] = [field for field in schema["required"] if field in promised]
     assert list(losses(released, today)) == []
-    assert set((FROZEN / "routes.txt").read_text().splitlines()) <= set(surface.routes(app))
+    assert set(offered(version, "routes.txt")) <= set(surface.routes(app))
 
 
-def test_the_commands_keep_their_options():
-    released, today = frozen("commands.json"), surface.commands()
+@every_release
+def test_the_commands_keep_their_options(version):
+    released, today = offered(version, "commands.json"), surface.commands()
     assert list(losses(released, today)) == []
     added = [
         today[name][option]
@@ -82,7 +85,7 @@ def test_the_commands_keep_their_options():
 
 
 def test_a_loss_would_be_noticed():
-    old, new = frozen("openapi.json"), frozen("openapi.json")
+    old, new = offered(1, "openapi.json"), offered(1, "openapi.json")
     assert {"Bet", "Credentials"} <= taken_in_requests(old)
     bet = new["components"]["schemas"]["Bet"]
     del bet["properties"]["slot"], new["paths"]["/api/v1/rounds"]
@@ -113,8 +116,9 @@ def break_in(line):
     return next((f"it needs {p.name}" for p in needed if "VAR" not in p.kind.name), None)
 
 
-def test_the_python_names_keep_their_paths_and_arguments():
-    lines = (FROZEN / "python.txt").read_text().splitlines()
+@every_release
+def test_the_python_names_keep_their_paths_and_arguments(version):
+    lines = offered(version, "python.txt")
     assert {line: why for line in lines if (why := break_in(line))} == {}
 
 

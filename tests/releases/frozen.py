@@ -17,6 +17,7 @@ EXPORTS_OF = {
     1: EXPORTS,
     2: EXPORTS | {f"{of}.jsonl": ("report", "--of", of, "--json") for of in _BOOKS},
 }
+RELEASED = sorted(EXPORTS_OF)
 
 
 def frozen(version):

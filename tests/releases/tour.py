@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from unittest.mock import patch
 
+from PIL import Image
+
 from domain.application import patrons, staff, tables
 from domain.application.access import Actor
 from domain.application.books import count_room
@@ -19,6 +21,8 @@ from domain.application.protection import cases
 from domain.application.reports import days
 from domain.application.rounds import betting, dealing, play, terminals
 from domain.application.staff import badges
+from domain.application.staff.languages import choose_language
+from domain.application.tables.branding import set_brand
 from domain.application.tables.limits import set_limits
 from domain.clock import SimulatedClock
 from domain.model import readings
@@ -65,6 +69,14 @@ def take_the_tour(folder):
                 stop(pit)
             finally:
                 pit.receiver.close()
+        _a_look_and_a_language(casino)
+
+
+def _a_look_and_a_language(casino):
+    logo = io.BytesIO()
+    Image.new("RGB", (8, 8), "gold").save(logo, "PNG")
+    set_brand(casino, ADMIN, "金蓮 Casino", "#3b1f4a", "#ffd700", io.BytesIO(logo.getvalue()))
+    choose_language(casino, DEALER, "zh-Hant")
 
 
 def _change(pit, /, **settings):
