@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from domain.errors import BadValue
 from domain.files.listed_days import read_day
-from domain.files.lists import Layout
+from domain.files.lists import UNHEADED, Layout
 from domain.game.money import Currency
 from domain.language import _
 from domain.model.box import MOST_AT_ONCE
@@ -65,6 +65,9 @@ def _count(currency: Currency, cells: Mapping[str, str]) -> tuple[str, MachineCo
             "The column {name} may be a banknote's. Head it with the value alone.",
             name=repr(unclear[0]),
         )
+        raise BadValue(text)
+    if cells[UNHEADED] and not cells.get("total"):  # a total would show that notes are missing
+        text = _("{text} is in a column that has no header.", text=repr(cells[UNHEADED][:30]))
         raise BadValue(text)
     given = {int(name): _whole(cell) for name, cell in cells.items() if name.isdigit() and cell}
     if cells.get("coins"):

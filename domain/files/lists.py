@@ -17,6 +17,7 @@ from domain.saved_text import keyword
 
 LIST_LIMITS = Limits(file_mb=20, unpacked_mb=100)
 MOST_FAULTS = 20
+UNHEADED = "unheaded"  # among a row's cells: the first that stands under a blank header
 _ROWS_ABOVE_THE_HEADER = 30
 _SEPARATORS = ("\t", ";", ",", "|")
 _SECRET_COLUMNS = {"password", "passwd", "pin"}
@@ -185,6 +186,8 @@ def _cells(row: Row, header: _Header) -> dict[str, str]:
     if any(row.cells[len(header.row.cells) :]):
         raise BadValue(_("It has more cells than the header. Put a name with a comma in quotes."))
     cells = {name: row.cell(index) for name, (index,) in header.columns.items()}
+    unheaded = (row.cell(index) for index, name in enumerate(header.row.cells) if not name)
+    cells[UNHEADED] = next(filter(None, unheaded), "")
     return cells | {name: column.year_first(cells[name]) for name, column in header.days.items()}
 
 

@@ -37,6 +37,7 @@ def imported(books, text, dry_run=False):
         "t1;2026/3/1;swing;12;3;.5\r\n;;;;;\r\n",
         "Operator\tDate\tBox\tTable\t100 x\t20.00\t5\tCoin\n"
         "A\t1 Mar 2026\t2\tT1\t12.0\t３\t\t$0.50\n",
+        "," + CLEAN.replace("\nT1", "\n0,T1"),
         CLEAN + "Total,,,12,3,0.50,1260.50\n",
     ],
 )
@@ -62,6 +63,7 @@ def test_any_spelling_gives_the_same_count_once(books, text):
         (CLEAN.replace(",20,", ",100.00,"), "could each be"),
         (CLEAN.replace("12,3", "-12,3"), "not a whole number"),
         ("table,day,shift,total\nT1,2026-03-01,Swing,5\n", "no count of any banknote"),
+        ("table,day,shift,,20\nT1,2026-03-01,Swing,12,3\n", "'12' is in a column that has no"),
         (CLEAN + "T1,2026-03-01,Night,x,,,\n", "Line 3"),
         (CLEAN + "T1,2026-03-01,Swing,1,,,\n", "differently"),
     ],

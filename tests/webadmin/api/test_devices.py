@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from domain.application import staff, tables
+from domain.application.access import Actor
 from domain.application.patrons import identities, members
 from domain.application.reports import days
 from domain.application.rounds import betting, dealing, rulings, terminals
@@ -15,6 +16,7 @@ from domain.errors import LateBet, NotSignedIn, WrongMoment
 from domain.model import round_betting
 from domain.model.patron import MemberStatus
 from domain.model.staff import Role
+from shoe_driver.feed import open_casino
 from shoe_driver.ports import port_identity
 from tests.desk import BANKER_WINS, MARKED, PLAYER_WINS, Desk
 from tests.pit import ADMIN, DEALER, PASSWORD, SUPERVISOR
@@ -242,3 +244,19 @@ def test_a_rulings_preview_tells_what_the_wallets_would_gain_or_lose(pit, device
     for ruling, due in (("correct_cards", PLAYER_WINS), 405_00), (("void",), 205_00):
         seen = rulings.preview(pit.casino, SUPERVISOR, round_id, pit.ruling(*ruling))
         assert seen.terminals_due == due
+
+
+def test_a_batch_that_is_sent_again_after_a_restart_on_the_next_gaming_day_counts_once(
+    api, pit, device
+):
+    round_id = pit.next_round()
+    assert send(device, round_id, at(1)) == [None]
+    pit.wait(12 * 3600)
+    again = [terminals.TerminalBet("1", 1, "w1", "banker", 100_00)]
+    with open_casino(pit.casino.installation, pit.clock) as restarted:
+        terminals.place_bets(restarted, Actor("stadium", Role.DEVICE), round_id, again)
+    pit.deal(BANKER_WINS)
+    lines = api.auditor.get("/reports?from_day=2026-03-01&to_day=2026-03-02")["lines"]
+    assert [(line["terminal_turnover"], line["terminal_win"]) for line in lines] == [
+        ("100.00", "-95.00")
+    ]
