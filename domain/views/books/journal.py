@@ -39,7 +39,8 @@ class JournalLine(NamedTuple):
     credit: int
 
 
-_Entries = dict[tuple[date, Posting, date | None], Counter[Account]]  # a debit is positive
+# By the day, the kind of entry, and the day that it adjusts. A debit is positive.
+_Entries = dict[tuple[date, Posting, date | None], Counter[Account]]
 _OWED_TO = {Tender.MARKER: Account.CAGE_MARKERS, Tender.FRONT_MONEY: Account.FRONT_MONEY}
 
 
@@ -61,13 +62,21 @@ def journal(cache: AggregateCache, query: ReportQuery, practice: Practice) -> li
             if query.covers(each.table) and _is_within(query, each.made_on):
                 entries[each.made_on, Posting.ADJUSTMENT, day].update(_postings(each.after))
                 entries[each.made_on, Posting.ADJUSTMENT, day].subtract(_postings(each.before))
+    # An adjustment may be all that its day has, so that day's audit was not looked up above.
+    audited = {day for day, *_rest in entries if day in audits or audit_of(cache, day)}
     in_order = sorted(entries, key=lambda e: (e[0], list(Posting).index(e[1]), e[2] or date.min))
     return [
         JournalLine(
-            *entry, entry[0] in audits, practice.account(account), max(net, 0), max(-net, 0)
+            day,
+            posting,
+            adjusts,
+            day in audited,
+            practice.account(account),
+            max(net, 0),
+            max(-net, 0),
         )
-        for entry in in_order
-        for account, net in _debits_first(entries[entry])
+        for day, posting, adjusts in in_order
+        for account, net in _debits_first(entries[day, posting, adjusts])
     ]
 
 
@@ -98,7 +107,7 @@ def _post_transfers(cache: AggregateCache, query: ReportQuery, entries: _Entries
 
 
 def _adjusted_days(cache: AggregateCache, query: ReportQuery) -> set[date]:
-    """Those that were adjusted in the query's days, or are among them and were adjusted at all."""
+    """Each audited day with an adjustment, if the query covers that day or the adjustment's."""
     row = audit_adjustments.c
     queries = (select(row.day).where(*_between(query, each)) for each in (row.made_on, row.day))
     return {date.fromisoformat(day) for each in queries for (day,) in cache.sql.execute(each)}

@@ -1,5 +1,7 @@
 """What a day lacks, its audit, and the journal. Amounts are worked out by hand."""
 
+from datetime import date
+
 import pytest
 
 from domain.application import alerts
@@ -164,3 +166,15 @@ def test_a_correction_of_rolling_play_adjusts_the_audited_rebate(pit):
         ["adjustment", "Rebates payable", "5.00", "0.00"],
         ["adjustment", "Rolling rebates", "0.00", "5.00"],
     ]
+
+
+def test_an_adjustment_is_audited_with_its_day_though_the_table_stood_closed(pit):
+    books = worked_example(Books(pit))
+    books.count_box(29_500)
+    pit.wait(NEXT_DAY)
+    books.audit(accept_missing=True)
+    books.count_box(29_900, box=2, counts=1, reason="A strap was miscounted")
+    assert {line["audited"] for line in books.report("journal", day="2026-03-02")} == {False}
+    pit.wait(2 * NEXT_DAY)
+    books.audit(date(2026, 3, 2), accept_missing=True)
+    assert {line["audited"] for line in books.report("journal", day="2026-03-02")} == {True}
