@@ -8,7 +8,14 @@ from domain.application.contexts import QueryContext
 from domain.application.use_cases import query, rows_query
 from domain.model.patron import MemberStatus
 from domain.views.patrons import play
-from domain.views.patrons.identities import MOST_FOUND, Identity, Listed, find_patrons, identity
+from domain.views.patrons.identities import (
+    MOST_FOUND,
+    Identity,
+    Listed,
+    find_members,
+    find_patrons,
+    identity,
+)
 from domain.views.patrons.standing import Standing, standing
 from domain.views.patrons.visits import VisitView
 
@@ -31,8 +38,7 @@ def search(
 @query(Permission.ENROL)
 def member_list(context: QueryContext, search: str) -> list[tuple[Identity, Standing]]:
     """Who the members are and their status, and nothing of their play."""
-    found = find_patrons(context.sql, search, None, context.today)
-    members = (each.who for each in found if each.who.member_number)
+    members = find_members(context.sql, search)
     return [(who, standing(context.sql, who.id, context.today)) for who in members]
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import chain
+from itertools import chain, islice
 from operator import ge, lt
 
 from sqlalchemy import bindparam, func, select
@@ -93,9 +93,7 @@ def find_patrons(
 
     With no search, those who came last, and then members who have not come yet.
     """
-    search = " ".join(search.split())
-    if len(search) > _LONGEST_SEARCH or not search.isprintable():
-        raise BadValue(_("That search is too long, or cannot be printed."), "search")
+    search = _clean_search(search)
     standings, described = terms(sql), descriptions(sql)
 
     def term(member: str) -> Term:
@@ -117,6 +115,21 @@ def find_patrons(
         if status in (None, term(each).status) and (came is None or each in came):
             ids[each] = None
     return [_listed(sql, each, term(each), described.get(each, "")) for each in ids]
+
+
+def find_members(sql: Connection, search: str) -> list[Identity]:
+    """Like `find_patrons`, but only patrons who have a number, and never by their description."""
+    search = _clean_search(search)
+    ids = _matching(sql, search, {}) if search else chain(_latest(sql), _first_members(sql))
+    found = (identity(sql, each) for each in dict.fromkeys(ids))
+    return list(islice((who for who in found if who.member_number), MOST_FOUND))
+
+
+def _clean_search(search: str) -> str:
+    search = " ".join(search.split())
+    if len(search) > _LONGEST_SEARCH or not search.isprintable():
+        raise BadValue(_("That search is too long, or cannot be printed."), "search")
+    return search
 
 
 def _matching(sql: Connection, search: str, described: Mapping[str, str]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from domain.application.rounds import betting, dealing
 from domain.errors import BadValue, UnknownMember, WrongMoment
 from domain.model.book import Chair, Spot
 from domain.model.patron import MemberStatus
+from domain.views.patrons.identities import MOST_FOUND
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, DEALER, SUPERVISOR
 
@@ -191,3 +192,20 @@ def test_erasure_takes_all_but_an_excluded_members_number(pit):
 def test_an_import_names_the_members_whose_end_date_has_passed(pit):
     done = load(pit, "number,status,until\n7,excluded,2026-02-28\n8,excluded,2026-03-01\n")
     assert done.notes == ["These members' end dates have passed, so they are active: 7."]
+
+
+def test_anonymous_patrons_do_not_crowd_members_off_the_cages_list(pit):
+    load(pit)
+    for _ in range(MOST_FOUND):
+        patrons.seat(pit.casino, DEALER, pit.table, Chair("1"))
+        patrons.leave(pit.casino, DEALER, pit.table, Chair("1"))
+    listed = queries.member_list(pit.casino, ADMIN, "")
+    assert [who.member_number for who, _standing in listed] == ["00123", "88002", "88003"]
+
+
+def test_the_cages_search_does_not_give_away_a_description(pit):
+    load(pit)
+    (ada,) = found(pit, "Ada")
+    remarks.describe(pit.casino, SUPERVISOR, ada.who.id, "Red scarf")
+    assert [each.who for each in found(pit, "scarf")] == [ada.who]
+    assert queries.member_list(pit.casino, ADMIN, "scarf") == []
