@@ -1,7 +1,6 @@
 """Game protection: findings, cases, and what a counter could take."""
 
-from collections.abc import Callable, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from operator import attrgetter
 
 from flask import Response, render_template, url_for
@@ -10,7 +9,6 @@ from flask.typing import ResponseReturnValue
 from domain.application.audit.evidence import case_evidence
 from domain.application.protection import cases, edges, queries
 from domain.application.tables import profiles
-from domain.clock import utc_text
 from domain.errors import BadValue, SabotError
 from domain.language import _, pgettext
 from domain.model.case import CaseStatus
@@ -61,8 +59,8 @@ _CASES: Listing[CaseLine] = at_hand(
 def findings() -> str | Response:
     permit(queries.findings)
     patron = from_address(takes.FindingQuery)["patron"]
-    found, overlaps = run(queries.findings, patron), _days_asked()
-    wanted = whole([f for f in found.findings if overlaps(f.finding.first_at, f.finding.last_at)])
+    found = run(queries.findings, patron, **from_address(Days))
+    wanted = whole(found.findings)
     if wants_file():
         return _FINDINGS.file(wanted)
     given = filters_in_address(Days) | filters_in_address(takes.FindingQuery)
@@ -77,8 +75,8 @@ def findings() -> str | Response:
 
 @blueprint.get("/cases")
 def every_case() -> str | Response:
-    lines, overlaps = run(queries.cases), _days_asked()
-    wanted = whole([line for line in lines if overlaps(line.opened_at, line.opened_at)])
+    permit(queries.cases)
+    wanted = whole(run(queries.cases, **from_address(Days)))
     if wants_file():
         return _CASES.file(wanted)
     shown = _CASES.show(wanted, filters_in_address(Days), from_address(PageQuery)["after"])
@@ -164,15 +162,6 @@ def exposure(name: str) -> ResponseReturnValue:
         problem=problem,
     )
     return html, 400 if problem else 200
-
-
-def _days_asked() -> Callable[[datetime, datetime], bool]:
-    """Whether a stretch of time touches the gaming days in the address."""
-    days = from_address(Days)
-    since, until = casino().installation.calendar.between(days["from_day"], days["to_day"])
-    return lambda first, last: (
-        (since or "") <= utc_text(last) and not (until and until <= utc_text(first))
-    )
 
 
 def _page_of(every: Sequence[object], size: int) -> dict[str, object]:

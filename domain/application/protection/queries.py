@@ -1,13 +1,15 @@
 """Looking at findings and cases. What a reader may not see is as if it did not exist."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from domain.application.access import Permission
 from domain.application.contexts import QueryContext
 from domain.application.use_cases import query
+from domain.clock import utc_text
 from domain.errors import NotFound
 from domain.language import _
 from domain.model.case import Case
@@ -62,12 +64,16 @@ class CaseFile(NamedTuple):
 
 @query(Permission.PROTECT)
 def findings(
-    context: QueryContext, patron: str | None = None, most: int | None = MOST_LISTED
+    context: QueryContext,
+    patron: str | None = None,
+    most: int | None = MOST_LISTED,
+    from_day: date | None = None,
+    to_day: date | None = None,
 ) -> Findings:
     """The latest ones, ranked: undecided first, then those at a table now, then the costliest."""
     member = identity(context.sql, patron).id if patron else None
-    listed = sorted(_listed(context, subject=member, most=most), key=lambda each: each.rank)
-    return Findings(listed, _behind_since(context))
+    listed = _listed(context, subject=member, most=most, from_day=from_day, to_day=to_day)
+    return Findings(sorted(listed, key=lambda each: each.rank), _behind_since(context))
 
 
 @query(Permission.PROTECT)
@@ -89,11 +95,18 @@ def true_theo(context: QueryContext, patron_id: str) -> int | None:
 
 
 @query(Permission.OVERSEE)
-def cases(context: QueryContext) -> list[CaseLine]:
+def cases(
+    context: QueryContext, from_day: date | None = None, to_day: date | None = None
+) -> list[CaseLine]:
     """Undecided ones first, and then the newest."""
     every = [each for ids in ids_by_matter(context.sql, schema.cases).values() for each in ids]
     loaded = (context.cache.get(Case, each) for each in every)
-    lines = [case_line(context.cache, c) for c in loaded if c.is_open_to(context.clearance)]
+    in_days = _touches_days(context, from_day, to_day)
+    lines = [
+        case_line(context.cache, case)
+        for case in loaded
+        if case.is_open_to(context.clearance) and in_days(case.created_on, case.created_on)
+    ]
     lines.sort(key=lambda line: line.opened_at, reverse=True)
     return sorted(lines, key=lambda line: line.status.is_decided)[:MOST_LISTED]
 
@@ -118,24 +131,37 @@ def _listed(
     finding_id: str | None = None,
     subject: str | None = None,
     most: int | None = None,
+    from_day: date | None = None,
+    to_day: date | None = None,
 ) -> list[Listed]:
-    sql, reader = context.sql, context.clearance
+    sql, reader, in_days = context.sql, context.clearance, _touches_days(context, from_day, to_day)
 
     def latest(analysis: Analysis) -> list[Finding]:
-        return list(islice(findings_in(analysis.rows, sql, reader, finding_id, subject), most))
+        every = findings_in(analysis.rows, sql, reader, finding_id, subject)
+        return list(islice((each for each in every if in_days(each.first_at, each.last_at)), most))
 
     found = read_analysis(context.casino.installation, latest) or []
     with context.casino.store.read() as cache:
         seated = seated_members(cache)
     case_ids, listed = ids_by_matter(sql, schema.cases), []
     for each in found:
-        own = [context.cache.get(Case, identity) for identity in case_ids.get(each.matter, [])]
+        own = [context.cache.get(Case, case_id) for case_id in case_ids.get(each.matter, [])]
         if not reader.covers({name for case in own for name in case.staff}):
             continue
         case = next((case_line(context.cache, c) for c in own if c.is_open_to(reader)), None)
         table = next(filter(None, map(seated.get, each.matter.subjects)), None)
         listed.append(Listed(each, told(each, context.casino.currency), table, case))
     return listed
+
+
+def _touches_days(
+    context: QueryContext, from_day: date | None, to_day: date | None
+) -> Callable[[datetime, datetime], bool]:
+    """A test of whether a stretch of time overlaps these gaming days."""
+    since, until = context.casino.installation.calendar.between(from_day, to_day)
+    return lambda first, last: (
+        (since is None or since <= utc_text(last)) and (until is None or utc_text(first) < until)
+    )
 
 
 def _behind_since(context: QueryContext) -> datetime | None:

@@ -2,12 +2,13 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import date
 
 import pytest
 
 from domain.application import alerts, patrons
 from domain.application.installation.settings_file import read_settings, write_settings
-from domain.application.protection import queries
+from domain.application.protection import cases, queries
 from domain.application.rounds import dealing
 from domain.model.book import Spot
 from domain.model.round import Round
@@ -251,3 +252,19 @@ def test_alerts_are_kept_from_the_uncleared_on_both_engines(make_pit, database_u
         watch.correct(500, 10_000)
     assert [len(watch.alerts(reader)) for reader in (EYE, MANAGER)] == [1, 0]
     assert len(watch.findings("rulings")) == 1
+
+
+def test_an_earlier_day_is_not_hidden_by_the_limit_on_a_list(watch, monkeypatch):
+    casino, first_day = watch.pit.casino, date(2026, 3, 1)
+    watch.seat(1, "88001")
+    watch.know_the_first_card()
+    early_case = cases.open_case(casino, EYE, watch.findings("first_card")[0].id)
+    watch.pit.wait(24 * 3600)
+    watch.seat(3, "88003")
+    for _ in range(4):
+        watch.correct(500, 10_000)
+    cases.open_case(casino, EYE, watch.findings("rulings")[0].id)
+    monkeypatch.setattr(queries, "MOST_LISTED", 1)
+    (listed,) = queries.findings(casino, EYE, most=1, to_day=first_day).findings
+    assert listed.finding.members == ["88001"]
+    assert [case.id for case in queries.cases(casino, EYE, to_day=first_day)] == [early_case]
