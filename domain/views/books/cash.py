@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from domain.errors import BadValue
-from domain.language import _
 from domain.model.ledger import Flow
 from domain.store.database import Connection
 from domain.store.statements import OrderedJoin
 from domain.views.patrons.identities import Identity, identity
 from domain.views.reports.query import ReportQuery
+from domain.views.reports.size import rows_up_to
 from domain.views.rows.schema import entries, ids_of, patrons
 
 MOST_LINES = 50_000
@@ -48,9 +47,7 @@ def cash_log(
         .having(cash >= min(logged_from, reported_above + 1))
         .order_by(_entry.gaming_day, cash.desc(), patrons.c.member)
     )
-    rows = sql.execute(totals.limit(MOST_LINES + 1))
-    if len(rows) > MOST_LINES:
-        raise BadValue(_("That report has too many lines. Ask for fewer days."), "from_day")
+    rows = rows_up_to(sql, totals, MOST_LINES)
     lines = []
     for day, member, amount in rows:
         buy_ins = _buy_ins(sql, day, member)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from domain.errors import BadValue
 from domain.gaming_day import Calendar
 from domain.language import Labelled, _
 from domain.model.procedures import Practice
@@ -21,6 +20,7 @@ from domain.store.statements import named_rows
 from domain.views.directory import names, natural_order
 from domain.views.reports.figures import hold_of
 from domain.views.reports.query import ReportQuery
+from domain.views.reports.size import rows_up_to
 from domain.views.rows.book_rows import SHIFT_SUMS
 from domain.views.rows.schema import SUMMED, counts, shift_months, shifts
 
@@ -96,9 +96,7 @@ def counted_lines(sql: Connection, query: ReportQuery) -> list[MasterLine]:
         *shifts.c[("gaming_day", "shift", "table_name", "period", *ShiftFigures._fields)]
     )
     order = shifts.c["gaming_day", "ended_at", "table_name"]
-    rows = sql.execute(chosen.order_by(*order).limit(MOST_LINES + 1))
-    if len(rows) > MOST_LINES:
-        raise BadValue(_("That report has too many lines. Ask for fewer days."), "from_day")
+    rows = rows_up_to(sql, chosen.order_by(*order), MOST_LINES)
     return [
         MasterLine(date.fromisoformat(r[0]), r[1], r[2], r[3], ShiftFigures(*r[4:])) for r in rows
     ]

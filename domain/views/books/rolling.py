@@ -9,15 +9,14 @@ from fractions import Fraction
 
 from sqlalchemy import case, func
 
-from domain.errors import BadValue
 from domain.game.stored_rules import stored_rules
-from domain.language import _
 from domain.model.rolling import Programme, rebate_on, share_of
 from domain.store.database import Connection
 from domain.store.statements import inline
 from domain.views.money.theo import RuleBook, bet_odds
 from domain.views.patrons.identities import Identity, identity
 from domain.views.reports.query import ReportQuery
+from domain.views.reports.size import rows_up_to
 from domain.views.rows.schema import rolling_bets
 
 MOST_GROUPS = 200_000
@@ -82,9 +81,7 @@ def statements(sql: Connection, query: ReportQuery) -> list[RollingLine]:
     keys = _bet["gaming_day", "table_name", "patron", "programme", "rate", "rules", "kind"]
     sums = func.min(_bet.round), func.sum(_bet.stake), func.sum(_bet.net), _VOLUME
     grouped = query.rows(rolling_bets).add_columns(*keys, *sums).group_by(*keys).order_by(*keys)
-    rows = sql.execute(grouped.limit(MOST_GROUPS + 1))
-    if len(rows) > MOST_GROUPS:
-        raise BadValue(_("That report has too many lines. Ask for fewer days."), "from_day")
+    rows = rows_up_to(sql, grouped, MOST_GROUPS)
     book, lines = RuleBook(sql), defaultdict[tuple[str, str, str, Programme], Rolled](Rolled)
     for day, table, patron, name, rate, rules, kind, position, stake, net, volume in rows:
         odds = bet_odds(book.text(rules, position))[kind]

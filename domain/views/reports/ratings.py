@@ -10,6 +10,7 @@ from domain.store.database import Connection
 from domain.store.statements import Query, first_value
 from domain.views.patrons.visits import HAS_BASIS, VISITS, Basis, VisitView, visit_views
 from domain.views.reports.query import ReportQuery
+from domain.views.reports.size import check_size
 from domain.views.rows.schema import ids_of, visits
 
 MOST_VISITS = 100_000
@@ -21,8 +22,7 @@ def visits_in(
 ) -> list[VisitView]:
     """Oldest first."""
     wanted = _selected(query, calendar, basis)
-    if _count(sql, wanted) > MOST_VISITS:
-        raise BadValue(_("That report has too many lines. Ask for fewer days."), "from_day")
+    check_size(_count(sql, wanted), MOST_VISITS)
     return list(visit_views(sql, wanted.order_by(_visit.seated_at, _visit.id)))
 
 

@@ -6,8 +6,6 @@ from datetime import date
 
 from sqlalchemy import Table, case, func, literal_column, select, tuple_
 
-from domain.errors import BadValue
-from domain.language import _
 from domain.model.ledger import LEDGER, LISTINGS, SLIP_FLOWS, Flow
 from domain.model.round_state import Flag, Status
 from domain.model.slip import SlipStatus
@@ -17,6 +15,7 @@ from domain.store.statements import Expression, OrderedJoin, Query, inline, unin
 from domain.views.money.theo import RuleBook
 from domain.views.reports.figures import OF_UNKEYED, Figures
 from domain.views.reports.query import ReportQuery
+from domain.views.reports.size import rows_up_to
 from domain.views.rows import schema
 from domain.views.rows.schema import AT_A_TERMINAL, IS_SETTLED, OF_ROUND, READ_TABLES, bets, rounds
 
@@ -184,7 +183,4 @@ def _grouped(
     sql: Connection, source: Query, keys: Sequence[Expression], totals: Sequence[Expression]
 ) -> list[Row]:
     places: list[Expression] = [literal_column(str(number + 1)) for number in range(len(keys))]
-    rows = sql.execute(source.add_columns(*keys, *totals).group_by(*places).limit(_MOST_GROUPS + 1))
-    if len(rows) > _MOST_GROUPS:
-        raise BadValue(_("That report has too many lines. Ask for fewer days."), "by")
-    return rows
+    return rows_up_to(sql, source.add_columns(*keys, *totals).group_by(*places), _MOST_GROUPS, "by")

@@ -7,7 +7,8 @@ import pytest
 from domain.application import alerts
 from domain.application.books import audits, count_room
 from domain.application.money import markers
-from domain.errors import Forbidden, Overtaken, WrongMoment
+from domain.errors import BadValue, Forbidden, Overtaken, WrongMoment
+from domain.views.books import master
 from tests.books import CASHIER, DAY, SHIFTS, Books, picked, worked_example
 from tests.desk import BANKER_WINS, PLAYER_WINS
 from tests.pit import AUDITOR, SUPERVISOR
@@ -178,3 +179,12 @@ def test_an_adjustment_is_audited_with_its_day_though_the_table_stood_closed(pit
     pit.wait(2 * NEXT_DAY)
     books.audit(date(2026, 3, 2), accept_missing=True)
     assert {line["audited"] for line in books.report("journal", day="2026-03-02")} == {True}
+
+
+def test_a_report_with_too_many_lines_is_refused_rather_than_cut(pit, monkeypatch):
+    books = worked_example(Books(pit))
+    monkeypatch.setattr(master, "MOST_LINES", 1)
+    assert len(books.report("master")) == 1
+    monkeypatch.setattr(master, "MOST_LINES", 0)
+    with pytest.raises(BadValue, match="too many lines"):
+        books.report("master")
