@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from domain.application.alerts import about_rulings
-from domain.application.books import audits, count_room
+from domain.application.books import adjustments, count_room
 from domain.application.contexts import CommandContext
 from domain.application.money import books
 from domain.application.rounds import judging, pit_watch, watch
@@ -44,11 +44,11 @@ REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
     Tray: [
         ({tray.Counted}, books.adjust_for_count),
         ({tray.Counted}, count_room.pull_box),
-        ({tray.Counted}, audits.adjust_for_tray),
+        ({tray.Counted}, adjustments.adjust_for_tray),
     ],
     Box: [
         ({box.Counted}, count_room.watch_variance),
-        ({box.Counted}, audits.adjust_for_box),
+        ({box.Counted}, adjustments.adjust_for_box),
         ({box.Explained}, count_room.close_explained_alert),
     ],
     Marker: [(_OF_WHAT_IS_OUTSTANDING, books.track_marker)],
@@ -62,7 +62,7 @@ REACTIONS: dict[type[Aggregate], list[tuple[set[type[Event]], Reaction]]] = {
         (_PLAY, judging.judge),
         (_CLOSED, books.book_in_tray),
         (_CLOSED, books.adjust_signed_day),
-        (_CLOSED, audits.adjust_for_rolling),
+        (_CLOSED, adjustments.adjust_for_rolling),
         ({events.Ruled}, books.owe_what_is_left),
         ({events.Settled}, watch.watch_payouts),
         ({events.SettlementReversed}, watch.watch_corrections),
