@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from operator import eq, ge, le
+from operator import attrgetter, eq, ge, le
 
 from sqlalchemy import func, select
 
@@ -15,7 +15,8 @@ from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import first_event
 from domain.store.statements import first_value, given, named_rows
-from domain.views.directory import get_by_name, natural_order
+from domain.views.books.shift_order import in_shift_order
+from domain.views.directory import get_by_name
 from domain.views.rounds.search import as_stored
 from domain.views.rows import schema
 
@@ -121,7 +122,7 @@ def box_view(cache: AggregateCache, table: str, number: int) -> BoxView:
 
 
 def boxes(sql: Connection, wanted: BoxFilter, oldest_first: bool = False) -> list[ListedBox]:
-    """As a count room takes them: by day, then by shift, then by table."""
+    """In the order in which a count room works: by day, then by shift, then by table."""
     conditions = given(
         (_box.table_name, eq, as_stored(sql, Table, wanted.table)),
         (_box.gaming_day, ge, wanted.from_day and str(wanted.from_day)),
@@ -130,11 +131,7 @@ def boxes(sql: Connection, wanted: BoxFilter, oldest_first: bool = False) -> lis
     conditions += [_HAS_STATUS[wanted.status]] if wanted.status else []
     order = _box.gaming_day if oldest_first else _box.gaming_day.desc()
     query = select(schema.boxes).where(*conditions).order_by(order, _box.pulled_at)
-    rows = named_rows(sql, query.limit(MOST_LISTED))
-    shifts = {(row["gaming_day"], row["shift"]): None for row in rows}
-    places = {shift: place for place, shift in enumerate(shifts)}
-    rows.sort(key=lambda r: (places[r["gaming_day"], r["shift"]], natural_order(r["table_name"])))
-    return [
+    listed = [
         ListedBox(
             BoxLabel(
                 row["table_name"],
@@ -148,8 +145,9 @@ def boxes(sql: Connection, wanted: BoxFilter, oldest_first: bool = False) -> lis
             row["total"],
             row["variance"],
         )
-        for row in rows
+        for row in named_rows(sql, query.limit(MOST_LISTED))
     ]
+    return in_shift_order(listed, attrgetter("label.gaming_day", "label.shift", "label.table"))
 
 
 def _status(total: int | None, unexplained: int | None) -> BoxStatus:

@@ -52,14 +52,14 @@ def journal(cache: AggregateCache, query: ReportQuery, practice: Practice) -> li
     _post_transfers(cache, query, entries)
     days = {*current, *adjusted, *(day for day, *_rest in entries)}
     audits = {day: audit for day in days if (audit := audit_of(cache, day))}
-    for day in filter(lambda day: _is_within(query, day), days):
+    for day in filter(query.covers_day, days):
         for line in audits[day].lines if day in audits else current.get(day, []):
             if query.covers(line["table"]):
                 entry = Posting.REBATES if line["shift"] is None else Posting.TABLES
                 entries[day, entry, None].update(_postings(line["figures"]))
     for day, audit in audits.items():
         for each in audit.adjustments:
-            if query.covers(each.table) and _is_within(query, each.made_on):
+            if query.covers(each.table) and query.covers_day(each.made_on):
                 entries[each.made_on, Posting.ADJUSTMENT, day].update(_postings(each.after))
                 entries[each.made_on, Posting.ADJUSTMENT, day].subtract(_postings(each.before))
     # An adjustment may be all that its day has, so that day's audit was not looked up above.
@@ -116,10 +116,6 @@ def _adjusted_days(cache: AggregateCache, query: ReportQuery) -> set[date]:
 def _between(query: ReportQuery, day: Expression) -> list[Expression]:
     first, last = (each and str(each) for each in (query.from_day, query.to_day))
     return given((day, ge, first), (day, le, last))
-
-
-def _is_within(query: ReportQuery, day: date) -> bool:
-    return (query.from_day or day) <= day <= (query.to_day or day)
 
 
 def _debits_first(entry: Counter[Account]) -> Iterator[tuple[Account, int]]:

@@ -17,7 +17,8 @@ from domain.model.table import Table
 from domain.model.tray import Purpose
 from domain.store.database import Connection
 from domain.store.statements import named_rows
-from domain.views.directory import names, natural_order
+from domain.views.books.shift_order import in_shift_order
+from domain.views.directory import names
 from domain.views.reports.figures import hold_of
 from domain.views.reports.query import ReportQuery
 from domain.views.reports.size import rows_up_to
@@ -41,8 +42,12 @@ class MasterLine(NamedTuple):
     figures: ShiftFigures
 
     @property
+    def place(self) -> tuple[date, str, str]:
+        return self.day, self.shift, self.table
+
+    @property
     def hold(self) -> Decimal | None:
-        return hold_in(self.figures)
+        return _hold(self.figures)
 
 
 class Span(Labelled):
@@ -59,7 +64,7 @@ class Total(NamedTuple):
 
     @property
     def hold(self) -> Decimal | None:
-        return hold_in(self.figures)
+        return _hold(self.figures)
 
 
 class Master(NamedTuple):
@@ -67,7 +72,7 @@ class Master(NamedTuple):
     totals: list[Total]  # three for each day that has lines
 
 
-def hold_in(figures: ShiftFigures) -> Decimal | None:
+def _hold(figures: ShiftFigures) -> Decimal | None:
     return None if figures.win is None else hold_of(figures.win, figures.counted_drop or 0)
 
 
@@ -75,23 +80,20 @@ def master_report(
     sql: Connection, query: ReportQuery, calendar: Calendar, practice: Practice, now: datetime
 ) -> Master:
     lines = counted_lines(sql, query)
-    taken = {line[:3] for line in lines}
+    taken = {line.place for line in lines}
     in_play = [
         line
         for line in _in_play(sql, query, calendar, practice, now)
-        if line[:3] not in taken
-        and (query.from_day or date.min) <= line.day <= (query.to_day or date.max)
+        if line.place not in taken and query.covers_day(line.day)
     ]
-    lines += in_play
-    places = {shift: place for place, shift in enumerate({line[:2]: None for line in lines})}
-    tables = {table: natural_order(table) for table in {line.table for line in lines}}
-    lines.sort(key=lambda line: (line.day, places[line[:2]], tables[line.table]))
+    lines = in_shift_order(lines + in_play, lambda line: line.place)
+    lines.sort(key=lambda line: line.day)  # an open tray's day may be before a counted one's
     days = sorted({line.day for line in lines})
     return Master(lines, list(_totals(sql, query, days, in_play)) if days else [])
 
 
 def counted_lines(sql: Connection, query: ReportQuery) -> list[MasterLine]:
-    """Those whose trays have been counted, in the order of the counts."""
+    """The shifts whose trays have been counted, in the order of the counts."""
     chosen = query.rows(shifts).add_columns(
         *shifts.c[("gaming_day", "shift", "table_name", "period", *ShiftFigures._fields)]
     )

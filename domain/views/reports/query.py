@@ -56,6 +56,9 @@ class ReportQuery:
     def covers(self, table: str) -> bool:
         return self.table in (None, table) and (not self.pit or (table, self.pit) in self.pits)
 
+    def covers_day(self, day: date) -> bool:
+        return (self.from_day or day) <= day <= (self.to_day or day)
+
     @property
     def day(self) -> date | None:
         """Its gaming day, if it covers just one."""
