@@ -95,7 +95,7 @@ def journal_sheet(lines: Iterable[JournalLine], currency: Currency) -> Sheet:
 
 
 def _money(amounts: Iterable[int | None], currency: Currency) -> list[Cell]:
-    """After the currency's code."""
+    """The currency's code, and then each amount in major units."""
     places = -currency.digits
     return [currency.code, *(None if a is None else Decimal(a).scaleb(places) for a in amounts)]
 

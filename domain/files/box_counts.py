@@ -20,6 +20,7 @@ from domain.views.money.trays import SMALL_CHANGE
 _WHOLE = re.compile(r"(\d{1,9}|\d{1,3}([, ]\d{3}){1,2})(\.0+)?", re.ASCII)
 _AROUND_A_NOTE = re.compile(r"^x ?| ?(x|\N{MULTIPLICATION SIGN}|'?s|notes?|bills?)$")
 _SUMS = {"total", "totals", "grand total", "sum"}
+_UNCLEAR = "?"
 
 
 class MachineCount(NamedTuple):
@@ -49,18 +50,21 @@ def box_counts(currency: Currency) -> Layout[MachineCount]:
 
 
 def _banknote(currency: Currency, header: str) -> str | None:
-    """A banknote's column is named by its value, in minor units."""
+    """Name a banknote's column by its value in minor units.
+
+    Any other header with a digit is marked as unclear, since skipping it could lose a count.
+    """
     if not any(map(str.isdigit, header)):
         return None
     with suppress(BadValue):
         return str(currency.parse(_AROUND_A_NOTE.sub("", keyword(header))))
-    return f"?{header[:40]}"
+    return _UNCLEAR + header[:40]
 
 
 def _count(currency: Currency, cells: Mapping[str, str]) -> tuple[str, MachineCount] | None:
     if _SUMS & {keyword(cells[name]).removesuffix(":") for name in ("table", "day")}:
         return None
-    if unclear := [name[1:] for name, cell in cells.items() if name[0] == "?" and cell]:
+    if unclear := [name[1:] for name, cell in cells.items() if name[0] == _UNCLEAR and cell]:
         text = _(
             "The column {name} may be a banknote's. Head it with the value alone.",
             name=repr(unclear[0]),

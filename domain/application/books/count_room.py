@@ -28,15 +28,18 @@ boxes = rows_query(Permission.AUDIT, box_views.boxes)
 class BoxContents(NamedTuple):
     table: str
     box: int
-    notes: Chips  # with coins as so many of the minor unit
-    counts: int = 0  # how often it had been counted before, as far as the two knew
+    notes: Chips  # coins are given as that many notes of one minor unit
+    counts: int = 0  # how often it had been counted before, as far as the cashiers knew
 
 
 @command(Permission.COUNT)
 def count_boxes(
     context: CommandContext, contents: Sequence[BoxContents], witness: Actor, reason: str = ""
 ) -> int:
-    """All or none. A recount needs the `reason`. Returns how many were new, and no variance."""
+    """Enter all the counts or none, and return how many were new. A recount needs the `reason`.
+
+    The count is blind, so no variance is returned.
+    """
     require(context.tx, witness, Permission.COUNT)
     if not 0 < len(contents) <= MOST_AT_ONCE:
         raise BadValue(_("Enter from 1 to {most} boxes at a time.", most=MOST_AT_ONCE), "boxes")
@@ -60,7 +63,10 @@ def explain_variance(
 
 @query(Permission.COUNT)
 def labels(context: QueryContext, wanted: BoxFilter) -> list[BoxLabel]:
-    """Without a status, those that wait to be counted."""
+    """The boxes that wait to be counted or, with another status, all that have been counted.
+
+    Asking for the unexplained ones must not tell the count room which boxes had a variance.
+    """
     counted = wanted.status not in (None, BoxStatus.UNCOUNTED)
     wanted = replace(wanted, status=BoxStatus.COUNTED if counted else BoxStatus.UNCOUNTED)
     return [each.label for each in box_views.boxes(context.sql, wanted, oldest_first=not counted)]

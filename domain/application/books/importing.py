@@ -40,7 +40,8 @@ def import_box_counts(
                 box = _box_of(cache, row)
                 if (first := places.setdefault((box.table, box.number), place)) != place:
                     raise BadValue(_("{place} is the same box.", place=first.label))
-                new += filter(None, [_contents(box, row)])
+                if contents := _new_contents(box, row):
+                    new.append(contents)
             except (BadValue, NotFound) as error:
                 faults.append(place.fault(error.message))
     if faults:
@@ -75,7 +76,7 @@ def _box_of(cache: AggregateCache, row: MachineCount) -> Box:
     return box_numbered(cache, table, labels[0].number)
 
 
-def _contents(box: Box, row: MachineCount) -> BoxContents | None:
+def _new_contents(box: Box, row: MachineCount) -> BoxContents | None:
     if not box.counts:
         return BoxContents(box.table, box.number, row.notes)
     if chips_of(box.counts[-1].notes) != row.notes:

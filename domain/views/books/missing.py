@@ -46,11 +46,11 @@ def _boxes(sql: Connection, currency: Currency, day: date) -> Iterator[Unfinishe
             yield Unfinished("box", table, _("Box {box} is not counted.", box=number), box=number)
         elif box.status is BoxStatus.UNEXPLAINED:
             facts = {"box": number, "amount": currency.shown(amount)}
-            short = _("Box {box} is {amount} short, and nobody has explained it.", **facts)
-            over = _("Box {box} is {amount} over, and nobody has explained it.", **facts)
-            yield Unfinished(
-                "variance", table, over if amount == box.variance else short, box=number
-            )
+            if (box.variance or 0) < 0:
+                text = _("Box {box} is {amount} short, and nobody has explained it.", **facts)
+            else:
+                text = _("Box {box} is {amount} over, and nobody has explained it.", **facts)
+            yield Unfinished("variance", table, text, box=number)
     lines = counted_lines(sql, ReportQuery((), day, day))
     boxless = (each for each in lines if each.figures.win is None)
     for table in dict.fromkeys(b.table for b in boxless if (b.table, b.shift) not in waiting):
@@ -61,10 +61,10 @@ def _boxes(sql: Connection, currency: Currency, day: date) -> Iterator[Unfinishe
 def _tray_variances(sql: Connection, day: date) -> Iterator[Unfinished]:
     """A tray's variance is explained by closing the alert that its count raised."""
     alert, count = alerts.c, counts.c
-    its = (alert.table_name == count.table_name) & (alert.raised_at == count.at)
+    raised_by_count = (alert.table_name == count.table_name) & (alert.raised_at == count.at)
     unexplained = (
         select(alert.table_name, alert.text)
-        .select_from(OrderedJoin(counts, alerts, its))
+        .select_from(OrderedJoin(counts, alerts, raised_by_count))
         .where(count.gaming_day == str(day), alert.kind == AlertKind.VARIANCE)
         .where(alert.closing_note.is_(None))
         .order_by(alert.position)
@@ -82,9 +82,9 @@ def _markers(
         facts = {"number": marker.number, "amount": currency.shown(marker.outstanding)}
         text = _("Marker {number} has {amount} outstanding.", **facts)
         yield Unfinished("marker", marker.table, text, marker=marker.number)
+    if not cage_signs:
+        return
     unreceived = MarkerFilter(from_day=day, to_day=day, unreceived=True)
-    for marker in (
-        markers(sql, unreceived, None, MOST_OF_A_KIND, oldest_first=True) if cage_signs else ()
-    ):
+    for marker in markers(sql, unreceived, None, MOST_OF_A_KIND, oldest_first=True):
         text = _("The cage has not signed for marker {number}.", number=marker.number)
         yield Unfinished("marker", marker.table, text, marker=marker.number)

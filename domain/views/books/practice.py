@@ -6,7 +6,7 @@ from domain.store.aggregate_cache import AggregateCache
 from domain.store.installation import Installation
 
 _USUAL_NOTES = (100, 50, 20, 10, 5, 1)
-_TENTHS_LOGGED = 3  # of the cash that has to be reported
+_TENTHS_LOGGED = 3  # by default, cash is logged from 3/10 of the sum that has to be reported
 
 
 def practice_of(cache: AggregateCache) -> Practice:

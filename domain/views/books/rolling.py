@@ -29,7 +29,7 @@ Volumes = Counter[tuple[str, Programme]]
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
-    """Minor units, and the house's."""
+    """Sums of rolling play, in minor units. Win and theo are the house's."""
 
     turnover: int = 0
     volume: int = 0  # the rolling chips that were lost
@@ -102,7 +102,7 @@ def statements(sql: Connection, query: ReportQuery) -> list[RollingLine]:
 
 
 def by_patron(lines: Iterable[RollingLine]) -> dict[tuple[Identity, Programme], Rolled]:
-    """Each one's statement is the sum of their lines."""
+    """Add up the lines of each patron on each programme."""
     sums = defaultdict[tuple[Identity, Programme], Rolled](Rolled)
     for line in lines:
         sums[line.who, line.programme] += line.play
@@ -112,7 +112,7 @@ def by_patron(lines: Iterable[RollingLine]) -> dict[tuple[Identity, Programme], 
 def volumes(
     sql: Connection, query: ReportQuery, but_round: str = ""
 ) -> dict[tuple[date, str], Volumes]:
-    """By day and table. It counts no odds."""
+    """The rolling chips lost, by day and table. Unlike `statements`, it works out no odds."""
     keys = _bet["gaming_day", "table_name", "patron", "programme", "rate"]
     grouped = query.rows(rolling_bets).where(_bet.round_id != but_round).add_columns(*keys, _VOLUME)
     found = defaultdict[tuple[date, str], Volumes](Counter)
@@ -124,7 +124,7 @@ def volumes(
 
 
 def rebate_figures(rolled: Volumes) -> dict[str, int | None]:
-    """As an audited day keeps them."""
+    """A table's volume and rebate, in the form in which an audited day stores them."""
     rebates = (rebate_on(volume, programme.rate) for (_who, programme), volume in rolled.items())
     return {"rolling_volume": rolled.total(), "rebate": sum(rebates)}
 
