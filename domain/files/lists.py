@@ -59,11 +59,10 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Layout(Generic[T]):
-    columns: Mapping[str, Sequence[str]]  # each one's other headers, as letters and digits only
+    columns: Mapping[str, Sequence[str]]  # each name's other headers, as letters and digits only
     required: Sequence[str]
     most_rows: int
-    # From a row's cells: what identifies the person, and all that it says of them.
-    # None passes the row over.
+    # Turns a row's cells into its key, such as a member's number, and its value. None skips it.
     parse: Callable[[Mapping[str, str]], tuple[str, T] | None]
     refuses_secrets: bool = False
     # For a column that only the file can name, such as a banknote's.
@@ -72,14 +71,14 @@ class Layout(Generic[T]):
 
 
 @dataclass(slots=True)
-class Listing(Generic[T]):
-    people: dict[str, tuple[Place, T]] = field(default_factory=dict)
+class ParsedList(Generic[T]):
+    rows: dict[str, tuple[Place, T]] = field(default_factory=dict)  # by their keys
     notes: list[str] = field(default_factory=list)  # on how the file was read
 
 
-def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listing[T]:
+def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> ParsedList[T]:
     """Every sheet that has the header is read. Raises `BadRows` unless all their rows are good."""
-    listing, faults = Listing[T](), list[str]()
+    listing, faults = ParsedList[T](), list[str]()
     rows = _named_rows(_sheets(file, encoding, layout), layout, listing.notes)
     for count, (place, row, header) in enumerate(rows, start=1):
         if count > layout.most_rows:
@@ -88,9 +87,9 @@ def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listi
         try:
             if (parsed := layout.parse(_cells(row, header))) is None:
                 continue
-            key, person = parsed
-            first_at, first = listing.people.setdefault(key, (place, person))
-            if first != person:
+            key, value = parsed
+            first_at, first = listing.rows.setdefault(key, (place, value))
+            if first != value:
                 raise BadValue(_("{place} lists {key} differently.", place=first_at.label, key=key))
         except BadValue as error:
             faults.append(place.fault(error.message))
@@ -98,7 +97,7 @@ def read_list(file: IO[bytes], encoding: str | None, layout: Layout[T]) -> Listi
                 break
     if faults:
         raise BadRows(faults)
-    if not listing.people:
+    if not listing.rows:
         raise BadValue(_("The file has no rows below its header."), "file")
     return listing
 

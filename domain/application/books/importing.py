@@ -35,7 +35,7 @@ def import_box_counts(
     places: dict[tuple[str, int], Place] = {}
     with casino.query(actor, Permission.COUNT) as sql:
         cache = AggregateCache(sql)
-        for place, row in listing.people.values():
+        for place, row in listing.rows.values():
             try:
                 box = _box_of(cache, row)
                 if (first := places.setdefault((box.table, box.number), place)) != place:
@@ -47,9 +47,9 @@ def import_box_counts(
     if faults:
         raise BadRows(faults)
     added = count_boxes(casino, actor, new, witness) if new and not dry_run else len(new)
-    total = casino.currency.shown(sum(value_of(row.notes) for _at, row in listing.people.values()))
+    total = casino.currency.shown(sum(value_of(row.notes) for _at, row in listing.rows.values()))
     notes = [_("Its boxes hold {total} in all.", total=total), *listing.notes]
-    return Imported(dry_run, added, 0, len(listing.people) - added, notes)
+    return Imported(dry_run, added, 0, len(listing.rows) - added, notes)
 
 
 def _box_of(cache: AggregateCache, row: MachineCount) -> Box:

@@ -17,7 +17,7 @@ from domain.views.rows.ledger_rows import cash_by_day
 def watch_cash(
     context: CommandContext, patrons: Sequence[str], day: date, table: str | None, more: int = 0
 ) -> None:
-    """The first of `patrons` is who they all are. `more` is cash that is not in the rows yet.
+    """`patrons` are one person's ids, the member's first. `more` is cash not yet in the rows.
 
     The pit is told each time that the total passes the threshold, which a void can undo.
     """

@@ -14,7 +14,7 @@ from domain.application.patrons.members import give_status
 from domain.application.patrons.records import begin_record, person
 from domain.application.use_cases import needs
 from domain.errors import BadValue
-from domain.files.lists import Listing, read_list
+from domain.files.lists import ParsedList, read_list
 from domain.files.member_list import MEMBERS, ListedMember
 from domain.language import _, ngettext
 from domain.model.note import Note
@@ -27,7 +27,7 @@ from domain.store.patron_remarks import reasons
 from domain.views.directory import everyone
 from domain.views.patrons.standing import Term, terms
 
-# Each is a few events, all written under the lock, for which every table's bets wait.
+# Each change writes a few events under the write lock, and every table's bets wait meanwhile.
 MOST_STATUS_CHANGES = 10_000
 _NUMBERS_NAMED = 10
 _ACTIVE = Term()
@@ -59,21 +59,21 @@ def import_members(
             today = casino.installation.calendar.day_of(casino.clock())
             changes = _compare(AggregateCache(sql), listing, today)
     else:
-        spare_ids = [str(casino.new_id()) for _each in listing.people]
+        spare_ids = [str(casino.new_id()) for _each in listing.rows]
         with casino.command(actor, Permission.ENROL) as context:
             changes = _compare(context.tx, listing, context.today)
             _store(context, changes, dict(zip(changes.added, spare_ids, strict=False)))
     added, updated = len(changes.added), changes.updated
     notes = listing.notes + _warnings(changes, listing)
-    return Imported(dry_run, added, updated, len(listing.people) - added - updated, notes)
+    return Imported(dry_run, added, updated, len(listing.rows) - added - updated, notes)
 
 
-def _compare(cache: AggregateCache, listing: Listing[ListedMember], today: date) -> _Changes:
+def _compare(cache: AggregateCache, listing: ParsedList[ListedMember], today: date) -> _Changes:
     sql = cache.sql
     rows = patron_details.all_details(sql)
     changes = _Changes({number: (each, name) for each, number, name in rows if number})
     given, why = terms(sql), reasons(sql)
-    for number, (_place, listed) in listing.people.items():
+    for number, (_place, listed) in listing.rows.items():
         member, name = changes.known.get(number, ("", ""))
         if not member:
             changes.added[number] = listed.name
@@ -83,12 +83,13 @@ def _compare(cache: AggregateCache, listing: Listing[ListedMember], today: date)
             continue
         was, reason = given.get(member, _ACTIVE), why.get(member, "")
         now = was.on(today)
-        goes_on = listed.status is now.status
-        term = Term(listed.status, listed.until or (now.until if goes_on else None))
+        # While the status stays the same, a blank end date or reason keeps the old one.
+        is_same = listed.status is now.status
+        term = Term(listed.status, listed.until or (now.until if is_same else None))
         if term in (was, now) and listed.reason in ("", reason):
             continue
-        changes.statuses[number] = term, listed.reason or (reason if goes_on else "")
-        if now.status is MemberStatus.EXCLUDED is not term.on(today).status:
+        changes.statuses[number] = term, listed.reason or (reason if is_same else "")
+        if now.status is MemberStatus.EXCLUDED and term.on(today).status is not now.status:
             changes.lifted.append(number)
         elif term.until and term.until < today:
             changes.lapsed.append(number)
@@ -126,7 +127,7 @@ def _store(context: CommandContext, changes: _Changes, new_ids: dict[str, str]) 
     context.tx.add(Note.of_import(context.casino.new_id(), *counts, context.moment))
 
 
-def _warnings(changes: _Changes, listing: Listing[ListedMember]) -> list[str]:
+def _warnings(changes: _Changes, listing: ParsedList[ListedMember]) -> list[str]:
     notes: list[str] = []
     if lifted := changes.lifted:
         notes.append(
@@ -134,26 +135,26 @@ def _warnings(changes: _Changes, listing: Listing[ListedMember]) -> list[str]:
                 "The file lifts {count:,} exclusion: {numbers}",
                 "The file lifts {count:,} exclusions: {numbers}",
                 len(lifted),
-                numbers=_some(lifted),
+                numbers=_first_few(lifted),
             )
         )
     if changes.lapsed:
         text = _(
             "These members' end dates have passed, so they are active: {numbers}",
-            numbers=_some(changes.lapsed),
+            numbers=_first_few(changes.lapsed),
         )
         notes.append(text)
-    unlisted = {number.lstrip("0") for number in changes.known.keys() - listing.people.keys()}
+    unlisted = {number.lstrip("0") for number in changes.known.keys() - listing.rows.keys()}
     if twins := [number for number in changes.added if number.lstrip("0") in unlisted]:
         notes.append(
             _(
                 "These new numbers differ from a member's only in their leading zeros, which a "
                 "spreadsheet may have dropped: {numbers}",
-                numbers=_some(twins),
+                numbers=_first_few(twins),
             )
         )
     return notes
 
 
-def _some(numbers: list[str]) -> str:
+def _first_few(numbers: list[str]) -> str:
     return ", ".join(numbers[:_NUMBERS_NAMED]) + ("…" if numbers[_NUMBERS_NAMED:] else ".")

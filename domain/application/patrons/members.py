@@ -79,7 +79,7 @@ def set_status(
 
 def give_status(context: CommandContext, member: Patron, term: Term, reason: str) -> None:
     if (member.status, member.until) == term:
-        member.note_remark(context.moment)
+        member.note_remark(context.moment)  # only the reason changes, and that needs an event too
     member.set_status(*term, context.moment)
     patron_remarks.erase_remarks(context.tx.sql, str(member.id), RemarkKind.REASON)
     if reason:

@@ -27,7 +27,7 @@ def begin_record(context: CommandContext, member_id: str) -> Patron:
 
 
 def keep_remark(context: CommandContext, patron: Patron, kind: RemarkKind, text: str) -> None:
-    """It goes with the patron's latest event."""
+    """Store the text outside the log, tied to the patron's latest event."""
     remark = Remark(
         str(patron.id), patron.version, kind, text, context.actor.name, context.moment.at
     )

@@ -10,7 +10,7 @@ from domain.application.imports import Imported
 from domain.application.staff.accounts import change_account, check_not_reserved
 from domain.application.use_cases import needs
 from domain.errors import BadValue
-from domain.files.lists import BadRows, Listing, read_list
+from domain.files.lists import BadRows, ParsedList, read_list
 from domain.files.staff_list import STAFF, ListedUser
 from domain.language import _
 from domain.model.alert import AlertKind
@@ -39,12 +39,12 @@ def import_staff(
         notes.append(_("The file grants the supervisor role to {names}.", names=supervisors))
     if added:
         notes.append(_("A new user cannot sign in until an admin gives them a password."))
-    return Imported(dry_run, added, len(changes) - added, len(listing.people) - len(changes), notes)
+    return Imported(dry_run, added, len(changes) - added, len(listing.rows) - len(changes), notes)
 
 
-def _compare(cache: AggregateCache, actor: Actor, listing: Listing[ListedUser]) -> list[_Change]:
+def _compare(cache: AggregateCache, actor: Actor, listing: ParsedList[ListedUser]) -> list[_Change]:
     changes, faults = list[_Change](), list[str]()
-    for place, listed in listing.people.values():
+    for place, listed in listing.rows.values():
         staff = cache.find(Staff, Staff.id_of(listed.name))
         if listed.enabled is None:
             listed = listed._replace(enabled=staff is None or staff.enabled)

@@ -18,7 +18,7 @@ READ = {"00123": ("Ada Wong", "active"), "88003": ("陳大文", "excluded")}
 
 def read(data, layout=MEMBERS, encoding=None):
     file = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    return {key: row for key, (_, row) in read_list(file, encoding, layout).people.items()}
+    return {key: row for key, (_, row) in read_list(file, encoding, layout).rows.items()}
 
 
 @pytest.mark.parametrize(
