@@ -26,12 +26,22 @@ _WAITING = select(*found.c["matter", "thread", "staff", "table_name", "began", "
 )
 
 
+class _Thread(NamedTuple):
+    """A row of `_WAITING`. A matter of rulings has one for each person and each crew."""
+
+    key: str
+    staff: str  # a JSON list
+    table: str
+    began: str
+    at: str
+
+
 class _Waiting(NamedTuple):
     matter: Matter
     threads: Sequence[str]
     staff: set[str]
-    began: datetime  # its latest run
-    table: str | None  # to send somebody to. None if it is too old for an alert.
+    began: datetime  # when its latest run began
+    table: str | None  # where to send somebody, or None if it is too old for an alert
 
 
 def announce(casino: Casino) -> None:
@@ -45,51 +55,50 @@ def announce(casino: Casino) -> None:
 
 
 def name_staff_in(context: CommandContext, matter: Matter, staff: set[str]) -> None:
-    """Its alerts and cases are hidden from them from now on."""
-    alerts, cases = _logged(context.tx, matter.renamed(members_in(context.tx.sql)))
-    for alert in alerts:
-        alert.name_staff(staff, context.moment)
-    for case in cases:
-        case.name_staff(staff, context.moment)
+    """Hide the matter's alerts and cases from these staff, from now on."""
+    for each in _alerts_and_cases(context.tx, matter.renamed(members_in(context.tx.sql))):
+        each.name_staff(staff, context.moment)
 
 
 def _to_announce(casino: Casino) -> list[_Waiting]:
-    threads = defaultdict(list)
-    for matter, *thread in (
-        read_analysis(casino.installation, lambda a: a.rows.execute(_WAITING)) or ()
-    ):
-        threads[matter_in(matter)].append(thread)
-    if not threads:
+    rows = read_analysis(casino.installation, lambda analysis: analysis.rows.execute(_WAITING))
+    if not rows:
         return []
-    due = []
+    threads = defaultdict[Matter, list[_Thread]](list)
+    for matter, *thread in rows:
+        threads[matter_in(matter)].append(_Thread(*thread))
     with casino.store.read() as cache:
-        seated = seated_members(cache)
-        for matter, own in threads.items():
-            keys, names, tables, beginnings, ends = zip(*own, strict=True)
-            is_fresh = casino.clock() - datetime.fromisoformat(max(ends)) < FRESH_FOR
-            table = next(
-                filter(None, map(seated.get, matter.subjects)), tables[0] if is_fresh else None
-            )
-            staff = {name for each in names for name in json.loads(each)}
-            # However old it is, what has been logged must be hidden from whoever it now names.
-            if table or (
-                staff
-                and any(staff - each.staff for ones in _logged(cache, matter) for each in ones)
-            ):
-                due.append(
-                    _Waiting(matter, keys, staff, datetime.fromisoformat(max(beginnings)), table)
-                )
-    return due
+        seated, now = seated_members(cache), casino.clock()
+        waiting = (_waiting(matter, own, seated, now) for matter, own in threads.items())
+        # However old a finding is, what has been logged must be hidden from whoever it now names.
+        return [each for each in waiting if each.table or _names_more_staff(cache, each)]
+
+
+def _waiting(
+    matter: Matter, threads: list[_Thread], seated: dict[str, str], now: datetime
+) -> _Waiting:
+    table = next(filter(None, map(seated.get, matter.subjects)), None)
+    if not table and now - datetime.fromisoformat(max(each.at for each in threads)) < FRESH_FOR:
+        table = threads[0].table
+    staff = {name for each in threads for name in json.loads(each.staff)}
+    began = datetime.fromisoformat(max(each.began for each in threads))
+    return _Waiting(matter, [each.key for each in threads], staff, began, table)
+
+
+def _names_more_staff(cache: AggregateCache, waiting: _Waiting) -> bool:
+    logged = _alerts_and_cases(cache, waiting.matter) if waiting.staff else []
+    return any(waiting.staff - each.staff for each in logged)
 
 
 def _announce(context: CommandContext, waiting: _Waiting) -> None:
     """The log decides, since another host or an earlier analysis may have announced it."""
     matter = waiting.matter.renamed(members_in(context.tx.sql))
     name_staff_in(context, matter, waiting.staff)
-    alerts, cases = _logged(context.tx, matter)
-    # One that was closed before this run began was about something else.
+    logged = _alerts_and_cases(context.tx, matter)
+    alerts = (each for each in logged if isinstance(each, Alert))
+    # An alert that was closed before this run began was about something else.
     if waiting.table and all(each.closed_at and each.closed_at < waiting.began for each in alerts):
-        staff = waiting.staff.union(*(each.staff for ones in (alerts, cases) for each in ones))
+        staff = waiting.staff.union(*(each.staff for each in logged))
         text = Alarm.FINDING(subjects=list(matter.subjects), finding=matter.kind.value)
         identity = context.casino.new_id()
         context.tx.add(
@@ -97,11 +106,10 @@ def _announce(context: CommandContext, waiting: _Waiting) -> None:
         )
 
 
-def _logged(cache: AggregateCache, matter: Matter) -> tuple[list[Alert], list[Case]]:
-    return (
-        [
-            cache.get(Alert, each)
-            for each in ids_by_matter(cache.sql, schema.alerts).get(matter, [])
-        ],
-        [cache.get(Case, each) for each in ids_by_matter(cache.sql, schema.cases).get(matter, [])],
-    )
+def _alerts_and_cases(cache: AggregateCache, matter: Matter) -> list[Alert | Case]:
+    alerts = ids_by_matter(cache.sql, schema.alerts).get(matter, [])
+    cases = ids_by_matter(cache.sql, schema.cases).get(matter, [])
+    return [
+        *(cache.get(Alert, each) for each in alerts),
+        *(cache.get(Case, each) for each in cases),
+    ]
