@@ -23,7 +23,7 @@ from domain.model.round_state import RoundState, nets_of
 from domain.model.verdict import payouts_for
 from domain.model.wordings import Request
 
-TELLING_EVENTS = (Ruled, LateBetRefused)
+EVENTS_NEEDED = (Ruled, LateBetRefused)
 # The first release kept a request in English.
 _SPOT = r"(?P<label>.+) at seat (?P<seat>.+?)(, slot (?P<slot>\d))?"
 _IN_ENGLISH = {
@@ -67,7 +67,7 @@ class RoundFacts:
 
 
 def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
-    """`events` are the round's `TELLING_EVENTS`."""
+    """`events` are the round's `EVENTS_NEEDED`."""
     rulings = [event for event in events if isinstance(event, Ruled)]
     staff = {name for each in rulings for name in (each.by, each.asked_by, *round_.dealers) if name}
     return RoundFacts(

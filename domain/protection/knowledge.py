@@ -14,6 +14,7 @@ from domain.model.matter import FindingKind, Matter
 from domain.protection.shoe_play import Bettor, Dealt
 from domain.protection.trail import Trail
 
+# The values of λ that each test tries.
 _ON_THE_SIDE = (0.2, 0.45, 0.7, 0.95)
 _ON_THE_STAKE = (0.8,)  # for one who bets more when they know
 _ON_THE_NET = (0.02, 0.06, 0.15, 0.4, 0.8)

@@ -17,8 +17,8 @@ from domain.protection.shoe_play import Bettor, Dealt
 from domain.protection.thresholds import Thresholds
 from domain.protection.trail import MOST_POINTS_A_RULING, Trail
 
-_AGAINST = -3  # times the points
-_HABITUAL = 0.7  # which is 17 rounds in 20
+_AGAINST = -3  # a round against the pattern takes away three times its points
+_HABITUAL = 0.7  # following the streak, or opposing it, in 17 rounds of 20 is a habit
 
 
 class _Backing(NamedTuple):

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-# An honest patron's evidence ever reaches this, in any one test, with a chance of one in as many.
+# In any one test, at most one honest patron in this many ever gathers this much evidence.
 EVIDENCE_NEEDED = 10_000
 
 
 class Thresholds(NamedTuple):
-    """Of the patterns that are rules. Each is a setting of the installation."""
+    """For the detectors that go by rules, not odds. Each is a setting of the installation."""
 
     offset_stake: int  # minor units
     offset_percent: int  # by which two stakes may differ and still match

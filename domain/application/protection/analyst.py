@@ -21,13 +21,13 @@ from domain.store.histories import events_among
 from domain.store.raw_log import head_at, last_position
 from domain.store.recorder import beginning_of
 from domain.store.statements import Upsert, first_value
-from domain.views.protection.lag import TELLING_TOPICS
+from domain.views.protection.lag import FOLLOWED_TOPICS
 from domain.views.protection.matters import members_in
 from domain.views.protection.shoes import ShoeReader
 
 PAUSE_SECONDS = 2
 _PAUSE_AFTER_FAILURE_SECONDS = 60
-# A pass sees one state of the store, and a long look keeps SQLite from tidying its files.
+# A pass is one read transaction, and a long one keeps SQLite from checkpointing its WAL.
 _EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
 _shoes, _players = analysis.shoes, analysis.players
 _ANALYSED_AT = select(_shoes.c.position).filter_by(
@@ -44,7 +44,7 @@ class Analyst:
         self._reader = ShoeReader()
 
     def catch_up(self, progress: Callable[[int], None] = lambda _position: None) -> None:
-        """With the log as it is now. Only then are alerts raised, as history may yet undo one."""
+        """Analyse the log to its end, and only then alert: later events may undo a finding."""
         with self._casino.store.query() as sql:
             goal = last_position(sql)
         try:
@@ -63,7 +63,7 @@ class Analyst:
         limits = read_thresholds(installation.folder, installation.currency)
         with analysis.writing_analysis(installation) as rows, self._casino.store.query() as sql:
             start, head = analysis.resume(installation, rows, sql, limits), last_position(sql)
-            events = events_among(sql, TELLING_TOPICS, start, head, _EVENTS_A_PASS)
+            events = events_among(sql, FOLLOWED_TOPICS, start, head, _EVENTS_A_PASS)
             reached = events[-1][0] if len(events) == _EVENTS_A_PASS else head
             member_of = members_in(sql)
             for done, (position, table, number) in enumerate(_changed_shoes(rows, sql, events)):
@@ -84,9 +84,8 @@ def _changed_shoes(
     """A shoe is analysed as it stands at the log's end, which covers its later events too."""
     for position, aggregate, topic in events:
         for table, number in _shoes_behind(rows, sql, UUID(aggregate), topic):
-            if position > (
-                first_value(rows, _ANALYSED_AT, {"table_name": table, "shoe": number}) or 0
-            ):
+            analysed_at = first_value(rows, _ANALYSED_AT, {"table_name": table, "shoe": number})
+            if position > (analysed_at or 0):
                 yield position, table, number
 
 
@@ -105,14 +104,14 @@ def _shoes_behind(rows: Connection, sql: Connection, aggregate: UUID, topic: str
 def keep_watch(casino: Casino, stop: threading.Event) -> None:
     """Runs until `stop` is set, even in the middle of a long history."""
 
-    def give_way(_position: int) -> None:
+    def check_stop(_position: int) -> None:
         if stop.is_set():
             raise _Stopped
 
     analyst = Analyst(casino)
     while not stop.is_set():
         try:
-            analyst.catch_up(give_way)
+            analyst.catch_up(check_stop)
         except _Stopped:
             return
         except StoreUnavailable as error:

@@ -1,4 +1,8 @@
-"""Keeping the analysis up to date with one shoe."""
+"""Keeping the analysis up to date with one shoe.
+
+A *thread* is the trails of one matter under the same staff. A trail's *place* is its key in the
+thread, and sorts in order of time.
+"""
 
 import json
 from collections.abc import Callable, Iterator
@@ -90,7 +94,7 @@ def _stored(trail: Trail, dealt: Dealt, table: str, shoe: int) -> _Stored:
 
 
 def _add_up(rows: Connection, thread: str, place: str, limits: Thresholds) -> None:
-    """From this place on. As a rule that is the thread's last trail, however long its past."""
+    """Add up the thread's trails again from this place on. Usually that is only its last trail."""
     fields, staff = json.loads(thread)
     matter, standing, key = Matter.from_fields(fields), Standing(), {"thread": thread, "place": ""}
     for earlier, stored in rows.execute(_BEFORE, key | {"place": place}):

@@ -25,14 +25,14 @@ ROUNDS_TO_BEGIN_WITH = 20
 
 @needs(Permission.INVESTIGATE)
 def open_case(casino: Casino, actor: Actor, finding_id: str) -> str:
-    """With the finding's latest rounds. Returns its id, which is the old one if it has a case."""
+    """Open a case with the finding's latest rounds, unless it has one. Returns the case's id."""
     casino.permit(actor, Permission.INVESTIGATE)
     found = finding(casino, actor, finding_id).finding
     with casino.command(actor, Permission.INVESTIGATE) as context:
         tx, moment = context.tx, context.moment
         matter = found.matter.renamed(members_in(tx.sql))
-        for earlier in ids_by_matter(tx.sql, schema.cases).get(matter, []):
-            return str(_case(context, str(earlier)).id)
+        if earlier := ids_by_matter(tx.sql, schema.cases).get(matter):
+            return str(_case(context, str(earlier[0])).id)
         case = tx.add(Case.open(matter, set(found.staff), moment))
         case.add_rounds(map(UUID, found.rounds[-ROUNDS_TO_BEGIN_WITH:]), moment)
         return str(case.id)

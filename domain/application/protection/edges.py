@@ -34,7 +34,7 @@ class EdgeLine(NamedTuple):
 
 
 class Take(NamedTuple):
-    """A perfect counter's, in a shoe, with the cut card at one depth."""
+    """What a perfect counter gains in a shoe, with the cut card at one depth."""
 
     cards_behind_cut: int
     rounds: float  # on which they bet
@@ -73,7 +73,7 @@ def shoe_edges(context: QueryContext, table: str, number: int) -> list[EdgeLine]
 
 @query(Permission.AUDIT)
 def exposure(context: QueryContext, profile: str, stake: int | None = None) -> list[Exposure]:
-    """Of each side bet, the most exposed first. Without a stake, at each one's maximum."""
+    """A counter's take from each side bet, most first. The default stake is its maximum."""
     from domain.game.seen_odds import game_of
     from domain.protection.yardstick import counters_take
 

@@ -41,7 +41,7 @@ class Listed:
 
     @property
     def is_decided(self) -> bool:
-        """Its case is, and it has not grown since."""
+        """Whether its case is decided, and the finding has not grown since."""
         decided_at = self.case.decided_at if self.case else None
         return decided_at is not None and decided_at >= self.finding.last_at
 

@@ -8,7 +8,7 @@ from domain.store.histories import events_among
 from domain.store.raw_log import last_position
 from domain.store.recorder import event_at
 
-TELLING_TOPICS = tuple(
+FOLLOWED_TOPICS = tuple(
     event.TOPIC
     for event in (
         round_events.Settled,
@@ -24,7 +24,7 @@ TELLING_TOPICS = tuple(
 
 
 def waiting_since(sql: Connection, position: int) -> datetime | None:
-    """The time of the first of them that an analysis at this position has yet to see."""
-    waiting = events_among(sql, TELLING_TOPICS, position, last_position(sql), most=1)
+    """The time of the first such event that an analysis at this position has yet to see."""
+    waiting = events_among(sql, FOLLOWED_TOPICS, position, last_position(sql), most=1)
     logged = event_at(sql, waiting[0][0]) if waiting else None
     return logged.event.timestamp if logged else None

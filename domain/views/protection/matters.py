@@ -19,7 +19,7 @@ _MEMBER = sa.select(patrons.c.member).filter_by(id=sa.bindparam("id"))
 
 
 def members_in(sql: Connection) -> Callable[[str], str]:
-    """Whose play a subject's counts as."""
+    """A look-up of the member whom a subject proved to be. Any other subject stays as it is."""
 
     @cache
     def member_of(subject: str) -> str:
@@ -46,7 +46,7 @@ def matter_in(column: str) -> Matter:
 
 
 def ids_by_matter(sql: Connection, table: sa.Table) -> dict[Matter, list[UUID]]:
-    """Of the alerts or the cases, oldest first. A matter has several once patrons are joined."""
+    """The ids of alerts or of cases, oldest first. Joining patrons can give a matter several."""
     member_of, found = members_in(sql), dict[Matter, list[UUID]]()
     query = sa.select(table.c.position, table.c.id, table.c.matter).where(
         table.c.matter.is_not(None)

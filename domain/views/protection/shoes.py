@@ -6,7 +6,7 @@ from uuid import UUID
 from domain.model.round import Round
 from domain.model.shoe import Shoe
 from domain.model.table import Table
-from domain.protection.facts import TELLING_EVENTS, RoundFacts, facts_of
+from domain.protection.facts import EVENTS_NEEDED, RoundFacts, facts_of
 from domain.protection.shoe_play import Dealt, dealt_from
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
@@ -48,8 +48,8 @@ class ShoeReader:
             round_ = cache.get(Round, identity)
             if not round_.is_closed:
                 return
-            told = events_of(cache.sql, identity, TELLING_EVENTS) if round_.flags else []
-            yield identity, (round_.version, facts_of(round_, [each.event for each in told]))
+            logged = events_of(cache.sql, identity, EVENTS_NEEDED) if round_.flags else []
+            yield identity, (round_.version, facts_of(round_, [each.event for each in logged]))
 
 
 def _is_over(cache: AggregateCache, shoe: Shoe, closed_rounds: int) -> bool:
