@@ -14,12 +14,12 @@ from datetime import timedelta
 from functools import cache
 from typing import Any
 
-from flask import Flask, Response, current_app, has_request_context, request, session
+from flask import Flask, Response, has_request_context, request, session
 from jinja2 import Template
 from markupsafe import Markup, escape
 
 from domain.language import current_catalogue, day_text, showing_in
-from webadmin.site import catalogues
+from webadmin.site import catalogues, preferences
 from webadmin.site.catalogues import Language, Pair
 
 DEFAULT = catalogues.load("en")
@@ -36,8 +36,10 @@ def reader_language() -> Language:
         return DEFAULT
     if "sabot.language" not in request.environ:
         tags = _wanted()
-        request.environ["sabot.language"] = tags and tags != ["en"] and catalogues.load(*tags)
-    return request.environ["sabot.language"] or DEFAULT
+        is_default = tags in ([], ["en"])
+        request.environ["sabot.language"] = DEFAULT if is_default else catalogues.load(*tags)
+    language: Language = request.environ["sabot.language"]
+    return language
 
 
 def default_language() -> Language:
@@ -58,14 +60,11 @@ def register(app: Flask, language: Callable[[], Language] = reader_language) -> 
 def remember(tag: str, response: Response) -> None:
     """For this session, and for whoever uses this screen later without a choice of their own."""
     session[SESSION_KEY] = tag
-    secure = current_app.config["SESSION_COOKIE_SECURE"]
-    response.set_cookie(
-        _cookie_name(), tag, _SCREEN_REMEMBERS, secure=secure, httponly=True, samesite="Lax"
-    )
+    preferences.remember(response, "language", tag, _SCREEN_REMEMBERS)
 
 
 def translated(text: str) -> str:
-    """For text that leaves by another way than a template."""
+    """For text that no template renders, such as a flashed message."""
     with showing_in(reader_language().catalogue):
         return str(text)
 
@@ -79,13 +78,9 @@ def _wanted() -> list[str]:
         named = re.split("[ ,]+", request.args.get("lang", "")[:80])
         if tags := catalogues.tags_for(_OLD_LINKS.get(each, each) for each in named):
             return tags[:2]
-    chosen = session.get(SESSION_KEY, ""), request.cookies.get(_cookie_name(), "")
+    chosen = session.get(SESSION_KEY, ""), preferences.recall("language")
     accepted = [tag for tag, quality in request.accept_languages[:20] if quality > 0]
     return catalogues.tags_for([*chosen, *accepted])[:1]
-
-
-def _cookie_name() -> str:
-    return f"{current_app.config['SESSION_COOKIE_NAME']}-language"
 
 
 def _both(caller: Callable[[], Markup]) -> Markup:
