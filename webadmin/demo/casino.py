@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 
 
 class DemoCasino:
-    """Is the `Demo` of the site. A real floor process reads its shoes through pyserial."""
+    """Implements `controls.Demo`. A real floor process reads its shoes through pyserial."""
 
     users: Mapping[Role, str] = _USERS
     table, watched_table = VISITORS_TABLE, "T2"
@@ -81,7 +81,7 @@ class DemoCasino:
         staff.add_user(casino, system, self.second_cashier[0], Role.CASHIER, self.second_cashier[1])
 
     def _close_own_alerts(self) -> None:
-        """Setting up the demo is no trouble, so it does not open all amber."""
+        """Moving the shoes to their ports raised alerts, which a visitor should not have to see."""
         manager = self._dealers[0].dealer.crew.manager
         for alert in still_open(self.casino, manager, EVERY_ALERT, None, 200):
             if alert.kind is AlertKind.LINK_DOWN:

@@ -30,7 +30,7 @@ class Demo(Protocol):
 
     @property
     def watched_table(self) -> str:
-        """One that is being dealt, whose display the start page offers."""
+        """A table that is being dealt, whose display the start page offers."""
 
     @property
     def users(self) -> Mapping[Role, str]:
@@ -42,20 +42,20 @@ class Demo(Protocol):
 
     @property
     def supervisor_badge(self) -> tuple[str, str] | None:
-        """Its number and PIN, which are shown likewise."""
+        """The badge's number and PIN, which the visitor is also shown."""
 
     @property
     def second_cashier(self) -> tuple[str, str]:
-        """Their name and password, which are shown likewise."""
+        """A name and a password, with which the visitor can witness a count."""
 
     @property
     def tasks(self) -> Tasks: ...
 
     def wait_for_findings(self) -> None:
-        """Until the history has been analysed, which goes on as the site opens."""
+        """Wait until the history has been analysed, which goes on while the site opens."""
 
     def count_boxes(self) -> None:
-        """Have the simulated cashiers count those of `tasks` that still wait."""
+        """Have the simulated cashiers count the boxes of `tasks` that still wait."""
 
     def draw(self) -> None:
         """Draw the next card from the visitor's emulated shoe."""

@@ -44,7 +44,7 @@ def play_history(
     casino: Casino, clock: SimulatedClock, now: datetime, seed: int
 ) -> tuple[dict[str, DemoDealer], Tasks]:
     """Returns tonight's dealers, with their cables out, and what was left for the visitor."""
-    today, looks_on_disk = casino.installation.calendar.day_of(now), casino.backlog
+    today, usual_backlog = casino.installation.calendar.day_of(now), casino.backlog
     with ExitStack() as stack:
         cables = {}
         for table in TABLES:
@@ -66,7 +66,7 @@ def play_history(
         tonight, unread = history.play_tonight(now, seed)
         for cable in cables.values():
             cable.unplug()
-    casino.backlog = looks_on_disk
+    casino.backlog = usual_backlog
     held = tonight[_HELD_AT].dealer.played.round_id
     return tonight, Tasks(_HELD_AT, held, unread, day, _SHORT_AT, boxes)
 
@@ -108,7 +108,7 @@ class _History:
         return dealers
 
     def do_the_books(self, day: date, audited: bool) -> None:
-        """On the morning after."""
+        """Close the day's routine alerts and sign it off, on the next morning."""
         casino = self._casino
         self._clock.now = self._at(day + timedelta(days=1), time(10))
         found = still_open(casino, self._manager, EVERY_ALERT, None, 200)

@@ -90,7 +90,7 @@ TABLES = {
 
 
 def zone_of_evening(now: datetime) -> str:
-    """Where it is now past eight, so that the story is the same and no gaming day ends in it."""
+    """A zone in which it is past 20:00, so that every demo is an evening and no day ends in it."""
     ahead = (_EVENING - now.astimezone(UTC).hour + 11) % 24 - 11
     return f"Etc/GMT{-ahead:+}"  # these names count westwards
 
