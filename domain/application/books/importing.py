@@ -35,20 +35,21 @@ def import_box_counts(
     places: dict[tuple[str, int], Place] = {}
     with casino.query(actor, Permission.COUNT) as sql:
         cache = AggregateCache(sql)
-        for place, row in listing.people.values():
+        for place, row in listing.rows.values():
             try:
                 box = _box_of(cache, row)
                 if (first := places.setdefault((box.table, box.number), place)) != place:
                     raise BadValue(_("{place} is the same box.", place=first.label))
-                new += filter(None, [_contents(box, row)])
+                if contents := _new_contents(box, row):
+                    new.append(contents)
             except (BadValue, NotFound) as error:
                 faults.append(place.fault(error.message))
     if faults:
         raise BadRows(faults)
     added = count_boxes(casino, actor, new, witness) if new and not dry_run else len(new)
-    total = casino.currency.shown(sum(value_of(row.notes) for _at, row in listing.people.values()))
+    total = casino.currency.shown(sum(value_of(row.notes) for _at, row in listing.rows.values()))
     notes = [_("Its boxes hold {total} in all.", total=total), *listing.notes]
-    return Imported(dry_run, added, 0, len(listing.people) - added, notes)
+    return Imported(dry_run, added, 0, len(listing.rows) - added, notes)
 
 
 def _box_of(cache: AggregateCache, row: MachineCount) -> Box:
@@ -75,7 +76,7 @@ def _box_of(cache: AggregateCache, row: MachineCount) -> Box:
     return box_numbered(cache, table, labels[0].number)
 
 
-def _contents(box: Box, row: MachineCount) -> BoxContents | None:
+def _new_contents(box: Box, row: MachineCount) -> BoxContents | None:
     if not box.counts:
         return BoxContents(box.table, box.number, row.notes)
     if chips_of(box.counts[-1].notes) != row.notes:

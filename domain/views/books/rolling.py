@@ -9,15 +9,14 @@ from fractions import Fraction
 
 from sqlalchemy import case, func
 
-from domain.errors import BadValue
 from domain.game.stored_rules import stored_rules
-from domain.language import _
 from domain.model.rolling import Programme, rebate_on, share_of
 from domain.store.database import Connection
 from domain.store.statements import inline
 from domain.views.money.theo import RuleBook, bet_odds
 from domain.views.patrons.identities import Identity, identity
 from domain.views.reports.query import ReportQuery
+from domain.views.reports.size import rows_up_to
 from domain.views.rows.schema import rolling_bets
 
 MOST_GROUPS = 200_000
@@ -30,7 +29,7 @@ Volumes = Counter[tuple[str, Programme]]
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
-    """Minor units, and the house's."""
+    """Sums of rolling play, in minor units. Win and theo are the house's."""
 
     turnover: int = 0
     volume: int = 0  # the rolling chips that were lost
@@ -82,9 +81,7 @@ def statements(sql: Connection, query: ReportQuery) -> list[RollingLine]:
     keys = _bet["gaming_day", "table_name", "patron", "programme", "rate", "rules", "kind"]
     sums = func.min(_bet.round), func.sum(_bet.stake), func.sum(_bet.net), _VOLUME
     grouped = query.rows(rolling_bets).add_columns(*keys, *sums).group_by(*keys).order_by(*keys)
-    rows = sql.execute(grouped.limit(MOST_GROUPS + 1))
-    if len(rows) > MOST_GROUPS:
-        raise BadValue(_("That report has too many lines. Ask for fewer days."), "from_day")
+    rows = rows_up_to(sql, grouped, MOST_GROUPS)
     book, lines = RuleBook(sql), defaultdict[tuple[str, str, str, Programme], Rolled](Rolled)
     for day, table, patron, name, rate, rules, kind, position, stake, net, volume in rows:
         odds = bet_odds(book.text(rules, position))[kind]
@@ -105,7 +102,7 @@ def statements(sql: Connection, query: ReportQuery) -> list[RollingLine]:
 
 
 def by_patron(lines: Iterable[RollingLine]) -> dict[tuple[Identity, Programme], Rolled]:
-    """Each one's statement is the sum of their lines."""
+    """Add up the lines of each patron on each programme."""
     sums = defaultdict[tuple[Identity, Programme], Rolled](Rolled)
     for line in lines:
         sums[line.who, line.programme] += line.play
@@ -115,7 +112,7 @@ def by_patron(lines: Iterable[RollingLine]) -> dict[tuple[Identity, Programme], 
 def volumes(
     sql: Connection, query: ReportQuery, but_round: str = ""
 ) -> dict[tuple[date, str], Volumes]:
-    """By day and table. It counts no odds."""
+    """The rolling chips lost, by day and table. Unlike `statements`, it works out no odds."""
     keys = _bet["gaming_day", "table_name", "patron", "programme", "rate"]
     grouped = query.rows(rolling_bets).where(_bet.round_id != but_round).add_columns(*keys, _VOLUME)
     found = defaultdict[tuple[date, str], Volumes](Counter)
@@ -127,7 +124,7 @@ def volumes(
 
 
 def rebate_figures(rolled: Volumes) -> dict[str, int | None]:
-    """As an audited day keeps them."""
+    """A table's volume and rebate, in the form in which an audited day stores them."""
     rebates = (rebate_on(volume, programme.rate) for (_who, programme), volume in rolled.items())
     return {"rolling_volume": rolled.total(), "rebate": sum(rebates)}
 
