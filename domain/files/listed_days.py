@@ -41,7 +41,7 @@ def read_day(cell: str) -> date:
     text = _plain(cell)
     if len(days := set(_either_way(cell).values())) == 2:
         problem = _(
-            "The end date {text} could be {one} or {other}. Write it in that way, or save the "
+            "The date {text} could be {one} or {other}. Write it in that way, or save the "
             "file as XLSX.",
             text=repr(text),
             one=min(days),

@@ -1,7 +1,6 @@
 """Reading a logo. Only its pixels are kept, so nothing else in the file ever reaches a browser."""
 
 import io
-import warnings
 from typing import IO
 
 from domain.errors import BadValue
@@ -21,8 +20,7 @@ def logo_as_png(file: IO[bytes]) -> bytes:
         raise BadValue(_("The logo is larger than {most} MB.", most=MOST_MEGABYTES), "logo")
     too_large = _("The logo has over {most} million pixels. Scale it down.", most=MOST_MEGAPIXELS)
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            opened = Image.open(io.BytesIO(data), formats=_FORMATS)
+        opened = Image.open(io.BytesIO(data), formats=_FORMATS)
         if opened.width * opened.height > MOST_MEGAPIXELS * 10**6:  # known before it is unpacked
             raise BadValue(too_large, "logo")
         picture = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")

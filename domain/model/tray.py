@@ -244,7 +244,8 @@ class Tray(Aggregate):
             raise WrongMoment(_("{table} is already open.", table=self.table))
         if purpose is not Purpose.OPEN and not self.is_open:
             raise WrongMoment(_("{table} is not open.", table=self.table))
-        if chips is None and not rolling and purpose is Purpose.OPEN and self.opener is not None:
+        is_blank = chips is None and not value_of(rolling or {})
+        if is_blank and purpose is Purpose.OPEN and self.opener is not None:
             if self.expected != self.opening_value or self.more_rolling:
                 raise BadValue(
                     _("A correction has moved chips since the close. Count them."), "chips"

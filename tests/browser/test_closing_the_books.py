@@ -51,8 +51,8 @@ def test_a_dealer_issues_a_marker_rolls_and_cannot_close_until_it_is_cleared(tmp
         dealer.bet(1, "banker", 500)
         dealer.bet(1, "tie", 100)
         served.deal(BANKER_WINS)
-        expect(dealer.page.locator("#take-1")).to_contain_text("100Rolling chips")
-        expect(dealer.page.locator("#pay-1")).to_contain_text("475Cash chips")
+        expect(dealer.page.locator("#take-1")).to_contain_text("100 Rolling chips")
+        expect(dealer.page.locator("#pay-1")).to_contain_text("475 Cash chips")
         dealer.assert_fits()
 
         dealer.press("Shift+K")

@@ -229,18 +229,19 @@ def test_no_screen_holds_a_concealed_face_until_the_dealer_turns_it(console_of, 
     dealer.served.deal(BANKER_NINE)
     expect(dealer.prompt).to_contain_text("Turn the cards")
     dealer.assert_fits()
-    for screen in (dealer.page, display):
-        expect(screen.get_by_label("Face-down card")).to_have_count(4)
+    screens = (dealer.page, "Face-down card", " of hearts"), (display, "未開的牌", "紅心 ")
+    for screen, face_down, hearts in screens:
+        expect(screen.get_by_label(face_down)).to_have_count(4)
         expect(screen.locator(".side-total")).to_have_text(["–", "–"])
-        assert " of hearts" not in screen.content()
+        assert hearts not in screen.content()
 
     dealer.tap("Turn Player")
-    for screen in (dealer.page, display):
+    for screen, _, hearts in screens:
         expect(screen.locator(".side-total")).to_have_text(["7", "–"])
-        assert " of hearts" not in screen.content()
+        assert hearts not in screen.content()
     dealer.press("t")
     expect(dealer.money("pay", "1")).to_have_text("100")
-    expect(display.get_by_label("9 of hearts")).to_be_visible()
+    expect(display.get_by_label("紅心 9")).to_be_visible()
     expect(marks(display, "bead-plate")).to_have_text(["莊"])
 
 

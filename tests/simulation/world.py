@@ -139,6 +139,7 @@ class _Table:
         self._steps = 0  # likewise
         self._wakes_at = None
         self._unread_cards = []
+        self._last_faults = set()
 
     def shift(self, rounds):
         yield from self.dealer.sign_in()
@@ -198,7 +199,7 @@ class _Table:
         if receiver and data:
             machine.look(self.name)
             receiver.receive(data)
-            if machine.happens("journal record torn", 0.004):
+            if machine.happens("journal record torn", 0.008):
                 machine.tear_last_record(self.name)
         if self.name not in machine.receivers:
             self.shoes[-1].unheard += cards
@@ -256,8 +257,13 @@ class _Table:
     def _truth(self):
         played, shoe = self.dealer.played, self.dealer.shoe
         hand, faults = played.hand, set(played.hand.faults)
+        # Nine frames are more than a hand has, so their loss runs on into the next hand.
+        runs_on = Fault.NINE_LOST_FRAMES in self._last_faults
+        self._last_faults = faults
         # A floor that comes back to a round without bets has nothing to hold it for.
-        unheard = (self._unheard_in_round and not played.entered) or faults & _LOSES_CARDS
+        unheard = (
+            (self._unheard_in_round and not played.entered) or faults & _LOSES_CARDS or runs_on
+        )
         return TrueRound(
             id=played.round_id,
             cards=[card.code for card in hand.layout.values()],

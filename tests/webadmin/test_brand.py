@@ -70,7 +70,8 @@ def test_only_a_logos_pixels_are_kept_upright_and_no_larger_than_a_screen_needs(
     ],
 )
 def test_a_refusal_names_its_cause_and_keeps_the_old_look(pit, site, fields, cause):
-    with site(ADMIN).submit(PAGE, **LOOK | fields()) as refused:
+    refused = site(ADMIN).submit(PAGE, **LOOK | fields())
+    with refused.request.input_stream:  # the client leaves a large upload's temporary file open
         assert 400 <= refused.status_code < 500
         assert cause in text_of(refused)
         assert re.search(r'name="accent"[^>]*value="#7a0019"', refused.text)

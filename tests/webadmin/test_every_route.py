@@ -131,6 +131,7 @@ WANTED = {
     **dict.fromkeys(("count_tray", "void_buy_in", "void_slip", "write_off_debt"), ("approver",)),
     **dict.fromkeys(("set_manual_entry", "waive_commission"), ("approver",)),
     **dict.fromkeys(("void_marker", "void_repayment", "count_boxes"), ("approver",)),
+    **dict.fromkeys(("transfer_marker", "join_programme"), ("approver",)),
     "request_slip": ("chips",),
     "add_case_rounds": ("rounds",),
     "name_patron": ("member_number",),
@@ -158,7 +159,7 @@ def things(pit, watch):
     staff.add_user(pit.casino, ADMIN, DEVICE.name, DEVICE.role, None, [pit.table])
     patron, cash = desk.seat(1, "88001", "Ada Wong"), desk.buy_in(1, 500)
     slips.request_slip(pit.casino, SUPERVISOR, pit.table, Flow.FILL, desk.chips(500), "a slip")
-    marked = {name: desk.marker(1, 100) for name in ("void", "transfer", "receive", "repay")}
+    marked = {name: desk.marker(1, 500) for name in ("void", "transfer", "receive", "repay")}
     desk.transfer(marked["receive"])
     desk.repay(marked["repay"], 10)
     played = pit.play(BANKER_WINS, (1, "banker", 100), (2, "player", 100))
@@ -392,15 +393,17 @@ def test_each_role_reaches_the_operations_that_list_it_and_no_others(
     """One state cannot suit every command, so a 409 or a rule's 403 shows that it was reached."""
     pit.give_password(user, second_to(user))
     by_id = {operation["operationId"]: operation for *_, operation in operations()}
-    visitor, wrong = site(user), []
+    visitor, wrong = site(None if user is DEVICE else user), []
+    if user is DEVICE:  # which has no session
+        token = staff.add_token(pit.casino, ADMIN, user.name)
+        visitor.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+    csrf_token = "" if user is DEVICE else visitor.csrf_token
     for method, endpoint, address in routes:
         if not address.startswith(PREFIX):
             continue
         dealing.sign_in(pit.casino, DEALER, pit.table)
         operation = by_id[endpoint.partition(".")[2]]
-        response = answer(
-            visitor, visitor.csrf_token, method, address, **body_for(operation, user, things)
-        )
+        response = answer(visitor, csrf_token, method, address, **body_for(operation, user, things))
         status = response.status_code
         for_the_role = status == 403 and f"({user.role}) may not" in text_of(response)
         reached = status < 300 or (method != "GET" and status in (403, 409) and not for_the_role)

@@ -13,10 +13,10 @@ def menu_of(page):
 @pytest.mark.parametrize(
     ("user", "in_view"),
     [
-        (DEALER, "Floor Rounds Slips"),
+        (DEALER, "Floor Rounds Slips Markers"),
         (SUPERVISOR, "Floor Alerts 0 Rounds Patrons Books Audit Set-up"),
         (AUDITOR, "Floor Alerts 0 Rounds Reports Log Patrons Books Audit Set-up"),
-        (ADMIN, "Floor Alerts 0 Tables Rules Staff Play Books Audit"),
+        (ADMIN, "Floor Alerts 0 Tables Rules Staff Play Books Audit Set-up"),
     ],
     ids=lambda each: getattr(each, "role", ""),
 )

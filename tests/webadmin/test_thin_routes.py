@@ -9,7 +9,7 @@ import pytest
 import webadmin
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import AUDITOR, DEALER, PASSWORD, RELIEF, SUPERVISOR
-from tests.test_public_surface import FROZEN
+from tests.releases.frozen import frozen
 from tests.webadmin.api.clients import credentials, operations
 
 REASON = "Keyed twice"
@@ -34,10 +34,11 @@ def test_no_route_names_a_permission_or_opens_the_store():
 
 
 def test_no_operation_has_gained_or_lost_a_released_role():
-    released = json.loads((FROZEN / "openapi.json").read_text(encoding="utf-8"))["paths"]
+    released = json.loads((frozen(1) / "openapi.json").read_text(encoding="utf-8"))["paths"]
+    newer = "surveillance", "cashier", "device"
     for method, path, operation in operations():
         if was := released.get(f"/api/v1{path}", {}).get(method.lower()):
-            roles = [role for role in operation["x-roles"] if role != "surveillance"]  # it is newer
+            roles = [role for role in operation["x-roles"] if role not in newer]
             assert roles == was["x-roles"], path
 
 

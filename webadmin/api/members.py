@@ -38,7 +38,9 @@ routes.get("/patrons/<patron_id>/standing", queries.standing_of, Standing).direc
     "get_standing", "A patron's status, description and notes."
 )
 routes.put("/patrons/<patron_id>/status", members.set_status, Standing, MemberStatusChange).direct(
-    "set_member_status", "Put a member on watch, exclude them, or lift either.", queries.standing_of
+    "set_member_status",
+    "Put a member on watch, exclude them, or lift either.",
+    queries.visible_standing,
 )
 routes.post("/patrons/<patron_id>/notes", remarks.add_note, Standing, PatronNote).direct(
     "add_patron_note", "Add a note on a patron.", queries.standing_of

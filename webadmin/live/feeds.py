@@ -100,9 +100,9 @@ class Subscriber(Stream):
         self._own_reader: FeedReader | None = None
         self._has_left = False
         self._checks = 0
+        self._fall_behind()  # from the start, or a beat would pass over what it has yet to read
 
     def join(self) -> None:
-        self._fall_behind()
         self.catch_up()
 
     def leave(self) -> None:

@@ -45,12 +45,23 @@ def member_list(context: QueryContext, search: str) -> list[tuple[Identity, Stan
 @query(Permission.ENROL)
 def member(context: QueryContext, patron_id: str) -> tuple[Identity, Standing]:
     who = identity(context.sql, patron_id)
-    return who, replace(standing(context.sql, who.id, context.today), notes=[], description="")
+    return who, _for_the_cage(standing(context.sql, who.id, context.today))
 
 
 @query(Permission.AUDIT)
 def standing_of(context: QueryContext, patron_id: str) -> Standing:
     return standing(context.sql, identity(context.sql, patron_id).id, context.today)
+
+
+@query(Permission.ENROL)
+def visible_standing(context: QueryContext, patron_id: str) -> Standing:
+    """The cage is not shown the pit's notes and description."""
+    found = standing(context.sql, identity(context.sql, patron_id).id, context.today)
+    return found if context.actor.may(Permission.AUDIT) else _for_the_cage(found)
+
+
+def _for_the_cage(found: Standing) -> Standing:
+    return replace(found, notes=[], description="")
 
 
 @query(Permission.AUDIT)

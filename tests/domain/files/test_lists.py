@@ -70,7 +70,7 @@ def test_end_dates_are_read_as_any_country_writes_them(days):
 
 
 def test_a_column_with_dates_in_both_orders_settles_no_other():
-    with pytest.raises(BadValue, match="Line 2: The end date '5/6/2027' could be"):
+    with pytest.raises(BadValue, match="Line 2: The date '5/6/2027' could be"):
         read("number,status,until\n1,watch,5/6/2027\n2,watch,14/3/2027\n3,watch,3/14/2027")
 
 
@@ -83,7 +83,7 @@ def test_a_column_with_dates_in_both_orders_settles_no_other():
         ("1,Another,,", "Line 2 lists 1 differently"),
         ("5,Wong, Bo,watch,2027-01-31", "It has more cells than the header"),
         ('5,"Bo,,', "A quotation mark is never closed"),
-        ("5,Bo,excluded,01/02/2027", "The end date '01/02/2027' could be 2027-01-02 or 2027-02-01"),
+        ("5,Bo,excluded,01/02/2027", "The date '01/02/2027' could be 2027-01-02 or 2027-02-01"),
         ("5,Bo,excluded,31/02/2027", "Write the date like"),
         ("5,Bo,excluded,14/03/27", "Write the date like"),
         ("5,Bo,,2027-01-31", "It has an end date, but no status"),

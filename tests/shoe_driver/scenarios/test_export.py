@@ -20,7 +20,7 @@ from tests.pit import AUDITOR, DEALER
 def results(records):
     return [
         [record[key] for key in ("status", "player", "banker", "winner", "currency", "dealer")]
-        + [[bet[key] for key in bet if key != "patron"] for bet in record["bets"]]
+        + [[bet[key] for key in bet if key not in ("patron", "rolling")] for bet in record["bets"]]
         for record in records
     ]
 

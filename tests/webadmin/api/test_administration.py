@@ -25,7 +25,13 @@ def test_a_token_follows_its_users_role_and_ends_with_them(api):
     api.admin.patch("/users/relief", {"enabled": False})
     api.relief.get("/me", status=401)
     relief = api.admin.get("/users/relief")
-    assert relief == {"name": "relief", "role": "auditor", "enabled": False, "locked_out": False}
+    assert relief == {
+        "name": "relief",
+        "role": "auditor",
+        "enabled": False,
+        "locked_out": False,
+        "tables": [],
+    }
 
 
 def test_a_password_is_reset_by_an_admin_and_changed_by_its_owner(api, pit):

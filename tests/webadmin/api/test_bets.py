@@ -14,7 +14,14 @@ def test_a_bet_is_paid_with_its_commission(api, pit, round_url):
     state = api.dealer.get(f"{round_url}/state")
     assert [each["net"] for each in state["bets"]] == ["95.00", "-20.00"]
     assert state["seats"] == [
-        {"seat": "3", "slot": 1, "take": "20.00", "pay": "95.00", "commission": "5.00"}
+        {
+            "seat": "3",
+            "slot": 1,
+            "take": "20.00",
+            "pay": "95.00",
+            "commission": "5.00",
+            "rolling": False,
+        }
     ]
 
 

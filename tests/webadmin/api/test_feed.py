@@ -5,12 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from domain.application import feed as feed_access
 from domain.application import staff, tables
 from domain.application.access import Actor
 from domain.application.feed import Sight, read_on
 from domain.application.rounds import dealing
-from domain.application.staff import GrantKind, watchers
+from domain.application.staff import GrantKind
 from domain.model.book import Spot
 from domain.model.staff import Role
 from domain.views.feed import reader
@@ -116,6 +115,15 @@ def test_it_resumes_after_any_message_with_nothing_lost_or_doubled(pit, api, mon
             assert resumed.read() == told[number:]
 
 
+def test_a_beat_that_comes_while_it_joins_loses_nothing(pit, api, monkeypatch):
+    with Feed(api.auditor) as feed:
+        pit.play(BANKER_NINE)
+        told, join = feed.read(), feeds.Subscriber.join
+        monkeypatch.setattr(feeds.Subscriber, "join", lambda it: (it.beat(), join(it)))
+        with Feed(api.auditor, last_id=told[0][0]) as resumed:
+            assert resumed.read() == told[1:]
+
+
 def test_a_break_before_the_first_message_loses_nothing(pit, api):
     pit.play(BANKER_NINE)
     with Feed(api.auditor) as feed:
@@ -172,18 +180,15 @@ def test_an_outsider_sees_no_staff_no_reasons_and_only_their_own_bets(pit):
     assert [bet.seat for bet in seen[-1].bets] == ["2"]
 
 
-def test_a_caller_is_kept_to_the_tables_that_they_may_follow(pit, api, monkeypatch):
-    def allow(*tables):
-        for module in feed_access, watchers:
-            monkeypatch.setattr(module, "tables_to_follow", lambda *_: frozenset(tables))
-
-    allow("t2")
+def test_a_caller_is_kept_to_the_tables_that_they_may_follow(pit, api):
     add_table(pit, "T2")
+    api.admin.post("/users", {"name": "sign", "role": "device", "tables": ["T2"]}, 201)
+    device = api.holder_of(api.admin.post("/users/sign/tokens", {}, 201)["token"])
     pit.play(BANKER_NINE)
-    assert cause(api.dealer.get("/feed?table=T1", status=403)) == ("forbidden", "table")
-    with Feed(api.dealer, "?after=0") as feed:
+    assert cause(device.get("/feed?table=T1", status=403)) == ("forbidden", "table")
+    with Feed(device, "?after=0") as feed:
         assert {data["table"] for *_, data in feed.read()} == {"T2"}
-        allow("t1")
+        api.admin.put("/users/sign/tables", {"tables": ["T1"]})
         while not feed.has_ended:
             assert feed.next_chunk() == []
 

@@ -22,6 +22,7 @@ DATA = (
     r"[0-9a-f]{6,}(-[0-9a-f]{4,})*",  # ids and hashes
     r"[AJQK][♠♥♦♣]?|[2-9TJQKA][SHDC]",  # cards
     "stake|purpose|kind|open, shift, day_end, close|fill, credit",  # fields, and their values
+    "count_boxes|cage_signs|programmes|True|False",  # settings keep their names
     r"'[\w.]+'|(player|banker|winner) = '\w+'",  # quoted from a request, a file or the log
     "Expected '=' after .*",  # TOML's own parser speaks English
     r"Event \d+: Table T1.*",  # a check of the log keeps its findings in English

@@ -125,7 +125,7 @@ def written_by(node):
             return text
         case nodes.Block(name="page_class" | "body_class"):
             return ""
-        case nodes.Macro(name="_marks" | "_overtaken" | "_left_alone"):  # attributes and truths
+        case nodes.Macro(name="_marks" | "_behind" | "_overtaken" | "_left_alone"):  # not text
             return ""
         case nodes.CondExpr():
             parts = [node.expr1, node.expr2]

@@ -56,6 +56,8 @@ def test_every_command_works_on_postgres(postgres, tmp_path, monkeypatch, reques
     run("user add", "ann", "--role", "auditor", "--password-stdin")
     run("user password", "ann", "--password-stdin")
     run("token add", "ann")
+    run("user add", "sign", "--role", "device", "--table", "X1")
+    run("user tables", "sign", "T1")
     (tmp_path / "members.csv").write_text("number,name,status\n88001,Ann Lee,watch\n")
     run("patron import", "members.csv")
     (tmp_path / "staff.csv").write_text("name,role\nlee,dealer\n")
