@@ -16,7 +16,7 @@ from shoe_driver.simulator.mistakes import Mistake
 from tests.simulation import auditor, referee, world
 from tests.simulation.world import DOUBLED, LATE_JOURNAL, STALL, run
 
-SEED, ROUNDS, FAULTS = 1, 360, 0.5
+SEED, ROUNDS, FAULTS = 2, 360, 0.5
 
 
 @pytest.fixture(scope="module")
