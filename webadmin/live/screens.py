@@ -5,27 +5,35 @@ no memory, and skips to the present when it reads again.
 """
 
 import logging
+import re
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from domain.errors import Forbidden, NotSignedIn, SabotError
 from webadmin.live.patches import patch
 from webadmin.live.stream import Access, Stream, event
 
 _BEAT = event("beat", b"ok")
+_LINE_END = re.compile("\r\n?")  # which would end a line of the event
 log = logging.getLogger(__name__)
 
 
-class _Edition(NamedTuple):
+@dataclass(frozen=True)
+class _Edition:
     number: int
-    html: bytes
+    lines: list[str]
     patch: bytes | None = None  # the event that makes it from the edition before
 
+    @cached_property
+    def whole(self) -> bytes:
+        """Seldom needed, since a screen that keeps up takes the patch."""
+        return event("html", "\n".join(self.lines).encode())
 
-_UNDRAWN = _Edition(0, b"")
+
+_UNDRAWN = _Edition(0, [])
 
 
 @dataclass(eq=False, slots=True)
@@ -36,6 +44,7 @@ class Drawing:
     table: str | None  # case-folded. None if any change may show in it.
     render: Callable[[], str]
     rest_seconds: float  # the least time between two renderings
+    ignores: Set[str] = frozenset()  # the topics of events that cannot change it
     screens: tuple["Screen", ...] = ()
     edition: _Edition = _UNDRAWN
     rested_at: float = 0
@@ -43,14 +52,15 @@ class Drawing:
 
     def draw(self) -> None:
         with self._drawing:
-            text, last = self.render().replace("\r\n", "\n").replace("\r", "\n"), self.edition
+            text, last = self.render(), self.edition
             self.rested_at = time.monotonic() + self.rest_seconds
-            if (html := text.encode()) == last.html and last.number:
+            lines = (_LINE_END.sub("\n", text) if "\r" in text else text).split("\n")
+            if lines == last.lines:
                 return
             changes = None
             if last.number and any(screen.takes_patches for screen in self.screens):
-                changes = event("patch", patch(last.html.decode().split("\n"), text.split("\n")))
-            self.edition = _Edition(last.number + 1, html, changes)
+                changes = event("patch", patch(last.lines, lines))
+            self.edition = _Edition(last.number + 1, lines, changes)
         for screen in self.screens:
             screen.wake()
 
@@ -104,13 +114,17 @@ class Drawings:
                 for queue in self._changed, self._doubtful, self._costly:
                     queue.pop(drawing, None)
 
-    def outdate(self, tables: set[str] | None) -> None:
-        """None if any table may have changed."""
+    def outdate(self, changes: Mapping[str, Set[str]] | None) -> None:
+        """`changes` gives the topics of each table's news, or is None if any may have changed."""
         with self._lock:
-            for table in self._by_table if tables is None else (*tables, None):
-                for drawing in self._by_table.get(table, ()):
-                    quick = self._doubtful if tables is None else self._changed
-                    (self._costly if drawing.rest_seconds else quick)[drawing] = None
+            if changes is None:
+                for drawing in self._by_key.values():
+                    (self._costly if drawing.rest_seconds else self._doubtful)[drawing] = None
+                return
+            for table, topics in changes.items():
+                for drawing in (*self._by_table.get(table, ()), *self._by_table.get(None, ())):
+                    if not topics <= drawing.ignores:
+                        (self._costly if drawing.rest_seconds else self._changed)[drawing] = None
 
     def is_outdated(self, drawing: Drawing) -> bool:
         return any(drawing in queue for queue in (self._changed, self._doubtful, self._costly))
@@ -170,4 +184,4 @@ class Screen(Stream):
         self._shown = edition.number
         if edition.patch and self.takes_patches and shown and edition.number == shown + 1:
             return edition.patch
-        return event("html", edition.html)
+        return edition.whole

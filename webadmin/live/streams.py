@@ -8,7 +8,7 @@ def stream(name: str) -> Response:
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import TypeVar, cast
@@ -55,11 +55,12 @@ def stream(
     ended: str = SIGNED_OUT,
     rest_seconds: float = 0,
     shared_as: Hashable = None,
+    ignores: Set[str] = frozenset(),
 ) -> Response:
     """Sends `render()` whenever `table` changes, or anything does if that is None.
 
     When `access` lapses, the screen is told `ended`. `rest_seconds` is the least time between two
-    renderings, for a page that is costly to draw.
+    renderings, for a page that is costly to draw. Events with the topics in `ignores` cause none.
 
     One rendering serves a browser's screens at the same address. Give `shared_as` if it depends on
     nothing but that value, the table, the language and the viewer's name and role: it then serves
@@ -75,7 +76,7 @@ def stream(
     key = request.endpoint, table, reader_language().catalogue, access.watcher, shared_as
     context = copy_context()  # which keeps this request for `render`, after it has been answered
     context.run(_IN_STREAM.set, True)
-    drawing = Drawing(key, table, partial(context.run, render), rest_seconds)
+    drawing = Drawing(key, table, partial(context.run, render), rest_seconds, ignores)
     return reply(Screen(access, _ending(ended), hub().drawings, drawing, takes_patches))
 
 

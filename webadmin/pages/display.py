@@ -1,11 +1,14 @@
 """The patrons' display. Nobody signs in: its address is its secret."""
 
+from functools import partial
+
 from flask import Blueprint, Response, render_template
 
 from domain.application.staff.sessions import display_table
 from domain.application.tables.branding import shown_brand
 from domain.errors import NotFound
 from domain.language import _
+from domain.model.round_events import BetsChanged, TerminalTaken
 from webadmin.drawing import felt
 from webadmin.drawing.roads import Roads
 from webadmin.live import streams as live
@@ -13,6 +16,7 @@ from webadmin.site.context import access_by, casino
 
 blueprint = Blueprint("display", __name__, url_prefix="/display/<secret>")
 _DEAD_LINK = _("This display link is not valid, or has been revoked.")
+_BETS = {BetsChanged.TOPIC, TerminalTaken.TOPIC}  # a display shows none
 
 
 @blueprint.get("")
@@ -24,9 +28,8 @@ def page(secret: str) -> str:
 @blueprint.get("/stream")
 def stream(secret: str) -> Response:
     name = _table_of(secret)
-    return live.stream(
-        lambda: _render(name), name, access_by(secret), _DEAD_LINK, shared_as="display"
-    )
+    draw, access = partial(_render, name), access_by(secret)
+    return live.stream(draw, name, access, _DEAD_LINK, shared_as="display", ignores=_BETS)
 
 
 def _table_of(secret: str) -> str:

@@ -9,6 +9,8 @@ from domain.application.casino import Casino
 from domain.views.tables.changes import Changes
 from domain.views.tables.table_view import TableView, table_view
 
+_HEARTBEAT = "heartbeat"  # in place of a topic
+
 
 class SharedViews:
     def __init__(self, casino: Casino) -> None:
@@ -30,8 +32,8 @@ class SharedViews:
                     self._views[key] = table_view(cache, table, self._casino.clock())
             return self._views[key]
 
-    def catch_up(self, heartbeats: bool) -> set[str] | None:
-        """Returns the case-folded names of the tables that changed, or None if any may have."""
+    def catch_up(self, heartbeats: bool) -> dict[str, set[str]] | None:
+        """Returns the topics of what changed, by table, or None if any table may have."""
         with self._viewing, self._casino.store.query() as sql:
             # Heartbeats first: if the log then fails, the caller's error rings every bell.
             now = self._casino.clock()
@@ -41,7 +43,7 @@ class SharedViews:
             changed = self._changes.in_log(sql)
             for table in list(self._views) if changed is None else changed:
                 self._views.pop(table, None)
-        return None if changed is None else changed | stirred
+        return None if changed is None else changed | {table: {_HEARTBEAT} for table in stirred}
 
     def forget(self) -> None:
         with self._viewing:

@@ -1,4 +1,4 @@
-"""Which tables have changed, for whoever keeps screens live. It reveals nothing but their names."""
+"""Which tables have changed, for whoever keeps screens live. It reveals no event's content."""
 
 import json
 from datetime import datetime
@@ -43,12 +43,14 @@ class Changes:
         self._index = TableIndex()
         self._heartbeats: dict[str, tuple[bool, str | None]] = {}
 
-    def in_log(self, sql: Connection) -> set[str] | None:
-        """None when there was too much to tell: take it that every table changed."""
+    def in_log(self, sql: Connection) -> dict[str, set[str]] | None:
+        """The topics of each table's events. None when there was too much to tell."""
         rows = newest_events(sql, self.position, _LONGEST_LOOK)
-        changed = None
+        changed: dict[str, set[str]] | None = None
         if len(rows) < _LONGEST_LOOK and not any(row[2] in _AT_ANY_TABLE for row in rows):
-            changed = {self._index.table_of(sql, identity) for _, identity, _ in rows}
+            changed = {}
+            for _, identity, topic in rows:
+                changed.setdefault(self._index.table_of(sql, identity), set()).add(topic)
         if rows:
             self.position = rows[0][0]
         return changed
