@@ -12,8 +12,9 @@ TABLES = 500
 # A lone table deals faster, to give enough cards for a p99. Each is on screen before the next.
 _LONE_ROUND_SECONDS = 0.6
 _MOST_TIMES_SLOWER = 4
+_SWAMPED_MS = 1000  # a floor whose median card takes this long needs no further turns
 _MOST_MB = 600
-_FLOORS = 25, 50, 100, 200, 300, 500, 1000
+_FLOORS = 25, 50, 100, 150, 200, 300, 500, 1000
 _FLOORS_HISTORY = 2000
 
 
@@ -34,6 +35,8 @@ def latency(run, engine, turns=3):
         for _ in range(run.size(turns, 1)):
             alone.append(_idle(run, lone))
             loaded.append(_busy(run, full))
+            if loaded[-1].ms("screen", 50) > _SWAMPED_MS:
+                break
         full.require_sound_log()
 
     def worst_turn(name, what, percentile, **target):
