@@ -40,6 +40,11 @@ class Sight(NamedTuple):
         return message._replace(body=body)
 
 
+def depends_on_sight(message: Message) -> bool:
+    """Whatever is not known to be the same for everybody does."""
+    return not isinstance(message.body, messages.CardSeen | messages.Ending | messages.Bare)
+
+
 class Subscription(NamedTuple):
     tables: frozenset[str] | None  # case-folded. None is all.
     sight: Sight

@@ -84,6 +84,7 @@ class _Table:
         self._console = Caller(self._port, self._dealer)
         watching = [asyncio.create_task(each.watch(self._port)) for each in self._screens]
         await self._console.post("/tables/T1/sign-in")
+        self._outlet.send(self._shoe.shuffle())
         while self._shoe.next_draw is NextDraw.BURN:
             self._outlet.send(self._shoe.draw())
         await asyncio.sleep(2)

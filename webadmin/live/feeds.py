@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 
 from domain.application.casino import Casino
-from domain.application.feed import Sight, Subscription, read_on
+from domain.application.feed import Sight, Subscription, depends_on_sight, read_on
 from domain.errors import SabotError
 from domain.views.feed.messages import IDS_PER_EVENT, Message, last_id_at
 from domain.views.feed.reader import FeedReader
@@ -70,7 +70,7 @@ class Feeds:
                 return
             woken = set()
             for message in messages:
-                written: dict[Sight, bytes] = {}
+                written: dict[Sight | None, bytes] = {}
                 of_table = self._by_table.get(message.table.casefold(), ())
                 for subscriber in (*of_table, *self._by_table.get(None, ())):
                     subscriber.offer(message, written)
@@ -110,7 +110,7 @@ class Subscriber(Stream):
             self._has_left = True
             self._feeds.remove(self)
 
-    def offer(self, message: Message, written: dict[Sight, bytes]) -> None:
+    def offer(self, message: Message, written: dict[Sight | None, bytes]) -> None:
         """`written` is shared among the subscribers to this message."""
         if len(self._waiting) > MOST_WAITING_BYTES:
             self._feeds.remove(self)
@@ -153,11 +153,12 @@ class Subscriber(Stream):
         whole_events = max(0, (self._after + 1) // IDS_PER_EVENT - 1)
         self._own_reader = FeedReader(whole_events, self._feeds.index, self._subscription.tables)
 
-    def _add(self, message: Message, written: dict[Sight, bytes]) -> None:
+    def _add(self, message: Message, written: dict[Sight | None, bytes]) -> None:
         if message.id > self._after:
-            sight = self._subscription.sight
+            # Each device has a sight of its own, but most messages are the same for all.
+            sight = self._subscription.sight if depends_on_sight(message) else None
             if sight not in written:
-                written[sight] = self._write(sight.shown(message))
+                written[sight] = self._write(sight.shown(message) if sight else message)
             self._waiting += written[sight]
             self._after = message.id
 
