@@ -115,7 +115,7 @@ def build_house(casino: Casino, visitors_rules: str) -> None:
 def crew_of(casino: Casino, table: str, shift: str) -> Crew:
     return Crew(
         hired(casino, f"{shift} dealer {table.removeprefix('T')}", Role.DEALER),
-        hired(casino, f"{shift} supervisor, {TABLES[table].pit.lower()}", Role.SUPERVISOR),
+        hired(casino, f"{TABLES[table].pit} {shift.lower()} supervisor", Role.SUPERVISOR),
         hired(casino, "Shift manager", Role.SUPERVISOR),
         (hired(casino, "Cage cashier", Role.CASHIER), hired(casino, "Count clerk", Role.CASHIER)),
     )
