@@ -1,5 +1,6 @@
 """What the console, the display and the demo's pages allow. tests/browser works them."""
 
+import re
 from datetime import date
 from random import Random
 
@@ -11,10 +12,10 @@ from domain.game.cards import Card
 from domain.game.rules_file import BUILT_IN, load_rules
 from domain.model.book import Spot
 from domain.model.staff import Role
-from shoe_driver.simulator.faults import faults_of
+from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
 from tests.desk import Desk
-from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
+from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR, faces
 from webadmin.demo.controls import Tasks
 from webadmin.drawing import felt
 from webadmin.live import hub
@@ -51,6 +52,9 @@ class PitDemo:
     def draw_chosen(self, card):
         self.shoe.put_next(card)
         self.draw()
+
+    def faulty_hand(self):
+        return self.shoe.layout
 
     def shuffle(self):
         self.shoe.shuffle()
@@ -173,6 +177,21 @@ def test_a_visitor_enters_as_the_dealer_and_draws_from_the_shoe(pit, site_of):
     assert pit.records[-1]["player"] == ["TD"]
     assert visitor.submit("/demo/shoe/fault", fault="noise").json == {"armed": ["noise"]}
     assert visitor.submit("/demo/shoe/fault", fault="flood").status_code == 422
+
+
+def test_a_visitor_who_rules_is_shown_the_card_that_the_shoe_could_not_read(pit, site_of):
+    demo = PitDemo(pit)
+    visitor = site_of(pit, demo)()
+    visitor.submit("/demo/enter", role="dealer")
+    demo.shuffle()
+    for card in faces("AH 5C"):  # the burn
+        demo.draw_chosen(card)
+    demo.inject(Fault.UNREAD_CARD)
+    for card in faces("9D 2S KS 3S"):
+        demo.draw_chosen(card)
+    page = visitor.get(f"/rounds/{pit.view.round.id}/ruling/dialog").text
+    hint = page.partition('id="demo-hand"')[2].partition("</p>")[0]
+    assert re.findall(r'title="(\w+) of', hint) == ["9", "King", "2", "3"]
 
 
 def test_a_stray_card_does_not_take_the_pay_sheet_away(pit, site):

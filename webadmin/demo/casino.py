@@ -20,6 +20,7 @@ from domain.application.tables.queries import settings_of
 from domain.clock import SimulatedClock, system_clock
 from domain.errors import SabotError, WrongMoment
 from domain.game.cards import Card
+from domain.game.drawing import Place
 from domain.language import _
 from domain.model.alert import AlertKind
 from domain.model.staff import Role
@@ -66,6 +67,7 @@ class DemoCasino:
         self.casino.clock = system_clock
         self._outlets = {name: self._attach(each.dealer) for name, each in dealers.items()}
         self._shoe = dealers.pop(self.table).dealer.shoe
+        self._faulty_hand: Mapping[Place, Card] = {}
         self._dealers = list(dealers.values())
         meet_members([each.dealer.console for each in self._dealers], seed)
         self._close_own_alerts()
@@ -149,11 +151,16 @@ class DemoCasino:
             if card:
                 self._shoe.put_next(card)
             data = self._shoe.draw()
+            if self._shoe.hand.faults:
+                self._faulty_hand = dict(self._shoe.layout)
             if self._shoe.unplugged:
                 outlet.drain(1)
                 outlet.unplug()
                 outlet.plug()
             outlet.send(data)
+
+    def faulty_hand(self) -> Mapping[Place, Card]:
+        return self._faulty_hand
 
     def shuffle(self) -> None:
         with self._turn:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from domain.application.books.count_room import BoxContents
 from domain.game.cards import Card
+from domain.game.drawing import Place
 from domain.model.staff import Role
 from shoe_driver.simulator.faults import Fault
 
@@ -62,6 +63,9 @@ class Demo(Protocol):
 
     def draw_chosen(self, card: Card) -> None:
         """Draw this card from it, in place of the next one."""
+
+    def faulty_hand(self) -> Mapping[Place, Card]:
+        """The real cards of the last hand that a fault struck, which a dealer would see."""
 
     def shuffle(self) -> None:
         """Put fresh cards in it."""
