@@ -20,12 +20,8 @@ _PUT_MONTH, _PUT_ADJUSTMENT = Upsert(schema.shift_months), Upsert(schema.audit_a
 _OF_SHIFT: dict[str, object] = {
     name: bindparam(name) for name in ("gaming_day", "table_name", "shift")
 }
-_COUNTS = (
-    select(counts)
-    .filter_by(**_OF_SHIFT)
-    .where(counts.c.opener.is_not(None))
-    .order_by(counts.c.period)
-)
+# Left unordered, or SQLite would go through all of a table's counts to save itself the sorting.
+_COUNTS = select(counts).filter_by(**_OF_SHIFT).where(counts.c.opener.is_not(None))
 _BOXES = select(*boxes.c["number", "last_period", "total"]).filter_by(**_OF_SHIFT)
 # What any number of `shifts` add up to.
 SHIFT_SUMS = (
@@ -74,7 +70,7 @@ def periods_of(sql: Connection, shift: Shift) -> list[Period]:
             row["waived"] + row["more_owed"],
             row["variance"],
         )
-        for row in named_rows(sql, _COUNTS, shift)
+        for row in sorted(named_rows(sql, _COUNTS, shift), key=lambda row: row["period"])
     ]
 
 
