@@ -149,6 +149,29 @@ def test_displays_share_one_drawing_for_each_language(pit, site):
     assert drawn == ["display/live.html"] * 2
 
 
+def test_a_bet_redraws_the_console_and_leaves_the_display_alone(pit, site):
+    link, drawn = staff.add_display_link(pit.casino, ADMIN, "T1"), []
+    pit.next_round()
+
+    def note(_app, template, **_):
+        drawn.append(template.name)
+
+    with (
+        site().watch(f"/display/{link}/stream") as display,
+        site(DEALER).watch("/tables/T1/console/stream") as console,
+    ):
+        console.until("html")
+        display.until("html")
+        with template_rendered.connected_to(note, site.app):
+            pit.bet(1, "banker", 175)
+            console.until("html", "175")
+            pit.bet(2, "banker", 225)
+            console.until("html", "225")
+        pit.draw("9H")
+        display.until("html", "9 of hearts")
+    assert set(drawn) == {"console/live.html"}
+
+
 def test_consoles_of_different_people_are_drawn_apart(pit, site):
     Desk(pit).seat(1, "88001", "Ada Wong")
     pit.next_round()
