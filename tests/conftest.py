@@ -12,6 +12,7 @@ from tests.watch import Watch
 pytest_plugins = ["tests.postgres"]
 
 shortcuts.take()
+shortcuts.keep_files_in_memory()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

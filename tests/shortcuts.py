@@ -5,6 +5,7 @@ They hold in pytest's processes and in those of `processes.py`, but not in a new
 
 import gc
 import os
+import shutil
 
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
@@ -13,6 +14,7 @@ from werkzeug.security import generate_password_hash
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
 REAL_HASHING = generate_password_hash.__defaults__
+_MEMORY, _ROOM_NEEDED_BYTES = "/dev/shm", 4 * 2**30
 _compile_builder, _builders = Rule._compile_builder, {}
 
 
@@ -22,6 +24,12 @@ def _shared_builder(rule, append_unknown=True):
     if key not in _builders:
         _builders[key] = _compile_builder(rule, append_unknown)
     return _builders[key]
+
+
+def keep_files_in_memory():
+    """Waiting for the disk at each commit proves nothing, since no test cuts the power."""
+    if os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > _ROOM_NEEDED_BYTES:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _MEMORY)
 
 
 def take():
