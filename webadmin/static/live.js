@@ -204,4 +204,5 @@ function follow(element) {
   connect();
 }
 
-document.querySelectorAll("[data-stream]").forEach(follow);
+// Not until the page's other scripts have run: they expect it as it was sent, and must hear every event.
+addEventListener("DOMContentLoaded", () => document.querySelectorAll("[data-stream]").forEach(follow));
