@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from itertools import count
 
 from domain.application.casino import Casino
 from domain.application.readings.intake import record_heartbeats
@@ -28,6 +29,7 @@ _CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
 _SILENCE_SECONDS = 0.2  # a floor that is killed forgets up to this much of its ports' silence
 _COUNTDOWN_SECONDS = 0.1
+_PRUNED_AT_ONCE = 32  # journals, each of which has to list its folder
 # Commits that follow one another without a pause would keep the write lock from the site.
 _LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
 log = logging.getLogger(__name__)
@@ -53,6 +55,7 @@ class Floor:
         self._news = threading.Condition()
         self._commits = CommitTimes()
         self._outage = _Outage()
+        self._tending_turns = count()
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set. A fault of the floor's own ends it, so that it is started afresh."""
@@ -147,7 +150,9 @@ class Floor:
         with self._casino.store.write() as tx:
             receivers = self._tables.receivers
             linked = filter(self._tables.is_linked, receivers)
-            record_heartbeats(self._casino, {each.table: each.heartbeat() for each in linked})
+            instant = self._casino.steady_clock.now()
+            heartbeats = {each.table: each.heartbeat(instant) for each in linked}
+            record_heartbeats(self._casino, heartbeats)
             backlog = {receiver.table: receiver.backlog_bytes for receiver in receivers}
             bad_frames = {receiver.table: receiver.feed.bad_frames for receiver in receivers}
             now = self._casino.clock()
@@ -167,8 +172,10 @@ class Floor:
         self._claimed = True
 
     def _tend_journals(self) -> None:
-        for receiver in self._tables.receivers:
-            receiver.tend_journal()
+        receivers, turn = self._tables.receivers, next(self._tending_turns)
+        shares = 1 + len(receivers) // _PRUNED_AT_ONCE
+        for number, receiver in enumerate(receivers):
+            receiver.tend_journal(prunes=(turn + number) % shares == 0)
 
     def _save_silences(self) -> None:
         for receiver in self._tables.receivers:

@@ -128,7 +128,7 @@ class Receiver:
     def catch_up(self) -> None:
         self.feed.catch_up(self.journal.end)
 
-    def tend_journal(self) -> None:
+    def tend_journal(self, prunes: bool = True) -> None:
         now = self.now()
         self.journal.skip_to(self.feed.stored_position)
         self.journal.retry(now.wall, now.skew)
@@ -139,16 +139,18 @@ class Receiver:
             if self._is_up and not self.backlog_bytes and self.feed.pace.flood_is_over(now.steady):
                 self.up()
         self.journal.sync()
-        self.journal.prune(self.feed.stored_position)
+        if prunes:
+            self.journal.prune(self.feed.stored_position)
 
-    def note_if_up_to_date(self) -> None:
-        now = self.now()
+    def note_if_up_to_date(self, now: Instant | None = None) -> None:
+        """`now` may be a moment that has just passed, which then serves for a whole floor."""
+        now = now or self.now()
         silent_at = self._last_silence(now)
         if not self.backlog_bytes:
             self._up_to_date_at, self._heard_until = now.wall, silent_at
 
-    def heartbeat(self) -> Heartbeat:
-        self.note_if_up_to_date()
+    def heartbeat(self, now: Instant | None = None) -> Heartbeat:
+        self.note_if_up_to_date(now)
         heard_until, problem = self._heard_until or LONG_AGO, self.trouble
         if self.journal.unreadable:
             problem = Outage.JOURNAL_UNREADABLE(detail=self.journal.unreadable)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 
 from domain.errors import BadValue
 from domain.game.outcome import Winner
@@ -32,8 +34,10 @@ class Mark:
     banker_pair: bool = False
 
     def at(self, column: int, row: int) -> "Mark":
-        """A third of the time of `replace`, and a scoreboard moves hundreds."""
-        return Mark(self.symbol, column, row, self.ties, self.player_pair, self.banker_pair)
+        return _made(self.symbol, column, row, self.ties, self.player_pair, self.banker_pair)
+
+
+_made = lru_cache(20_000)(Mark)  # a scoreboard has hundreds, and every table much the same ones
 
 
 def parse_results(letters: str) -> list[Result]:
@@ -55,26 +59,18 @@ def big_road(results: Sequence[Result]) -> list[Mark]:
     """Until the first win there is no mark to carry ties, so they stand as a T of their own."""
     marks: list[Mark] = []
     for result in results:
-        if marks and result.winner is Winner.TIE:
-            marks[-1] = replace(marks[-1], ties=marks[-1].ties + 1)
+        mark = _mark(result)
+        if mark.symbol == "T":
+            last = marks.pop() if marks else mark
+            mark = replace(last, ties=last.ties + 1)
         elif marks and marks[-1].symbol == "T":
-            marks[-1] = replace(_mark(result), ties=marks[-1].ties)
-        else:
-            marks.append(replace(_mark(result), ties=int(result.winner is Winner.TIE)))
+            mark = replace(mark, ties=marks.pop().ties)
+        marks.append(mark)
     return _lay_out(marks)
 
 
 def derived_colours(results: Sequence[Result], lookback: int) -> str:
-    wins = (result.winner for result in results if result.winner is not Winner.TIE)
-    lengths = [len(list(streak)) for _, streak in groupby(wins)]
-    colours = []
-    for streak, length in enumerate(lengths):
-        if streak > lookback:
-            colours.append(RED if lengths[streak - 1] == lengths[streak - 1 - lookback] else BLUE)
-        if streak >= lookback:
-            earlier = lengths[streak - lookback]
-            colours += [BLUE if depth == earlier else RED for depth in range(1, length)]
-    return "".join(colours)
+    return _colours(_streaks(results), lookback)
 
 
 def derived_road(results: Sequence[Result], lookback: int) -> list[Mark]:
@@ -84,9 +80,9 @@ def derived_road(results: Sequence[Result], lookback: int) -> list[Mark]:
 
 def ask_road(results: Sequence[Result], next_winner: Winner) -> Mapping[str, str | None]:
     """The colour that each derived road would get if this side won next."""
-    asked = [*results, Result(next_winner)]
+    before, after = _streaks(results), _streaks([*results, Result(next_winner)])
     return {
-        name: derived_colours(asked, lookback)[len(derived_colours(results, lookback)) :] or None
+        name: _colours(after, lookback)[len(_colours(before, lookback)) :] or None
         for name, lookback in DERIVED.items()
     }
 
@@ -101,14 +97,31 @@ def as_rows(marks: Sequence[Mark]) -> list[str]:
 
 
 def _mark(result: Result, column: int = 0, row: int = 0) -> Mark:
-    return Mark(result.winner[0].upper(), column, row, 0, result.player_pair, result.banker_pair)
+    return _made(result.winner[0].upper(), column, row, 0, result.player_pair, result.banker_pair)
+
+
+def _streaks(results: Sequence[Result]) -> list[int]:
+    """The length of each. A tie neither ends one nor adds to it."""
+    wins = filter(Winner.TIE.__ne__, map(attrgetter("winner"), results))
+    return [len(list(streak)) for _, streak in groupby(wins)]
+
+
+def _colours(streaks: list[int], lookback: int) -> str:
+    colours = ""
+    for number, length in enumerate(streaks):
+        if number > lookback:
+            colours += RED if streaks[number - 1] == streaks[number - 1 - lookback] else BLUE
+        if number >= lookback:
+            for depth in range(1, length):
+                colours += BLUE if depth == streaks[number - lookback] else RED
+    return colours
 
 
 def _lay_out(marks: Iterable[Mark]) -> list[Mark]:
     """A column per streak. One that is blocked turns right for good: a dragon tail."""
     placed: dict[tuple[int, int], Mark] = {}
     start = -1
-    for _, streak in groupby(marks, key=lambda mark: mark.symbol):
+    for _, streak in groupby(marks, key=attrgetter("symbol")):
         start += 1
         while (start, 0) in placed:
             start += 1

@@ -186,8 +186,11 @@ class Situation:
             )
         return _LIVE
 
-    def betting_obstacle(self, now: datetime) -> str | None:
-        """Why this table takes no bets at present, whatever the state of its round."""
+    def betting_obstacle(self, now: datetime, link: LinkView | None = None) -> str | None:
+        """Why this table takes no bets at present, whatever the state of its round.
+
+        A caller that has the `link` already spares a query.
+        """
         if self.table.dealer.now is None:
             return _("No dealer is signed in.")
         if (tray := self.tray) and tray.is_closed:
@@ -196,7 +199,7 @@ class Situation:
             return _("A held round is waiting for a supervisor.")
         if self.extras_in_doubt():
             return _("Extra cards are waiting for a supervisor.")
-        link = self.link(now)
+        link = link or self.link(now)
         return (
             None
             if link.state in (LinkState.LIVE, LinkState.MANUAL)

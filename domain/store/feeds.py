@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from itertools import starmap
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
 from domain.clock import utc_text
-from domain.model.situation import Heartbeat
-from domain.store.database import Connection
+from domain.model.situation import HEARTBEAT_LIFE, Heartbeat
+from domain.store.database import Connection, Row
 from domain.store.schema import feeds, pulses
 from domain.store.statements import Upsert, select_among
 
@@ -24,6 +24,8 @@ class Cursor(NamedTuple):
 _CURSORS = select(feeds.c.table_name, *(feeds.c[name] for name in Cursor._fields))
 _HEARTBEATS = select(*pulses.c["table_name", "at", "problem", "heard_until"])
 _HEARTBEAT = _HEARTBEATS.where(pulses.c.table_name == bindparam("table"))
+_IS_FRESH = pulses.c.at.between(bindparam("earliest"), bindparam("latest"))
+_HEALTH = select(pulses.c.table_name, _IS_FRESH, pulses.c.problem)
 _SAVE_CURSOR, _SAVE_HEARTBEAT = Upsert(feeds), Upsert(pulses)
 
 
@@ -42,8 +44,10 @@ def read_heartbeat(sql: Connection, table: str) -> Heartbeat | None:
     return _heartbeat(*rows[0][1:]) if rows else None
 
 
-def read_heartbeats(sql: Connection) -> dict[str, Heartbeat]:
-    return {table: _heartbeat(*row) for table, *row in sql.execute(_HEARTBEATS)}
+def read_health(sql: Connection, now: datetime) -> list[Row]:
+    """Each table's name, whether its heartbeat is fresh, and its problem. No time is parsed."""
+    bounds = {"earliest": utc_text(now - HEARTBEAT_LIFE), "latest": utc_text(now + HEARTBEAT_LIFE)}
+    return sql.execute(_HEALTH, bounds)
 
 
 def _heartbeat(at: str, problem: str | None, heard: str | None) -> Heartbeat:
@@ -51,9 +55,10 @@ def _heartbeat(at: str, problem: str | None, heard: str | None) -> Heartbeat:
     return Heartbeat(datetime.fromisoformat(at), problem, heard_until)
 
 
-def _row(table: str, beat: Heartbeat) -> dict[str, object]:
-    at, heard = utc_text(beat.at), beat.heard_until and beat.heard_until.isoformat()
-    return {"table_name": table, "at": at, "problem": beat.problem, "heard_until": heard}
+@lru_cache(maxsize=64)  # most of a floor's tables have the same heartbeat
+def _columns(beat: Heartbeat) -> dict[str, object]:
+    heard = beat.heard_until and beat.heard_until.isoformat()
+    return {"at": utc_text(beat.at), "problem": beat.problem, "heard_until": heard}
 
 
 class FeedChanges:
@@ -99,7 +104,8 @@ class FeedChanges:
         for table, cursor in self._cursors.items():
             self._sql.execute(_SAVE_CURSOR, {"table_name": table, **cursor._asdict()})
         if self._heartbeats:
-            self._sql.execute_many(_SAVE_HEARTBEAT, list(starmap(_row, self._heartbeats.items())))
+            rows = [{"table_name": t, **_columns(beat)} for t, beat in self._heartbeats.items()]
+            self._sql.execute_many(_SAVE_HEARTBEAT, rows)
         self._stored |= self._cursors
         self.forget()
 

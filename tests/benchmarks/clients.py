@@ -46,10 +46,10 @@ async def _connect(port):
 class Caller:
     """Keeps its connection open between commands, as a browser does."""
 
-    def __init__(self, port, token):
+    def __init__(self, port, *headers):
         self.refusals = 0
         self._port, self._connection = port, None
-        self._header = f"Authorization: Bearer {token}\r\nContent-Type: application/json"
+        self._header = "\r\n".join([*headers, "Content-Type: application/json"])
 
     async def post(self, path, **fields):
         """If the server is too busy, or its floor is behind, it asks again, as a dealer would."""
@@ -63,7 +63,7 @@ class Caller:
             self.refusals += 1
             await asyncio.sleep(1)
             return await self.post(path, **fields)
-        require(status == 200, f"{path} was refused: {bytes(reply[:300])}")
+        require(status in (200, 204), f"{path} was refused: {bytes(reply[:300])}")
         return reply
 
     def close(self):

@@ -8,6 +8,8 @@ import json
 import sys
 from pathlib import Path
 
+from itsdangerous import URLSafeTimedSerializer
+
 from domain.application import dealing, sessions, staff, tables
 from domain.application.access import Actor
 from domain.application.installation import open_installation
@@ -25,8 +27,12 @@ def furnish(casino, ports):
     def user(name, role):
         staff.add_user(casino, system, name, role, None)
         secret = sessions.open_session(casino, Actor(name, role), "the benchmark")
-        cookie = f"{app.config['SESSION_COOKIE_NAME']}={signer.dumps({'_user_id': secret})}"
-        return {"cookie": cookie, "token": staff.add_token(casino, system, name)}
+        session = {"_user_id": secret, "csrf_token": name}
+        return {
+            "cookie": f"{app.config['SESSION_COOKIE_NAME']}={signer.dumps(session)}",
+            "csrf": URLSafeTimedSerializer(app.secret_key, "wtf-csrf-token").dumps(name),
+            "token": staff.add_token(casino, system, name),
+        }
 
     def table(name, port):
         settings = Settings(make_reader(port, "angel"), "standard")

@@ -11,6 +11,7 @@ from tests.benchmarks.harness import Unsound
 
 PATIENCE_SECONDS = 60
 _CARD = re.compile(r'aria-label="\w+ of (?:spades|hearts|diamonds|clubs)')
+_ROUND = re.compile(r'id="state"[^>]* data-round="([^"]*)"')
 
 
 class _Watcher:
@@ -45,6 +46,11 @@ class _Watcher:
 
 
 class Screen(_Watcher):
+    @property
+    def round_id(self):
+        """Of a console."""
+        return _ROUND.search("".join(self._lines))[1]
+
     def _read(self, event):
         name, _, data = event.partition(b"\ndata: ")
         if name == b"event: html":

@@ -1,7 +1,6 @@
-"""One table of the live benchmark: its shoe on a socket, its dealer on the API, its screens."""
+"""One table of the live benchmark: its shoe on a socket, its screens and its dealer."""
 
 import asyncio
-import json
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -33,8 +32,8 @@ class LiveTable:
         self._patrons = Patrons(self._rng, rules, Currency.named("USD"))
         self._patrons.change_over()
 
-    def equip(self, token, cookie, display, feed_token):
-        self._token = token
+    def equip(self, cookie, csrf, display, feed_token, **_):
+        self._headers = f"Cookie: {cookie}", f"X-CSRFToken: {csrf}", "Prefer: return=minimal"
         self.watchers = [
             Screen(f"/tables/{self.name}/console/stream?patches=1", f"Cookie: {cookie}"),
             Screen(f"/display/{display}/stream?patches=1", "Accept: text/event-stream"),
@@ -59,7 +58,7 @@ class LiveTable:
     async def play(self, port, round_seconds, until):
         """A round every `round_seconds`, from a random moment on."""
         due = time.perf_counter() + self._rng.uniform(0, round_seconds)
-        with closing(Caller(port, self._token)) as self._dealer:
+        with closing(Caller(port, *self._headers)) as self._dealer:
             while due < until:
                 await asyncio.sleep(due - time.perf_counter())
                 await self._play_round(round_seconds, until)
@@ -73,15 +72,15 @@ class LiveTable:
         if burn := self._burn_if_due():
             self.outlet.send(burn)
             await asyncio.sleep(max(1, seconds / 10))
-        table = json.loads(await self._command(f"/tables/{self.name}/next-round"))
-        url, bets = f"/rounds/{table['round']['id']}", self._patrons.bets()
+        await self._command(f"/tables/{self.name}/next-round")
+        await self._shown(0)
+        url, bets = f"/rounds/{self.watchers[0].round_id}", self._patrons.bets()
         for key, (spot, stake) in enumerate(bets):
             await pause(0.3 / len(bets))
             where = {"seat": spot.seat, "kind": spot.kind, "slot": spot.slot}
             amount = f"{stake // 100}.{stake % 100:02}"
             await self._command(f"{url}/bets", key=str(key), stake=amount, **where)
         await self._command(f"{url}/close-betting")
-        await self._shown(0)
         while True:
             await pause(0.08)
             frames = self._shoe.draw()
@@ -97,11 +96,10 @@ class LiveTable:
 
     async def _command(self, path, **fields):
         began, refusals = time.perf_counter(), self._dealer.refusals
-        reply = await asyncio.wait_for(self._dealer.post(path, **fields), PATIENCE_SECONDS)
+        await asyncio.wait_for(self._dealer.post(path, **fields), PATIENCE_SECONDS)
         if self._dealer.refusals > refusals:
             self.samples["refused"].append((began, 0))
         self.samples["command"].append((began, time.perf_counter() - began))
-        return reply
 
     def _burn_if_due(self):
         data = self._shoe.shuffle() if self._shoe.next_draw is NextDraw.FINISHED else b""

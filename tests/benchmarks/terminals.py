@@ -81,7 +81,7 @@ class _Table:
 
     async def play(self, rounds, seconds):
         """Milliseconds: of lone cards, of each result to the last terminal, and of each bet."""
-        self._console = Caller(self._port, self._dealer)
+        self._console = Caller(self._port, f"Authorization: Bearer {self._dealer}")
         watching = [asyncio.create_task(each.watch(self._port)) for each in self._screens]
         await self._console.post("/tables/T1/sign-in")
         self._outlet.send(self._shoe.shuffle())
@@ -95,7 +95,7 @@ class _Table:
         terminals = [_Terminal("/api/v1/feed", f"Authorization: Bearer {t}") for t in self._tokens]
         watching += [asyncio.create_task(each.watch(self._port)) for each in terminals]
         await asyncio.gather(*(each.shown(0) for each in terminals))
-        callers = [Caller(self._port, token) for token in self._tokens]
+        callers = [Caller(self._port, f"Authorization: Bearer {token}") for token in self._tokens]
         for played in range(1, rounds + 1):
             round_id = json.loads(await self._console.post("/tables/T1/next-round"))["round"]["id"]
             placing = (_bet(c, round_id, n, seconds) for n, c in enumerate(callers, 1))

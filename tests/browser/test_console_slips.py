@@ -252,7 +252,7 @@ def test_on_a_phone_a_bet_refused_for_a_new_day_is_told_and_entered_again(
     expect(dealer.prompt).to_contain_text("Place your bets")
     dealer.tap("Patron 1", "Chip 100")
     dealer.touch(dealer.spot("8", "player"))
-    expect(dealer.page.locator("#state")).to_contain_text("Round 3")
+    expect(dealer.page.locator("#shoe-facts")).to_contain_text("Round 3")
     expect(dealer.message).to_contain_text("a new gaming day has begun")
     dealer.touch(dealer.spot("8", "player"))
     expect(dealer.message).to_be_empty()

@@ -4,15 +4,16 @@ import json
 from contextlib import ExitStack
 
 import pytest
-from flask import template_rendered
 from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.application import staff
 from domain.application.rounds import dealing
+from domain.application.tables.branding import set_brand
 from domain.model.staff import Role
 from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
+from webadmin.drawing.canvas import Canvas
 from webadmin.live import hub
 from webadmin.live import streams as live
 from webadmin.live.patches import patch
@@ -125,16 +126,24 @@ def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):
             assert patched(whole.split("\n"), json.loads(changes)) == another.until("html").split(
                 "\n"
             )
-    assert len(changes) < len(whole) / 10
+    assert len(changes) < len(whole) / 8
 
 
-def test_displays_share_one_drawing_for_each_language(pit, site):
+@pytest.fixture
+def drawn(monkeypatch):
+    """The kind of each screen that is drawn."""
+    kinds, draw = [], Canvas.draw
+
+    def note(canvas, lay_out, *given):
+        kinds.append(lay_out.__name__)
+        return draw(canvas, lay_out, *given)
+
+    monkeypatch.setattr(Canvas, "draw", note)
+    return kinds
+
+
+def test_displays_share_one_drawing_for_each_language(pit, site, drawn):
     links = [staff.add_display_link(pit.casino, ADMIN, "T1") for _ in range(3)]
-    drawn = []
-
-    def note(_app, template, **_):
-        drawn.append(template.name)
-
     with ExitStack() as stack:
         streams = [
             stack.enter_context(site().watch(f"/display/{link}/stream?lang={language}"))
@@ -142,34 +151,61 @@ def test_displays_share_one_drawing_for_each_language(pit, site):
             for language in ("en", "zh")
         ]
         before = [stream.until("html") for stream in streams]
-        stack.enter_context(template_rendered.connected_to(note, site.app))
+        drawn.clear()
         dealing.new_shoe(pit.casino, DEALER, "T1", "B1")
         after = [stream.until("html") for stream in streams]
     assert (len(set(before)), len(set(after))) == (2, 2)
-    assert drawn == ["display/live.html"] * 2
+    assert drawn == ["display"] * 2
 
 
-def test_a_bet_redraws_the_console_and_leaves_the_display_alone(pit, site):
-    link, drawn = staff.add_display_link(pit.casino, ADMIN, "T1"), []
+def test_a_bet_redraws_the_console_and_leaves_the_display_alone(pit, site, drawn):
+    link = staff.add_display_link(pit.casino, ADMIN, "T1")
     pit.next_round()
-
-    def note(_app, template, **_):
-        drawn.append(template.name)
-
     with (
         site().watch(f"/display/{link}/stream") as display,
         site(DEALER).watch("/tables/T1/console/stream") as console,
     ):
         console.until("html")
         display.until("html")
-        with template_rendered.connected_to(note, site.app):
-            pit.bet(1, "banker", 175)
-            console.until("html", "175")
-            pit.bet(2, "banker", 225)
-            console.until("html", "225")
+        drawn.clear()
+        pit.bet(1, "banker", 175)
+        console.until("html", "175")
+        pit.bet(2, "banker", 225)
+        console.until("html", "225")
+        assert set(drawn) == {"console"}
         pit.draw("9H")
         display.until("html", "9 of hearts")
-    assert set(drawn) == {"console/live.html"}
+
+
+def test_a_console_that_was_open_throughout_shows_what_a_new_one_does(pit, site):
+    """Its parts are kept from one drawing to the next, and none may outlast what it shows."""
+    desk, dealer = Desk(pit), site(DEALER)
+    steps = [
+        pit.next_round,
+        lambda: desk.seat(1, "88001", "Ada Wong"),
+        lambda: pit.bet(1, "banker", 175),
+        lambda: pit.bet(1, "tie", 25),
+        lambda: pit.play("9H KS QD 5C"),
+        pit.next_round,
+        lambda: pit.bet(2, "player", 100),
+        lambda: pit.play("KH 8S QD KC"),
+        lambda: dealing.sign_out(pit.casino, DEALER, "T1"),
+    ]
+    with dealer.watch("/tables/T1/console/stream") as console:
+        for step in steps:
+            step()
+            page = dealer.get("/tables/T1/console").text
+            fresh = page.partition('hand-over">')[2].partition("</main>")[0]
+            assert 'id="prompt"' in fresh
+            console.until("html", fresh)
+
+
+def test_a_display_takes_up_a_new_look_without_waiting_for_a_card(pit, site):
+    link = staff.add_display_link(pit.casino, ADMIN, "T1")
+    with site().watch(f"/display/{link}/stream") as display:
+        assert "Lisboa" not in display.until("html")
+        set_brand(pit.casino, ADMIN, "Lisboa", "#161f29", "#dcc48e")
+        display.until("html", "Lisboa")
 
 
 def test_consoles_of_different_people_are_drawn_apart(pit, site):

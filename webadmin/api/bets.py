@@ -4,11 +4,10 @@ from marshmallow import fields
 
 from domain.application.rounds import betting, terminals
 from domain.application.rounds.queries import round_for_bettor
-from domain.views.rounds.round_view import RoundView
 from webadmin.api.callers import is_from_browser
 from webadmin.api.replies import Reply, listing
 from webadmin.api.round_state import RoundState
-from webadmin.api.routes import Routes
+from webadmin.api.routes import Routes, state_after
 from webadmin.schemas.dealing import Bet, BetRemoval, Repeat, TerminalBets, Ticket, spot
 from webadmin.schemas.fields import Values, about
 from webadmin.site.approvers import approver
@@ -18,38 +17,38 @@ routes = Routes("bets", "Each request names its round and carries a key, so a re
 
 
 @routes.post("/rounds/<round_id>/bets", betting.place, RoundState, Bet)
-def place_bet(given: Values, round_id: str) -> RoundView:
+def place_bet(given: Values, round_id: str) -> object:
     """Add a stake to a spot. An `approver` lets it pass the table's limits."""
     betting.place(casino(), _ticket(given, round_id), spot(given), given["stake"])
-    return run(round_for_bettor, round_id)
+    return state_after(round_for_bettor, round_id)
 
 
 @routes.post("/rounds/<round_id>/bets/change", betting.change, RoundState, Bet)
-def change_bet(given: Values, round_id: str) -> RoundView:
+def change_bet(given: Values, round_id: str) -> object:
     """Set a spot's stake."""
     betting.change(casino(), _ticket(given, round_id), spot(given), given["stake"])
-    return run(round_for_bettor, round_id)
+    return state_after(round_for_bettor, round_id)
 
 
 @routes.post("/rounds/<round_id>/bets/remove", betting.change, RoundState, BetRemoval)
-def remove_bet(given: Values, round_id: str) -> RoundView:
+def remove_bet(given: Values, round_id: str) -> object:
     """Take a bet away."""
     betting.change(casino(), _ticket(given, round_id), spot(given), 0)
-    return run(round_for_bettor, round_id)
+    return state_after(round_for_bettor, round_id)
 
 
 @routes.post("/rounds/<round_id>/bets/undo", betting.undo, RoundState, Ticket)
-def undo_bet(given: Values, round_id: str) -> RoundView:
+def undo_bet(given: Values, round_id: str) -> object:
     """Take back the caller's own latest request."""
     betting.undo(casino(), _ticket(given, round_id))
-    return run(round_for_bettor, round_id)
+    return state_after(round_for_bettor, round_id)
 
 
 @routes.post("/rounds/<round_id>/bets/repeat", betting.repeat, RoundState, Repeat)
-def repeat_bets(given: Values, round_id: str) -> RoundView:
+def repeat_bets(given: Values, round_id: str) -> object:
     """Lay the last round's bets again. A spot that has a bet is left alone."""
     betting.repeat(casino(), _ticket(given, round_id), given["seat"])
-    return run(round_for_bettor, round_id)
+    return state_after(round_for_bettor, round_id)
 
 
 class RefusedBet(Reply):

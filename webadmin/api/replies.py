@@ -1,9 +1,11 @@
 """How the API writes money, times and bytes."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from functools import cached_property, partial
 from typing import Any
 
-from marshmallow import INCLUDE, Schema, fields
+from marshmallow import INCLUDE, Schema, fields, missing
 
 from domain.clock import utc_text
 from domain.game.cards import RANKS, SUITS
@@ -11,6 +13,7 @@ from webadmin.schemas.fields import Face, Stake, many
 from webadmin.site.context import casino
 
 CARD_PATTERN = f"^[{RANKS}][{SUITS}]$"
+_AS_THEY_ARE: dict[type, type] = {fields.String: str, fields.Integer: int, fields.Boolean: bool}
 
 
 class Reply(Schema):
@@ -21,6 +24,34 @@ class Reply(Schema):
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
         field_obj.required = True
+
+    def dump(self, obj: Any, *, many: bool | None = None) -> Any:
+        """As the library's, which took a fifth of a bet's time. A reply has no hooks to call."""
+        if many or self.many or isinstance(obj, list):
+            return super().dump(obj, many=many)
+        read = obj.get if isinstance(obj, Mapping) else partial(getattr, obj)
+        dumped = {}
+        for name, field, is_plain, needs_no_change in self._plan:
+            value = read(name, missing) if is_plain else missing
+            if value is missing:
+                value = field.serialize(name, obj, self.get_attribute)
+            elif type(value) is not needs_no_change:
+                value = field._serialize(value, name, obj)
+            if value is not missing:
+                dumped[name] = value
+        return dumped
+
+    @cached_property
+    def _plan(self) -> list[tuple[str, fields.Field[Any], bool, type | None]]:
+        return [
+            (name, field, _is_plain(field), _AS_THEY_ARE.get(type(field)))
+            for name, field in self.dump_fields.items()
+        ]
+
+
+def _is_plain(field: fields.Field[Any]) -> bool:
+    """Whether its value is simply the one of the same name."""
+    return field.attribute is None and type(field).get_value is fields.Field.get_value
 
 
 class _Listing(Reply):

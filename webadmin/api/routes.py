@@ -13,6 +13,7 @@ import flask
 import flask_smorest
 from marshmallow import RAISE, Schema
 from werkzeug.exceptions import HTTPException
+from werkzeug.http import parse_dict_header
 
 from domain.application.access import Actor
 from domain.application.use_cases import may_use
@@ -78,7 +79,7 @@ class Endpoint:
 
         def view(given: Values, **url_parts: object) -> object:
             result = run(self.use_case, *url_parts.values(), **given)
-            return run(then, *url_parts.values()) if then else result
+            return state_after(then, *url_parts.values()) if then else result
 
         self._serve(view, name, summary)
 
@@ -116,6 +117,14 @@ class Endpoint:
             replies[status] = _stream_of(self.events)
         handler = guarded(blueprint.doc(**facts)(handler), self.use_case)
         blueprint.route(self.path, methods=[self.method], tags=[self.routes.subject])(handler)
+
+
+def state_after(query: Callable[..., object], *given: object) -> object:
+    """The reply to a command, unless its caller follows a stream and has asked for none."""
+    wishes = parse_dict_header(flask.request.headers.get("Prefer", "").lower())
+    if wishes.get("return") == "minimal":
+        return flask.Response(status=204, headers={"Preference-Applied": "return=minimal"})
+    return run(query, *given)
 
 
 def _stream_of(events: Mapping[str, Schema]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -16,6 +16,7 @@ from webadmin.service.logs import start_logging
 from webadmin.service.processes import (
     allow_many_files,
     collect_garbage_seldom,
+    stand_back,
     stop_signal,
     supervise,
     wait_for,
@@ -65,7 +66,7 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
             _warn_if_exposed(casino.installation, listener)
             say(f"Sabot is starting at {address_of(listener)}")
         checked.set()
-        running += [pool.submit(chore, casino, stop) for chore in _CHORES]
+        running += [pool.submit(_when_idle, chore, casino, stop) for chore in _CHORES]
         for task in running:
             task.add_done_callback(lambda _: stop.set())
         wait_for(stop)
@@ -124,6 +125,12 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
             finally:
                 stop.set()
     log.info("Stopped.")
+
+
+def _when_idle(chore: Callable[..., None], *given: object) -> None:
+    """Not in `web`, where a thread that is kept waiting could hold the interpreter's lock."""
+    stand_back()
+    chore(*given)
 
 
 def _keep_checkpoints(casino: "Casino", stop: threading.Event) -> None:

@@ -11,7 +11,7 @@ from domain.game.rules import Rules
 from domain.language import _
 from domain.model.book import Chair
 from domain.views.patrons.identities import Identity
-from domain.views.rounds.round_view import BetView, RoundView
+from domain.views.rounds.round_view import BetView, RoundView, SeatMoney
 from domain.views.tables.table_view import TableView
 
 _MOST_RULES = 256
@@ -63,6 +63,7 @@ class Boxes(tuple[Box, ...]):
     """One for each `Rules`. It is part of many fragments' keys, so it is hashed as an object."""
 
     rules: Rules
+    by_kind: dict[str, Box]
     __hash__ = object.__hash__
 
     def __eq__(self, other: object) -> bool:
@@ -74,15 +75,42 @@ class Seat(NamedTuple):
 
     name: str
     number: int
-    bets: tuple[BetView, ...]
-    owed: int
-    kept_minimum: int | None
-    sitters: tuple[tuple[int, Identity], ...]  # each with their slot
-    on_markers: int  # what is outstanding
-    rolling: tuple[int, ...]  # the slots that bet with rolling chips
+    bets: tuple[BetView, ...] = ()
+    owed: int = 0
+    kept_minimum: int | None = None
+    sitters: tuple[tuple[int, Identity], ...] = ()  # each with their slot
+    on_markers: int = 0  # what is outstanding
+    rolling: tuple[int, ...] = ()  # the slots that bet with rolling chips
 
-    def spots(self, boxes: Boxes) -> list[tuple[Box, tuple[BetView, ...]]]:
-        return [(box, tuple([bet for bet in self.bets if bet.kind == box.kind])) for box in boxes]
+    @property
+    def is_bare(self) -> bool:
+        """If so, it looks as that seat does at any table with these rules."""
+        return not any(self[2:])
+
+    @property
+    def staked(self) -> int:
+        return sum([bet.stake for bet in self.bets])
+
+    @property
+    def entered_by(self) -> list[str]:
+        """Anybody but the round's dealers."""
+        return list(dict.fromkeys([name for bet in self.bets for name in bet.entered_by]))
+
+    def spots(self, boxes: Boxes) -> list[tuple[Box, tuple[tuple[int, int], ...], bool]]:
+        """Each box, with the slots and stakes on it, and whether somebody else entered one."""
+        stakes: dict[str, tuple[tuple[int, int], ...]] = {}
+        for bet in self.bets:
+            stakes[bet.kind] = (*stakes.get(bet.kind, ()), (bet.slot, bet.stake))
+        by_others = {bet.kind for bet in self.bets if bet.entered_by}
+        return [(box, stakes.get(box.kind, ()), box.kind in by_others) for box in boxes]
+
+
+class Pile(NamedTuple):
+    """One patron's bets in a cell of the pay sheet."""
+
+    patron: SeatMoney
+    bets: list[BetView]
+    at_seat: int  # how many bets the cell has in all
 
 
 _boxes_by_rules: dict[int, Boxes] = {}  # each holds its rules, whose id is thus not used again
@@ -93,13 +121,15 @@ def boxes(rules: Rules) -> Boxes:
         if len(_boxes_by_rules) >= _MOST_RULES:
             _boxes_by_rules.clear()
         found = Boxes(_laid_out(rules))
-        found.rules = rules
+        found.rules, found.by_kind = rules, {box.kind: box for box in found}
         _boxes_by_rules[id(rules)] = found
     return found
 
 
 def seats(table: TableView, sitters: Mapping[Chair, Identity]) -> list[Seat]:
-    bets, limits = table.round.bets if table.round else (), table.limits
+    bets, limits, tray = table.round.bets if table.round else (), table.limits, table.tray
+    chairs = *tray.owed, *limits.kept, *sitters, *tray.programmes
+    in_use = {each.seat for each in (*bets, *tray.markers)} | {chair.seat for chair in chairs}
 
     def seat(number: int, name: str) -> Seat:
         minimums = (limits.kept_main(chair) for chair in limits.kept if chair.seat == name)
@@ -107,14 +137,29 @@ def seats(table: TableView, sitters: Mapping[Chair, Identity]) -> list[Seat]:
             name,
             number,
             tuple([bet for bet in bets if bet.seat == name]),
-            sum([owed for chair, owed in table.tray.owed.items() if chair.seat == name]),
+            sum([owed for chair, owed in tray.owed.items() if chair.seat == name]),
             next(filter(None, minimums), None),
             tuple([(chair.slot, who) for chair, who in sitters.items() if chair.seat == name]),
-            sum([marker.outstanding for marker in table.tray.markers if marker.seat == name]),
-            tuple([chair.slot for chair in table.tray.programmes if chair.seat == name]),
+            sum([marker.outstanding for marker in tray.markers if marker.seat == name]),
+            tuple([chair.slot for chair in tray.programmes if chair.seat == name]),
         )
 
-    return [seat(number, name) for number, name in enumerate(table.rules.seats, start=1)]
+    return [
+        seat(number, name) if name in in_use else Seat(name, number)
+        for number, name in enumerate(table.rules.seats, start=1)
+    ]
+
+
+def piles(round_: RoundView, lost: bool) -> dict[str, list[Pile]]:
+    """By seat: the bets that are taken, or else those that are paid or that push."""
+    by_seat: dict[str, list[tuple[SeatMoney, list[BetView]]]] = {}
+    for patron in round_.seats:
+        if bets := [bet for bet in patron.bets if ((bet.net or 0) < 0) is lost]:
+            by_seat.setdefault(patron.seat, []).append((patron, bets))
+    return {
+        seat: [Pile(*each, sum([len(bets) for _, bets in here])) for each in here]
+        for seat, here in by_seat.items()
+    }
 
 
 def staked(boxes: Boxes, round_: RoundView) -> dict[Side | None, int]:

@@ -1,6 +1,6 @@
-"""Parts of live screens that are drawn once and kept, since a card changes little of a screen.
+"""Small things that are drawn once and kept, since every table's screens have the same ones.
 
-    {{ kept(draw.scoreboard, roads, 30) }}     in place of     {{ draw.scoreboard(roads, 30) }}
+    {{ kept(cards.name_of, rank, suit) }}      in place of     {{ cards.name_of(rank, suit) }}
     {{ each_kept(bead, marks) }}               in place of a loop that calls `bead(mark)`
 
 The language and the arguments are the whole key, so those must be hashable, and the macro must
@@ -16,8 +16,8 @@ from markupsafe import Markup
 from domain.language import current_catalogue
 
 Macro = Callable[..., Markup]
-_MOST_KEPT = 8000  # a table's two screens show about eight that are its own
-_MOST_ITEMS_KEPT = 20_000
+_MOST_KEPT = 2000
+_MOST_ITEMS_KEPT = 12_000  # most of them the marks of roads
 
 
 def register(app: Flask) -> None:

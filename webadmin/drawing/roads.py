@@ -18,9 +18,6 @@ class Roads:
 
     results: Sequence[Result]
 
-    def __hash__(self) -> int:
-        return hash(tuple([result.winner for result in self.results]))
-
     def bead_plate(self, columns: int) -> list[Mark]:
         return _visible(roads.bead_plate(self.results), columns, spare=0)
 
@@ -35,13 +32,13 @@ class Roads:
 
     @property
     def counts(self) -> Mapping[str, int]:
-        """The shoe's `rounds`, `banker`, `player`, `tie`, `banker_pair` and `player_pair`."""
+        """In the order in which a display shows them."""
         wins = Counter(result.winner for result in self.results)
         return {
+            **{winner.value: wins[winner] for winner in (Winner.BANKER, Winner.PLAYER, Winner.TIE)},
+            "banker_pair": sum([result.banker_pair for result in self.results]),
+            "player_pair": sum([result.player_pair for result in self.results]),
             "rounds": len(self.results),
-            **{winner.value: wins[winner] for winner in Winner},
-            "banker_pair": sum(result.banker_pair for result in self.results),
-            "player_pair": sum(result.player_pair for result in self.results),
         }
 
 

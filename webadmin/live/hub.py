@@ -17,6 +17,7 @@ from webadmin.live.stream import Stream
 
 BEAT_SECONDS = 2.0
 _SHARES = 8  # streams are checked a share at a time, so that no check takes long
+_BEATS_BETWEEN_NOTES = 4
 _POLL_SECONDS = 0.004
 _HEARTBEAT_POLL_SECONDS = 0.25
 _COSTLY_POLL_SECONDS = 0.02
@@ -135,7 +136,7 @@ class Hub:
         due = self._share(next(self._note_turns))
         if at_work := {stream.access.secret for stream in due if stream.access.is_at_work()}:
             note_work(self._casino, at_work)
-        return BEAT_SECONDS / _SHARES
+        return _BEATS_BETWEEN_NOTES * BEAT_SECONDS / _SHARES
 
     def _share(self, turn: int) -> list[Stream]:
         with self._lock:

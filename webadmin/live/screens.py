@@ -18,6 +18,7 @@ from webadmin.live.stream import Access, Stream, event
 
 _BEAT = event("beat", b"ok")
 _LINE_END = re.compile("\r\n?")  # which would end a line of the event
+Render = Callable[[], str | list[str]]  # HTML, or its lines
 log = logging.getLogger(__name__)
 
 
@@ -42,7 +43,7 @@ class Drawing:
 
     key: Hashable
     table: str | None  # case-folded. None if any change may show in it.
-    render: Callable[[], str]
+    render: Render
     rest_seconds: float  # the least time between two renderings
     ignores: Set[str] = frozenset()  # the topics of events that cannot change it
     screens: tuple["Screen", ...] = ()
@@ -52,9 +53,9 @@ class Drawing:
 
     def draw(self) -> None:
         with self._drawing:
-            text, last = self.render(), self.edition
+            drawn, last = self.render(), self.edition
             self.rested_at = time.monotonic() + self.rest_seconds
-            lines = (_LINE_END.sub("\n", text) if "\r" in text else text).split("\n")
+            lines = _LINE_END.sub("\n", drawn).split("\n") if isinstance(drawn, str) else drawn
             if lines == last.lines:
                 return
             changes = None

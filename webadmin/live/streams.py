@@ -8,7 +8,7 @@ def stream(name: str) -> Response:
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Set
+from collections.abc import Hashable, Iterable, Iterator, Set
 from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import TypeVar, cast
@@ -17,10 +17,13 @@ from flask import Flask, Response, current_app, request
 from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import ServiceUnavailable
 
+from domain.application.tables.branding import Brand, shown_brand
+from domain.application.tables.shared_views import SharedViews
 from domain.language import _
+from domain.views.rounds.recent_rounds import RecentRound
 from domain.views.tables.table_view import TableView
 from webadmin.live.hub import Hub
-from webadmin.live.screens import Drawing, Screen
+from webadmin.live.screens import Drawing, Render, Screen
 from webadmin.live.stream import MOST_STREAMS_KEY, STREAM_KEY, Access, Stream, event
 from webadmin.site.language import reader_language, translated
 
@@ -42,14 +45,27 @@ def table(name: str) -> TableView:
 
 
 def tables(names: Iterable[str]) -> list[TableView]:
+    views = _views()
+    return [views.view(name) for name in names]
+
+
+def table_with_recent_rounds(name: str) -> tuple[TableView, list[RecentRound]]:
+    return _views().with_recent_rounds(name)
+
+
+def brand() -> Brand:
+    return hub().views.brand if _IN_STREAM.get() else shown_brand(current_app.extensions["casino"])
+
+
+def _views() -> SharedViews:
     shared = hub()
     if not _IN_STREAM.get():  # a page must show the command that came just before it
         shared.catch_up()
-    return [shared.views.view(name) for name in names]
+    return shared.views
 
 
 def stream(
-    render: Callable[[], str],
+    render: Render,
     table: str | None,
     access: Access,
     ended: str = SIGNED_OUT,

@@ -1,8 +1,9 @@
 """The dealer's console. It is drawn here, and sends its commands to the API."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from flask import Blueprint, Response, g, jsonify, render_template, request
+from flask import Blueprint, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from domain.application.access import Actor
@@ -14,8 +15,8 @@ from domain.errors import BadValue, SabotError
 from domain.views.tables.table_view import TableView
 from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
-from webadmin.drawing import felt
-from webadmin.drawing.roads import Roads
+from webadmin.drawing import console
+from webadmin.drawing.canvas import Canvas, Lines
 from webadmin.live import streams as live
 from webadmin.schemas.page_requests import from_form
 from webadmin.schemas.staff import Credentials
@@ -28,7 +29,8 @@ _LONGEST_LULL = timedelta(minutes=5)
 
 @blueprint.get("")
 def page(name: str) -> str:
-    content = _render(name)
+    permit(queries.recent)
+    content = "\n".join(_drawer(name)())
     return render_template(
         "console/page.html", table=live.table(name), content=content, currency=casino().currency
     )
@@ -39,7 +41,7 @@ def stream(name: str) -> Response:
     viewer, views, clock = actor(), live.hub().views, casino().clock
     access = while_signed_in(queries.recent, lambda: _is_dealing(viewer, views.view(name), clock()))
     live.table(name)  # refuses a table that does not exist
-    return live.stream(lambda: _render(name), name, access, shared_as="console")
+    return live.stream(_drawer(name), name, access, shared_as="console")
 
 
 @blueprint.post("/amount")
@@ -88,20 +90,20 @@ def _is_dealing(viewer: Actor, table: TableView, now: datetime) -> bool:
     return now - last_played < _LONGEST_LULL
 
 
-def _render(name: str) -> str:
-    g.recent = run(queries.recent, name, g.get("recent", ()))  # `g` lasts as long as a stream
-    table = live.table(name)
-    reader = protocol_of(table.settings.reader)
-    return render_template(
-        "console/live.html",
-        table=table,
-        viewer=actor().name,
-        recent=g.recent,
-        lately=casino().clock() - _LONGEST_LULL,
-        sitters=run(seating.sitters, name) if table.tray.seated else {},
-        currency=casino().currency,
-        boxes=felt.boxes(table.rules),
-        felt=felt,
-        roads=Roads(table.shoe.results if table.shoe else []),
-        reader_sees_cut_card=reader.gives_places and not table.manual_entry,
-    )
+def _drawer(name: str) -> Callable[[], Lines]:
+    canvas, viewer, house = Canvas(*console.TEMPLATES), actor(), casino()
+
+    def draw() -> Lines:
+        table, recent = live.table_with_recent_rounds(name)
+        scene = console.Scene(
+            table,
+            recent,
+            seating.sitters(house, viewer, name) if table.tray.seated else {},
+            viewer.name,
+            house.currency,
+            protocol_of(table.settings.reader).gives_places and not table.manual_entry,
+            lately=house.clock() - _LONGEST_LULL,
+        )
+        return canvas.draw(console.console, scene)
+
+    return draw

@@ -1,16 +1,15 @@
 """The patrons' display. Nobody signs in: its address is its secret."""
 
-from functools import partial
+from collections.abc import Callable
 
 from flask import Blueprint, Response, render_template
 
 from domain.application.staff.sessions import display_table
-from domain.application.tables.branding import shown_brand
 from domain.errors import NotFound
 from domain.language import _
 from domain.model.round_events import BetsChanged, TerminalTaken
-from webadmin.drawing import felt
-from webadmin.drawing.roads import Roads
+from webadmin.drawing import display
+from webadmin.drawing.canvas import Canvas, Lines
 from webadmin.live import streams as live
 from webadmin.site.context import access_by, casino
 
@@ -22,13 +21,14 @@ _BETS = {BetsChanged.TOPIC, TerminalTaken.TOPIC}  # a display shows none
 @blueprint.get("")
 def page(secret: str) -> str:
     name = _table_of(secret)
-    return render_template("display/page.html", name=name, secret=secret, content=_render(name))
+    content = "\n".join(_drawer(name)())
+    return render_template("display/page.html", name=name, secret=secret, content=content)
 
 
 @blueprint.get("/stream")
 def stream(secret: str) -> Response:
     name = _table_of(secret)
-    draw, access = partial(_render, name), access_by(secret)
+    draw, access = _drawer(name), access_by(secret)
     return live.stream(draw, name, access, _DEAD_LINK, shared_as="display", ignores=_BETS)
 
 
@@ -39,13 +39,6 @@ def _table_of(secret: str) -> str:
     return name
 
 
-def _render(name: str) -> str:
-    table = live.table(name)
-    return render_template(
-        "display/live.html",
-        table=table,
-        brand=shown_brand(casino()),
-        currency=casino().currency,
-        boxes=felt.boxes(table.rules),
-        roads=Roads(table.shoe.results if table.shoe else []),
-    )
+def _drawer(name: str) -> Callable[[], Lines]:
+    canvas, currency = Canvas(*display.TEMPLATES), casino().currency
+    return lambda: canvas.draw(display.display, live.table(name), live.brand(), currency)

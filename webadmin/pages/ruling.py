@@ -16,6 +16,8 @@ from domain.model.book import Spot
 from domain.model.ruling import Ruling
 from domain.views.rounds.round_view import Adjustment, RoundView
 from webadmin.drawing import felt
+from webadmin.drawing.canvas import Canvas
+from webadmin.drawing.hands import HANDS, hands
 from webadmin.live import streams as live
 from webadmin.schemas.api_requests import BadField, Parser
 from webadmin.schemas.rulings import Draft, ruling_of
@@ -91,6 +93,7 @@ def _render(round_: RoundView, has_approver: bool, **setting: bool) -> str:
     return render_template(
         "ruling/live.html",
         round=round_,
+        hands=Canvas(HANDS).draw(hands, round_),
         viewer=viewer,
         boxes=felt.boxes(round_.rules),
         **about_proposal,

@@ -15,7 +15,8 @@ _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
-_GC_THRESHOLDS = 2000, 5, 10_000
+_GC_THRESHOLDS = 400, 1, 100_000
+_LOWEST_PRIORITY = 19
 _WAITS = "SABOT_WAITS_FOR_PARENT"
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,15 @@ def collect_garbage_seldom() -> None:
     """
     gc.freeze()
     gc.set_threshold(*_GC_THRESHOLDS)
+
+
+def stand_back() -> None:
+    """Lets this thread have a processor only when cards and commands do not need it.
+
+    Elsewhere than on Linux, that would hold for the whole process, and for its later children.
+    """
+    if sys.platform == "linux":
+        os.nice(_LOWEST_PRIORITY)
 
 
 def wait_for(stop: threading.Event) -> None:

@@ -18,7 +18,7 @@ from flask import Flask, Response, has_request_context, request, session
 from jinja2 import Template
 from markupsafe import Markup, escape
 
-from domain.language import current_catalogue, day_text, showing_in
+from domain.language import Text, current_catalogue, day_text, showing_in
 from webadmin.site import catalogues, preferences
 from webadmin.site.catalogues import Language, Pair
 
@@ -114,7 +114,7 @@ def _filled_in(message: str, values: dict[str, object]) -> Markup:
         return html
     if values.get("day"):
         values["day"] = str(day_text(values["day"]))
-    if all(type(value) in (int, str, Markup) for value in values.values()):
+    if all(type(value) in (int, str, Text, Markup) for value in values.values()):
         safe = {name: v if type(v) is int else str(escape(v)) for name, v in values.items()}
         return Markup(str.format(html, **safe))
     return html.format(**values)

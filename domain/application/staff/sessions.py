@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -27,7 +27,8 @@ from domain.views.directory import get_by_name
 FAILURES_TO_LOCK = 5
 LOCK_MINUTES = 15
 _LOCK = timedelta(minutes=LOCK_MINUTES)
-_USE_NOTED_EVERY = timedelta(seconds=20)
+# Each note is a commit. A session lapses by it, where a token's is only shown.
+_SESSION_NOTED_EVERY, _TOKEN_NOTED_EVERY = timedelta(seconds=20), timedelta(minutes=10)
 log = logging.getLogger(__name__)
 
 
@@ -148,10 +149,13 @@ def display_table(casino: Casino, secret: str) -> str | None:
     return grant.subject if grant else None
 
 
-def note_use(casino: Casino, grants: list[Grant]) -> None:
-    """In one commit, and only of those whose use has not been noted lately."""
-    lately = casino.clock() - _USE_NOTED_EVERY
-    if not (grants := [grant for grant in grants if grant.used_at < lately]):
+def note_use(casino: Casino, grants: list[Grant], early: bool = False) -> None:
+    """In one commit, and only of those whose use has not been noted lately.
+
+    To note many `early` spares their next requests a commit each.
+    """
+    now = casino.clock() + early * _SESSION_NOTED_EVERY / 2
+    if not (grants := [grant for grant in grants if _is_due_a_note(grant, now)]):
         return
     try:
         with casino.unchecked() as context:
@@ -160,6 +164,11 @@ def note_use(casino: Casino, grants: list[Grant]) -> None:
     except StoreUnavailable as error:
         # Screens must still be able to say that the database takes no writes.
         log.warning("Could not note the use of a %s: %s", grants[0].kind, error)
+
+
+def _is_due_a_note(grant: Grant, now: datetime) -> bool:
+    is_used_token = grant.kind is GrantKind.TOKEN and grant.used_at > grant.created_at
+    return now - grant.used_at > (_TOKEN_NOTED_EVERY if is_used_token else _SESSION_NOTED_EVERY)
 
 
 @cache

@@ -32,4 +32,4 @@ def note_work(casino: Casino, secrets: Collection[str]) -> None:
     """Puts off the idle sign-out of these sessions, unless they have lapsed already."""
     with casino.store.read() as cache:
         grants = [g for g in grants_for(cache.sql, secrets).values() if user_of(casino, cache, g)]
-    note_use(casino, grants)
+    note_use(casino, grants, early=True)

@@ -6,6 +6,8 @@ Nobody's permission is asked, since a display has no user. A page runs its own q
 import threading
 
 from domain.application.casino import Casino
+from domain.store.brand_row import Brand, read_brand
+from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
 from domain.views.tables.changes import Changes
 from domain.views.tables.table_view import TableView, table_view
 
@@ -17,7 +19,9 @@ class SharedViews:
         self._casino = casino
         self._changes = Changes()
         self._views: dict[str, TableView] = {}
-        self._viewing = threading.Lock()  # over the two above
+        self._recent: dict[str, list[RecentRound]] = {}  # of the tables that have had a console
+        self._viewing = threading.Lock()  # over the three above
+        self.brand = Brand()  # as it was when the heartbeats were last read
 
     @property
     def position(self) -> int:
@@ -25,12 +29,24 @@ class SharedViews:
         return self._changes.position
 
     def view(self, table: str) -> TableView:
+        with self._viewing:
+            return self._views.get(table.casefold()) or self._look_at(table)
+
+    def with_recent_rounds(self, table: str) -> tuple[TableView, list[RecentRound]]:
         key = table.casefold()
         with self._viewing:
-            if key not in self._views:
-                with self._casino.store.read() as cache:
-                    self._views[key] = table_view(cache, table, self._casino.clock())
-            return self._views[key]
+            if key not in self._views or key not in self._recent:
+                self._look_at(table, with_recent=True)
+            return self._views[key], self._recent[key]
+
+    def _look_at(self, table: str, with_recent: bool = False) -> TableView:
+        key = table.casefold()
+        with self._casino.store.read() as cache:
+            view = table_view(cache, table, self._casino.clock())
+            if with_recent or key in self._recent:
+                self._recent[key] = recent_rounds(cache, table, self._recent.get(key, ()))
+        self._views[key] = view
+        return view
 
     def catch_up(self, heartbeats: bool) -> dict[str, set[str]] | None:
         """Returns the topics of what changed, by table, or None if any table may have."""
@@ -40,10 +56,14 @@ class SharedViews:
             stirred = self._changes.in_heartbeats(sql, now) if heartbeats else set()
             for table in stirred:
                 self._views.pop(table, None)
-            changed = self._changes.in_log(sql)
+            changed, brand = self._changes.in_log(sql), self.brand
             for table in list(self._views) if changed is None else changed:
                 self._views.pop(table, None)
-        return None if changed is None else changed | {table: {_HEARTBEAT} for table in stirred}
+            if heartbeats:
+                self.brand = read_brand(sql)
+            if changed is None or brand != self.brand:
+                return None
+        return changed | {table: {_HEARTBEAT} for table in stirred}
 
     def forget(self) -> None:
         with self._viewing:

@@ -1,8 +1,8 @@
 """The last few finished rounds of a table: those that its dealer may still have to put right."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from domain.model.shoe import Shoe
 from domain.model.situation import Situation
@@ -14,8 +14,7 @@ from domain.views.rounds.round_view import RoundView, round_view
 _ROUNDS_LOOKED_AT = 8
 
 
-@dataclass(frozen=True, slots=True)
-class RecentRound:
+class RecentRound(NamedTuple):
     round: RoundView
     # The shoe has gone on by itself, with a burn or at most one hand, so the dealer may still be
     # paying this one.
@@ -27,7 +26,7 @@ def recent_rounds(
     cache: AggregateCache, table_name: str, earlier: Iterable[RecentRound] = ()
 ) -> list[RecentRound]:
     """Newest first. The views of an `earlier` answer are used again where they still hold."""
-    known = {(each.round.id, each.version): each.round for each in earlier}
+    known = {(each.round.shoe, each.round.number, each.version): each.round for each in earlier}
     table = get_by_name(cache, Table, table_name)
     recent: list[RecentRound] = []
     following, only_strays = None, True
@@ -38,7 +37,7 @@ def recent_rounds(
             left = round_.shoe != table.shoe and _dealer_began_shoe(cache, table)
             in_hand = only_strays and len(recent) <= 1 and not (left or round_.debts)
             interrupted = had_money and overtaken and in_hand
-            view = known.get((str(round_.id), round_.version)) or round_view(round_)
+            view = known.get((round_.shoe, round_.number, round_.version)) or round_view(round_)
             recent.append(RecentRound(view, interrupted, round_.version))
         following = round_
         only_strays &= bool(round_.dealer) and not (round_.opened_by or round_.book.stakes)

@@ -4,9 +4,8 @@ import json
 from datetime import datetime
 
 from domain.model import patron
-from domain.model.situation import HEARTBEAT_LIFE
-from domain.store.database import Connection
-from domain.store.feeds import read_heartbeats
+from domain.store.database import Connection, Row
+from domain.store.feeds import read_health
 from domain.store.histories import first_event, newest_events
 
 _LONGEST_LOOK = 2000
@@ -41,7 +40,7 @@ class Changes:
     def __init__(self) -> None:
         self.position = 0
         self._index = TableIndex()
-        self._heartbeats: dict[str, tuple[bool, str | None]] = {}
+        self._health: set[Row] = set()
 
     def in_log(self, sql: Connection) -> dict[str, set[str]] | None:
         """The topics of each table's events. None when there was too much to tell."""
@@ -57,9 +56,5 @@ class Changes:
 
     def in_heartbeats(self, sql: Connection, now: datetime) -> set[str]:
         """A floor that dies writes no event: its tables change by the mere passing of time."""
-        heartbeats = {
-            name.casefold(): (abs(now - beat.at) <= HEARTBEAT_LIFE, beat.problem)
-            for name, beat in read_heartbeats(sql).items()
-        }
-        before, self._heartbeats = self._heartbeats, heartbeats
-        return {name for name, _ in before.items() ^ heartbeats.items()}
+        before, self._health = self._health, set(read_health(sql, now))
+        return {name.casefold() for name, *_ in before ^ self._health}

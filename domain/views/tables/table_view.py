@@ -75,7 +75,8 @@ class TableView:
 def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     table = get_by_name(cache, Table, name)
     situation = Situation(cache, table)
-    round_, obstacle = situation.round, situation.betting_obstacle(now)
+    round_, link = situation.round, situation.link(now)
+    obstacle = situation.betting_obstacle(now, link)
     playing = round_ if round_ and not round_.is_closed else None
     counts, kinds = count_open(cache.sql, table.name), [AlertKind.PROPOSAL, AlertKind.CALL]
     alerts = open_alerts(cache.sql, table.name, kinds=kinds) if counts.open else []
@@ -91,7 +92,7 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         limits=limits_view(table, playing.rules if playing else None),
         dealer=table.dealer.now,
         manual_entry=bool(table.manual_entry.now),
-        link=situation.link(now),
+        link=link,
         shoe=_shoe_view(situation.shoe, round_) if situation.shoe else None,
         round=round_view(round_) if round_ else None,
         prompt=prompt_for(situation, obstacle),

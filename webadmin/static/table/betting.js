@@ -4,7 +4,7 @@
 import { _ } from "../language.js";
 import { ask, explain } from "./dialogs.js";
 import { tell, withdraw, withdrawAll, withdrawOffers } from "./messages.js";
-import { command, newKey, post, replyOf } from "./requests.js";
+import { command, newKey, NO_REPLY, post, replyOf } from "./requests.js";
 
 const PATRONS_PER_SEAT = 3;
 const hand = { chip: null, exact: null, removing: false, slot: 1, seat: null, pointed: false };
@@ -55,7 +55,7 @@ async function bet(button, path, wish) {
   // A refusal stands until its own spot or button succeeds. A bet elsewhere puts nothing right.
   const topic = `${button.id} ${wish.slot ?? ""}`;
   const send = async (signed) => {
-    await command(url, { ...body, ...signed });
+    await command(url, { ...body, ...signed }, NO_REPLY);
     withdraw(topic);
   };
   // An approval covers the stakes in the refusal that it answers. If they have changed, it is asked for anew.

@@ -8,7 +8,7 @@ import { isTyping, typeOnPad } from "./card-pad.js";
 import { ask, closeDialogs, explain, open } from "./dialogs.js";
 import { tell, withdraw, withdrawAll } from "./messages.js";
 import { moneyActions, swiped } from "./money.js";
-import { command, post, Refusal, replyOf } from "./requests.js";
+import { command, NO_REPLY, post, Refusal, replyOf } from "./requests.js";
 import { rulingScreen } from "./ruling.js";
 import { watchSwipes } from "./swipe.js";
 import { watchTaps } from "./taps.js";
@@ -19,10 +19,10 @@ const SHOWN_WAIT_MS = 5000;
 const screen = document.getElementById("console");
 const rulingDialog = document.getElementById("ruling-dialog");
 const table = `/tables/${encodeURIComponent(screen.dataset.table)}`;
-const atTable = (deed, body) => command(`${table}/${deed}`, body);
+const atTable = (deed, body) => command(`${table}/${deed}`, body, NO_REPLY);
 const state = () => document.getElementById("state")?.dataset ?? {};
 const duePlace = () => state().place;
-const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`, body);
+const inRound = (deed, body, id = roundId()) => command(`/rounds/${id}/${deed}`, body, NO_REPLY);
 
 const actions = {
   ...bettingActions,
@@ -87,7 +87,7 @@ function newShoe() {
   }
   ask("ask-batch", async (answers) => {
     const begun = Boolean(document.getElementById("do-name-shoe"));
-    const { shoe } = await atTable("new-shoe", answers);
+    const { shoe } = await command(`${table}/new-shoe`, answers);
     attempt(() => holdKeys(untilShown(() => state().shoe === `${shoe.number} ${shoe.batch}`)));
     if (!begun) screen.dispatchEvent(new CustomEvent("sabot:new-shoe", { bubbles: true }));
   });

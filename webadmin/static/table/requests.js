@@ -24,12 +24,12 @@ export function newKey() {
 }
 
 /** One try. `body` is a plain object, or a form's URLSearchParams. */
-export function post(url, body = {}) {
+export function post(url, body = {}, headers = {}) {
   const isForm = body instanceof URLSearchParams;
   const token = document.querySelector("meta[name=csrf-token]").content;
   return fetch(url, {
     method: "POST",
-    headers: { "X-CSRFToken": token, ...(isForm ? {} : { "Content-Type": "application/json" }) },
+    headers: { ...headers, "X-CSRFToken": token, ...(isForm ? {} : { "Content-Type": "application/json" }) },
     body: isForm ? body : JSON.stringify(body),
     signal: AbortSignal.timeout(REPLY_WAIT_MS),
   });
@@ -46,25 +46,28 @@ export async function replyOf(response) {
   throw new Refusal(reply.error ?? { code: "failed", message: _("The server answered {status}.", { status: response.status }) });
 }
 
+/** For a command whose effect the stream will show, so that the server is spared describing it. */
+export const NO_REPLY = { Prefer: "return=minimal" };
+
 /** Resolves once the command is stored, and rejects with a Refusal otherwise. */
-export function command(path, body) {
+export function command(path, body, headers) {
   if (waiting >= MOST_WAITING) {
     return Promise.reject(new Refusal({ code: "busy", message: _("Too many taps are waiting. That one was not sent.") }));
   }
   waiting += 1;
   const deadline = performance.now() + PATIENCE_MS;
-  const sent = last.then(() => deliver(`/api/v1${path}`, body, deadline));
+  const sent = last.then(() => deliver(`/api/v1${path}`, body, headers, deadline));
   const done = () => (waiting -= 1);
   last = sent.then(done, done);
   return sent;
 }
 
 // The body is the same every time, key and all, so a request whose reply was lost counts once.
-async function deliver(url, body, deadline) {
+async function deliver(url, body, headers, deadline) {
   let cause = _("The server did not answer.");
   while (performance.now() < deadline) {
     try {
-      const response = await post(url, body);
+      const response = await post(url, body, headers);
       if (response.status < 502) return await replyOf(response);
       cause = _("The server or its database is not available.");
     } catch (error) {

@@ -1,0 +1,78 @@
+"""A table's screen as a list of parts, since a card or a bet changes few of them.
+
+A part is a macro and its values, and is drawn as one line of HTML. The stream then sends only the
+lines that are new. A macro must depend on nothing but its values and the language, so it asks
+neither who nor when.
+"""
+
+import re
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Concatenate, ParamSpec
+
+from flask import current_app
+from jinja2.runtime import Macro
+from markupsafe import Markup
+
+from domain.language import current_catalogue, showing_in
+from webadmin.site.language import reader_language
+
+P = ParamSpec("P")
+Lines = list[str]
+
+_MOST_SHARED = 4000  # a language needs about 600, and each set of rules 40 more
+_HOLE = re.compile(r"<hole (\w+)>")  # no value can pass for one, since values are escaped
+
+
+class Canvas:
+    """For one screen, in its reader's language. Its parts are the macros of `templates`."""
+
+    def __init__(self, *templates: str) -> None:
+        modules = (vars(current_app.jinja_env.get_template(name).module) for name in templates)
+        self._macros = {name: m for each in modules for name, m in each.items() if type(m) is Macro}
+        self._catalogue = reader_language().catalogue
+        self._before: dict[Hashable, tuple[tuple[object, ...], str]] = {}
+        self._now = self._before
+
+    def draw(
+        self, lay_out: Callable[Concatenate["Canvas", P], Lines], *given: P.args, **named: P.kwargs
+    ) -> Lines:
+        self._before, self._now = self._now, {}
+        with showing_in(self._catalogue):
+            return lay_out(self, *given, **named)
+
+    def own(self, macro: str, *values: object, key: Hashable = None) -> str:
+        """A part that is this table's alone. It is drawn again when its values differ.
+
+        `key` tells apart the parts that have the same macro.
+        """
+        part = self._before.get(place := (macro, key))
+        if part is None or part[0] != values:
+            part = values, _as_line(self._macros[macro](*values))
+        self._now[place] = part
+        return part[1]
+
+    def shared(self, macro: str, *values: Hashable) -> str:
+        """A part that is the same at many tables, such as a card. It is drawn once for all."""
+        return _pieces(current_catalogue(), self._macros[macro], (), *values)[0]
+
+    def around(self, macro: str, *values: Hashable, **inside: Lines) -> Lines:
+        """A shared part that holds others. Each keyword is one more of the macro's arguments."""
+        pieces = _pieces(current_catalogue(), self._macros[macro], tuple(inside), *values)
+        lines = [pieces[0]]
+        for at in range(1, len(pieces), 2):
+            lines += inside[pieces[at]]
+            lines.append(pieces[at + 1])
+        return lines
+
+
+@lru_cache(_MOST_SHARED, typed=True)
+def _pieces(_language: object, macro: Macro, holes: tuple[str, ...], *values: Hashable) -> Lines:
+    """Its HTML, and between each two pieces of that the name of a hole."""
+    marked = {name: Markup("<hole {}>").format(name) for name in holes}
+    return _HOLE.split(_as_line(macro(*values, **marked)))
+
+
+def _as_line(html: str) -> str:
+    """Not through `Markup`'s own methods, which would make a `Markup` of every line."""
+    return " ".join(map(str.strip, str.splitlines(html)))

@@ -1,0 +1,206 @@
+"""The parts of the dealer's console: which of them stand, and with what values."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.game.money import Currency
+from domain.model.book import Chair
+from domain.views.patrons.identities import Identity
+from domain.views.rounds.recent_rounds import RecentRound
+from domain.views.rounds.round_view import RoundView
+from domain.views.tables.prompt import Step
+from domain.views.tables.table_view import TableView
+from webadmin.drawing import console_prompt, felt
+from webadmin.drawing.canvas import Canvas, Lines
+from webadmin.drawing.hands import HANDS, hands
+from webadmin.drawing.roads import Roads
+
+TEMPLATES = HANDS, *(f"console/{name}.html" for name in ("live", "spots", "standing", "keys"))
+_LATEST_RESULTS = 14
+
+
+class Scene(NamedTuple):
+    """All that a console shows."""
+
+    table: TableView
+    recent: list[RecentRound]
+    sitters: Mapping[Chair, Identity]
+    viewer: str
+    currency: Currency
+    reader_sees_cut_card: bool
+    lately: datetime  # a proposal that was declined before this is no longer news
+
+
+def console(canvas: Canvas, scene: Scene) -> Lines:
+    parts = _Parts(canvas, scene)
+    return canvas.around(
+        "screen",
+        bar=parts.bar(),
+        stage=parts.stage(),
+        table_top=parts.table_top(),
+        notes=parts.notes(),
+        tools=parts.tools(),
+        next_step=parts.next_step(),
+        dialogs=parts.dialogs(),
+    )
+
+
+class _Parts:
+    def __init__(self, canvas: Canvas, scene: Scene) -> None:
+        self.own, self.shared, self.canvas = canvas.own, canvas.shared, canvas
+        self.scene, self.table, self.currency = scene, scene.table, scene.currency
+        self.round, self.shoe = scene.table.round, scene.table.shoe
+        self.boxes = felt.boxes(scene.table.rules)
+        self.results = self.shoe.results if self.shoe else []
+        self.is_mine = scene.table.dealer == scene.viewer
+        self.is_betting = self.is_mine and scene.table.takes_bets
+        self.paying = _round_to_pay(scene)
+        self.is_counted = _is_counted(scene.table, self.paying)
+
+    def bar(self) -> Lines:
+        table, round_, shoe, recent = self.table, self.round, self.shoe, self.scene.recent
+        coming = felt.boxes(table.limits.coming) if table.limits.are_changing else None
+        sees_cut_card = self.scene.reader_sees_cut_card or (shoe and shoe.cut_card_out)
+        asks_for_cut_card = self.is_mine and round_ is not None and not sees_cut_card
+        state = round_ and round_.id, round_ and round_.takes_bets, recent and recent[0].round.id
+        buttons = self.scene.viewer, self.is_mine, asks_for_cut_card, table.supervisor_called
+        return [
+            self.own("state", *state, shoe and (shoe.number, shoe.batch), table.prompt.place),
+            *self.canvas.around(
+                "bar",
+                shoe is not None and shoe.cut_card_out,
+                shoe is not None and shoe.is_finished,
+                table.link.state,
+                str(table.link.text),
+                title=[self.own("title", table.name)],
+                facts=[
+                    self.own("numbers", shoe and shoe.number, round_ and round_.number),
+                    self.shared("cards_left", shoe.cards_left, shoe.start_recorded) if shoe else "",
+                ],
+                limits=[self.shared("limits_now", self.boxes, coming)],
+                buttons=[self.own("bar_buttons", *buttons)],
+            ),
+        ]
+
+    def stage(self) -> Lines:
+        table, round_, shoe = self.table, self.round, self.shoe
+        said = console_prompt.prompt(table, self.is_mine, self.is_counted)
+        closes_at = said.closes_at
+        countdown = [self.own("countdown", closes_at)] if closes_at else []
+        prompt = self.canvas.around("prompt", *said[:3], countdown=countdown)
+        if shoe and shoe.burned and not round_:
+            is_turned = table.rules.burn == "turned_card"
+            return [*prompt, self.own("burn", shoe.burned, is_turned, shoe.turned_card)]
+        due = table.prompt.place if table.prompt.step is Step.CARD else None
+        return prompt + hands(self.canvas, round_, due)
+
+    def table_top(self) -> Lines:
+        table, round_, step = self.table, self.round, self.table.prompt.step
+        is_keying_burn = step is Step.KEY_BURN or (step is Step.BURN and table.manual_entry)
+        if self.is_mine and (is_keying_burn or (table.manual_entry and step is Step.CARD)):
+            return [self.shared("manual_entry", is_keying_burn, table.prompt.place)]
+        if round_ and round_.holds:
+            return [self.own("held", round_, self.currency)]
+        if not table.settings.keyed:
+            return [self.own("unkeyed", Roads(self.results), table.rules.seats, self.scene.sitters)]
+        if self.paying:
+            piles = felt.piles(self.paying, lost=True), felt.piles(self.paying, lost=False)
+            values = self.paying, *piles, table, self.is_counted, self.boxes, self.currency
+            return [self.own("pay_sheet", *values)]
+        if round_ and round_.closed_at:
+            return [self.own("roads", Roads(self.results))]
+        return self.canvas.around("seats", self.is_betting, each=self._seats())
+
+    def _seats(self) -> Lines:
+        values = self.boxes, self.currency, self.is_betting, self.table.can_repeat
+        return [
+            self.shared("seat", seat, *values)
+            if seat.is_bare
+            else self.own("seat", seat, *values, key=seat.number)
+            for seat in felt.seats(self.table, self.scene.sitters)
+        ]
+
+    def notes(self) -> Lines:
+        table, tray, shoe, scene = self.table, self.table.tray, self.shoe, self.scene
+        declined = [
+            each.round
+            for each in scene.recent
+            if (answer := each.round.declined)
+            and answer.author == scene.viewer
+            and answer.at > scene.lately
+            and not each.round.proposal
+        ]
+        calls = self.round, table.awaiting_ruling, declined, table.owing
+        has_calls = any(calls[1:]) or (self.round and self.round.extras)
+        slip = tray.pending_slips[0].number if tray.pending_slips else None
+        owed = sum(tray.owed.values()) if tray.owed else None
+        on_markers = tray.markers_outstanding if tray.markers else None
+        money = owed, on_markers, slip, tray.is_open, tray.is_closed, shoe and shoe.is_finished
+        return [
+            self._totals(),
+            self.shared("message"),
+            self.own("last_results", self.results[-_LATEST_RESULTS:]),
+            self.own("calls", *calls) if has_calls else "",
+            self.own("money_buttons", *money, self.is_mine, self.currency),
+        ]
+
+    def _totals(self) -> str:
+        round_ = self.paying or self.round
+        if round_ is None:
+            return self.shared("totals")
+        is_corrected = bool(round_.adjustments or round_.debts)
+        moves = staked = None
+        if round_.seats:
+            moves = sum(seat.take for seat in round_.seats), sum(seat.pay for seat in round_.seats)
+        elif round_.bets:
+            staked = tuple(felt.staked(self.boxes, round_).values())
+        earlier = None if self.round and round_.id == self.round.id else round_.number
+        terminals = round_.terminals if round_.terminal_bets else None
+        return self.own("totals", self.currency, earlier, is_corrected, moves, staked, terminals)
+
+    def tools(self) -> Lines:
+        if not self.table.settings.keyed:
+            return [self.shared("calculator")]
+        values = self.boxes, self.currency, self.is_betting, self.table.can_repeat
+        return [self.shared("betting_tools", *values)]
+
+    def next_step(self) -> Lines:
+        buttons = console_prompt.next_steps(self.table, self.is_mine)
+        return [self.shared("step", button) for button in buttons]
+
+    def dialogs(self) -> Lines:
+        table, round_, shoe, recent = self.table, self.round, self.shoe, self.scene.recent
+        menu = (
+            *(table.name, self.is_mine, shoe and shoe.batch),
+            *(round_ is not None, round_ is not None and not round_.closed_at, bool(recent)),
+            *(table.manual_entry, self.scene.reader_sees_cut_card, shoe and shoe.cut_card_out),
+        )
+        this_shoe = shoe and shoe.number
+        rounds = [
+            self.own("recent_round", each.round, this_shoe, self.currency, key=each.round.id)
+            for each in recent
+            if each.round.actions
+        ]
+        return [
+            self.own("menu", *menu),
+            *self.canvas.around("recent", bool(rounds), rounds=rounds),
+            self.shared("key_help", self.boxes, table.settings.keyed),
+        ]
+
+
+def _round_to_pay(scene: Scene) -> RoundView | None:
+    """Whose pay sheet stands. It is an earlier one if the shoe went on before the dealer did."""
+    round_ = scene.table.round
+    if round_ and round_.holds:
+        return None
+    if round_ and round_.closed_at and (round_.bets or round_.adjustments):
+        return round_
+    return next((each.round for each in scene.recent if each.interrupted), None)
+
+
+def _is_counted(table: TableView, round_: RoundView | None) -> bool:
+    """Whether a count has covered its chips, perhaps on another day and with another dealer."""
+    if not (round_ and round_.closed_at and table.tray.since):
+        return False
+    return round_.closed_at < table.tray.since and not (round_.adjustments or round_.debts)

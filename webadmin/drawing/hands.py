@@ -1,0 +1,25 @@
+"""Both hands of a round, as the console, the display and the ruling screen show them."""
+
+from domain.game.drawing import PLACES_OF, Place
+from domain.views.rounds.round_view import RoundView
+from webadmin.drawing.canvas import Canvas, Lines
+
+HANDS = "parts/hands.html"
+
+
+def hands(canvas: Canvas, round_: RoundView | None, due: Place | None = None) -> Lines:
+    """`due` is the place of the next card. The canvas needs the template `HANDS`."""
+    dealt, totals = (round_.cards, round_.totals) if round_ else ({}, {})
+    winner = round_.outcome.winner if round_ and round_.outcome else None
+    is_held = bool(round_ and round_.holds)
+    sides: Lines = []
+    for side, places in PLACES_OF.items():
+        cards = []
+        for place in places:
+            is_third = place is places[-1]
+            if card := dealt.get(place):
+                cards.append(canvas.shared("dealt", card, is_held, is_third))
+            elif place is due or not is_third:
+                cards.append(canvas.shared("vacant", place is due, is_third))
+        sides += canvas.around("hand", side, totals.get(side), winner, held=cards)
+    return canvas.around("facing", sides=sides)
