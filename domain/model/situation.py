@@ -104,11 +104,14 @@ class Situation:
         return rounds
 
     def rounds_backwards(self) -> Iterator[Round]:
+        return (self.aggregates.get(Round, identity) for identity in self.round_ids_backwards())
+
+    def round_ids_backwards(self) -> Iterator[UUID]:
         """From the latest, through this shoe and the one before."""
         name, latest = self.table.name, self.table.shoe
         for shoe in range(latest, max(0, latest - 2), -1):
             for number in range(self.aggregates.get(Shoe, Shoe.id_of(name, shoe)).rounds, 0, -1):
-                yield self.aggregates.get(Round, Round.id_of(name, shoe, number))
+                yield Round.id_of(name, shoe, number)
 
     def waiting_extras(self) -> list[tuple[Round, int]]:
         return [(r, index) for r in self.since_last_hand() for index in r.deal.waiting_extras]

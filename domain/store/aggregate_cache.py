@@ -22,6 +22,7 @@ from domain.store.recorder import ChainRecorder, SnapshotRecorder, rows_after
 A = TypeVar("A", bound=Aggregate)
 
 CACHED_AGGREGATES = 1500
+CACHED_FOR_A_TABLE = 6  # itself, its dealer, shoe and tray, and its latest two rounds
 _LONGEST_CATCH_UP = 5000
 
 

@@ -10,13 +10,12 @@ from contextlib import AbstractContextManager, contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
 from domain.language import _
-from domain.store.aggregate_cache import AggregateCache
+from domain.store.aggregate_cache import CACHED_FOR_A_TABLE, AggregateCache
 from domain.store.database import STORED_EVENTS, Connection, Database, Session
 from domain.store.transaction import Projection, Transaction
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
-_CACHED_FOR_SCREENS = 15  # for each table: a console draws on a dozen aggregates
 _BATCH_FAILED = _("A command in this batch failed.")
 
 
@@ -29,7 +28,7 @@ class _Writer(Transaction):
 
 class _Reader(AggregateCache):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, for_a_table=_CACHED_FOR_SCREENS)
+        super().__init__(session, for_a_table=CACHED_FOR_A_TABLE)
         self.session = session
 
 

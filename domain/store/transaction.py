@@ -8,13 +8,11 @@ from eventsourcing.domain import CanMutateAggregate
 
 from domain.model.base import Aggregate
 from domain.model.situation import Heartbeat
-from domain.store.aggregate_cache import A, AggregateCache
+from domain.store.aggregate_cache import CACHED_FOR_A_TABLE, A, AggregateCache
 from domain.store.clock_row import ClockRow
 from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges
 from domain.store.statements import Statement
-
-_CACHED_FOR_A_TABLE = 7  # itself, its dealer, shoe and tray, and its latest rounds
 
 
 class Projection(NamedTuple):
@@ -54,7 +52,7 @@ class Transaction(AggregateCache):
     """
 
     def __init__(self, connection: Connection, projection: Projection) -> None:
-        super().__init__(connection, for_a_table=_CACHED_FOR_A_TABLE)
+        super().__init__(connection, for_a_table=CACHED_FOR_A_TABLE)
         self.sql = _FlushingConnection(connection, self._flush)
         self.feeds = FeedChanges(connection)
         self.clock = ClockRow(connection)

@@ -136,7 +136,8 @@ class LiveFloor:
                 resident.append(server.resident_mb())
                 await asyncio.sleep(1)
             now = _processor_seconds(server)
-            cores = {name: (now[name] - used[name]) / (time.perf_counter() - start) for name in now}
+            took = time.perf_counter() - start
+            cores = {name: (now[name] - used.get(name, 0)) / took for name in now}
             streamed = sum(watcher.bytes for watcher in watchers) - streamed
             export.cancel()
             await asyncio.wait(plays)

@@ -21,6 +21,7 @@ class _Watcher:
         self._path, self._header = path, header
         self._awaited = None  # how many cards it should show, and who waits for that
         self._unfinished = b""
+        self._listening = None
 
     async def watch(self, port):
         self._unfinished = b""
@@ -33,7 +34,13 @@ class _Watcher:
         self._tell(time.perf_counter())
         return self._awaited[1]
 
+    async def _next_chunk(self):
+        self._listening = asyncio.Event()
+        await self._listening.wait()
+
     def _take(self, chunk, at):
+        if self._listening:
+            self._listening.set()
         self.bytes += len(chunk)
         *events, self._unfinished = (self._unfinished + chunk).split(b"\n\n")
         for event in events:
@@ -48,8 +55,14 @@ class _Watcher:
 class Screen(_Watcher):
     @property
     def round_id(self):
-        """Of a console."""
+        """Of a console. It is empty before a shoe's first round."""
         return _ROUND.search("".join(self._lines))[1]
+
+    async def round_after(self, earlier):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while (shown := self.round_id) in ("", earlier):
+                await self._next_chunk()
+        return shown
 
     def _read(self, event):
         name, _, data = event.partition(b"\ndata: ")

@@ -72,15 +72,17 @@ class LiveTable:
         if burn := self._burn_if_due():
             self.outlet.send(burn)
             await asyncio.sleep(max(1, seconds / 10))
+        last_round = self.watchers[0].round_id
         await self._command(f"/tables/{self.name}/next-round")
-        await self._shown(0)
-        url, bets = f"/rounds/{self.watchers[0].round_id}", self._patrons.bets()
+        url = f"/rounds/{await self.watchers[0].round_after(last_round)}"
+        bets = self._patrons.bets()
         for key, (spot, stake) in enumerate(bets):
             await pause(0.3 / len(bets))
             where = {"seat": spot.seat, "kind": spot.kind, "slot": spot.slot}
             amount = f"{stake // 100}.{stake % 100:02}"
             await self._command(f"{url}/bets", key=str(key), stake=amount, **where)
         await self._command(f"{url}/close-betting")
+        await self._shown(0)
         while True:
             await pause(0.08)
             frames = self._shoe.draw()

@@ -4,7 +4,7 @@ import os
 import socket
 import subprocess
 import time
-from functools import cached_property
+from contextlib import suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -48,7 +48,7 @@ class Serving:
             connection.close()
 
     def resident_mb(self):
-        """Of all three processes. Pages that they share are counted in each. Linux only."""
+        """Of all its processes. Pages that they share are counted in each. Linux only."""
         return sum(_resident_mb(pid) for pid in self._family.values())
 
     def processor_seconds(self):
@@ -58,13 +58,12 @@ class Serving:
         self._process.terminate()
         self._process.wait(_PATIENCE_SECONDS)
 
-    @cached_property
+    @property
     def _family(self):
-        lists = Path(f"/proc/{self._process.pid}/task").glob("*/children")
-        children = [int(pid) for each in lists for pid in each.read_text().split()]
-        require(len(children) == 2, "Cannot find the floor and web processes in /proc.")
-        named = {_command_of(pid): pid for pid in children}
-        return {"web": named["web"], "floor": named["floor"], "serve": self._process.pid}
+        named = {_command_of(pid): pid for pid in _children_of(self._process.pid)}
+        require(named.keys() == {"web", "floor"}, "Cannot find the floor and the site in /proc.")
+        of_web = dict(zip(["commands"], _children_of(named["web"]), strict=False))
+        return {"web": named["web"], **of_web, "floor": named["floor"], "serve": self._process.pid}
 
     def _answers(self):
         try:
@@ -82,6 +81,14 @@ def cookies_for(casino, actors):
     signer = app.session_interface.get_signing_serializer(app)
     secrets = (sessions.open_session(casino, actor, "the benchmark") for actor in actors)
     return [f"{app.config['SESSION_COOKIE_NAME']}={signer.dumps({'_user_id': s})}" for s in secrets]
+
+
+def _children_of(pid):
+    children = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # its thread has just ended
+            children += map(int, listing.read_text().split())
+    return children
 
 
 def _resident_mb(pid):

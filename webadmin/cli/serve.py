@@ -16,6 +16,7 @@ from webadmin.service.logs import start_logging
 from webadmin.service.processes import (
     allow_many_files,
     collect_garbage_seldom,
+    sabot_with,
     stand_back,
     stop_signal,
     supervise,
@@ -104,16 +105,20 @@ def floor(data: Path, name: str, supervised: bool) -> None:
 @_host_option
 @_port_option
 @_supervised_option
-def web(data: Path, host: str, port: int, supervised: bool) -> None:
+@click.option("--for-commands", is_flag=True, hidden=True)
+def web(data: Path, host: str, port: int, supervised: bool, for_commands: bool) -> None:
     """Serve the site and the API."""
     from webadmin.app import create_app
 
     stop = stop_signal(supervised)
+    if for_commands:
+        _answer_commands(data)
+        return
     with casino_in(data) as casino, closing(listen(host, port)) as listener:
         start_logging("web")
         _warn_if_clocks_differ(casino.installation)
         app = create_app(casino)
-        collect_garbage_seldom()
+        collect_garbage_seldom(draws_pages=True)
         with ThreadPoolExecutor(len(_CHORES)) as pool:
             if not supervised:  # otherwise `serve` does these
                 _warn_if_exposed(casino.installation, listener)
@@ -121,10 +126,24 @@ def web(data: Path, host: str, port: int, supervised: bool) -> None:
                     pool.submit(chore, casino, stop)
             log.info("Serving at %s", address_of(listener))
             try:
-                serve_site(app, listener, stop)
+                serve_site(
+                    app, listener, stop, sabot_with("web", "--for-commands", f"--data={data}")
+                )
             finally:
                 stop.set()
     log.info("Stopped.")
+
+
+def _answer_commands(data: Path) -> None:
+    """It outlasts a signal to the whole service, and ends once its web process has finished."""
+    from webadmin.app import create_app
+    from webadmin.service.command_process import answer_commands
+
+    with casino_in(data) as casino:
+        start_logging("commands")
+        app = create_app(casino)
+        collect_garbage_seldom()
+        answer_commands(app)
 
 
 def _when_idle(chore: Callable[..., None], *given: object) -> None:

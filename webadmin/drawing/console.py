@@ -16,7 +16,10 @@ from webadmin.drawing.canvas import Canvas, Lines
 from webadmin.drawing.hands import HANDS, hands
 from webadmin.drawing.roads import Roads
 
-TEMPLATES = HANDS, *(f"console/{name}.html" for name in ("live", "spots", "standing", "keys"))
+TEMPLATES = (
+    HANDS,
+    *(f"console/{name}.html" for name in ("live", "spots", "pay_sheet", "standing", "keys")),
+)
 _LATEST_RESULTS = 14
 
 
@@ -63,7 +66,7 @@ class _Parts:
         coming = felt.boxes(table.limits.coming) if table.limits.are_changing else None
         sees_cut_card = self.scene.reader_sees_cut_card or (shoe and shoe.cut_card_out)
         asks_for_cut_card = self.is_mine and round_ is not None and not sees_cut_card
-        state = round_ and round_.id, round_ and round_.takes_bets, recent and recent[0].round.id
+        state = round_ and round_.id, round_ and round_.takes_bets, recent and recent[0].id
         buttons = self.scene.viewer, self.is_mine, asks_for_cut_card, table.supervisor_called
         return [
             self.own("state", *state, shoe and (shoe.number, shoe.batch), table.prompt.place),
@@ -106,7 +109,7 @@ class _Parts:
             return [self.own("unkeyed", Roads(self.results), table.rules.seats, self.scene.sitters)]
         if self.paying:
             piles = felt.piles(self.paying, lost=True), felt.piles(self.paying, lost=False)
-            values = self.paying, *piles, table, self.is_counted, self.boxes, self.currency
+            values = self.paying, *piles, table, self.is_counted, self.boxes
             return [self.own("pay_sheet", *values)]
         if round_ and round_.closed_at:
             return [self.own("roads", Roads(self.results))]
@@ -124,12 +127,11 @@ class _Parts:
     def notes(self) -> Lines:
         table, tray, shoe, scene = self.table, self.table.tray, self.shoe, self.scene
         declined = [
-            each.round
+            each
             for each in scene.recent
-            if (answer := each.round.declined)
-            and answer.author == scene.viewer
-            and answer.at > scene.lately
-            and not each.round.proposal
+            if each.declined
+            and each.declined.author == scene.viewer
+            and each.declined.at > scene.lately
         ]
         calls = self.round, table.awaiting_ruling, declined, table.owing
         has_calls = any(calls[1:]) or (self.round and self.round.extras)
@@ -178,9 +180,9 @@ class _Parts:
         )
         this_shoe = shoe and shoe.number
         rounds = [
-            self.own("recent_round", each.round, this_shoe, self.currency, key=each.round.id)
+            self.own("recent_round", each, this_shoe, self.currency, key=each.id.int)
             for each in recent
-            if each.round.actions
+            if each.can_be_corrected
         ]
         return [
             self.own("menu", *menu),
@@ -196,7 +198,7 @@ def _round_to_pay(scene: Scene) -> RoundView | None:
         return None
     if round_ and round_.closed_at and (round_.bets or round_.adjustments):
         return round_
-    return next((each.round for each in scene.recent if each.interrupted), None)
+    return next((each.interrupted for each in scene.recent if each.interrupted), None)
 
 
 def _is_counted(table: TableView, round_: RoundView | None) -> bool:

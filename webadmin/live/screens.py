@@ -97,6 +97,11 @@ class Drawings:
         self._costly: dict[Drawing, None] = {}
         self._lock = threading.Lock()  # over all of the above
 
+    @property
+    def tables(self) -> int:
+        """How many have a screen of their own."""
+        return len(self._by_table) - (None in self._by_table)
+
     def add(self, screen: "Screen", wanted: Drawing) -> Drawing:
         with self._lock:
             drawing = self._by_key.setdefault(wanted.key, wanted)

@@ -6,26 +6,23 @@ as long as the client takes, and do not notice when it has gone.
 """
 
 import asyncio
-import sys
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextvars import Context
-from functools import cached_property, partial
+from collections.abc import Awaitable, Callable
+from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
-from urllib.parse import unquote_to_bytes
+from typing import IO
 from wsgiref.types import WSGIApplication
 
-from webadmin.live.stream import MOST_STREAMS_KEY, STREAM_KEY, Stream
+from webadmin.live.stream import MOST_STREAMS_KEY
 from webadmin.service import connection
+from webadmin.service.command_process import CommandProcess
 from webadmin.service.workers import Inbox, Workers
+from webadmin.service.wsgi_call import Fields, Reply, environ_of
 
-Fields = dict[str, Any]
 Receive = Callable[[], Awaitable[Fields]]
 Send = Callable[[Fields], Awaitable[None]]
 
 LARGEST_UPLOAD_BYTES = 64 * 1024 * 1024  # each route has its own, smaller limit
 _BODY_IN_MEMORY_BYTES = 512 * 1024
-_CHUNK_BYTES = 64 * 1024
 _REQUEST_THREADS = 32
 _DOWNLOAD_THREADS = 16
 _CATCH_UP_THREADS = 2  # so that a floor of resuming subscribers cannot crowd out commands
@@ -34,20 +31,27 @@ _CATCH_UP_THREADS = 2  # so that a floor of resuming subscribers cannot crowd ou
 class Gateway:
     """Make it on the loop."""
 
-    def __init__(self, app: WSGIApplication, most_streams: int) -> None:
-        self._app, self._most_streams = app, most_streams
+    def __init__(
+        self, app: WSGIApplication, most_streams: int, commands: CommandProcess | None
+    ) -> None:
+        self._app, self._most_streams, self._commands = app, most_streams, commands
         self._inbox = Inbox()
         self._requests = Workers("request", _REQUEST_THREADS, self._inbox)
         self._downloads = Workers("download", _DOWNLOAD_THREADS, self._inbox)
         self._catching_up = Workers("catch-up", _CATCH_UP_THREADS, self._inbox)
 
     async def __call__(self, scope: Fields, receive: Receive, send: Send) -> None:
-        environ = _environ(scope) | {MOST_STREAMS_KEY: self._most_streams}
+        environ = environ_of(scope) | {MOST_STREAMS_KEY: self._most_streams}
         with SpooledTemporaryFile(_BODY_IN_MEMORY_BYTES, prefix="sabot-") as body:
             if refusal := await _read_body(environ, receive, body):
                 await _refuse(send, *refusal)
                 return
-            reply = _Reply(self._app, environ)
+            if self._commands and self._commands.takes(environ):
+                head, content = await self._commands.answer(environ)
+                await send(head)
+                await send(_part(content, more=False))
+                return
+            reply = Reply(self._app, environ)
             try:
                 first = await self._requests.run(reply.begin)
                 await send(reply.head)
@@ -58,7 +62,7 @@ class Gateway:
                 if reply.is_open:
                     await self._downloads.run(reply.close)
 
-    async def _send_rest(self, reply: "_Reply", receive: Receive, send: Send) -> None:
+    async def _send_rest(self, reply: Reply, receive: Receive, send: Send) -> None:
         woken, gone = asyncio.Event(), asyncio.ensure_future(receive())
         gone.add_done_callback(lambda _: woken.set())
         try:
@@ -78,80 +82,6 @@ class Gateway:
             await send(_part(b"", more=False))
         finally:
             gone.cancel()
-
-
-class _Reply:
-    """A call of the WSGI application. Its steps may run on different threads, in one context."""
-
-    def __init__(self, app: WSGIApplication, environ: Fields) -> None:
-        self.head: Fields = {}
-        self.stream: Stream | None = None
-        self.is_open = self.is_whole = False
-        self._app, self._environ = app, environ
-        self._context = Context()
-        self._body: Iterable[bytes] = ()
-
-    def begin(self) -> bytes:
-        self._body = self._context.run(self._app, self._environ, self._start_response)
-        self.is_open = True
-        # Taken out, since the stream keeps its request, and a cycle would wait for the collector.
-        stream = self._environ.pop(STREAM_KEY, None)
-        if self.head["status"] == 200 and self._environ["REQUEST_METHOD"] == "GET":
-            self.stream = stream
-        return b"" if self.stream else self.read()
-
-    def read(self) -> bytes:
-        """Most replies end within their first chunk, and so visit a thread only once."""
-        chunk = bytearray()
-        while len(chunk) < _CHUNK_BYTES and not self.is_whole:
-            if (part := self._context.run(next, self._parts, None)) is None:
-                self.is_whole = True
-                self.close()
-            else:
-                chunk += part
-        return bytes(chunk)
-
-    def close(self) -> None:
-        self.is_open = False
-        if close := getattr(self._body, "close", None):
-            self._context.run(close)
-
-    @cached_property
-    def _parts(self) -> Iterator[bytes]:
-        return iter(self._body)
-
-    def _start_response(self, status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
-        """Flask calls it before it returns, and never uses the `write` of old applications."""
-        lines = [(name.encode("latin-1"), text.encode("latin-1").strip()) for name, text in headers]
-        self.head = {"type": "http.response.start", "status": int(status[:3]), "headers": lines}
-
-
-def _environ(scope: Fields) -> Fields:
-    (host, port), client = scope["server"], scope["client"] or ("", 0)
-    environ = {
-        "REQUEST_METHOD": scope["method"],
-        "SCRIPT_NAME": "",
-        "PATH_INFO": "/" + unquote_to_bytes(scope["raw_path"]).decode("latin-1").lstrip("/"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "SERVER_NAME": host,
-        "SERVER_PORT": str(port),
-        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
-        "REMOTE_ADDR": client[0],
-        "wsgi.version": (1, 0),
-        "wsgi.url_scheme": "http",
-        "wsgi.errors": sys.stderr,
-        "wsgi.multithread": True,
-        "wsgi.multiprocess": False,
-        "wsgi.run_once": False,
-    }
-    for name, value in scope["headers"]:
-        # A client's X_Forwarded_For must not pass for the proxy's X-Forwarded-For.
-        if b"_" not in name and name != b"transfer-encoding":
-            key, text = name.decode("latin-1").upper().replace("-", "_"), value.decode("latin-1")
-            key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
-            comma = "; " if key == "HTTP_COOKIE" else ", "
-            environ[key] = f"{environ[key]}{comma}{text}" if key in environ else text
-    return environ
 
 
 async def _read_body(environ: Fields, receive: Receive, body: IO[bytes]) -> tuple[int, str] | None:

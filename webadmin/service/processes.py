@@ -15,7 +15,7 @@ _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
-_GC_THRESHOLDS = 400, 1, 100_000
+_YOUNG_OBJECTS = 400
 _LOWEST_PRIORITY = 19
 _WAITS = "SABOT_WAITS_FOR_PARENT"
 log = logging.getLogger(__name__)
@@ -53,14 +53,14 @@ def allow_many_files() -> int:
     return wanted
 
 
-def collect_garbage_seldom() -> None:
+def collect_garbage_seldom(draws_pages: bool = False) -> None:
     """Call it once the program is loaded.
 
-    A collection stops every thread. A full one walks the caches, for 0.3 s with 200 tables, and
-    finds next to nothing, so it is put off. Young ones are kept small, and so brief.
+    A collection stops every thread. A full one walks the caches, for 0.3 s with 200 tables, so it
+    is put off. Only templates leave much for it to find. Young ones are kept small, and so brief.
     """
     gc.freeze()
-    gc.set_threshold(*_GC_THRESHOLDS)
+    gc.set_threshold(_YOUNG_OBJECTS, 1, 10_000 if draws_pages else 100_000)
 
 
 def stand_back() -> None:
@@ -87,6 +87,10 @@ def _watch_parent(stop: threading.Event) -> None:
     os._exit(1)  # a dead parent cannot kill it, and it would keep its port or its claim
 
 
+def sabot_with(*arguments: str) -> list[str]:
+    return [sys.executable, "-P", "-m", "webadmin.cli", *arguments]
+
+
 def supervise(
     arguments: Sequence[str], stop: threading.Event, checked: threading.Event | None = None
 ) -> None:
@@ -94,7 +98,7 @@ def supervise(
 
     Until `checked` is set, the child only loads its code, which takes most of a second.
     """
-    command = [sys.executable, "-P", "-m", "webadmin.cli", *arguments, "--supervised"]
+    command = sabot_with(*arguments, "--supervised")
     environment = {**os.environ, _WAITS: "1"}
     pause = _RESTART_PAUSE_SECONDS
     while not stop.is_set():

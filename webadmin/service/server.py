@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import threading
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from domain.errors import BadValue
@@ -15,10 +16,11 @@ if TYPE_CHECKING:
     from flask import Flask
 
 MAX_STREAMS = 4000
+LARGE_FLOOR_TABLES = 100  # that have a live screen
 _SPARE_FILES = 512  # for requests and the database, where the system allows too few
 _BACKLOG = 2048  # a floor's screens all call again when the server is back
 _LAST_REPLIES_SECONDS = 5
-_SWITCH_INTERVAL_SECONDS = 0.004
+_SWITCH_INTERVAL_SECONDS = 0.001
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,21 +43,30 @@ def is_loopback(listener: socket.socket) -> bool:
     return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
-def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> None:
-    """Until `stop` is set. Requests that have begun are then given time to finish."""
+def serve_site(
+    app: "Flask", listener: socket.socket, stop: threading.Event, for_commands: Sequence[str] = ()
+) -> None:
+    """Until `stop` is set. Requests that have begun are then given time to finish.
+
+    `for_commands` is the program that a large floor's commands are passed to, if there is one.
+    """
     import asyncio
 
     import uvicorn
 
     from webadmin.live import streams as live
     from webadmin.service import connection
+    from webadmin.service.command_process import CommandProcess
     from webadmin.service.gateway import Gateway
 
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     files = allow_many_files()
     most_streams = min(MAX_STREAMS, max(files // 2, files - _SPARE_FILES))
+    hub, commands = live.hub(app), None
+    if for_commands and (os.cpu_count() or 1) > 1:
+        commands = CommandProcess(for_commands, lambda: hub.drawings.tables >= LARGE_FLOOR_TABLES)
     config = uvicorn.Config(
-        lambda: Gateway(app, most_streams),
+        lambda: Gateway(app, most_streams, commands),
         factory=True,
         interface="asgi3",
         http=connection.BoundedConnection,
@@ -72,9 +83,14 @@ def serve_site(app: "Flask", listener: socket.socket, stop: threading.Event) -> 
     )
     server = uvicorn.Server(config)
 
+    async def serve() -> None:
+        await server.serve([listener])
+        if commands:
+            await commands.close()
+
     def run() -> None:
         try:
-            asyncio.run(server.serve([listener]))
+            asyncio.run(serve())
         finally:
             stop.set()  # a process that no longer serves must end, so that it is started afresh
 

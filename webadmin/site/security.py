@@ -56,8 +56,8 @@ def _apply_upload_limit() -> None:
 
 
 def _add_policies(response: Response) -> Response:
-    for name, value in _POLICIES.items():
-        response.headers.setdefault(name, value)
+    own = set(response.headers.keys())
+    response.headers.extend([(name, text) for name, text in _POLICIES.items() if name not in own])
     if request.is_secure:
         response.headers["Strict-Transport-Security"] = "max-age=31536000"
     if request.endpoint != "static":

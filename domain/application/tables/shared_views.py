@@ -6,12 +6,14 @@ Nobody's permission is asked, since a display has no user. A page runs its own q
 import threading
 
 from domain.application.casino import Casino
+from domain.model.round_events import BetsChanged, CardDrawn, TerminalTaken
 from domain.store.brand_row import Brand, read_brand
 from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
 from domain.views.tables.changes import Changes
-from domain.views.tables.table_view import TableView, table_view
+from domain.views.tables.table_view import TableView, after_cards_and_bets, table_view
 
 _HEARTBEAT = "heartbeat"  # in place of a topic
+_CARDS_AND_BETS = {BetsChanged.TOPIC, CardDrawn.TOPIC, TerminalTaken.TOPIC}
 
 
 class SharedViews:
@@ -19,8 +21,9 @@ class SharedViews:
         self._casino = casino
         self._changes = Changes()
         self._views: dict[str, TableView] = {}
+        self._played_on: set[str] = set()  # those views that lack nothing but cards and bets
         self._recent: dict[str, list[RecentRound]] = {}  # of the tables that have had a console
-        self._viewing = threading.Lock()  # over the three above
+        self._viewing = threading.Lock()  # over the four above
         self.brand = Brand()  # as it was when the heartbeats were last read
 
     @property
@@ -30,35 +33,30 @@ class SharedViews:
 
     def view(self, table: str) -> TableView:
         with self._viewing:
-            return self._views.get(table.casefold()) or self._look_at(table)
+            return self._up_to_date(table)
 
     def with_recent_rounds(self, table: str) -> tuple[TableView, list[RecentRound]]:
         key = table.casefold()
         with self._viewing:
-            if key not in self._views or key not in self._recent:
+            if key not in self._recent:
                 self._look_at(table, with_recent=True)
-            return self._views[key], self._recent[key]
-
-    def _look_at(self, table: str, with_recent: bool = False) -> TableView:
-        key = table.casefold()
-        with self._casino.store.read() as cache:
-            view = table_view(cache, table, self._casino.clock())
-            if with_recent or key in self._recent:
-                self._recent[key] = recent_rounds(cache, table, self._recent.get(key, ()))
-        self._views[key] = view
-        return view
+            return self._up_to_date(table), self._recent[key]
 
     def catch_up(self, heartbeats: bool) -> dict[str, set[str]] | None:
         """Returns the topics of what changed, by table, or None if any table may have."""
         with self._viewing, self._casino.store.query() as sql:
             # Heartbeats first: if the log then fails, the caller's error rings every bell.
-            now = self._casino.clock()
+            now, brand = self._casino.clock(), self.brand
             stirred = self._changes.in_heartbeats(sql, now) if heartbeats else set()
             for table in stirred:
                 self._views.pop(table, None)
-            changed, brand = self._changes.in_log(sql), self.brand
-            for table in list(self._views) if changed is None else changed:
-                self._views.pop(table, None)
+            if (changed := self._changes.in_log(sql)) is None:
+                self._views.clear()
+            for table, topics in (changed or {}).items():
+                if topics <= _CARDS_AND_BETS:
+                    self._played_on.add(table)
+                else:
+                    self._views.pop(table, None)
             if heartbeats:
                 self.brand = read_brand(sql)
             if changed is None or brand != self.brand:
@@ -68,3 +66,21 @@ class SharedViews:
     def forget(self) -> None:
         with self._viewing:
             self._views.clear()
+
+    def _up_to_date(self, table: str) -> TableView:
+        key = table.casefold()
+        view = self._views.get(key)
+        if view and key in self._played_on:
+            with self._casino.store.read() as cache:
+                view = after_cards_and_bets(cache, view)
+        self._views[key] = view = view or self._look_at(table, with_recent=key in self._recent)
+        self._played_on.discard(key)
+        return view
+
+    def _look_at(self, table: str, with_recent: bool) -> TableView:
+        key = table.casefold()
+        with self._casino.store.read() as cache:
+            self._views[key] = table_view(cache, table, self._casino.clock())
+            if with_recent:
+                self._recent[key] = recent_rounds(cache, table, self._recent.get(key, ()))
+        return self._views[key]

@@ -1,6 +1,6 @@
 """A table as its console, its display and the floor see it: a value, safe to keep and share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from domain.game.cards import Card
@@ -9,6 +9,7 @@ from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
 from domain.model.alert import AlertKind
 from domain.model.round import Round
+from domain.model.round_state import Status
 from domain.model.shoe import Count, Shoe
 from domain.model.situation import LinkView, Situation
 from domain.model.table import Settings, Table
@@ -99,7 +100,7 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         takes_bets=bool(playing and playing.takes_bets and not obstacle),
         betting_obstacle=obstacle,
         can_move_on=situation.unfinished is None and doubted is None,
-        can_repeat=bool(situation.last_bets()),
+        can_repeat=table.settings.keyed and bool(situation.last_bets()),
         closed_since_round=bool(round_ and situation.has_closed_since(round_)),
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
@@ -111,18 +112,45 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     )
 
 
-def _shoe_view(shoe: Shoe, latest: Round | None) -> ShoeView:
+def after_cards_and_bets(cache: AggregateCache, earlier: TableView) -> TableView | None:
+    """Far quicker than `table_view`, if nothing else has happened at the table since `earlier`.
+
+    None unless the same round is in play, which a dealer opened and nothing stands in the way of.
+    """
+    if not (earlier.round and earlier.shoe) or earlier.betting_obstacle or earlier.awaiting_ruling:
+        return None
+    situation = Situation(cache, get_by_name(cache, Table, earlier.name))
+    shoe, round_ = situation.shoe, situation.round
+    if not (shoe and round_ and round_.opened_by and round_.status is Status.OPEN):
+        return None
+    if (round_.shoe, round_.number) != (earlier.round.shoe, earlier.round.number):
+        return None
+    return replace(
+        earlier,
+        shoe=replace(earlier.shoe, cards_left=_cards_left(shoe, round_)),
+        round=round_view(round_),
+        prompt=prompt_for(situation, None),
+        takes_bets=round_.takes_bets,
+        can_move_on=situation.unfinished is None,
+    )
+
+
+def _cards_left(shoe: Shoe, latest: Round | None) -> int:
     uncounted = 0
     if latest:
         counted = shoe.counts.get(latest.number, Count())
         uncounted = len(Count.of(latest).cards) - len(counted.cards)
+    return max(0, shoe.cards_left - uncounted)
+
+
+def _shoe_view(shoe: Shoe, latest: Round | None) -> ShoeView:
     turned = shoe.burned[0] if shoe.burned and shoe.rules.burn == "turned_card" else None
     return ShoeView(
         number=shoe.number,
         batch=shoe.batch,
         start_recorded=shoe.start_recorded,
         cards_in_all=52 * shoe.rules.decks,
-        cards_left=max(0, shoe.cards_left - uncounted),
+        cards_left=_cards_left(shoe, latest),
         burned=len(shoe.burned),
         burning=shoe.burning,
         turned_card=turned,

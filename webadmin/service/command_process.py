@@ -1,0 +1,161 @@
+"""A second process for a large floor's bets and dealers' steps.
+
+One interpreter runs on one core, which cannot both draw hundreds of tables and take their commands.
+So once there are many screens, the web process starts a copy of the site that has no port. It
+writes those requests to the copy's standard input, and reads the replies from its output. Until the
+copy is ready, and whenever it has died, the web process answers them itself.
+"""
+
+import asyncio
+import io
+import logging
+import marshal
+import struct
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from subprocess import PIPE
+from typing import Any, cast
+from wsgiref.types import WSGIApplication
+
+import orjson
+
+from webadmin.service.wsgi_call import Fields, Reply
+
+Answer = tuple[Fields, bytes]  # the head of a reply, and its body
+
+_OF_PLAY = "/api/v1/rounds/", "/api/v1/tables/"
+_LARGEST_BODY_BYTES = 16 * 1024
+_THREADS = 32
+_ANSWER_SECONDS = 60  # a command gives up on a locked database long before
+_RESTART_PAUSE_SECONDS = 5
+_LAST_WORK_SECONDS = 1
+_LENGTH = struct.Struct(">I")
+log = logging.getLogger(__name__)
+
+
+class CommandProcess:
+    """The web process's end. Use it on the loop. `command` must come to call `answer_commands`."""
+
+    def __init__(self, command: Sequence[str], is_needed: Callable[[], bool]) -> None:
+        self._command, self._is_needed = command, is_needed
+        self._running: asyncio.Task[None] | None = None
+        self._may_start_at = 0.0
+        self._ready: asyncio.subprocess.Process | None = None
+        self._numbers = count()
+        self._awaited: dict[int, asyncio.Future[Answer]] = {}
+
+    def takes(self, environ: Fields) -> bool:
+        is_play = environ["REQUEST_METHOD"] == "POST" and environ["PATH_INFO"].startswith(_OF_PLAY)
+        if not is_play or int(environ["CONTENT_LENGTH"]) > _LARGEST_BODY_BYTES:
+            return False
+        if not self._running and time.monotonic() >= self._may_start_at and self._is_needed():
+            self._running = asyncio.create_task(self._run())
+        return self._ready is not None
+
+    async def answer(self, environ: Fields) -> Answer:
+        """For a request that it has just said it `takes`."""
+        child, loop = cast(asyncio.subprocess.Process, self._ready), asyncio.get_running_loop()
+        number, body = next(self._numbers), environ.pop("wsgi.input").read()
+        answered: asyncio.Future[Answer] = loop.create_future()
+        self._awaited[number] = answered
+        # What waits in the pipe is bounded, since each connection has one request at a time.
+        cast(asyncio.StreamWriter, child.stdin).write(_framed(number, environ, body))
+        patience = loop.call_later(_ANSWER_SECONDS, _kill, child)
+        try:
+            return await answered
+        finally:
+            patience.cancel()
+            del self._awaited[number]
+
+    async def close(self) -> None:
+        if self._running:
+            self._running.cancel()
+            await asyncio.wait([self._running])
+
+    async def _run(self) -> None:
+        try:
+            child = await asyncio.create_subprocess_exec(*self._command, stdin=PIPE, stdout=PIPE)
+            try:
+                await self._listen_to(child)
+            finally:
+                self._ready = None
+                for answered in self._awaited.values():
+                    if not answered.done():
+                        answered.set_result(_unanswered())
+                await _end(child)
+            log.error("The command process ended with status %s.", child.returncode)
+        except OSError as error:
+            log.error("The command process cannot be started: %s", error)
+        self._running, self._may_start_at = None, time.monotonic() + _RESTART_PAUSE_SECONDS
+
+    async def _listen_to(self, child: asyncio.subprocess.Process) -> None:
+        replies = cast(asyncio.StreamReader, child.stdout)
+        with suppress(asyncio.IncompleteReadError):
+            await replies.readexactly(1)
+            self._ready = child
+            log.info("Started the command process (pid %d).", child.pid)
+            while True:
+                (length,) = _LENGTH.unpack(await replies.readexactly(_LENGTH.size))
+                number, head, body = marshal.loads(await replies.readexactly(length))
+                if (answered := self._awaited.get(number)) and not answered.done():
+                    answered.set_result((head, body))
+
+
+def answer_commands(app: WSGIApplication) -> None:
+    """The copy's end. It returns when the web process has gone, however that came about."""
+    requests, replies, replying = sys.stdin.buffer, sys.stdout.buffer, threading.Lock()
+
+    def tell(message: bytes) -> None:
+        with replying, suppress(BrokenPipeError):  # the web process has died: its callers retry
+            replies.write(message)
+            replies.flush()
+
+    def answer(number: int, environ: Fields, body: bytes) -> None:
+        try:
+            reply = Reply(app, environ | {"wsgi.input": io.BytesIO(body)})
+            content = reply.begin()
+            while not reply.is_whole:
+                content += reply.read()
+            tell(_framed(number, reply.head, content))
+        except Exception:
+            log.exception("A command could not be answered.")
+            tell(_framed(number, *_unanswered()))
+
+    tell(b"\n")
+    with ThreadPoolExecutor(_THREADS, "request") as pool:
+        while len(prefix := requests.read(_LENGTH.size)) == _LENGTH.size:
+            (length,) = _LENGTH.unpack(prefix)
+            if len(request := requests.read(length)) == length:
+                pool.submit(answer, *marshal.loads(request))
+
+
+def _framed(*values: Any) -> bytes:
+    content = marshal.dumps(values)
+    return _LENGTH.pack(len(content)) + content
+
+
+def _unanswered() -> Answer:
+    """In the API's shape. A console sends the same request again, and its key makes that safe."""
+    message = "The server failed while it had this command, which may have been stored."
+    error = {"code": "outcome_unknown", "message": message, "field": None}
+    headers = [(b"content-type", b"application/json"), (b"retry-after", b"1")]
+    head = {"type": "http.response.start", "status": 503, "headers": headers}
+    return head, orjson.dumps({"error": error})
+
+
+async def _end(child: asyncio.subprocess.Process) -> None:
+    cast(asyncio.StreamWriter, child.stdin).close()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(child.wait(), _LAST_WORK_SECONDS)
+    _kill(child)
+    await child.wait()
+
+
+def _kill(child: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        child.kill()
