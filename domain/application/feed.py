@@ -1,7 +1,8 @@
 """Who may follow the feed, at which tables, and how much of each message they see."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable
+from functools import cached_property
+from typing import NamedTuple, cast
 
 from domain.application.access import Actor, Permission, as_now, require_table, tables_of
 from domain.application.casino import Casino
@@ -40,9 +41,34 @@ class Sight(NamedTuple):
         return message._replace(body=body)
 
 
-def depends_on_sight(message: Message) -> bool:
-    """Whatever is not known to be the same for everybody does."""
-    return not isinstance(message.body, messages.CardSeen | messages.Ending | messages.Bare)
+class Telling:
+    """One message for many subscribers. It is written once for all who see the same of it."""
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+        self._written: dict[Hashable, bytes] = {}
+
+    def to(self, sight: Sight, write: Callable[[Message], bytes]) -> bytes:
+        message, body = self.message, self.message.body
+        # Each device has a sight of its own, but only in a settlement does its name matter.
+        alike: Hashable = sight.back_office, sight.outsider is None
+        if isinstance(body, messages.CardSeen | messages.Ending | messages.Bare):
+            alike = None
+        elif isinstance(body, messages.Settlement) and sight.outsider:
+            own = self._bets_by_enterer.get(sight.outsider, [])
+            alike, message = sight, message._replace(body=body._replace(bets=own))
+        if alike not in self._written:
+            self._written[alike] = write(sight.shown(message))
+        return self._written[alike]
+
+    @cached_property
+    def _bets_by_enterer(self) -> dict[str, list[messages.SettledBet]]:
+        """Or each of 300 devices would look through the bets of all."""
+        found: dict[str, list[messages.SettledBet]] = {}
+        for bet in cast(messages.Settlement, self.message.body).bets:
+            for name in bet.entered_by:
+                found.setdefault(name, []).append(bet)
+        return found
 
 
 class Subscription(NamedTuple):

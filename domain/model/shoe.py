@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -18,6 +19,8 @@ from domain.model.base import Aggregate, Created, Event, Moment, Sourced, id_for
 from domain.model.deal import Fate
 from domain.model.doubts import Stock
 from domain.model.round_state import RoundState
+
+_result = cache(Result)  # there are twelve, and a floor keeps tens of thousands
 
 
 class Count(NamedTuple):
@@ -253,7 +256,7 @@ class RoundCounted(Event):
 
     def apply(self, shoe: Shoe) -> None:
         pairs = self.player_pair, self.banker_pair
-        result = Result(Winner(self.winner), *pairs) if self.winner else None
+        result = _result(Winner(self.winner), *pairs) if self.winner else None
         count = Count(tuple(map(face_of, self.dealt)), tuple(map(face_of, self.extra)), result)
         if earlier := shoe.counts.get(self.number):
             shoe.spent.subtract(earlier.cards)

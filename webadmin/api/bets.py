@@ -1,5 +1,7 @@
 """Bets."""
 
+from functools import partial
+
 from marshmallow import fields
 
 from domain.application.rounds import betting, terminals
@@ -7,48 +9,44 @@ from domain.application.rounds.queries import round_for_bettor
 from webadmin.api.callers import is_from_browser
 from webadmin.api.replies import Reply, listing
 from webadmin.api.round_state import RoundState
-from webadmin.api.routes import Routes, state_after
+from webadmin.api.routes import Routes
 from webadmin.schemas.dealing import Bet, BetRemoval, Repeat, TerminalBets, Ticket, spot
 from webadmin.schemas.fields import Values, about
 from webadmin.site.approvers import approver
 from webadmin.site.context import actor, casino, run
 
 routes = Routes("bets", "Each request names its round and carries a key, so a retry is harmless.")
+_bet_route = partial(routes.post, reply=RoundState, then=round_for_bettor)
 
 
-@routes.post("/rounds/<round_id>/bets", betting.place, RoundState, Bet)
-def place_bet(given: Values, round_id: str) -> object:
+@_bet_route("/rounds/<round_id>/bets", betting.place, takes=Bet)
+def place_bet(given: Values, round_id: str) -> None:
     """Add a stake to a spot. An `approver` lets it pass the table's limits."""
     betting.place(casino(), _ticket(given, round_id), spot(given), given["stake"])
-    return state_after(round_for_bettor, round_id)
 
 
-@routes.post("/rounds/<round_id>/bets/change", betting.change, RoundState, Bet)
-def change_bet(given: Values, round_id: str) -> object:
+@_bet_route("/rounds/<round_id>/bets/change", betting.change, takes=Bet)
+def change_bet(given: Values, round_id: str) -> None:
     """Set a spot's stake."""
     betting.change(casino(), _ticket(given, round_id), spot(given), given["stake"])
-    return state_after(round_for_bettor, round_id)
 
 
-@routes.post("/rounds/<round_id>/bets/remove", betting.change, RoundState, BetRemoval)
-def remove_bet(given: Values, round_id: str) -> object:
+@_bet_route("/rounds/<round_id>/bets/remove", betting.change, takes=BetRemoval)
+def remove_bet(given: Values, round_id: str) -> None:
     """Take a bet away."""
     betting.change(casino(), _ticket(given, round_id), spot(given), 0)
-    return state_after(round_for_bettor, round_id)
 
 
-@routes.post("/rounds/<round_id>/bets/undo", betting.undo, RoundState, Ticket)
-def undo_bet(given: Values, round_id: str) -> object:
+@_bet_route("/rounds/<round_id>/bets/undo", betting.undo, takes=Ticket)
+def undo_bet(given: Values, round_id: str) -> None:
     """Take back the caller's own latest request."""
     betting.undo(casino(), _ticket(given, round_id))
-    return state_after(round_for_bettor, round_id)
 
 
-@routes.post("/rounds/<round_id>/bets/repeat", betting.repeat, RoundState, Repeat)
-def repeat_bets(given: Values, round_id: str) -> object:
+@_bet_route("/rounds/<round_id>/bets/repeat", betting.repeat, takes=Repeat)
+def repeat_bets(given: Values, round_id: str) -> None:
     """Lay the last round's bets again. A spot that has a bet is left alone."""
     betting.repeat(casino(), _ticket(given, round_id), given["seat"])
-    return state_after(round_for_bettor, round_id)
 
 
 class RefusedBet(Reply):

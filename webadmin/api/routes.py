@@ -5,7 +5,7 @@ A request is judged in one order: who calls (401), whether their role may (403),
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any, TypeVar
 
@@ -70,6 +70,7 @@ class Endpoint:
     takes: type[Schema] = NoValues  # checks the query of a GET, and the body of the rest
     status: int = 200
     events: Mapping[str, Schema] | None = None  # in place of a reply: a stream's data, by name
+    then: Callable[..., object] | None = None  # the query for the reply, given the URL's parts
 
     def direct(self, name: str, summary: str, then: Callable[..., object] | None = None) -> None:
         """Runs the use case with the URL's parts in order, and the values by name.
@@ -78,10 +79,9 @@ class Endpoint:
         """
 
         def view(given: Values, **url_parts: object) -> object:
-            result = run(self.use_case, *url_parts.values(), **given)
-            return state_after(then, *url_parts.values()) if then else result
+            return run(self.use_case, *url_parts.values(), **given)
 
-        self._serve(view, name, summary)
+        replace(self, then=then)._serve(view, name, summary)
 
     def __call__(self, view: View) -> View:
         """Decorates a view, which is given the values, if it `takes` any, and the URL's parts."""
@@ -95,6 +95,8 @@ class Endpoint:
 
     def _serve(self, view: Callable[..., object], name: str, summary: str | None) -> None:
         blueprint, reads = self.routes.blueprint, self.method == "GET"
+        if self.then:
+            view = _followed_by(self.then, view)
         view.__name__, view.__doc__ = name, summary  # the OpenAPI document gives both
         status = self.status if self.reply or self.events else 204
         handler = blueprint.response(status, self.reply)(view)
@@ -111,6 +113,8 @@ class Endpoint:
             for code, meaning in _REFUSALS.items()
             if not (reads and code in (400, 413))
         }
+        if self.then:
+            replies[204] = {"description": "Done, and the request had `Prefer: return=minimal`."}
         facts = {"operationId": name, "x-roles": roles_for(self.use_case), "responses": replies}
         if self.events:
             self.routes.events |= self.events
@@ -119,12 +123,17 @@ class Endpoint:
         blueprint.route(self.path, methods=[self.method], tags=[self.routes.subject])(handler)
 
 
-def state_after(query: Callable[..., object], *given: object) -> object:
-    """The reply to a command, unless its caller follows a stream and has asked for none."""
-    wishes = parse_dict_header(flask.request.headers.get("Prefer", "").lower())
-    if wishes.get("return") == "minimal":
-        return flask.Response(status=204, headers={"Preference-Applied": "return=minimal"})
-    return run(query, *given)
+def _followed_by(
+    query: Callable[..., object], view: Callable[..., object]
+) -> Callable[..., object]:
+    def answer(given: Values, **url_parts: object) -> object:
+        view(given, **url_parts)
+        wishes = parse_dict_header(flask.request.headers.get("Prefer", "").lower())
+        if wishes.get("return") == "minimal":
+            return flask.Response(status=204, headers={"Preference-Applied": "return=minimal"})
+        return run(query, *url_parts.values())
+
+    return answer
 
 
 def _stream_of(events: Mapping[str, Schema]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from webadmin.service.processes import (
     stand_back,
     stop_signal,
     supervise,
+    switch_threads_often,
     wait_for,
 )
 from webadmin.service.server import address_of, is_loopback, listen, serve_site
@@ -67,7 +68,7 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
             _warn_if_exposed(casino.installation, listener)
             say(f"Sabot is starting at {address_of(listener)}")
         checked.set()
-        running += [pool.submit(_when_idle, chore, casino, stop) for chore in _CHORES]
+        running += [pool.submit(_standing_back, chore, casino, stop) for chore in _CHORES]
         for task in running:
             task.add_done_callback(lambda _: stop.set())
         wait_for(stop)
@@ -96,6 +97,7 @@ def floor(data: Path, name: str, supervised: bool) -> None:
             _warn_if_clocks_differ(casino.installation)
         log.info("The floor %r is running.", name)
         collect_garbage_seldom()
+        switch_threads_often()
         Floor(casino, name, claim, last_knew).run(stop)
     log.info("Stopped.")
 
@@ -146,7 +148,7 @@ def _answer_commands(data: Path) -> None:
         answer_commands(app)
 
 
-def _when_idle(chore: Callable[..., None], *given: object) -> None:
+def _standing_back(chore: Callable[..., None], *given: object) -> None:
     """Not in `web`, where a thread that is kept waiting could hold the interpreter's lock."""
     stand_back()
     chore(*given)

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 
 from domain.application.casino import Casino
-from domain.application.feed import Sight, Subscription, depends_on_sight, read_on
+from domain.application.feed import Subscription, Telling, read_on
 from domain.errors import SabotError
 from domain.views.feed.messages import IDS_PER_EVENT, Message, last_id_at
 from domain.views.feed.reader import FeedReader
@@ -70,10 +70,10 @@ class Feeds:
                 return
             woken = set()
             for message in messages:
-                written: dict[Sight | None, bytes] = {}
+                telling = Telling(message)
                 of_table = self._by_table.get(message.table.casefold(), ())
                 for subscriber in (*of_table, *self._by_table.get(None, ())):
-                    subscriber.offer(message, written)
+                    subscriber.offer(telling)
                     woken.add(subscriber)
             self.position = reader.position
         for subscriber in woken:
@@ -96,7 +96,8 @@ class Subscriber(Stream):
         self._write = write
         self._after = subscription.after  # every message up to this id is sent, or waits to be
         # The id comes at once, so that a break before the first message loses nothing either.
-        self._waiting = bytearray(b"retry: 1000\nid: %d\n\n" % self._after)
+        self._waiting = [b"retry: 1000\nid: %d\n\n" % self._after]  # most are shared with others
+        self._waiting_bytes = 0
         self._own_reader: FeedReader | None = None
         self._has_left = False
         self._checks = 0
@@ -110,13 +111,12 @@ class Subscriber(Stream):
             self._has_left = True
             self._feeds.remove(self)
 
-    def offer(self, message: Message, written: dict[Sight | None, bytes]) -> None:
-        """`written` is shared among the subscribers to this message."""
-        if len(self._waiting) > MOST_WAITING_BYTES:
+    def offer(self, telling: Telling) -> None:
+        if self._waiting_bytes > MOST_WAITING_BYTES:
             self._feeds.remove(self)
             self._fall_behind()
         else:
-            self._add(message, written)
+            self._add(telling)
 
     def beat(self) -> None:
         """It carries an id, so that a quiet table's subscriber does not resume from long ago."""
@@ -126,7 +126,7 @@ class Subscriber(Stream):
                 if not self.is_behind:
                     self._after = max(self._after, last_id_at(self._feeds.position))
                 if not self._waiting:
-                    self._waiting += b"id: %d\n\n" % self._after
+                    self._waiting.append(b"id: %d\n\n" % self._after)
             self.wake()
 
     @property
@@ -139,7 +139,7 @@ class Subscriber(Stream):
         try:
             for message in read_on(self._feeds.casino, reader):
                 with self._feeds.lock:
-                    self._add(message, {})
+                    self._add(Telling(message))
         except Exception as error:  # noqa: BLE001 - it is logged, and the client calls again
             _log_failure(error)
             self.drop()
@@ -153,20 +153,16 @@ class Subscriber(Stream):
         whole_events = max(0, (self._after + 1) // IDS_PER_EVENT - 1)
         self._own_reader = FeedReader(whole_events, self._feeds.index, self._subscription.tables)
 
-    def _add(self, message: Message, written: dict[Sight | None, bytes]) -> None:
-        if message.id > self._after:
-            # Each device has a sight of its own, but most messages are the same for all.
-            sight = self._subscription.sight if depends_on_sight(message) else None
-            if sight not in written:
-                written[sight] = self._write(sight.shown(message) if sight else message)
-            self._waiting += written[sight]
-            self._after = message.id
+    def _add(self, telling: Telling) -> None:
+        if telling.message.id > self._after:
+            self._waiting.append(written := telling.to(self._subscription.sight, self._write))
+            self._waiting_bytes += len(written)
+            self._after = telling.message.id
 
     def _news(self) -> bytes:
         with self._feeds.lock:
-            news = bytes(self._waiting)
-            self._waiting.clear()
-        return news
+            news, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        return b"".join(news)
 
 
 def _log_failure(error: Exception) -> None:

@@ -31,7 +31,7 @@ Answer = tuple[Fields, bytes]  # the head of a reply, and its body
 _OF_PLAY = "/api/v1/rounds/", "/api/v1/tables/"
 _LARGEST_BODY_BYTES = 16 * 1024
 _THREADS = 32
-_ANSWER_SECONDS = 60  # a command gives up on a locked database long before
+_SILENCE_SECONDS = 15  # a command gives up on a locked database before this
 _RESTART_PAUSE_SECONDS = 5
 _LAST_WORK_SECONDS = 1
 _LENGTH = struct.Struct(">I")
@@ -46,7 +46,7 @@ class CommandProcess:
         self._running: asyncio.Task[None] | None = None
         self._may_start_at = 0.0
         self._ready: asyncio.subprocess.Process | None = None
-        self._numbers = count()
+        self._numbers, self._answers = count(), 0
         self._awaited: dict[int, asyncio.Future[Answer]] = {}
 
     def takes(self, environ: Fields) -> bool:
@@ -65,7 +65,7 @@ class CommandProcess:
         self._awaited[number] = answered
         # What waits in the pipe is bounded, since each connection has one request at a time.
         cast(asyncio.StreamWriter, child.stdin).write(_framed(number, environ, body))
-        patience = loop.call_later(_ANSWER_SECONDS, _kill, child)
+        patience = loop.call_later(_SILENCE_SECONDS, self._kill_if_silent, child, self._answers)
         try:
             return await answered
         finally:
@@ -76,6 +76,10 @@ class CommandProcess:
         if self._running:
             self._running.cancel()
             await asyncio.wait([self._running])
+
+    def _kill_if_silent(self, child: asyncio.subprocess.Process, answers_before: int) -> None:
+        if self._answers == answers_before:
+            _kill(child)
 
     async def _run(self) -> None:
         try:
@@ -102,6 +106,7 @@ class CommandProcess:
             while True:
                 (length,) = _LENGTH.unpack(await replies.readexactly(_LENGTH.size))
                 number, head, body = marshal.loads(await replies.readexactly(length))
+                self._answers += 1
                 if (answered := self._awaited.get(number)) and not answered.done():
                     answered.set_result((head, body))
 

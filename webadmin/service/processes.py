@@ -16,7 +16,8 @@ _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
 _YOUNG_OBJECTS = 400
-_LOWEST_PRIORITY = 19
+_SWITCH_INTERVAL_SECONDS = 0.001
+_NICENESS = 10
 _WAITS = "SABOT_WAITS_FOR_PARENT"
 log = logging.getLogger(__name__)
 
@@ -63,13 +64,18 @@ def collect_garbage_seldom(draws_pages: bool = False) -> None:
     gc.set_threshold(_YOUNG_OBJECTS, 1, 10_000 if draws_pages else 100_000)
 
 
+def switch_threads_often() -> None:
+    """A card waits its turn at the interpreter a dozen times, by default for up to 5 ms each."""
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
+
+
 def stand_back() -> None:
-    """Lets this thread have a processor only when cards and commands do not need it.
+    """Gives this thread a tenth of the usual share of a processor that others want too.
 
     Elsewhere than on Linux, that would hold for the whole process, and for its later children.
     """
     if sys.platform == "linux":
-        os.nice(_LOWEST_PRIORITY)
+        os.nice(_NICENESS)
 
 
 def wait_for(stop: threading.Event) -> None:

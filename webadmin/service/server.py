@@ -4,23 +4,21 @@ import errno
 import ipaddress
 import os
 import socket
-import sys
 import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from domain.errors import BadValue
-from webadmin.service.processes import allow_many_files, wait_for
+from webadmin.service.processes import allow_many_files, switch_threads_often, wait_for
 
 if TYPE_CHECKING:
     from flask import Flask
 
 MAX_STREAMS = 4000
-LARGE_FLOOR_TABLES = 100  # that have a live screen
+LARGE_FLOOR_TABLES = 150  # that have a live screen
 _SPARE_FILES = 512  # for requests and the database, where the system allows too few
 _BACKLOG = 2048  # a floor's screens all call again when the server is back
 _LAST_REPLIES_SECONDS = 5
-_SWITCH_INTERVAL_SECONDS = 0.001
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,11 +57,11 @@ def serve_site(
     from webadmin.service.command_process import CommandProcess
     from webadmin.service.gateway import Gateway
 
-    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
+    switch_threads_often()
     files = allow_many_files()
     most_streams = min(MAX_STREAMS, max(files // 2, files - _SPARE_FILES))
     hub, commands = live.hub(app), None
-    if for_commands and (os.cpu_count() or 1) > 1:
+    if for_commands:
         commands = CommandProcess(for_commands, lambda: hub.drawings.tables >= LARGE_FLOOR_TABLES)
     config = uvicorn.Config(
         lambda: Gateway(app, most_streams, commands),

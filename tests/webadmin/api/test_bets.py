@@ -135,3 +135,14 @@ def test_amounts_have_the_currencys_own_decimal_places(api_of, make_pit):
     dealer, url = api_of(pit).dealer, f"/rounds/{pit.next_round()}/bets"
     assert cause(dealer.post(url, bet("100.5"), 422)) == ("bad_value", "stake")
     assert dealer.post(url, bet("100"))["staked"] == "100"
+
+
+def test_a_caller_that_follows_a_stream_can_do_without_the_reply(api, pit, round_url):
+    def post(path, body, prefer):
+        return api.dealer.send("POST", round_url + path, body, {"Prefer": prefer})
+
+    placed = post("/bets", bet("100"), "wait=5, Return=Minimal")
+    assert (placed.status_code, placed.headers["Preference-Applied"]) == (204, "return=minimal")
+    assert post("/bets", bet("25", "k2"), "return=representation").json["staked"] == "125.00"
+    assert post("/close-betting", {}, "return=minimal").status_code == 204
+    assert cause(post("/bets", bet("25", "k3"), "return=minimal").json) == ("late_bet", None)

@@ -21,14 +21,18 @@ from tests.pit import hand
 from tests.processes import Forked
 from tests.waiting import eventually
 
+_MAIN = "from webadmin.cli import main; main()"
+
 
 class Service:
-    def __init__(self, arguments, log_path, **options):
+    def __init__(self, arguments, log_path, prelude="", **options):
+        """`prelude` is Python that its process runs first."""
         self._log_path = log_path
-        if arguments[0] != "serve" and not options:
+        if arguments[0] != "serve" and not (options or prelude):
             self.process = Forked(arguments, log_path)
             return
-        command = [sys.executable, "-m", "webadmin.cli", *map(str, arguments)]
+        program = ["-c", f"{prelude}\n{_MAIN}"] if prelude else ["-m", "webadmin.cli"]
+        command = [sys.executable, *program, *map(str, arguments)]
         with log_path.open("wb") as log:
             self.process = subprocess.Popen(command, stderr=log, **options)
 
