@@ -98,7 +98,8 @@ class LiveTable:
 
     async def _command(self, path, **fields):
         began, refusals = time.perf_counter(), self._dealer.refusals
-        await asyncio.wait_for(self._dealer.post(path, **fields), PATIENCE_SECONDS)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await self._dealer.post(path, **fields)
         if self._dealer.refusals > refusals:
             self.samples["refused"].append((began, 0))
         self.samples["command"].append((began, time.perf_counter() - began))
