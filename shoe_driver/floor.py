@@ -29,7 +29,7 @@ _CHORE_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
 _SILENCE_SECONDS = 0.2  # a floor that is killed forgets up to this much of its ports' silence
 _COUNTDOWN_SECONDS = 0.1
-_PRUNED_AT_ONCE = 32  # journals, each of which has to list its folder
+_CHECKED_AT_ONCE = 64
 # Commits that follow one another without a pause would keep the write lock from the site.
 _LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Floor:
         self._news = threading.Condition()
         self._commits = CommitTimes()
         self._outage = _Outage()
-        self._tending_turns = count()
+        self._tending_turns, self._mending_turns = count(), count()
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set. A fault of the floor's own ends it, so that it is started afresh."""
@@ -172,10 +172,15 @@ class Floor:
         self._claimed = True
 
     def _tend_journals(self) -> None:
-        receivers, turn = self._tables.receivers, next(self._tending_turns)
-        shares = 1 + len(receivers) // _PRUNED_AT_ONCE
-        for number, receiver in enumerate(receivers):
-            receiver.tend_journal(prunes=(turn + number) % shares == 0)
+        pruned = self._share(next(self._tending_turns))
+        for receiver in self._tables.receivers:
+            receiver.tend_journal(prunes=receiver in pruned)
+
+    def _share(self, turn: int) -> set[Receiver]:
+        """A large floor's tables take turns at the checks that seldom find anything."""
+        receivers = self._tables.receivers
+        shares = 1 + len(receivers) // _CHECKED_AT_ONCE
+        return set(receivers[turn % shares :: shares])
 
     def _save_silences(self) -> None:
         for receiver in self._tables.receivers:
@@ -195,7 +200,8 @@ class Floor:
 
     def _mend_cursors(self) -> None:
         """The site takes a cursor that is lost or set back for a backlog, and refuses every bet."""
-        expected = {receiver: receiver.feed.stored_position for receiver in self._tables.receivers}
+        due = self._share(next(self._mending_turns))
+        expected = {receiver: receiver.feed.stored_position for receiver in due}
         with self._casino.store.query() as sql:
             stored = read_cursors(sql, [receiver.table for receiver in expected])
         for receiver, position in expected.items():

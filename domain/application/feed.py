@@ -41,25 +41,25 @@ class Sight(NamedTuple):
         return message._replace(body=body)
 
 
-class Telling:
+class SharedMessage:
     """One message for many subscribers. It is written once for all who see the same of it."""
 
     def __init__(self, message: Message) -> None:
         self.message = message
         self._written: dict[Hashable, bytes] = {}
 
-    def to(self, sight: Sight, write: Callable[[Message], bytes]) -> bytes:
+    def bytes_for(self, sight: Sight, write: Callable[[Message], bytes]) -> bytes:
         message, body = self.message, self.message.body
         # Each device has a sight of its own, but only in a settlement does its name matter.
-        alike: Hashable = sight.back_office, sight.outsider is None
+        key: Hashable = sight.back_office, sight.outsider is None
         if isinstance(body, messages.CardSeen | messages.Ending | messages.Bare):
-            alike = None
+            key = None
         elif isinstance(body, messages.Settlement) and sight.outsider:
             own = self._bets_by_enterer.get(sight.outsider, [])
-            alike, message = sight, message._replace(body=body._replace(bets=own))
-        if alike not in self._written:
-            self._written[alike] = write(sight.shown(message))
-        return self._written[alike]
+            key, message = sight, message._replace(body=body._replace(bets=own))
+        if key not in self._written:
+            self._written[key] = write(sight.shown(message))
+        return self._written[key]
 
     @cached_property
     def _bets_by_enterer(self) -> dict[str, list[messages.SettledBet]]:

@@ -1,6 +1,7 @@
 """Finding tables, staff, profiles and rounds by what people call them."""
 
 import re
+from functools import lru_cache
 from typing import TypeVar
 from uuid import UUID
 
@@ -26,7 +27,7 @@ _NAMES = select(schema.names.c.name).filter_by(kind=bindparam("kind"))
 def names(sql: Connection, kind: type[Named]) -> list[str]:
     """In the order that people expect: T2 before T10."""
     rows = sql.execute(_NAMES, {"kind": kind.TOPIC})
-    return sorted((name for (name,) in rows), key=natural_order)
+    return sorted((name for (name,) in rows), key=_order_of_name)
 
 
 def bet_labels(sql: Connection) -> dict[str, str]:
@@ -79,3 +80,6 @@ def not_found(kind: type[Aggregate], asked_for: str) -> NotFound:
 
 def natural_order(name: str) -> str:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(40), name.casefold())
+
+
+_order_of_name = lru_cache(4096)(natural_order)  # a floor sorts its tables twice a second

@@ -12,10 +12,12 @@ from domain.game.cards import Card
 from domain.game.rules_file import BUILT_IN, load_rules
 from domain.model.book import Spot
 from domain.model.staff import Role
+from domain.store.credentials import GrantKind, grants_of
 from shoe_driver.simulator.faults import Fault, faults_of
 from shoe_driver.simulator.shoe import EmulatedShoe
 from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR, faces
+from tests.waiting import eventually
 from webadmin.demo.controls import Tasks
 from webadmin.drawing import felt
 from webadmin.live import hub
@@ -89,14 +91,19 @@ def test_the_display_gives_the_odds_of_every_kind():
 
 def test_a_console_that_deals_is_spared_the_idle_sign_out_and_an_abandoned_one_is_not(pit, site):
     limit = pit.casino.installation.idle_limit.total_seconds()
+
+    def is_noted():
+        with pit.casino.store.query() as sql:
+            (session,) = grants_of(sql, GrantKind.SESSION, DEALER.name)
+        return (pit.clock() - session.used_at).total_seconds() < 1
+
     pit.play(BANKER_NINE)
     with site(DEALER).watch(f"{CONSOLE}/stream") as stream:
         for card in "234":
             pit.wait(limit / 2)
             pit.play(f"KS 9H {card}D KC")
             stream.until("html", f"Banker wins 9 to {card}")
-            stream.until("beat")
-            stream.until("beat")
+            eventually(is_noted)
         pit.wait(limit + 1)
         assert stream.until("ended") == live.SIGNED_OUT
 

@@ -26,16 +26,16 @@ class Reply(Schema):
         field_obj.required = True
 
     def dump(self, obj: Any, *, many: bool | None = None) -> Any:
-        """As the library's, which took a fifth of a bet's time. A reply has no hooks to call."""
+        """The library's took a fifth of a bet's time. It heeds no hook and no `data_key`."""
         if many or self.many or isinstance(obj, list):
             return super().dump(obj, many=many)
         read = obj.get if isinstance(obj, Mapping) else partial(getattr, obj)
         dumped = {}
-        for name, field, is_plain, needs_no_change in self._plan:
+        for name, field, is_plain, unchanged_type in self._plan:
             value = read(name, missing) if is_plain else missing
             if value is missing:
                 value = field.serialize(name, obj, self.get_attribute)
-            elif type(value) is not needs_no_change:
+            elif type(value) is not unchanged_type:
                 value = field._serialize(value, name, obj)
             if value is not missing:
                 dumped[name] = value

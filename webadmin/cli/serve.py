@@ -5,19 +5,20 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from domain.errors import StoreUnavailable
+from domain.errors import BadValue, StoreUnavailable
 from webadmin.cli.options import casino_in, data_option, say
 from webadmin.service.logs import start_logging
 from webadmin.service.processes import (
     allow_many_files,
     collect_garbage_seldom,
+    lower_thread_priority,
     sabot_with,
-    stand_back,
     stop_signal,
     supervise,
     switch_threads_often,
@@ -68,7 +69,7 @@ def serve(data: Path, host: str, port: int, name: str) -> None:
             _warn_if_exposed(casino.installation, listener)
             say(f"Sabot is starting at {address_of(listener)}")
         checked.set()
-        running += [pool.submit(_standing_back, chore, casino, stop) for chore in _CHORES]
+        running += [pool.submit(_at_low_priority, chore, casino, stop) for chore in _CHORES]
         for task in running:
             task.add_done_callback(lambda _: stop.set())
         wait_for(stop)
@@ -107,19 +108,20 @@ def floor(data: Path, name: str, supervised: bool) -> None:
 @_host_option
 @_port_option
 @_supervised_option
-@click.option("--for-commands", is_flag=True, hidden=True)
-def web(data: Path, host: str, port: int, supervised: bool, for_commands: bool) -> None:
+@click.option("--for-commands", hidden=True)  # the fingerprint that its web process started with
+def web(data: Path, host: str, port: int, supervised: bool, for_commands: str | None) -> None:
     """Serve the site and the API."""
     from webadmin.app import create_app
 
     stop = stop_signal(supervised)
     if for_commands:
-        _answer_commands(data)
+        _answer_commands(data, for_commands)
         return
     with casino_in(data) as casino, closing(listen(host, port)) as listener:
         start_logging("web")
         _warn_if_clocks_differ(casino.installation)
         app = create_app(casino)
+        copy = sabot_with("web", f"--for-commands={_fingerprint(data)}", f"--data={data}")
         collect_garbage_seldom(draws_pages=True)
         with ThreadPoolExecutor(len(_CHORES)) as pool:
             if not supervised:  # otherwise `serve` does these
@@ -128,19 +130,28 @@ def web(data: Path, host: str, port: int, supervised: bool, for_commands: bool) 
                     pool.submit(chore, casino, stop)
             log.info("Serving at %s", address_of(listener))
             try:
-                serve_site(
-                    app, listener, stop, sabot_with("web", "--for-commands", f"--data={data}")
-                )
+                serve_site(app, listener, stop, copy)
             finally:
                 stop.set()
     log.info("Stopped.")
 
 
-def _answer_commands(data: Path) -> None:
+def _fingerprint(data: Path) -> str:
+    """Of the release and the settings, as they now are on disk."""
+    from importlib.metadata import version
+
+    from domain.application.installation.settings_file import read_settings
+
+    return sha256(repr((version("sabot-baccarat"), read_settings(data))).encode()).hexdigest()
+
+
+def _answer_commands(data: Path, fingerprint: str) -> None:
     """It outlasts a signal to the whole service, and ends once its web process has finished."""
     from webadmin.app import create_app
     from webadmin.service.command_process import answer_commands
 
+    if fingerprint != _fingerprint(data):
+        raise BadValue("Sabot or its settings have changed since it started. Restart it.")
     with casino_in(data) as casino:
         start_logging("commands")
         app = create_app(casino)
@@ -148,9 +159,9 @@ def _answer_commands(data: Path) -> None:
         answer_commands(app)
 
 
-def _standing_back(chore: Callable[..., None], *given: object) -> None:
+def _at_low_priority(chore: Callable[..., None], *given: object) -> None:
     """Not in `web`, where a thread that is kept waiting could hold the interpreter's lock."""
-    stand_back()
+    lower_thread_priority()
     chore(*given)
 
 

@@ -89,9 +89,10 @@ class _Parts:
     def stage(self) -> Lines:
         table, round_, shoe = self.table, self.round, self.shoe
         said = console_prompt.prompt(table, self.is_mine, self.is_counted)
-        closes_at = said.closes_at
-        countdown = [self.own("countdown", closes_at)] if closes_at else []
-        prompt = self.canvas.around("prompt", *said[:3], countdown=countdown)
+        timer = [self.own("countdown", said.closes_at)] if said.closes_at else []
+        prompt = self.canvas.around(
+            "prompt", said.classes, said.title, said.detail, countdown=timer
+        )
         if shoe and shoe.burned and not round_:
             is_turned = table.rules.burn == "turned_card"
             return [*prompt, self.own("burn", shoe.burned, is_turned, shoe.turned_card)]
@@ -134,7 +135,9 @@ class _Parts:
             and each.declined.at > scene.lately
         ]
         calls = self.round, table.awaiting_ruling, declined, table.owing
-        has_calls = any(calls[1:]) or (self.round and self.round.extras)
+        has_calls = (
+            table.awaiting_ruling or declined or table.owing or (self.round and self.round.extras)
+        )
         slip = tray.pending_slips[0].number if tray.pending_slips else None
         owed = sum(tray.owed.values()) if tray.owed else None
         on_markers = tray.markers_outstanding if tray.markers else None

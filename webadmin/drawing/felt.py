@@ -85,7 +85,7 @@ class Seat(NamedTuple):
     @property
     def is_bare(self) -> bool:
         """If so, it looks as that seat does at any table with these rules."""
-        return not any(self[2:])
+        return self == Seat(self.name, self.number)
 
     @property
     def staked(self) -> int:

@@ -21,5 +21,5 @@ def hands(canvas: Canvas, round_: RoundView | None, due: Place | None = None) ->
                 cards.append(canvas.shared("dealt", card, is_held, is_third))
             elif place is due or not is_third:
                 cards.append(canvas.shared("vacant", place is due, is_third))
-        sides += canvas.around("hand", side, totals.get(side), winner, held=cards)
+        sides += canvas.around("hand", side, totals.get(side), winner, places=cards)
     return canvas.around("facing", sides=sides)

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 
 from domain.application.casino import Casino
-from domain.application.feed import Subscription, Telling, read_on
+from domain.application.feed import SharedMessage, Subscription, read_on
 from domain.errors import SabotError
 from domain.views.feed.messages import IDS_PER_EVENT, Message, last_id_at
 from domain.views.feed.reader import FeedReader
@@ -70,10 +70,10 @@ class Feeds:
                 return
             woken = set()
             for message in messages:
-                telling = Telling(message)
+                shared = SharedMessage(message)
                 of_table = self._by_table.get(message.table.casefold(), ())
                 for subscriber in (*of_table, *self._by_table.get(None, ())):
-                    subscriber.offer(telling)
+                    subscriber.offer(shared)
                     woken.add(subscriber)
             self.position = reader.position
         for subscriber in woken:
@@ -111,12 +111,12 @@ class Subscriber(Stream):
             self._has_left = True
             self._feeds.remove(self)
 
-    def offer(self, telling: Telling) -> None:
+    def offer(self, shared: SharedMessage) -> None:
         if self._waiting_bytes > MOST_WAITING_BYTES:
             self._feeds.remove(self)
             self._fall_behind()
         else:
-            self._add(telling)
+            self._add(shared)
 
     def beat(self) -> None:
         """It carries an id, so that a quiet table's subscriber does not resume from long ago."""
@@ -139,7 +139,7 @@ class Subscriber(Stream):
         try:
             for message in read_on(self._feeds.casino, reader):
                 with self._feeds.lock:
-                    self._add(Telling(message))
+                    self._add(SharedMessage(message))
         except Exception as error:  # noqa: BLE001 - it is logged, and the client calls again
             _log_failure(error)
             self.drop()
@@ -153,11 +153,11 @@ class Subscriber(Stream):
         whole_events = max(0, (self._after + 1) // IDS_PER_EVENT - 1)
         self._own_reader = FeedReader(whole_events, self._feeds.index, self._subscription.tables)
 
-    def _add(self, telling: Telling) -> None:
-        if telling.message.id > self._after:
-            self._waiting.append(written := telling.to(self._subscription.sight, self._write))
+    def _add(self, shared: SharedMessage) -> None:
+        if shared.message.id > self._after:
+            self._waiting.append(written := shared.bytes_for(self._subscription.sight, self._write))
             self._waiting_bytes += len(written)
-            self._after = telling.message.id
+            self._after = shared.message.id
 
     def _news(self) -> bytes:
         with self._feeds.lock:

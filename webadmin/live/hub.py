@@ -34,7 +34,7 @@ class Hub:
         self._heartbeats_due = 0.0
         self._arrivals, self._check_turns, self._note_turns = count(), count(), count()
         self._is_closed = False
-        self._streams: dict[Stream, int] = {}  # each with its share
+        self._streams: dict[Stream, int] = {}  # each with its number
         self._threads: dict[Callable[[], float], threading.Thread] = {}
         self._lock = threading.Lock()  # over the three above
 
@@ -47,7 +47,7 @@ class Hub:
         with self._lock:
             if self._is_closed or len(self._streams) >= most:
                 return False
-            self._streams[stream] = next(self._arrivals) % _SHARES
+            self._streams[stream] = next(self._arrivals)
         try:
             self.catch_up()
             stream.join()
@@ -125,7 +125,7 @@ class Hub:
 
     def _check(self) -> float:
         began = time.monotonic()
-        if due := self._share(next(self._check_turns)):
+        if due := self._share(next(self._check_turns), _SHARES):
             found = watchers(self._casino, {stream.access.secret for stream in due})
             for stream in due:
                 _judge(stream, found.get(stream.access.secret))
@@ -133,14 +133,14 @@ class Hub:
 
     def _note_work(self) -> float:
         """Apart from the checks, since it writes: a locked database must not stop the beats."""
-        due = self._share(next(self._note_turns))
+        due = self._share(next(self._note_turns), _SHARES * _BEATS_BETWEEN_NOTES)
         if at_work := {stream.access.secret for stream in due if stream.access.is_at_work()}:
             note_work(self._casino, at_work)
-        return _BEATS_BETWEEN_NOTES * BEAT_SECONDS / _SHARES
+        return BEAT_SECONDS / _SHARES
 
-    def _share(self, turn: int) -> list[Stream]:
+    def _share(self, turn: int, shares: int) -> list[Stream]:
         with self._lock:
-            return [stream for stream, share in self._streams.items() if share == turn % _SHARES]
+            return [stream for stream, n in self._streams.items() if n % shares == turn % shares]
 
 
 def _judge(stream: Stream, now: Watcher | None) -> None:

@@ -30,7 +30,7 @@ _LONGEST_LULL = timedelta(minutes=5)
 @blueprint.get("")
 def page(name: str) -> str:
     permit(queries.recent)
-    content = "\n".join(_drawer(name)())
+    content = "\n".join(_renderer(name)())
     return render_template(
         "console/page.html", table=live.table(name), content=content, currency=casino().currency
     )
@@ -41,7 +41,7 @@ def stream(name: str) -> Response:
     viewer, views, clock = actor(), live.hub().views, casino().clock
     access = while_signed_in(queries.recent, lambda: _is_dealing(viewer, views.view(name), clock()))
     live.table(name)  # refuses a table that does not exist
-    return live.stream(_drawer(name), name, access, shared_as="console")
+    return live.stream(_renderer(name), name, access, shared_as="console")
 
 
 @blueprint.post("/amount")
@@ -90,7 +90,7 @@ def _is_dealing(viewer: Actor, table: TableView, now: datetime) -> bool:
     return now - last_played < _LONGEST_LULL
 
 
-def _drawer(name: str) -> Callable[[], Lines]:
+def _renderer(name: str) -> Callable[[], Lines]:
     canvas, viewer, house = Canvas(*console.TEMPLATES), actor(), casino()
 
     def draw() -> Lines:

@@ -21,14 +21,14 @@ _BETS = {BetsChanged.TOPIC, TerminalTaken.TOPIC}  # a display shows none
 @blueprint.get("")
 def page(secret: str) -> str:
     name = _table_of(secret)
-    content = "\n".join(_drawer(name)())
+    content = "\n".join(_renderer(name)())
     return render_template("display/page.html", name=name, secret=secret, content=content)
 
 
 @blueprint.get("/stream")
 def stream(secret: str) -> Response:
     name = _table_of(secret)
-    draw, access = _drawer(name), access_by(secret)
+    draw, access = _renderer(name), access_by(secret)
     return live.stream(draw, name, access, _DEAD_LINK, shared_as="display", ignores=_BETS)
 
 
@@ -39,6 +39,6 @@ def _table_of(secret: str) -> str:
     return name
 
 
-def _drawer(name: str) -> Callable[[], Lines]:
+def _renderer(name: str) -> Callable[[], Lines]:
     canvas, currency = Canvas(*display.TEMPLATES), casino().currency
     return lambda: canvas.draw(display.display, live.table(name), live.brand(), currency)

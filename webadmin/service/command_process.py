@@ -10,6 +10,7 @@ import asyncio
 import io
 import logging
 import marshal
+import os
 import struct
 import sys
 import threading
@@ -24,7 +25,7 @@ from wsgiref.types import WSGIApplication
 
 import orjson
 
-from webadmin.service.wsgi_call import Fields, Reply
+from webadmin.service.wsgi_call import Fields, WsgiCall
 
 Answer = tuple[Fields, bytes]  # the head of a reply, and its body
 
@@ -32,7 +33,7 @@ _OF_PLAY = "/api/v1/rounds/", "/api/v1/tables/"
 _LARGEST_BODY_BYTES = 16 * 1024
 _THREADS = 32
 _SILENCE_SECONDS = 15  # a command gives up on a locked database before this
-_RESTART_PAUSE_SECONDS = 5
+_RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 5.0, 600.0
 _LAST_WORK_SECONDS = 1
 _LENGTH = struct.Struct(">I")
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ class CommandProcess:
     def __init__(self, command: Sequence[str], is_needed: Callable[[], bool]) -> None:
         self._command, self._is_needed = command, is_needed
         self._running: asyncio.Task[None] | None = None
-        self._may_start_at = 0.0
+        self._may_start_at = self._pause = 0.0
         self._ready: asyncio.subprocess.Process | None = None
         self._numbers, self._answers = count(), 0
         self._awaited: dict[int, asyncio.Future[Answer]] = {}
@@ -95,13 +96,15 @@ class CommandProcess:
             log.error("The command process ended with status %s.", child.returncode)
         except OSError as error:
             log.error("The command process cannot be started: %s", error)
-        self._running, self._may_start_at = None, time.monotonic() + _RESTART_PAUSE_SECONDS
+        # One that never gets ready is given ever longer.
+        self._pause = min(max(2 * self._pause, _RESTART_PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS)
+        self._running, self._may_start_at = None, time.monotonic() + self._pause
 
     async def _listen_to(self, child: asyncio.subprocess.Process) -> None:
         replies = cast(asyncio.StreamReader, child.stdout)
         with suppress(asyncio.IncompleteReadError):
             await replies.readexactly(1)
-            self._ready = child
+            self._ready, self._pause = child, 0
             log.info("Started the command process (pid %d).", child.pid)
             while True:
                 (length,) = _LENGTH.unpack(await replies.readexactly(_LENGTH.size))
@@ -122,7 +125,7 @@ def answer_commands(app: WSGIApplication) -> None:
 
     def answer(number: int, environ: Fields, body: bytes) -> None:
         try:
-            reply = Reply(app, environ | {"wsgi.input": io.BytesIO(body)})
+            reply = WsgiCall(app, environ | {"wsgi.input": io.BytesIO(body)})
             content = reply.begin()
             while not reply.is_whole:
                 content += reply.read()
@@ -137,6 +140,10 @@ def answer_commands(app: WSGIApplication) -> None:
             (length,) = _LENGTH.unpack(prefix)
             if len(request := requests.read(length)) == length:
                 pool.submit(answer, *marshal.loads(request))
+        # Nobody is left to kill it, and a command that is stuck may hold the write lock.
+        last_resort = threading.Timer(_LAST_WORK_SECONDS, os._exit, [1])
+        last_resort.daemon = True
+        last_resort.start()
 
 
 def _framed(*values: Any) -> bytes:

@@ -16,7 +16,7 @@ from webadmin.live.stream import MOST_STREAMS_KEY
 from webadmin.service import connection
 from webadmin.service.command_process import CommandProcess
 from webadmin.service.workers import Inbox, Workers
-from webadmin.service.wsgi_call import Fields, Reply, environ_of
+from webadmin.service.wsgi_call import Fields, WsgiCall, environ_of
 
 Receive = Callable[[], Awaitable[Fields]]
 Send = Callable[[Fields], Awaitable[None]]
@@ -51,7 +51,7 @@ class Gateway:
                 await send(head)
                 await send(_part(content, more=False))
                 return
-            reply = Reply(self._app, environ)
+            reply = WsgiCall(self._app, environ)
             try:
                 first = await self._requests.run(reply.begin)
                 await send(reply.head)
@@ -62,7 +62,7 @@ class Gateway:
                 if reply.is_open:
                     await self._downloads.run(reply.close)
 
-    async def _send_rest(self, reply: Reply, receive: Receive, send: Send) -> None:
+    async def _send_rest(self, reply: WsgiCall, receive: Receive, send: Send) -> None:
         woken, gone = asyncio.Event(), asyncio.ensure_future(receive())
         gone.add_done_callback(lambda _: woken.set())
         try:

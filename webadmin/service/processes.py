@@ -69,7 +69,7 @@ def switch_threads_often() -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
 
 
-def stand_back() -> None:
+def lower_thread_priority() -> None:
     """Gives this thread a tenth of the usual share of a processor that others want too.
 
     Elsewhere than on Linux, that would hold for the whole process, and for its later children.

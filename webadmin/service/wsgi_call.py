@@ -15,7 +15,7 @@ Fields = dict[str, Any]
 _CHUNK_BYTES = 64 * 1024
 
 
-class Reply:
+class WsgiCall:
     """A call of the WSGI application. Its steps may run on different threads, in one context."""
 
     def __init__(self, app: WSGIApplication, environ: Fields) -> None:

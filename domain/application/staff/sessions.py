@@ -149,13 +149,10 @@ def display_table(casino: Casino, secret: str) -> str | None:
     return grant.subject if grant else None
 
 
-def note_use(casino: Casino, grants: list[Grant], early: bool = False) -> None:
-    """In one commit, and only of those whose use has not been noted lately.
-
-    To note many `early` spares their next requests a commit each.
-    """
-    now = casino.clock() + early * _SESSION_NOTED_EVERY / 2
-    if not (grants := [grant for grant in grants if _is_due_a_note(grant, now)]):
+def note_use(casino: Casino, grants: list[Grant], ahead: timedelta = timedelta(0)) -> None:
+    """In one commit, and only of those that are due a note, or will be within `ahead`."""
+    soon = casino.clock() + ahead
+    if not (grants := [grant for grant in grants if _is_due_a_note(grant, soon)]):
         return
     try:
         with casino.unchecked() as context:

@@ -1,12 +1,15 @@
 """Whether those who hold streams open may go on watching. One query answers for many."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from typing import NamedTuple
 
 from domain.application.access import Actor, tables_of
 from domain.application.casino import Casino
 from domain.application.staff.sessions import note_use, user_of
 from domain.store.credentials import GrantKind, grants_for
+
+_NOTED_AHEAD = timedelta(seconds=10)  # which spares each dealer's next command a commit of its own
 
 
 class Watcher(NamedTuple):
@@ -32,4 +35,4 @@ def note_work(casino: Casino, secrets: Collection[str]) -> None:
     """Puts off the idle sign-out of these sessions, unless they have lapsed already."""
     with casino.store.read() as cache:
         grants = [g for g in grants_for(cache.sql, secrets).values() if user_of(casino, cache, g)]
-    note_use(casino, grants, early=True)
+    note_use(casino, grants, _NOTED_AHEAD)

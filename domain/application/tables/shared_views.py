@@ -21,7 +21,7 @@ class SharedViews:
         self._casino = casino
         self._changes = Changes()
         self._views: dict[str, TableView] = {}
-        self._played_on: set[str] = set()  # those views that lack nothing but cards and bets
+        self._lacking_play: set[str] = set()  # those views that lack nothing but cards and bets
         self._recent: dict[str, list[RecentRound]] = {}  # of the tables that have had a console
         self._viewing = threading.Lock()  # over the four above
         self.brand = Brand()  # as it was when the heartbeats were last read
@@ -45,8 +45,8 @@ class SharedViews:
     def catch_up(self, heartbeats: bool) -> dict[str, set[str]] | None:
         """Returns the topics of what changed, by table, or None if any table may have."""
         with self._viewing, self._casino.store.query() as sql:
-            # Heartbeats first: if the log then fails, the caller's error rings every bell.
-            now, brand = self._casino.clock(), self.brand
+            # The log last: if it then fails, the caller's error rings every bell.
+            now, brand = self._casino.clock(), read_brand(sql) if heartbeats else self.brand
             stirred = self._changes.in_heartbeats(sql, now) if heartbeats else set()
             for table in stirred:
                 self._views.pop(table, None)
@@ -54,13 +54,12 @@ class SharedViews:
                 self._views.clear()
             for table, topics in (changed or {}).items():
                 if topics <= _CARDS_AND_BETS:
-                    self._played_on.add(table)
+                    self._lacking_play.add(table)
                 else:
                     self._views.pop(table, None)
-            if heartbeats:
-                self.brand = read_brand(sql)
-            if changed is None or brand != self.brand:
-                return None
+            is_rebranded, self.brand = brand != self.brand, brand
+        if changed is None or is_rebranded:
+            return None
         return changed | {table: {_HEARTBEAT} for table in stirred}
 
     def forget(self) -> None:
@@ -70,17 +69,18 @@ class SharedViews:
     def _up_to_date(self, table: str) -> TableView:
         key = table.casefold()
         view = self._views.get(key)
-        if view and key in self._played_on:
+        if view and key in self._lacking_play:
             with self._casino.store.read() as cache:
                 view = after_cards_and_bets(cache, view)
         self._views[key] = view = view or self._look_at(table, with_recent=key in self._recent)
-        self._played_on.discard(key)
+        self._lacking_play.discard(key)
         return view
 
     def _look_at(self, table: str, with_recent: bool) -> TableView:
         key = table.casefold()
         with self._casino.store.read() as cache:
-            self._views[key] = table_view(cache, table, self._casino.clock())
+            view = table_view(cache, table, self._casino.clock())
             if with_recent:
                 self._recent[key] = recent_rounds(cache, table, self._recent.get(key, ()))
-        return self._views[key]
+        self._views[key] = view  # only now, or a failure would leave it beside stale recent rounds
+        return view

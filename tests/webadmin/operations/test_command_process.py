@@ -4,16 +4,19 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 import threading
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from flask import Flask
 
 from domain.application import staff, tables
+from domain.application.installation.settings_file import read_settings, write_settings
 from domain.model.table import Settings
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, DEALER
@@ -66,7 +69,8 @@ def large_floor(pit, start):
             tables.add_table(pit.casino, ADMIN, f"L{number}", settings, port_identity)
             links.append(staff.add_display_link(pit.casino, ADMIN, f"L{number}"))
     bearer = f"Bearer {staff.add_token(pit.casino, ADMIN, DEALER.name)}"
-    prelude = "from webadmin.service import server; server.LARGE_FLOOR_TABLES = 3"
+    prelude = "from webadmin.service import command_process, server\n"
+    prelude += "server.LARGE_FLOOR_TABLES, command_process._RESTART_PAUSE_SECONDS = 3, 0"
     web = start("web", "--data", pit.folder, "--port", 0, prelude=prelude)
     web.send = lambda path, body=None: send(web.port, path, body, Authorization=bearer)
     with ExitStack() as stack:
@@ -104,6 +108,25 @@ def test_the_copy_stores_and_refuses_as_the_site_does_and_ends_with_it(pit, larg
 
     web.process.kill()
     eventually(lambda: has_ended(web.copy))
+
+
+def test_a_copy_that_would_have_other_settings_than_the_site_does_not_start(pit, large_floor):
+    web = large_floor
+    write_settings(pit.folder, read_settings(pit.folder) | {"day_starts": "09:00"})
+    os.kill(web.copy, signal.SIGKILL)
+    web.says("The command process ended")
+
+    def has_refused():
+        assert reply_on(web.send("/tables/T1/sign-in"))[0] == 200
+        return "its settings have changed since it started" in web.log
+
+    eventually(has_refused)
+
+
+def test_a_copy_with_a_command_that_is_stuck_does_not_outlast_its_input():
+    request = command_process._framed(1, {"REQUEST_METHOD": "POST"}, b"hang")
+    copy = subprocess.run([sys.executable, "-c", COPY], input=request, stdout=PIPE, timeout=60)
+    assert (copy.returncode, copy.stdout) == (1, b"\n")
 
 
 @pytest.fixture
