@@ -12,6 +12,7 @@ from domain.gaming_day import Calendar
 from domain.model import readings
 from domain.model.book import Chair
 from tests.browser.dealer import Dealer
+from tests.browser.held import HeldRequests
 from tests.browser.served import Served
 from tests.pit import DEALER, faces
 
@@ -110,21 +111,20 @@ def test_what_is_typed_ahead_of_the_screen_counts_in_the_round_it_was_meant_for(
     served.deal(PLAYER_EIGHT)
     expect(dealer.prompt).to_contain_text("Player wins")
 
-    waiting = []
-    page.route("**/next-round", lambda route: waiting.append(route))
-    with page.expect_request("**/next-round"):
-        dealer.press("Space")
+    held = HeldRequests(page, "**/next-round")
+    dealer.press("Space")
+    next_round = held.next()
     dealer.press("r 2 b a 6 9 Backspace 0 Enter 3 b + t")
-    waiting[0].continue_()
+    next_round.continue_()
     expect(stakes).to_have_text(["350", "5", "60", "25"])
     served.deal(BANKER_NINE)
     expect(dealer.prompt).to_contain_text("Banker wins")
 
     # Keys for a round that never opened are not kept for a later one.
-    with page.expect_request("**/next-round"):
-        dealer.press("Space")
+    dealer.press("Space")
+    next_round = held.next()
     dealer.press("1 p")
-    waiting[1].fulfill(status=409, json={"error": {"code": "wrong_moment", "message": "Not yet."}})
+    next_round.fulfill(status=409, json={"error": {"code": "wrong_moment", "message": "Not yet."}})
     expect(dealer.message).to_have_text("Not yet.")
     page.unroute_all()
     dealer.next_round()
@@ -148,14 +148,13 @@ def test_a_refusal_stands_until_it_is_put_right_and_hides_no_total(dealer):
     expect(dealer.message).to_contain_text("Seat 1: 2,000 is over the maximum")
 
     # This bet is still on its way when the hand is dealt.
-    waiting = []
-    page.route("**/bets", lambda route: waiting.append(route))
-    with page.expect_request("**/bets"):
-        dealer.press("5 p")
+    held = HeldRequests(page, "**/bets")
+    dealer.press("5 p")
+    bet = held.next()
     dealer.served.deal(BANKER_NINE)
     expect(dealer.money("pay", "3")).to_have_text("4.75")
     expect(dealer.message).to_be_empty()
-    waiting[0].continue_()
+    bet.continue_()
     expect(dealer.message).to_contain_text("No more bets")
     expect(page.locator(".totals")).to_be_visible()
     expect(page.locator(".totals b")).to_have_text(["5", "4.75"])

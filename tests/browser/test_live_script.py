@@ -8,6 +8,7 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.held import HeldRequests
 from tests.waiting import eventually
 
 PAGE = """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/sabot.css">
@@ -189,17 +190,15 @@ def test_the_stream_waits_for_the_pages_slowest_script(browser, site):
     """A console's script found nothing to work on when its session had ended meanwhile."""
     slow = '<script type="module" src="/slow.js"></script>as it was sent'
     with browser.new_page() as page:
-        held = []
         page.add_init_script(COUNTING)
-        page.route("**/slow.js", lambda route: held.append(route))
+        held = HeldRequests(page, "**/slow.js")
         page.route(
             "**/page", lambda route: route.fulfill(body=PAGE + slow, content_type="text/html")
         )
         page.goto(f"http://127.0.0.1:{site.server_port}/page", wait_until="commit")
         page.evaluate("async () => void (await import('/live.js'))")
         assert page.evaluate("streams") == 0
-        eventually(lambda: page.evaluate("true") and held)
         script = "document.title = document.querySelector('main').textContent"
-        held[0].fulfill(body=script, content_type="text/javascript")
+        held.next().fulfill(body=script, content_type="text/javascript")
         expect(page.locator("main")).to_have_text("first")
         assert page.title() == "as it was sent"
