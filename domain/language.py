@@ -30,6 +30,7 @@ def showing_in(catalogue: NullTranslations) -> Iterator[None]:
 
 
 class Text(str):
+    __slots__ = ("_say",)
     _say: Callable[[NullTranslations], str]
 
     def __new__(cls, say: Callable[[NullTranslations], str]) -> Self:

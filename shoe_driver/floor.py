@@ -30,6 +30,7 @@ _RETRY_SECONDS = 0.2
 _SILENCE_SECONDS = 0.2  # a floor that is killed forgets up to this much of its ports' silence
 _COUNTDOWN_SECONDS = 0.1
 _CHECKED_AT_ONCE = 64
+_TABLES_FOLLOWED_A_TURN = 128  # so 500 tables hear of a changed setting within two seconds
 # Commits that follow one another without a pause would keep the write lock from the site.
 _LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
 log = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ class Floor:
         self._news = threading.Condition()
         self._commits = CommitTimes()
         self._outage = _Outage()
-        self._tending_turns, self._mending_turns = count(), count()
+        self._tending_turns, self._upkeep_turns = count(), count()
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set. A fault of the floor's own ends it, so that it is started afresh."""
@@ -147,16 +148,16 @@ class Floor:
     def _send_heartbeats(self) -> None:
         if not self._claimed:
             return
+        # Gathered before the write lock is taken. A heartbeat that waits only says less.
+        receivers, now = self._tables.receivers, self._casino.steady_clock.now()
+        linked = filter(self._tables.is_linked, receivers)
+        heartbeats = {each.table: each.heartbeat(now) for each in linked}
+        backlog = {receiver.table: receiver.backlog_bytes for receiver in receivers}
+        bad_frames = {receiver.table: receiver.feed.bad_frames for receiver in receivers}
+        figures = FloorFigures(self._name, now.wall, backlog, bad_frames, self._commits)
         with self._casino.store.write() as tx:
-            receivers = self._tables.receivers
-            linked = filter(self._tables.is_linked, receivers)
-            instant = self._casino.steady_clock.now()
-            heartbeats = {each.table: each.heartbeat(instant) for each in linked}
             record_heartbeats(self._casino, heartbeats)
-            backlog = {receiver.table: receiver.backlog_bytes for receiver in receivers}
-            bad_frames = {receiver.table: receiver.feed.bad_frames for receiver in receivers}
-            now = self._casino.clock()
-            save_figures(tx.sql, FloorFigures(self._name, now, backlog, bad_frames, self._commits))
+            save_figures(tx.sql, figures)
         self._outage.end()
 
     def _end_countdowns(self) -> None:
@@ -172,15 +173,16 @@ class Floor:
         self._claimed = True
 
     def _tend_journals(self) -> None:
-        pruned = self._share(next(self._tending_turns))
+        for receiver in self._share(next(self._tending_turns)):
+            receiver.tend_journal()
         for receiver in self._tables.receivers:
-            receiver.tend_journal(prunes=receiver in pruned)
+            receiver.journal.sync()
 
-    def _share(self, turn: int) -> set[Receiver]:
+    def _share(self, turn: int) -> list[Receiver]:
         """A large floor's tables take turns at the checks that seldom find anything."""
         receivers = self._tables.receivers
         shares = 1 + len(receivers) // _CHECKED_AT_ONCE
-        return set(receivers[turn % shares :: shares])
+        return receivers[turn % shares :: shares]
 
     def _save_silences(self) -> None:
         for receiver in self._tables.receivers:
@@ -189,8 +191,10 @@ class Floor:
     def _upkeep(self) -> None:
         if not self._claimed:
             return
-        self._tables.follow_settings()
-        self._mend_cursors()
+        turn = next(self._upkeep_turns)
+        if turn % (1 + len(self._tables.receivers) // _TABLES_FOLLOWED_A_TURN) == 0:
+            self._tables.follow_settings()
+        self._mend_cursors(self._share(turn))
         for receiver in self._tables.receivers:
             if receiver.trouble:
                 with self._tables.feeding:
@@ -198,9 +202,8 @@ class Floor:
             if receiver.backlog_bytes:
                 self._wake(receiver)
 
-    def _mend_cursors(self) -> None:
+    def _mend_cursors(self, due: list[Receiver]) -> None:
         """The site takes a cursor that is lost or set back for a backlog, and refuses every bet."""
-        due = self._share(next(self._mending_turns))
         expected = {receiver: receiver.feed.stored_position for receiver in due}
         with self._casino.store.query() as sql:
             stored = read_cursors(sql, [receiver.table for receiver in expected])

@@ -113,9 +113,11 @@ class JournalWriter:
 
     def sync(self) -> None:
         """Make what was appended survive a power cut."""
+        if not self._unsynced:
+            return
         try:
             with self._lock:
-                if self._file is None or not self._unsynced:
+                if self._file is None:
                     return
                 descriptor, self._unsynced = os.dup(self._file.fileno()), False
             try:

@@ -128,7 +128,7 @@ class Receiver:
     def catch_up(self) -> None:
         self.feed.catch_up(self.journal.end)
 
-    def tend_journal(self, prunes: bool = True) -> None:
+    def tend_journal(self) -> None:
         now = self.now()
         self.journal.skip_to(self.feed.stored_position)
         self.journal.retry(now.wall, now.skew)
@@ -139,8 +139,7 @@ class Receiver:
             if self._is_up and not self.backlog_bytes and self.feed.pace.flood_is_over(now.steady):
                 self.up()
         self.journal.sync()
-        if prunes:
-            self.journal.prune(self.feed.stored_position)
+        self.journal.prune(self.feed.stored_position)
 
     def note_if_up_to_date(self, now: Instant | None = None) -> None:
         """`now` may be a moment that has just passed, which then serves for a whole floor."""

@@ -20,6 +20,22 @@ def create_app(casino: Casino, demo: object = None) -> Flask:
     """`demo` is the `webadmin.demo.controls.Demo` of a demonstration, and None everywhere else."""
     for suffix, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, suffix)
+    app = _without_routes(casino, demo)
+    for module in iter_modules(pages.__path__, f"{pages.__name__}."):
+        if blueprint := getattr(import_module(module.name), "blueprint", None):
+            app.register_blueprint(blueprint)
+    api.register(app)
+    return app
+
+
+def create_app_for_play(casino: Casino) -> Flask:
+    """Only the API's bets and dealers' steps, for the command process, which is thus smaller."""
+    app = _without_routes(casino, None)
+    api.register_play(app)
+    return app
+
+
+def _without_routes(casino: Casino, demo: object) -> Flask:
     app = Flask("webadmin")
     app.extensions.update(casino=casino, demo=demo, live=Hub(casino))
     security.register(app, casino.installation)
@@ -30,8 +46,4 @@ def create_app(casino: Casino, demo: object = None) -> Flask:
     formats.register(app, casino.installation)
     fragments.register(app)
     error_pages.register(app)
-    for module in iter_modules(pages.__path__, f"{pages.__name__}."):
-        if blueprint := getattr(import_module(module.name), "blueprint", None):
-            app.register_blueprint(blueprint)
-    api.register(app)
     return app

@@ -1,6 +1,7 @@
 """All that a bet or a road needs to know about a finished hand."""
 
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from domain.game.cards import total
@@ -67,7 +68,10 @@ def result_text(player: int, banker: int) -> str:
     return _("Banker wins {high} to {low}", high=banker, low=player)
 
 
+_shared_score = cache(Score)  # there are only sixty
+
+
 def _score(layout: Layout, side: Side) -> Score:
     cards = list(filter(None, map(layout.get, PLACES_OF[side])))
     first, second = cards[:2]
-    return Score(total(cards), len(cards), first.rank == second.rank, first == second)
+    return _shared_score(total(cards), len(cards), first.rank == second.rank, first == second)

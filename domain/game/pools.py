@@ -107,11 +107,12 @@ def _deals() -> _Deals:
     order = np.argsort(names)
     multiset = order[np.searchsorted(names, sum(digit[each] for each in points), sorter=order)]
     alike, nothing = low == high, high == 0
-    return _Deals(
-        orders=(2 - alike[player]) * (2 - alike[banker]),
-        multiset=multiset,
-        ending=play(points)[0],
-        pairs=((alike & ~nothing)[player].astype(int), (alike & ~nothing)[banker].astype(int)),
+    is_pair = (alike & ~nothing).astype(np.int8)
+    return _Deals(  # in small types, since it is kept
+        orders=((2 - alike[player]) * (2 - alike[banker])).astype(np.int8),
+        multiset=multiset.astype(np.int16),
+        ending=play(points)[0].astype(np.int16),
+        pairs=(is_pair[player], is_pair[banker]),
         tens=(nothing[player], nothing[banker]),
     )
 

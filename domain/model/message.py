@@ -20,6 +20,7 @@ _FIELD = re.compile(r"\\{(\w+)\\}")  # in an escaped template
 
 
 class Message(Text):
+    __slots__ = ("code", "values")
     code: str
     values: Mapping[str, Any]
 

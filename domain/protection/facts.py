@@ -1,9 +1,10 @@
 """All that the detectors may know of a closed round."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from domain.model.verdict import payouts_for
 from domain.model.wordings import Request
 
 EVENTS_NEEDED = (Ruled, LateBetRefused)
+_NOBODY = frozenset[str]()
 # The first release kept a request in English.
 _SPOT = r"(?P<label>.+) at seat (?P<seat>.+?)(, slot (?P<slot>\d))?"
 _IN_ENGLISH = {
@@ -51,6 +53,8 @@ class Favour(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RoundFacts:
+    """It is small, since one is kept for every round of every shoe in use."""
+
     number: int
     closed_at: datetime
     game: Game
@@ -61,7 +65,7 @@ class RoundFacts:
     bets: Sequence[Bet] = ()
     late_bets: Sequence[Bet] = ()
     favours: Sequence[Favour] = ()
-    staff: frozenset[str] = field(default_factory=frozenset)  # behind its rulings
+    staff: frozenset[str] = _NOBODY  # behind its rulings
     was_corrected: bool = False
     ruled_at: datetime | None = None
 
@@ -70,32 +74,34 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
     """`events` are the round's `EVENTS_NEEDED`."""
     rulings = [event for event in events if isinstance(event, Ruled)]
     staff = {name for each in rulings for name in (each.by, each.asked_by, *round_.dealers) if name}
+    stakes = round_.book.stakes
     return RoundFacts(
         number=round_.number,
         closed_at=round_.closed_at or round_.modified_on,
         game=game_of(round_.rules_text),
-        cards=list(filter(None, round_.deal.layout.values())),
+        cards=tuple(filter(None, round_.deal.layout.values())),
         outcome=round_.outcome,
         first_card=_first_card(round_, rulings),
-        seated=list(round_.patrons.values()),
-        bets=[
-            Bet(_subject(round_, spot.chair), spot.kind, round_.book.stakes[spot], payout.net)
+        seated=tuple(map(sys.intern, round_.patrons.values())),
+        bets=tuple(
+            Bet(_subject(round_, spot.chair), sys.intern(spot.kind), stakes[spot], payout.net)
             for spot, payout in round_.payouts.items()
-        ],
-        late_bets=[
+        ),
+        late_bets=tuple(
             Bet(_subject(round_, spot.chair), spot.kind, added)
             for spot, added in _late_changes(round_, events)
             if spot.kind in round_.rules.bets and (added > 0 or _is_main(round_, spot))
-        ],
-        favours=list(_favours(round_, rulings)) if rulings else [],
-        staff=frozenset(staff),
+        ),
+        favours=tuple(_favours(round_, rulings)) if rulings else (),
+        staff=frozenset(staff) or _NOBODY,
         was_corrected=bool(round_.reversals),
         ruled_at=rulings[-1].timestamp if rulings else None,
     )
 
 
 def _subject(round_: RoundState, chair: Chair) -> str:
-    return round_.patrons.get(chair) or UnnamedSeat(round_.table, round_.gaming_day, chair).subject
+    patron = round_.patrons.get(chair)
+    return sys.intern(patron or UnnamedSeat(round_.table, round_.gaming_day, chair).subject)
 
 
 def _is_main(round_: RoundState, spot: Spot) -> bool:

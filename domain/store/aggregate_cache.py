@@ -1,6 +1,5 @@
 """Aggregates as one transaction sees them."""
 
-from collections import OrderedDict
 from collections.abc import Iterable
 from typing import TypeVar
 from uuid import UUID
@@ -15,14 +14,13 @@ from domain.model.situation import Heartbeat
 from domain.model.table import Table
 from domain.store.database import Connection
 from domain.store.feeds import read_heartbeat
+from domain.store.kept_aggregates import KeptAggregates
 from domain.store.mapper import MAPPER
 from domain.store.raw_log import read_head
 from domain.store.recorder import ChainRecorder, SnapshotRecorder, rows_after
 
 A = TypeVar("A", bound=Aggregate)
 
-CACHED_AGGREGATES = 1500
-CACHED_FOR_A_TABLE = 6  # itself, its dealer, shoe and tray, and its latest two rounds
 _LONGEST_CATCH_UP = 5000
 
 
@@ -36,19 +34,14 @@ def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate
 class AggregateCache:
     """Keeps recent aggregates between transactions. `catch_up` brings them all up to date."""
 
-    def __init__(
-        self, connection: Connection, most_cached: int = CACHED_AGGREGATES, for_a_table: int = 0
-    ) -> None:
+    def __init__(self, connection: Connection, kept: KeptAggregates | None = None) -> None:
         self.sql = self._sql = connection
-        self._most_cached, self._for_a_table = most_cached, for_a_table
-        self._tables_seen: set[int] = set()
+        self._cache = KeptAggregates() if kept is None else kept
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
         self._repository = Repository[UUID](self._events)
         snapshots = EventStore[UUID](MAPPER, SnapshotRecorder(connection))
         self._tables = Repository[UUID](self._events, snapshot_store=snapshots)
-        # Keyed by the id's number, here and below: a UUID is slow to hash.
-        self._cache: OrderedDict[int, Aggregate] = OrderedDict()
 
     @property
     def position(self) -> int:
@@ -65,7 +58,7 @@ class AggregateCache:
             return
         if self._cache and 0 < head.position - known.position <= _LONGEST_CATCH_UP:
             for row in rows_after(self._sql, known.position, head.position - known.position):
-                if cached := self._cache.get(int(row[2], 16)):
+                if cached := self._cache.peek(int(row[2], 16)):
                     MAPPER.to_domain_event(StoredEvent(*row[2:])).mutate(cached)
         else:
             self._cache.clear()
@@ -84,15 +77,11 @@ class AggregateCache:
         return aggregate
 
     def _cached_or_loaded(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
-        aggregate = self._cache.get(aggregate_id.int)
-        if aggregate is None:
-            return self._load(kind, aggregate_id)
-        self._cache.move_to_end(aggregate_id.int)
-        return aggregate
+        return self._cache.use(aggregate_id.int) or self._load(kind, aggregate_id)
 
     def _load(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
         if aggregate := self._replay(kind, aggregate_id):
-            self._remember(aggregate)
+            self._cache.add(aggregate)
         return aggregate
 
     def _replay(self, kind: type[Aggregate], aggregate_id: UUID) -> Aggregate | None:
@@ -102,12 +91,3 @@ class AggregateCache:
         except AggregateNotFoundError:
             return None
         return aggregate
-
-    def _remember(self, aggregate: Aggregate) -> None:
-        self._cache[aggregate.id.int] = aggregate
-        # Tables take turns, so a cache that is a little too small for the floor misses every time.
-        if type(aggregate) is Table:
-            self._tables_seen.add(aggregate.id.int)
-            self._most_cached = max(self._most_cached, self._for_a_table * len(self._tables_seen))
-        if len(self._cache) > self._most_cached:
-            self._cache.popitem(last=False)

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from domain.clock import utc_text
 from domain.model.situation import HEARTBEAT_LIFE, Heartbeat
@@ -25,7 +25,9 @@ _CURSORS = select(feeds.c.table_name, *(feeds.c[name] for name in Cursor._fields
 _HEARTBEATS = select(*pulses.c["table_name", "at", "problem", "heard_until"])
 _HEARTBEAT = _HEARTBEATS.where(pulses.c.table_name == bindparam("table"))
 _IS_FRESH = pulses.c.at.between(bindparam("earliest"), bindparam("latest"))
-_HEALTH = select(pulses.c.table_name, _IS_FRESH, pulses.c.problem)
+_EACH = select(pulses.c.table_name, _IS_FRESH.label("is_fresh"), pulses.c.problem).subquery().c
+_NAMES = func.aggregate_strings(_EACH.table_name, "\n")
+_HEALTH = select(_NAMES, _EACH.is_fresh, _EACH.problem).group_by(_EACH.is_fresh, _EACH.problem)
 _SAVE_CURSOR, _SAVE_HEARTBEAT = Upsert(feeds), Upsert(pulses)
 
 
@@ -45,7 +47,10 @@ def read_heartbeat(sql: Connection, table: str) -> Heartbeat | None:
 
 
 def read_health(sql: Connection, now: datetime) -> list[Row]:
-    """Each table's name, whether its heartbeat is fresh, and its problem. No time is parsed."""
+    """Tables' names, one to a line, whether their heartbeat is fresh, and their problem.
+
+    A healthy floor of any size is one row.
+    """
     bounds = {"earliest": utc_text(now - HEARTBEAT_LIFE), "latest": utc_text(now + HEARTBEAT_LIFE)}
     return sql.execute(_HEALTH, bounds)
 

@@ -10,8 +10,9 @@ from contextlib import AbstractContextManager, contextmanager
 
 from domain.errors import DamagedLog, SabotError, StoreUnavailable
 from domain.language import _
-from domain.store.aggregate_cache import CACHED_FOR_A_TABLE, AggregateCache
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import STORED_EVENTS, Connection, Database, Session
+from domain.store.kept_aggregates import KeptAggregates
 from domain.store.transaction import Projection, Transaction
 
 _TURN_WAIT_SECONDS = 4
@@ -28,7 +29,7 @@ class _Writer(Transaction):
 
 class _Reader(AggregateCache):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, for_a_table=CACHED_FOR_A_TABLE)
+        super().__init__(session, KeptAggregates(fits_the_floor=True))
         self.session = session
 
 

@@ -8,11 +8,14 @@ from eventsourcing.domain import CanMutateAggregate
 
 from domain.model.base import Aggregate
 from domain.model.situation import Heartbeat
-from domain.store.aggregate_cache import CACHED_FOR_A_TABLE, A, AggregateCache
+from domain.store.aggregate_cache import A, AggregateCache
 from domain.store.clock_row import ClockRow
 from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges
+from domain.store.kept_aggregates import KeptAggregates
 from domain.store.statements import Statement
+
+_MOST_FINGERPRINTS = 3000
 
 
 class Projection(NamedTuple):
@@ -52,7 +55,7 @@ class Transaction(AggregateCache):
     """
 
     def __init__(self, connection: Connection, projection: Projection) -> None:
-        super().__init__(connection, for_a_table=CACHED_FOR_A_TABLE)
+        super().__init__(connection, KeptAggregates(fits_the_floor=True))
         self.sql = _FlushingConnection(connection, self._flush)
         self.feeds = FeedChanges(connection)
         self.clock = ClockRow(connection)
@@ -88,7 +91,7 @@ class Transaction(AggregateCache):
 
     def add(self, aggregate: A) -> A:
         self._touched[aggregate.id.int] = aggregate
-        self._remember(aggregate)
+        self._cache.add(aggregate)
         return aggregate
 
     def changed(self, *kinds: type[A]) -> list[A]:
@@ -110,7 +113,7 @@ class Transaction(AggregateCache):
         """Discard the current command's unsaved events."""
         for number, aggregate in self._touched.items():
             if aggregate.pending_events:
-                self._cache.pop(number, None)
+                self._cache.remove(number)
         self._touched.clear()
 
     def is_unchanged(self, since: int) -> bool:
@@ -129,7 +132,7 @@ class Transaction(AggregateCache):
         changes, self._unprojected = self._unprojected, {}
         if not changes:
             return
-        if len(self._fingerprints) > self._most_cached:
+        if len(self._fingerprints) > _MOST_FINGERPRINTS:
             self._fingerprints.clear()
         outdated = []
         for number, (kind, identity, version_before) in changes.items():
@@ -143,7 +146,7 @@ class Transaction(AggregateCache):
 
     def _as_stored(self, kind: type[Aggregate], identity: UUID) -> Aggregate:
         """Without what the current command has done to it, which may yet be refused."""
-        cached = self._cache.get(identity.int)
+        cached = self._cache.peek(identity.int)
         if cached and not cached.pending_events:
             return cached
         return cast(Aggregate, self._replay(kind, identity))

@@ -126,7 +126,7 @@ def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):
             assert patched(whole.split("\n"), json.loads(changes)) == another.until("html").split(
                 "\n"
             )
-    assert len(changes) < len(whole) / 8
+    assert len(changes) < len(whole) / 10
 
 
 @pytest.fixture

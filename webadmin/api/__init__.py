@@ -1,24 +1,50 @@
 """The JSON API. Any module here that has `routes` is part of it."""
 
 import pkgutil
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from flask import Flask, Response, jsonify
+from werkzeug.exceptions import HTTPException
 
 from webadmin.api.errors import refuse_unrouted
 from webadmin.api.openapi import describe
 from webadmin.api.reference import reference_page
 from webadmin.api.routes import PREFIX, Routes
 
+_OF_PLAY = "bets", "dealing"  # the modules whose commands come all the time
+
 
 def register(app: Flask) -> None:
-    # First, so that no check meant for pages answers a program in HTML.
-    app.before_request_funcs.setdefault(None, []).insert(0, refuse_unrouted)
     app.add_url_rule(f"{PREFIX}/openapi.json", "api_document", _serve_document)
     app.add_url_rule(f"{PREFIX}/docs", "api_reference", lambda: reference_page(document()))
-    for routes in _subjects():
+    _register(app, _subjects())
+
+
+def register_play(app: Flask) -> None:
+    _register(app, _routes_in(_OF_PLAY))
+
+
+def is_of_play(app: Flask, path: str) -> bool:
+    """Whether `register_play` serves a POST to this path."""
+    try:
+        endpoint, _parts = app.url_map.bind("").match(path, "POST")
+    except HTTPException:
+        return False
+    return endpoint.partition(".")[0] in _blueprints_of_play()
+
+
+@cache
+def _blueprints_of_play() -> set[str]:
+    return {routes.blueprint.name for routes in _routes_in(_OF_PLAY)}
+
+
+def _register(app: Flask, subjects: list[Routes]) -> None:
+    # First, so that no check meant for pages answers a program in HTML.
+    app.before_request_funcs.setdefault(None, []).insert(0, refuse_unrouted)
+    for routes in subjects:
         app.register_blueprint(routes.blueprint)
         app.extensions["csrf"].exempt(routes.blueprint)  # see `callers`
 
@@ -34,6 +60,9 @@ def _serve_document() -> Response:
 
 
 def _subjects() -> list[Routes]:
-    modules = (import_module(f"{__name__}.{info.name}") for info in pkgutil.iter_modules(__path__))
-    found = (getattr(module, "routes", None) for module in modules)
+    return _routes_in(info.name for info in pkgutil.iter_modules(__path__))
+
+
+def _routes_in(modules: Iterable[str]) -> list[Routes]:
+    found = (getattr(import_module(f"{__name__}.{name}"), "routes", None) for name in modules)
     return [routes for routes in found if isinstance(routes, Routes)]

@@ -147,14 +147,14 @@ def _fingerprint(data: Path) -> str:
 
 def _answer_commands(data: Path, fingerprint: str) -> None:
     """It outlasts a signal to the whole service, and ends once its web process has finished."""
-    from webadmin.app import create_app
+    from webadmin.app import create_app_for_play
     from webadmin.service.command_process import answer_commands
 
     if fingerprint != _fingerprint(data):
         raise BadValue("Sabot or its settings have changed since it started. Restart it.")
     with casino_in(data) as casino:
         start_logging("commands")
-        app = create_app(casino)
+        app = create_app_for_play(casino)
         collect_garbage_seldom()
         answer_commands(app)
 

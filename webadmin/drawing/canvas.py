@@ -6,9 +6,10 @@ neither who nor when.
 """
 
 import re
+import sys
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from flask import current_app
 from jinja2.runtime import Macro
@@ -18,9 +19,10 @@ from domain.language import current_catalogue, showing_in
 from webadmin.site.language import reader_language
 
 P = ParamSpec("P")
+T = TypeVar("T")
 Lines = list[str]
 
-_MOST_SHARED = 4000  # a language needs about 600, and each set of rules 40 more
+_MOST_SHARED = 8000  # most of them spots, each with a stake
 _HOLE = re.compile(r"<hole (\w+)>")  # no value can pass for one, since values are escaped
 
 
@@ -31,7 +33,7 @@ class Canvas:
         modules = (vars(current_app.jinja_env.get_template(name).module) for name in templates)
         self._macros = {name: m for each in modules for name, m in each.items() if type(m) is Macro}
         self._catalogue = reader_language().catalogue
-        self._before: dict[Hashable, tuple[tuple[object, ...], str]] = {}
+        self._before: dict[Hashable, tuple[tuple[object, ...], object]] = {}
         self._now = self._before
 
     def draw(
@@ -46,11 +48,25 @@ class Canvas:
 
         `key` tells apart the parts that have the same macro.
         """
-        part = self._before.get(place := (macro, key))
+        return self._remembered(
+            (macro, key), values, lambda: _as_line(self._macros[macro](*values))
+        )
+
+    def roads(self, macro: str, *values: object) -> Lines:
+        """As `own`, but each mark is a line, which all tables that have that mark share."""
+        draw = self._macros[macro]
+        return self._remembered(macro, values, lambda: _as_shared_lines(draw(*values)))
+
+    def group(self, lay_out: Callable[..., Lines], *values: Any, key: Hashable = None) -> Lines:
+        """`lay_out(canvas, *values)`, whose parts are not looked at until its values differ."""
+        return self._remembered((lay_out, key), values, lambda: lay_out(self, *values))
+
+    def _remembered(self, place: Hashable, values: tuple[object, ...], draw: Callable[[], T]) -> T:
+        part = self._before.get(place)
         if part is None or part[0] != values:
-            part = values, _as_line(self._macros[macro](*values))
+            part = values, draw()
         self._now[place] = part
-        return part[1]
+        return cast(T, part[1])
 
     def shared(self, macro: str, *values: Hashable) -> str:
         """A part that is the same at many tables, such as a card. It is drawn once for all."""
@@ -76,3 +92,7 @@ def _pieces(_language: object, macro: Macro, holes: tuple[str, ...], *values: Ha
 def _as_line(html: str) -> str:
     """Not through `Markup`'s own methods, which would make a `Markup` of every line."""
     return " ".join(map(str.strip, str.splitlines(html)))
+
+
+def _as_shared_lines(html: str) -> Lines:
+    return [sys.intern(line) for line in map(str.strip, str.splitlines(html)) if line]

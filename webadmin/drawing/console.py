@@ -113,17 +113,15 @@ class _Parts:
             values = self.paying, *piles, table, self.is_counted, self.boxes
             return [self.own("pay_sheet", *values)]
         if round_ and round_.closed_at:
-            return [self.own("roads", Roads(self.results))]
+            return self.canvas.roads("roads", Roads(self.results))
         return self.canvas.around("seats", self.is_betting, each=self._seats())
 
     def _seats(self) -> Lines:
         values = self.boxes, self.currency, self.is_betting, self.table.can_repeat
-        return [
-            self.shared("seat", seat, *values)
-            if seat.is_bare
-            else self.own("seat", seat, *values, key=seat.number)
-            for seat in felt.seats(self.table, self.scene.sitters)
-        ]
+        lines: Lines = []
+        for seat in felt.seats(self.table, self.scene.sitters):
+            lines += self.canvas.group(_seat, seat, *values, key=seat.number)
+        return lines
 
     def notes(self) -> Lines:
         table, tray, shoe, scene = self.table, self.table.tray, self.shoe, self.scene
@@ -192,6 +190,33 @@ class _Parts:
             *self.canvas.around("recent", bool(rounds), rounds=rounds),
             self.shared("key_help", self.boxes, table.settings.keyed),
         ]
+
+
+def _seat(
+    canvas: Canvas,
+    seat: felt.Seat,
+    boxes: felt.Boxes,
+    currency: Currency,
+    is_betting: bool,
+    can_repeat: bool,
+) -> Lines:
+    where, others = (seat.name, seat.number), seat.entered_by
+    money = seat.staked if seat.bets else None, seat.owed, seat.on_markers, seat.kept_minimum
+    return canvas.around(
+        "seat",
+        *where,
+        is_betting and can_repeat,
+        total=[canvas.shared("seat_total", *money, currency)],
+        # Names are not shared, since an erased one has to be forgotten.
+        people=[
+            canvas.own("seat_people", seat.sitters, seat.rolling, others, key=seat.number)
+            if seat.sitters or others
+            else canvas.shared("seat_people", (), (), ())
+        ],
+        spots=[
+            canvas.shared("spot", *spot, *where, currency, is_betting) for spot in seat.spots(boxes)
+        ],
+    )
 
 
 def _round_to_pay(scene: Scene) -> RoundView | None:

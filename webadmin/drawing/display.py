@@ -46,7 +46,7 @@ def display(canvas: Canvas, table: TableView, brand: Brand, currency: Currency) 
         canvas.own("next_limits", table.limits.coming) if table.limits.are_changing else "",
         canvas.shared("limits", boxes, currency),
     ]
-    middle = [*hands(canvas, round_), canvas.own("scoreboard", roads, _ROAD_COLUMNS)]
+    middle = [*hands(canvas, round_), *canvas.roads("scoreboard", roads, _ROAD_COLUMNS)]
     return canvas.around("screen", len(boxes), head=head, middle=middle, side=side)
 
 

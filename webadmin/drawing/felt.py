@@ -83,11 +83,6 @@ class Seat(NamedTuple):
     rolling: tuple[int, ...] = ()  # the slots that bet with rolling chips
 
     @property
-    def is_bare(self) -> bool:
-        """If so, it looks as that seat does at any table with these rules."""
-        return self == Seat(self.name, self.number)
-
-    @property
     def staked(self) -> int:
         return sum([bet.stake for bet in self.bets])
 

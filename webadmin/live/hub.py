@@ -16,7 +16,7 @@ from webadmin.live.screens import Drawings
 from webadmin.live.stream import Stream
 
 BEAT_SECONDS = 2.0
-_SHARES = 8  # streams are checked a share at a time, so that no check takes long
+_SHARES = 32  # streams are checked a share at a time, so that no check takes long
 _BEATS_BETWEEN_NOTES = 4
 _POLL_SECONDS = 0.004
 _HEARTBEAT_POLL_SECONDS = 0.25
@@ -32,7 +32,8 @@ class Hub:
         self.feeds = Feeds(casino)
         self._casino = casino
         self._heartbeats_due = 0.0
-        self._arrivals, self._check_turns, self._note_turns = count(), count(), count()
+        self._arrivals, self._check_turns, self._note_turns = count(), count(), count(1)
+        self._at_work: set[str] = set()  # the secrets of sessions that have yet to be noted
         self._is_closed = False
         self._streams: dict[Stream, int] = {}  # each with its number
         self._threads: dict[Callable[[], float], threading.Thread] = {}
@@ -133,10 +134,13 @@ class Hub:
 
     def _note_work(self) -> float:
         """Apart from the checks, since it writes: a locked database must not stop the beats."""
-        due = self._share(next(self._note_turns), _SHARES * _BEATS_BETWEEN_NOTES)
-        if at_work := {stream.access.secret for stream in due if stream.access.is_at_work()}:
+        turn = next(self._note_turns)
+        due = self._share(turn, _SHARES)
+        self._at_work |= {stream.access.secret for stream in due if stream.access.is_at_work()}
+        if self._at_work and turn % _SHARES == 0:
+            at_work, self._at_work = self._at_work, set()
             note_work(self._casino, at_work)
-        return BEAT_SECONDS / _SHARES
+        return BEAT_SECONDS * _BEATS_BETWEEN_NOTES / _SHARES
 
     def _share(self, turn: int, shares: int) -> list[Stream]:
         with self._lock:

@@ -11,12 +11,15 @@ import time
 from collections.abc import Callable, Hashable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from domain.errors import Forbidden, NotSignedIn, SabotError
+from domain.model.round_events import CardDrawn, CardsTurned, Settled
 from webadmin.live.patches import patch
 from webadmin.live.stream import Access, Stream, event
 
 _BEAT = event("beat", b"ok")
+_OF_THE_DEAL = {CardDrawn.TOPIC, CardsTurned.TOPIC, Settled.TOPIC}
 _LINE_END = re.compile("\r\n?")  # which would end a line of the event
 Render = Callable[[], str | list[str]]  # HTML, or its lines
 log = logging.getLogger(__name__)
@@ -90,11 +93,13 @@ class Drawings:
     def __init__(self) -> None:
         self._by_key: dict[Hashable, Drawing] = {}
         self._by_table: dict[str | None, set[Drawing]] = {}
-        # Each is a queue without repeats. They hold drawings whose table has changed, those that
-        # merely may have, and those that rest between renderings.
+        # Each is a queue without repeats. They hold drawings that lack a card or a result, those
+        # that lack other news, those that merely may, and those that rest between renderings.
+        self._dealt: dict[Drawing, None] = {}
         self._changed: dict[Drawing, None] = {}
         self._doubtful: dict[Drawing, None] = {}
         self._costly: dict[Drawing, None] = {}
+        self._queues = self._dealt, self._changed, self._doubtful, self._costly
         self._lock = threading.Lock()  # over all of the above
 
     @property
@@ -117,7 +122,7 @@ class Drawings:
                 self._by_table[drawing.table].remove(drawing)
                 if not self._by_table[drawing.table]:
                     del self._by_table[drawing.table]
-                for queue in self._changed, self._doubtful, self._costly:
+                for queue in self._queues:
                     queue.pop(drawing, None)
 
     def outdate(self, changes: Mapping[str, Set[str]] | None) -> None:
@@ -128,21 +133,22 @@ class Drawings:
                     (self._costly if drawing.rest_seconds else self._doubtful)[drawing] = None
                 return
             for table, topics in changes.items():
+                queue = self._changed if topics.isdisjoint(_OF_THE_DEAL) else self._dealt
                 for drawing in (*self._by_table.get(table, ()), *self._by_table.get(None, ())):
                     if not topics <= drawing.ignores:
-                        (self._costly if drawing.rest_seconds else self._changed)[drawing] = None
+                        (self._costly if drawing.rest_seconds else queue)[drawing] = None
 
     def is_outdated(self, drawing: Drawing) -> bool:
-        return any(drawing in queue for queue in (self._changed, self._doubtful, self._costly))
+        return any(drawing in queue for queue in self._queues)
 
     def take_quick(self) -> list[Drawing]:
-        """Only one doubtful drawing at a time, so that a card never waits for a whole floor's."""
+        """Every card, and only so much of the rest as keeps it moving, so that no card waits."""
         with self._lock:
-            due, self._changed = list(self._changed), {}
-            if self._doubtful:
-                due = list(dict.fromkeys([*due, next(iter(self._doubtful))]))
-                for drawing in due:
-                    self._doubtful.pop(drawing, None)
+            others = islice(self._changed, max(1, len(self._dealt)))
+            due = list(dict.fromkeys([*self._dealt, *others, *islice(self._doubtful, 1)]))
+            for drawing in due:
+                for queue in self._queues:
+                    queue.pop(drawing, None)
             return due
 
     def take_rested(self) -> list[Drawing]:

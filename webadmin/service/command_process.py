@@ -1,7 +1,7 @@
 """A second process for a large floor's bets and dealers' steps.
 
 One interpreter runs on one core, which cannot both draw hundreds of tables and take their commands.
-So once there are many screens, the web process starts a copy of the site that has no port. It
+So once there are many screens, the web process starts a copy of those routes, with no port. It
 writes those requests to the copy's standard input, and reads the replies from its output. Until the
 copy is ready, and whenever it has died, the web process answers them itself.
 """
@@ -16,7 +16,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import count
 from subprocess import PIPE
@@ -29,9 +29,11 @@ from webadmin.service.wsgi_call import Fields, WsgiCall
 
 Answer = tuple[Fields, bytes]  # the head of a reply, and its body
 
-_OF_PLAY = "/api/v1/rounds/", "/api/v1/tables/"
 _LARGEST_BODY_BYTES = 16 * 1024
 _THREADS = 32
+# A command runs alone for this long. Others would take the interpreter from it while it holds the
+# write lock, for which they then all wait.
+_ALONE_SECONDS = 0.03
 _SILENCE_SECONDS = 15  # a command gives up on a locked database before this
 _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 5.0, 600.0
 _LAST_WORK_SECONDS = 1
@@ -42,8 +44,10 @@ log = logging.getLogger(__name__)
 class CommandProcess:
     """The web process's end. Use it on the loop. `command` must come to call `answer_commands`."""
 
-    def __init__(self, command: Sequence[str], is_needed: Callable[[], bool]) -> None:
-        self._command, self._is_needed = command, is_needed
+    def __init__(
+        self, command: Sequence[str], serves: Callable[[str], bool], is_needed: Callable[[], bool]
+    ) -> None:
+        self._command, self._serves, self._is_needed = command, serves, is_needed
         self._running: asyncio.Task[None] | None = None
         self._may_start_at = self._pause = 0.0
         self._ready: asyncio.subprocess.Process | None = None
@@ -51,7 +55,7 @@ class CommandProcess:
         self._awaited: dict[int, asyncio.Future[Answer]] = {}
 
     def takes(self, environ: Fields) -> bool:
-        is_play = environ["REQUEST_METHOD"] == "POST" and environ["PATH_INFO"].startswith(_OF_PLAY)
+        is_play = environ["REQUEST_METHOD"] == "POST" and self._serves(environ["PATH_INFO"])
         if not is_play or int(environ["CONTENT_LENGTH"]) > _LARGEST_BODY_BYTES:
             return False
         if not self._running and time.monotonic() >= self._may_start_at and self._is_needed():
@@ -139,7 +143,7 @@ def answer_commands(app: WSGIApplication) -> None:
         while len(prefix := requests.read(_LENGTH.size)) == _LENGTH.size:
             (length,) = _LENGTH.unpack(prefix)
             if len(request := requests.read(length)) == length:
-                pool.submit(answer, *marshal.loads(request))
+                wait([pool.submit(answer, *marshal.loads(request))], _ALONE_SECONDS)
         # Nobody is left to kill it, and a command that is stuck may hold the write lock.
         last_resort = threading.Timer(_LAST_WORK_SECONDS, os._exit, [1])
         last_resort.daemon = True

@@ -18,6 +18,8 @@ _FILES_WANTED = 8192
 _YOUNG_OBJECTS = 400
 _SWITCH_INTERVAL_SECONDS = 0.001
 _NICENESS = 10
+# glibc would give each of many threads a heap, and what one frees is of no use to the others.
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 _WAITS = "SABOT_WAITS_FOR_PARENT"
 log = logging.getLogger(__name__)
 
@@ -105,7 +107,7 @@ def supervise(
     Until `checked` is set, the child only loads its code, which takes most of a second.
     """
     command = sabot_with(*arguments, "--supervised")
-    environment = {**os.environ, _WAITS: "1"}
+    environment = {**_ONE_HEAP, **os.environ, _WAITS: "1"}
     pause = _RESTART_PAUSE_SECONDS
     while not stop.is_set():
         started = time.monotonic()

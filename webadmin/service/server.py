@@ -6,6 +6,7 @@ import os
 import socket
 import threading
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from domain.errors import BadValue
@@ -52,6 +53,7 @@ def serve_site(
 
     import uvicorn
 
+    from webadmin.api import is_of_play
     from webadmin.live import streams as live
     from webadmin.service import connection
     from webadmin.service.command_process import CommandProcess
@@ -62,7 +64,11 @@ def serve_site(
     most_streams = min(MAX_STREAMS, max(files // 2, files - _SPARE_FILES))
     hub, commands = live.hub(app), None
     if for_commands:
-        commands = CommandProcess(for_commands, lambda: hub.drawings.tables >= LARGE_FLOOR_TABLES)
+        commands = CommandProcess(
+            for_commands,
+            partial(is_of_play, app),
+            lambda: hub.drawings.tables >= LARGE_FLOOR_TABLES,
+        )
     config = uvicorn.Config(
         lambda: Gateway(app, most_streams, commands),
         factory=True,
@@ -88,7 +94,8 @@ def serve_site(
 
     def run() -> None:
         try:
-            asyncio.run(serve())
+            with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+                runner.run(serve())
         finally:
             stop.set()  # a process that no longer serves must end, so that it is started afresh
 

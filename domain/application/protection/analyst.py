@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from uuid import UUID
 
@@ -29,6 +30,9 @@ PAUSE_SECONDS = 2
 _PAUSE_AFTER_FAILURE_SECONDS = 60
 # A pass is one read transaction, and a long one keeps SQLite from checkpointing its WAL.
 _EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
+# A shoe in use is analysed whole after each round. Resting lets a busy floor's rounds gather, so
+# that one analysis covers several.
+_REST_FOR_WORK = 12
 _shoes, _players = analysis.shoes, analysis.players
 _ANALYSED_AT = select(_shoes.c.position).filter_by(
     table_name=bindparam("table_name"), shoe=bindparam("shoe")
@@ -42,6 +46,12 @@ class Analyst:
     def __init__(self, casino: Casino) -> None:
         self._casino = casino
         self._reader = ShoeReader()
+        self._rest_seconds = 0.0
+
+    def take_rest(self) -> float:
+        """The seconds of rest that it has earned since it was last asked."""
+        earned, self._rest_seconds = self._rest_seconds, 0
+        return earned
 
     def catch_up(self, progress: Callable[[int], None] = lambda _position: None) -> None:
         """Analyse the log to its end, and only then alert: later events may undo a finding."""
@@ -70,9 +80,12 @@ class Analyst:
                 if done == _SHOES_A_PASS:
                     reached = position - 1
                     break
+                began = time.thread_time()
                 dealt = self._reader.read(sql, table, number)
                 analyse_shoe(rows, table, number, dealt, member_of, limits)
                 rows.execute(_PUT_SHOE, {"table_name": table, "shoe": number, "position": head})
+                if dealt and not dealt.is_over:
+                    self._rest_seconds += _REST_FOR_WORK * (time.thread_time() - began)
             if reached != start:
                 analysis.save_position(rows, head_at(sql, reached))
         return reached
@@ -104,14 +117,14 @@ def _shoes_behind(rows: Connection, sql: Connection, aggregate: UUID, topic: str
 def keep_watch(casino: Casino, stop: threading.Event) -> None:
     """Runs until `stop` is set, even in the middle of a long history."""
 
-    def check_stop(_position: int) -> None:
-        if stop.is_set():
+    def rest(_position: int) -> None:
+        if stop.wait(analyst.take_rest()):
             raise _Stopped
 
     analyst = Analyst(casino)
     while not stop.is_set():
         try:
-            analyst.catch_up(check_stop)
+            analyst.catch_up(rest)
         except _Stopped:
             return
         except StoreUnavailable as error:
@@ -119,7 +132,7 @@ def keep_watch(casino: Casino, stop: threading.Event) -> None:
         except Exception:
             log.exception("Game protection: the analysis failed")
             stop.wait(_PAUSE_AFTER_FAILURE_SECONDS)
-        stop.wait(PAUSE_SECONDS)
+        stop.wait(max(PAUSE_SECONDS, analyst.take_rest()))
 
 
 class _Stopped(Exception):

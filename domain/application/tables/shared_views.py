@@ -6,14 +6,14 @@ Nobody's permission is asked, since a display has no user. A page runs its own q
 import threading
 
 from domain.application.casino import Casino
-from domain.model.round_events import BetsChanged, CardDrawn, TerminalTaken
+from domain.model.round_events import BetsChanged, BettingClosed, CardDrawn, TerminalTaken
 from domain.store.brand_row import Brand, read_brand
 from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
 from domain.views.tables.changes import Changes
 from domain.views.tables.table_view import TableView, after_cards_and_bets, table_view
 
 _HEARTBEAT = "heartbeat"  # in place of a topic
-_CARDS_AND_BETS = {BetsChanged.TOPIC, CardDrawn.TOPIC, TerminalTaken.TOPIC}
+_CARDS_AND_BETS = {event.TOPIC for event in (BetsChanged, BettingClosed, CardDrawn, TerminalTaken)}
 
 
 class SharedViews:

@@ -1,7 +1,7 @@
 """A shoe's closed rounds, read from the log for the detectors."""
 
 from collections.abc import Iterator
-from uuid import UUID
+from typing import NamedTuple
 
 from domain.model.round import Round
 from domain.model.shoe import Shoe
@@ -11,45 +11,51 @@ from domain.protection.shoe_play import Dealt, dealt_from
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import versions_of
+from domain.store.kept_aggregates import KeptAggregates
 from domain.store.recorder import events_of
 
 _MOST_ROUNDS = 500  # four times what ten decks can give
+
+
+class _Known(NamedTuple):
+    id_hex: str
+    version: int
+    facts: RoundFacts
 
 
 class ShoeReader:
     """It remembers each table's shoe in use, which is read again after every round."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, dict[UUID, tuple[int, RoundFacts]]] = {}  # each with its version
+        self._kept: dict[str, list[_Known]] = {}
 
     def read(self, sql: Connection, table: str, number: int) -> Dealt | None:
         """Up to the first round that is open or held, since that one's cards bear on the rest."""
-        cache = AggregateCache(sql, most_cached=1)
+        cache = AggregateCache(sql, KeptAggregates(most=1))
         shoe = cache.get(Shoe, Shoe.id_of(table, number))
-        read = dict(self._closed_rounds(cache, shoe))
+        read = list(self._closed_rounds(cache, shoe))
         if not shoe.ended:
             self._kept[shoe.table] = read
         if not read:
             return None
         turned = shoe.burned[0] if shoe.burned and shoe.rules.burn == "turned_card" else None
-        rounds = [facts for _version, facts in read.values()]
+        rounds = [each.facts for each in read]
         return dealt_from(rounds, shoe.rules.decks, turned, _is_over(cache, shoe, len(read)))
 
-    def _closed_rounds(
-        self, cache: AggregateCache, shoe: Shoe
-    ) -> Iterator[tuple[UUID, tuple[int, RoundFacts]]]:
-        kept = self._kept.get(shoe.table, {})
-        versions = versions_of(cache.sql, [each.hex for each in kept])
+    def _closed_rounds(self, cache: AggregateCache, shoe: Shoe) -> Iterator[_Known]:
+        kept = {each.id_hex: each for each in self._kept.get(shoe.table, ())}
+        versions = versions_of(cache.sql, list(kept))
         for number in range(1, min(shoe.rounds, _MOST_ROUNDS) + 1):
             identity = Round.id_of(shoe.table, shoe.number, number)
-            if identity in kept and kept[identity][0] == versions.get(identity.hex):
-                yield identity, kept[identity]
+            if (known := kept.get(identity.hex)) and known.version == versions.get(known.id_hex):
+                yield known
                 continue
             round_ = cache.get(Round, identity)
             if not round_.is_closed:
                 return
             logged = events_of(cache.sql, identity, EVENTS_NEEDED) if round_.flags else []
-            yield identity, (round_.version, facts_of(round_, [each.event for each in logged]))
+            facts = facts_of(round_, [each.event for each in logged])
+            yield _Known(identity.hex, round_.version, facts)
 
 
 def _is_over(cache: AggregateCache, shoe: Shoe, closed_rounds: int) -> bool:

@@ -57,4 +57,10 @@ class Changes:
     def in_heartbeats(self, sql: Connection, now: datetime) -> set[str]:
         """A floor that dies writes no event: its tables change by the mere passing of time."""
         before, self._health = self._health, set(read_health(sql, now))
-        return {name.casefold() for name, *_ in before ^ self._health}
+        if before == self._health:
+            return set()
+        return {name.casefold() for name, *_ in _by_table(before) ^ _by_table(self._health)}
+
+
+def _by_table(health: set[Row]) -> set[Row]:
+    return {(name, *state) for names, *state in health for name in names.split("\n")}

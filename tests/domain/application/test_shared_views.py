@@ -26,6 +26,9 @@ def take_a_step(pit, rng):
     def bet():
         pit.bet(rng.choice("123"), rng.choice(["player", "tie"]), 25)
 
+    def close():
+        dealing.close_betting(casino, DEALER, round_id)
+
     def void(rounds):
         if rounds:
             pit.rule("void", round_id=str(rng.choice(rounds).id))
@@ -33,7 +36,7 @@ def take_a_step(pit, rng):
     asked = {
         Step.NEW_SHOE: lambda: dealing.new_shoe(casino, DEALER, "T1", f"B{rng.random()}"),
         Step.BURN: draw,
-        Step.BETS: rng.choice([bet, bet, draw]),
+        Step.BETS: rng.choice([bet, bet, draw, close]),
         Step.CARD: draw,
         Step.TURN: lambda: dealing.turn(casino, DEALER, round_id, None),
         Step.SUPERVISOR: lambda: void(view.awaiting_ruling),

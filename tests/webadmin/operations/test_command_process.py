@@ -13,7 +13,7 @@ from pathlib import Path
 from subprocess import PIPE
 
 import pytest
-from flask import Flask
+from flask import Blueprint, Flask
 
 from domain.application import staff, tables
 from domain.application.installation.settings_file import read_settings, write_settings
@@ -106,6 +106,10 @@ def test_the_copy_stores_and_refuses_as_the_site_does_and_ends_with_it(pit, larg
     status, refusal = reply_on(web.send("/tables/T1/new-shoe", b'{"batch": 7}'))
     assert (status, json.loads(refusal)["error"]["field"]) == (422, "batch")
 
+    os.kill(web.copy, signal.SIGSTOP)
+    assert reply_on(web.send("/tables/T1/patrons"))[0] == 403, "The site has the other routes."
+    os.kill(web.copy, signal.SIGCONT)
+
     web.process.kill()
     eventually(lambda: has_ended(web.copy))
 
@@ -136,7 +140,10 @@ def port(monkeypatch):
     monkeypatch.setattr(command_process, "_RESTART_PAUSE_SECONDS", 0)
     app, stop, interval = Flask("site"), threading.Event(), sys.getswitchinterval()
     app.extensions["live"] = Hub(None)
-    app.post("/api/v1/<path:_rest>")(lambda _rest: "site")
+    for name, path in ("api_bets", "rounds"), ("api_dealing", "tables"), ("api_staff", "users"):
+        subject = Blueprint(name, __name__)
+        subject.post(f"/api/v1/{path}/<path:_rest>")(lambda _rest: "site")
+        app.register_blueprint(subject)
     with closing(server.listen("127.0.0.1", 0)) as listener:
         given = app, listener, stop, [sys.executable, "-c", COPY]
         serving = threading.Thread(target=server.serve_site, args=given)
@@ -163,7 +170,7 @@ def test_each_caller_gets_its_own_answer_and_a_lost_one_is_said_to_be_unknown(po
     for number, caller in callers.items():
         assert reply_on(caller) == (200, f"copy {first} " + f"{number:08}" * 10_000)
     assert reply_on(send(port, "/rounds/1/bets", bytes(20_000))) == (200, "site")
-    assert reply_on(send(port, "/users")) == (200, "site")
+    assert reply_on(send(port, "/users/ann")) == (200, "site")
     assert reply_on(send(port, "/rounds/1/bets", b"fail"))[0] == 503
 
     os.kill(first, signal.SIGKILL)
