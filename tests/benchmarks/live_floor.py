@@ -14,6 +14,8 @@ from operator import attrgetter
 from pathlib import Path
 from statistics import quantiles
 
+import uvloop
+
 from domain.application.installation.settings_file import read_settings, write_settings
 from domain.store.analysis import read_analysis
 from tests.benchmarks import clients
@@ -32,10 +34,10 @@ _SETTLED = "SELECT table_name, SUM(rounds) FROM table_days GROUP BY table_name"
 class Spell:
     """What was seen while every table was in play."""
 
-    seconds: dict[
-        str, list[float]
-    ]  # to a "screen", to the "feed", of a "command", and of those "refused"
-    resident_mb: list[float]  # once a second
+    # A card's to a "screen" and to the "feed", a "command"'s, a "bet"'s to its console, and an
+    # entry for each command that was "refused".
+    seconds: dict[str, list[float]]
+    resident_mb: list[float]  # every few seconds
     cores: dict[str, float]  # that each process kept busy
     exported_mb: float
     streamed_mb: float
@@ -104,7 +106,7 @@ class LiveFloor:
             time.sleep(1)  # for the floor to vouch for its tables
             collect_garbage_seldom()  # this process's pauses would be put down to the server
             try:
-                spell = asyncio.run(self._play(server, round_seconds, seconds, exporting))
+                spell = uvloop.run(self._play(server, round_seconds, seconds, exporting))
             except* (Unsound, TimeoutError) as problems:
                 raise Unsound(str(problems.exceptions[0]) or "An answer never came.") from None
             self._wait_until(self._all_settled, "settle every round")
@@ -134,7 +136,7 @@ class LiveFloor:
             used = _processor_seconds(server)
             while time.perf_counter() < end:
                 resident.append(server.resident_mb())
-                await asyncio.sleep(1)
+                await asyncio.sleep(min(seconds / 10, 5))
             now = _processor_seconds(server)
             took = time.perf_counter() - start
             cores = {name: (now[name] - used.get(name, 0)) / took for name in now}
@@ -147,7 +149,7 @@ class LiveFloor:
                 task.cancel()
         timed = {
             what: [s for table in tables for at, s in table.samples[what] if start <= at < end]
-            for what in ("screen", "feed", "command", "refused")
+            for what in ("screen", "feed", "command", "bet", "refused")
         }
         return Spell(timed, resident, cores, self._exported / 1e6, streamed / 1e6)
 

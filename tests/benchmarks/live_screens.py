@@ -11,6 +11,7 @@ from tests.benchmarks.harness import Unsound
 
 PATIENCE_SECONDS = 60
 _CARD = re.compile(r'aria-label="\w+ of (?:spades|hearts|diamonds|clubs)')
+_HANDS = 'class="facing-hands"'
 _ROUND = re.compile(r'id="state"[^>]* data-round="([^"]*)"')
 
 
@@ -53,10 +54,15 @@ class _Watcher:
 
 
 class Screen(_Watcher):
+    def __init__(self, path, header):
+        super().__init__(path, header)
+        self.asked_at = None  # when a bet was sent that it has yet to show
+        self.echoes = []  # each such time, and how long the bet took to show
+
     @property
     def round_id(self):
         """Of a console. It is empty before a shoe's first round."""
-        return _ROUND.search("".join(self._lines))[1]
+        return next(filter(None, map(_ROUND.search, self._lines)))[1]
 
     async def round_after(self, earlier):
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -74,8 +80,21 @@ class Screen(_Watcher):
                 self._lines += [step] if isinstance(step, str) else old[step[0] : sum(step)]
         else:
             return
-        hands = "".join(self._lines).partition('class="facing-hands"')[2].split("</section>", 2)
-        self.showing = len(_CARD.findall("".join(hands[:2])))
+        self.showing = _cards_in(self._lines)
+        if self.asked_at and name == b"event: patch":
+            self.echoes.append((self.asked_at, time.perf_counter() - self.asked_at))
+        self.asked_at = None
+
+
+def _cards_in(lines):
+    """In the two hands. It reads no further, since the load must leave the cores to the server."""
+    hands = ""
+    for line in lines:
+        if hands or _HANDS in line:
+            hands += line
+            if "</section>" in line and hands.partition(_HANDS)[2].count("</section>") >= 2:
+                break
+    return len(_CARD.findall("".join(hands.partition(_HANDS)[2].split("</section>", 2)[:2])))
 
 
 class Subscriber(_Watcher):

@@ -38,6 +38,7 @@ class LiveTable:
             Screen(f"/tables/{self.name}/console/stream?patches=1", f"Cookie: {cookie}"),
             Screen(f"/display/{display}/stream?patches=1", "Accept: text/event-stream"),
         ]
+        self.samples["bet"] = self.watchers[0].echoes
         if feed_token:
             bearer = f"Authorization: Bearer {feed_token}"
             self.watchers.append(Subscriber(f"/api/v1/feed?table={self.name}", bearer))
@@ -72,14 +73,16 @@ class LiveTable:
         if burn := self._burn_if_due():
             self.outlet.send(burn)
             await asyncio.sleep(max(1, seconds / 10))
-        last_round = self.watchers[0].round_id
+        console = self.watchers[0]
+        last_round = console.round_id
         await self._command(f"/tables/{self.name}/next-round")
-        url = f"/rounds/{await self.watchers[0].round_after(last_round)}"
+        url = f"/rounds/{await console.round_after(last_round)}"
         bets = self._patrons.bets()
         for key, (spot, stake) in enumerate(bets):
             await pause(0.3 / len(bets))
             where = {"seat": spot.seat, "kind": spot.kind, "slot": spot.slot}
             amount = f"{stake // 100}.{stake % 100:02}"
+            console.asked_at = console.asked_at or time.perf_counter()
             await self._command(f"{url}/bets", key=str(key), stake=amount, **where)
         await self._command(f"{url}/close-betting")
         await self._shown(0)

@@ -49,6 +49,7 @@ def latency(run, engine, turns=3):
     yield worst_turn("  the median card", "screen", 50)
     yield worst_turn("  frame to feed, p99", "feed", 99)
     yield worst_turn("  a dealer's command, p99", "command", 99, at_most=_MOST_TIMES_SLOWER)
+    yield worst_turn("  a bet, until its console shows it, p99", "bet", 99)
     resident = max(mb for spell in loaded for mb in spell.resident_mb)
     note = "\n         ".join(map(_work_in, loaded))
     yield Figure("  memory of sabot serve meanwhile", "MB", resident, at_most=_MOST_MB, note=note)

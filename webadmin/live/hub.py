@@ -32,12 +32,13 @@ class Hub:
         self.feeds = Feeds(casino)
         self._casino = casino
         self._heartbeats_due = 0.0
-        self._arrivals, self._check_turns, self._note_turns = count(), count(), count(1)
+        self._check_turns, self._note_turns = count(), count(1)
         self._at_work: set[str] = set()  # the secrets of sessions that have yet to be noted
         self._is_closed = False
-        self._streams: dict[Stream, int] = {}  # each with its number
+        self._streams: dict[Stream, set[Stream]] = {}  # each with the share that it is in
+        self._shares: list[set[Stream]] = [set() for _ in range(_SHARES)]
         self._threads: dict[Callable[[], float], threading.Thread] = {}
-        self._lock = threading.Lock()  # over the three above
+        self._lock = threading.Lock()  # over the four above
 
     @property
     def open_streams(self) -> int:
@@ -48,7 +49,8 @@ class Hub:
         with self._lock:
             if self._is_closed or len(self._streams) >= most:
                 return False
-            self._streams[stream] = next(self._arrivals)
+            self._streams[stream] = share = min(self._shares, key=len)
+            share.add(stream)
         try:
             self.catch_up()
             stream.join()
@@ -65,7 +67,7 @@ class Hub:
 
     def remove(self, stream: Stream) -> None:
         with self._lock:
-            self._streams.pop(stream, None)
+            self._streams.pop(stream, set()).discard(stream)
         stream.leave()
 
     def catch_up(self) -> None:
@@ -126,7 +128,7 @@ class Hub:
 
     def _check(self) -> float:
         began = time.monotonic()
-        if due := self._share(next(self._check_turns), _SHARES):
+        if due := self._share(next(self._check_turns)):
             found = watchers(self._casino, {stream.access.secret for stream in due})
             for stream in due:
                 _judge(stream, found.get(stream.access.secret))
@@ -135,16 +137,16 @@ class Hub:
     def _note_work(self) -> float:
         """Apart from the checks, since it writes: a locked database must not stop the beats."""
         turn = next(self._note_turns)
-        due = self._share(turn, _SHARES)
+        due = self._share(turn)
         self._at_work |= {stream.access.secret for stream in due if stream.access.is_at_work()}
         if self._at_work and turn % _SHARES == 0:
             at_work, self._at_work = self._at_work, set()
             note_work(self._casino, at_work)
         return BEAT_SECONDS * _BEATS_BETWEEN_NOTES / _SHARES
 
-    def _share(self, turn: int, shares: int) -> list[Stream]:
+    def _share(self, turn: int) -> list[Stream]:
         with self._lock:
-            return [stream for stream, n in self._streams.items() if n % shares == turn % shares]
+            return list(self._shares[turn % _SHARES])
 
 
 def _judge(stream: Stream, now: Watcher | None) -> None:

@@ -63,7 +63,7 @@ def collect_garbage_seldom(draws_pages: bool = False) -> None:
     is put off. Only templates leave much for it to find. Young ones are kept small, and so brief.
     """
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS, 1, 10_000 if draws_pages else 100_000)
+    gc.set_threshold(_YOUNG_OBJECTS, 0, 10_000 if draws_pages else 100_000)
 
 
 def switch_threads_often() -> None:

@@ -33,6 +33,7 @@ _EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
 # A shoe in use is analysed whole after each round. Resting lets a busy floor's rounds gather, so
 # that one analysis covers several.
 _REST_FOR_WORK = 12
+_REST_ENDS_A_PASS_SECONDS = 0.25
 _shoes, _players = analysis.shoes, analysis.players
 _ANALYSED_AT = select(_shoes.c.position).filter_by(
     table_name=bindparam("table_name"), shoe=bindparam("shoe")
@@ -75,9 +76,9 @@ class Analyst:
             start, head = analysis.resume(installation, rows, sql, limits), last_position(sql)
             events = events_among(sql, FOLLOWED_TOPICS, start, head, _EVENTS_A_PASS)
             reached = events[-1][0] if len(events) == _EVENTS_A_PASS else head
-            member_of = members_in(sql)
+            member_of, rest_due = members_in(sql), self._rest_seconds + _REST_ENDS_A_PASS_SECONDS
             for done, (position, table, number) in enumerate(_changed_shoes(rows, sql, events)):
-                if done == _SHOES_A_PASS:
+                if done == _SHOES_A_PASS or self._rest_seconds > rest_due:
                     reached = position - 1
                     break
                 began = time.thread_time()

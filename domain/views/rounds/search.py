@@ -19,7 +19,7 @@ from domain.model.round_state import Status
 from domain.model.staff import Staff
 from domain.model.table import Table
 from domain.store.aggregate_cache import AggregateCache
-from domain.store.database import Connection
+from domain.store.database import Connection, Row
 from domain.store.histories import BEGINNINGS, EVENTS
 from domain.store.patron_details import member
 from domain.store.statements import Expression, OrderedJoin, Query, given, unindexed
@@ -62,6 +62,19 @@ def round_page(
     newest_first: bool = True,
     cache: AggregateCache | None = None,  # so that a run of pages loads a pit's tables once
 ) -> RoundPage:
+    rows, following = _page_of_rows(sql, wanted, after, limit, newest_first, cache)
+    return RoundPage([record_in(sql, *row) for row in rows], following)
+
+
+def _page_of_rows(
+    sql: Connection,
+    wanted: RoundFilter,
+    after: str | None,
+    limit: int,
+    newest_first: bool,
+    cache: AggregateCache | None,
+) -> tuple[list[Row], str | None]:
+    """Each round's status and record, and the mark of the next page."""
     if wanted.patron:
         wanted = replace(wanted, patron=member_id(sql, wanted.patron))
     shortcut = _shortcut(sql, wanted)
@@ -86,16 +99,17 @@ def round_page(
     query = select(*_round["opened_at", "position", "status", "record"]).where(*conditions)
     rows = sql.execute(query.order_by(*order).limit(limit + 1))
     following = "{}_{}".format(*rows[limit - 1]) if len(rows) > limit else None
-    return RoundPage([record_in(sql, *row[2:]) for row in rows[:limit]], following)
+    return [row[2:] for row in rows[:limit]], following
 
 
 def every_round(sql: Connection, wanted: RoundFilter) -> Iterator[RoundRecord]:
     """Oldest first, in constant memory."""
     after, cache = None, AggregateCache(sql)
     while True:
-        page = round_page(sql, wanted, after, limit=100, newest_first=False, cache=cache)
-        yield from page.records
-        if (after := page.next) is None:
+        rows, after = _page_of_rows(sql, wanted, after, 100, newest_first=False, cache=cache)
+        # One at a time, so that a caller who gives way between rounds never works for long.
+        yield from (record_in(sql, *row) for row in rows)
+        if after is None:
             return
 
 
