@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from domain.errors import BadValue, WrongMoment
@@ -65,6 +66,7 @@ class Spot(NamedTuple):
 
 
 Stakes = Mapping[Spot, int]
+shared_spot = lru_cache(4096)(Spot)  # a floor keeps thousands of rounds, with much the same spots
 
 
 class Change(TypedDict):
@@ -78,7 +80,7 @@ class Change(TypedDict):
 
 
 def spot_of(change: Change) -> Spot:
-    return Spot(change["seat"], change["kind"], change["slot"])
+    return shared_spot(change["seat"], change["kind"], change["slot"])
 
 
 def changes_between(before: Stakes, after: Stakes) -> list[Change]:

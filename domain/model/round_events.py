@@ -8,7 +8,7 @@ from domain.game.outcome import Winner
 from domain.game.paytable import Payout
 from domain.model import format_1
 from domain.model.base import Created, Event, Sourced
-from domain.model.book import Chair, Change, Entry, Mark, Seated, Spot
+from domain.model.book import Chair, Change, Entry, Mark, Seated, shared_spot
 from domain.model.deal import Doubled, Extra, Fate, Origin
 from domain.model.doubts import Doubt
 from domain.model.readings import ShoeResult
@@ -474,7 +474,7 @@ class Settled(Event):
         round_.closed_at = round_.closed_at or self.timestamp
         round_.closed_steady = round_.closed_steady or self.steady
         round_.payouts = {
-            Spot(bet["seat"], bet["kind"], bet["slot"]): Payout(
+            shared_spot(bet["seat"], bet["kind"], bet["slot"]): Payout(
                 bet["line"], bet["net"], bet["commission"]
             )
             for bet in self.bets

@@ -34,9 +34,9 @@ def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate
 class AggregateCache:
     """Keeps recent aggregates between transactions. `catch_up` brings them all up to date."""
 
-    def __init__(self, connection: Connection, kept: KeptAggregates | None = None) -> None:
+    def __init__(self, connection: Connection) -> None:
         self.sql = self._sql = connection
-        self._cache = KeptAggregates() if kept is None else kept
+        self._cache = KeptAggregates()
         self._recorder = ChainRecorder(connection)
         self._events = EventStore[UUID](MAPPER, self._recorder)
         self._repository = Repository[UUID](self._events)

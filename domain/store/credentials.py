@@ -12,7 +12,7 @@ from domain.clock import utc_text
 from domain.store import schema
 from domain.store.database import Connection
 from domain.store.schema import badges, grants, passwords
-from domain.store.statements import Upsert, first_value, select_among
+from domain.store.statements import Upsert, first_value, select_among, update_among
 
 _failures, _grant = schema.failures.c, grants.c
 _OF_KIND = select(*_grant["id", "subject", "label", "created_at", "used_at"]).where(
@@ -22,7 +22,7 @@ _BY_SECRET = _OF_KIND.where(_grant.secret_hash == bindparam("secret_hash"))
 _WITH_HASH = select(
     *_grant["secret_hash", "kind", "id", "subject", "label", "created_at", "used_at"]
 )
-_MARK_USED = update(grants).where(_grant.id == bindparam("grant")).values(used_at=bindparam("at"))
+_MARK_USED = update(grants).values(used_at=bindparam("at"))
 
 
 class GrantKind(StrEnum):
@@ -114,8 +114,8 @@ def grants_of(sql: Connection, kind: GrantKind, subject: str) -> list[Grant]:
     return [_read(kind, *row) for row in sql.execute(query, {"kind": kind})]
 
 
-def mark_used(sql: Connection, grant: Grant, at: datetime) -> None:
-    sql.execute(_MARK_USED, {"grant": grant.id, "at": utc_text(at)})
+def mark_used(sql: Connection, used: list[Grant], at: datetime) -> None:
+    update_among(sql, _MARK_USED, _grant.id, [grant.id for grant in used], at=utc_text(at))
 
 
 def delete_grants(sql: Connection, ended: list[Grant]) -> None:

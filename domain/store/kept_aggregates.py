@@ -4,57 +4,60 @@ They are keyed by their ids' numbers, since a UUID is slow to hash.
 """
 
 from collections import OrderedDict
+from typing import NamedTuple
 
 from domain.model.base import Aggregate
 from domain.model.round import Round
+from domain.model.shoe import Shoe
 from domain.model.table import Table
 
-# Tables take turns, so a cache that is a little too small for the floor misses every time.
-_ROUNDS_FOR_A_TABLE = 2
-_OTHERS_FOR_A_TABLE = 4  # itself, its dealer, its shoe and its tray
-_SPARE = 100
+
+class _Shelf(NamedTuple):
+    """Tables take turns, so a shelf that is a little too small for the floor misses every time."""
+
+    for_each_table: int
+    spare: int
+    kept: OrderedDict[int, Aggregate]  # the least recently used is first
 
 
 class KeptAggregates:
-    """The least recently used goes first. Rounds, which are large and soon over, are kept apart.
+    """Rounds and shoes are large and soon over, so they may not fill the room of the others."""
 
-    It holds `most` of each. One that `fits_the_floor` holds more as it meets more tables.
-    """
-
-    def __init__(self, most: int = 750, fits_the_floor: bool = False) -> None:
-        self._most, self._fits_the_floor = most, fits_the_floor
+    def __init__(self) -> None:
         self._tables_seen: set[int] = set()
-        self._rounds: OrderedDict[int, Aggregate] = OrderedDict()
-        self._others: OrderedDict[int, Aggregate] = OrderedDict()
+        self._shelves: dict[type[Aggregate], _Shelf] = {
+            Round: _Shelf(2, 100, OrderedDict()),
+            Shoe: _Shelf(1, 100, OrderedDict()),
+        }
+        self._others = _Shelf(3, 1000, OrderedDict())  # a table itself, its dealer and its tray
+        self._all: dict[int, Aggregate] = {}
 
     def __len__(self) -> int:
-        return len(self._rounds) + len(self._others)
+        return len(self._all)
 
     def peek(self, number: int) -> Aggregate | None:
-        return self._rounds.get(number) or self._others.get(number)
+        return self._all.get(number)
 
     def use(self, number: int) -> Aggregate | None:
-        kept = self._rounds if number in self._rounds else self._others
-        if aggregate := kept.get(number):
-            kept.move_to_end(number)
+        if aggregate := self._all.get(number):
+            self._shelf_for(aggregate).kept.move_to_end(number)
         return aggregate
 
     def add(self, aggregate: Aggregate) -> None:
-        if self._fits_the_floor and type(aggregate) is Table:
-            self._tables_seen.add(aggregate.id.int)
-        if type(aggregate) is Round:
-            kept, for_a_table = self._rounds, _ROUNDS_FOR_A_TABLE
-        else:
-            kept, for_a_table = self._others, _OTHERS_FOR_A_TABLE
-        kept[aggregate.id.int] = aggregate
-        for_the_floor = for_a_table * len(self._tables_seen) + _SPARE if self._tables_seen else 0
-        if len(kept) > max(self._most, for_the_floor):
-            kept.popitem(last=False)
+        number, shelf = aggregate.id.int, self._shelf_for(aggregate)
+        self._all[number] = shelf.kept[number] = aggregate
+        if type(aggregate) is Table:
+            self._tables_seen.add(number)
+        if len(shelf.kept) > shelf.for_each_table * len(self._tables_seen) + shelf.spare:
+            self.remove(next(iter(shelf.kept)))
 
     def remove(self, number: int) -> None:
-        self._rounds.pop(number, None)
-        self._others.pop(number, None)
+        if aggregate := self._all.pop(number, None):
+            del self._shelf_for(aggregate).kept[number]
 
     def clear(self) -> None:
-        self._rounds.clear()
-        self._others.clear()
+        for number in list(self._all):
+            self.remove(number)
+
+    def _shelf_for(self, aggregate: Aggregate) -> _Shelf:
+        return self._shelves.get(type(aggregate), self._others)

@@ -119,16 +119,33 @@ def named_rows(
 
 def select_among(sql: Connection, query: Query, column: Expression, keys: list[str]) -> list[Row]:
     """The query's rows in which the column has one of these keys."""
+    return _execute_among(sql, query, column, keys, {})
+
+
+def update_among(
+    sql: Connection, change: sa.Update, column: Expression, keys: list[str], **values: object
+) -> None:
+    """With `execute_many`, every row would wait its turn at the interpreter, under the lock."""
+    _execute_among(sql, change, column, keys, values)
+
+
+def _execute_among(
+    sql: Connection,
+    statement: Query | sa.Update,
+    column: Expression,
+    keys: list[str],
+    values: dict[str, object],
+) -> list[Row]:
     rows: list[Row] = []
     for start in range(0, len(keys), _KEYS_AT_ONCE):
         some = keys[start : start + _KEYS_AT_ONCE]
         # Padded to a power of two, so that there are few statements to compile and prepare.
         some += some[-1:] * ((1 << (len(some) - 1).bit_length()) - len(some))
         parameters = {f"key{number}": key for number, key in enumerate(some)}
-        rows += sql.execute(_among(query, column, len(some)), parameters)
+        rows += sql.execute(_among(statement, column, len(some)), values | parameters)
     return rows
 
 
 @lru_cache(maxsize=64)
-def _among(query: Query, column: Expression, count: int) -> Query:
-    return query.where(column.in_([sa.bindparam(f"key{number}") for number in range(count)]))
+def _among(statement: Query | sa.Update, column: Expression, count: int) -> Query | sa.Update:
+    return statement.where(column.in_([sa.bindparam(f"key{number}") for number in range(count)]))

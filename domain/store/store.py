@@ -12,7 +12,6 @@ from domain.errors import DamagedLog, SabotError, StoreUnavailable
 from domain.language import _
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import STORED_EVENTS, Connection, Database, Session
-from domain.store.kept_aggregates import KeptAggregates
 from domain.store.transaction import Projection, Transaction
 
 _TURN_WAIT_SECONDS = 4
@@ -29,7 +28,7 @@ class _Writer(Transaction):
 
 class _Reader(AggregateCache):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, KeptAggregates(fits_the_floor=True))
+        super().__init__(session)
         self.session = session
 
 

@@ -12,7 +12,6 @@ from domain.store.aggregate_cache import A, AggregateCache
 from domain.store.clock_row import ClockRow
 from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges
-from domain.store.kept_aggregates import KeptAggregates
 from domain.store.statements import Statement
 
 _MOST_FINGERPRINTS = 3000
@@ -55,7 +54,7 @@ class Transaction(AggregateCache):
     """
 
     def __init__(self, connection: Connection, projection: Projection) -> None:
-        super().__init__(connection, KeptAggregates(fits_the_floor=True))
+        super().__init__(connection)
         self.sql = _FlushingConnection(connection, self._flush)
         self.feeds = FeedChanges(connection)
         self.clock = ClockRow(connection)

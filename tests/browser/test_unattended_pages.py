@@ -38,7 +38,8 @@ def age_sessions(house, minutes):
     """The server's clock is real, so its sessions are made older instead."""
     with house.casino.unchecked() as context:
         for grant in credentials.grants_of(context.tx.sql, GrantKind.SESSION, SUPERVISOR.name):
-            credentials.mark_used(context.tx.sql, grant, grant.used_at - timedelta(minutes=minutes))
+            earlier = grant.used_at - timedelta(minutes=minutes)
+            credentials.mark_used(context.tx.sql, [grant], earlier)
 
 
 def test_a_patrons_page_is_emptied_at_the_idle_sign_out_which_it_does_not_put_off(house, page):

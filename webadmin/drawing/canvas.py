@@ -41,7 +41,9 @@ class Canvas:
     ) -> Lines:
         self._before, self._now = self._now, {}
         with showing_in(self._catalogue):
-            return lay_out(self, *given, **named)
+            lines = lay_out(self, *given, **named)
+        self._before = self._now  # which frees what is no longer shown
+        return lines
 
     def own(self, macro: str, *values: object, key: Hashable = None) -> str:
         """A part that is this table's alone. It is drawn again when its values differ.

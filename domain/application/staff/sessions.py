@@ -156,8 +156,7 @@ def note_use(casino: Casino, grants: list[Grant], ahead: timedelta = timedelta(0
         return
     try:
         with casino.unchecked() as context:
-            for grant in grants:
-                credentials.mark_used(context.tx.sql, grant, context.moment.at)
+            credentials.mark_used(context.tx.sql, grants, context.moment.at)
     except StoreUnavailable as error:
         # Screens must still be able to say that the database takes no writes.
         log.warning("Could not note the use of a %s: %s", grants[0].kind, error)

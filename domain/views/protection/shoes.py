@@ -11,7 +11,6 @@ from domain.protection.shoe_play import Dealt, dealt_from
 from domain.store.aggregate_cache import AggregateCache
 from domain.store.database import Connection
 from domain.store.histories import versions_of
-from domain.store.kept_aggregates import KeptAggregates
 from domain.store.recorder import events_of
 
 _MOST_ROUNDS = 500  # four times what ten decks can give
@@ -31,7 +30,7 @@ class ShoeReader:
 
     def read(self, sql: Connection, table: str, number: int) -> Dealt | None:
         """Up to the first round that is open or held, since that one's cards bear on the rest."""
-        cache = AggregateCache(sql, KeptAggregates(most=1))
+        cache = AggregateCache(sql)
         shoe = cache.get(Shoe, Shoe.id_of(table, number))
         read = list(self._closed_rounds(cache, shoe))
         if not shoe.ended:
