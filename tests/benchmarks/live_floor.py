@@ -14,10 +14,13 @@ from operator import attrgetter
 from pathlib import Path
 from statistics import quantiles
 
-import uvloop
-
+from domain.application.installation import open_installation
 from domain.application.installation.settings_file import read_settings, write_settings
 from domain.store.analysis import read_analysis
+from domain.store.raw_log import last_position
+from domain.store.recorder import event_at
+from domain.views.protection.lag import waiting_since
+from shoe_driver.feed import open_casino
 from tests.benchmarks import clients
 from tests.benchmarks.engines import postgres_server
 from tests.benchmarks.harness import Unsound, require
@@ -95,7 +98,14 @@ class LiveFloor:
         self._sabot("protection")
 
     def analysed_to(self):
-        return read_analysis(self._casino.installation, attrgetter("position"))
+        return read_analysis(open_installation(self._folder), attrgetter("position"))
+
+    def analysis_lag_seconds(self):
+        """As it stood when the last spell's server was stopped."""
+        with open_casino(open_installation(self._folder)) as casino, casino.store.query() as sql:
+            since = waiting_since(sql, self.analysed_to())
+            last = event_at(sql, last_position(sql)).event.timestamp
+        return (last - since).total_seconds() if since else 0
 
     def play(self, round_seconds, seconds, exporting):
         """Starts the server, lets one round pass so that every table is in play, and measures."""
@@ -106,7 +116,7 @@ class LiveFloor:
             time.sleep(1)  # for the floor to vouch for its tables
             collect_garbage_seldom()  # this process's pauses would be put down to the server
             try:
-                spell = uvloop.run(self._play(server, round_seconds, seconds, exporting))
+                spell = asyncio.run(self._play(server, round_seconds, seconds, exporting))
             except* (Unsound, TimeoutError) as problems:
                 raise Unsound(str(problems.exceptions[0]) or "An answer never came.") from None
             self._wait_until(self._all_settled, "settle every round")

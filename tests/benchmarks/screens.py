@@ -84,12 +84,17 @@ def memory_over_time(run, seconds=3600):
     tables, seconds = run.size(TABLES, 20), run.size(seconds, 20)
     with closing(LiveFloor(run, tables)) as floor:
         spell = floor.play(_round_seconds(run), seconds, exporting=True)
+        lag = floor.analysis_lag_seconds()
     samples, size = spell.resident_mb, len(spell.resident_mb) // 10
     tenths = [median(samples[size * tenth : size * (tenth + 1)]) for tenth in range(10)]
     note = f"By tenths of {seconds} s: {', '.join(f'{mb:.0f}' for mb in tenths)} MB"
     name = f"Memory of sabot serve, {tables} tables"
     yield Figure(name, "MB", max(samples), at_most=_MOST_MB, note=f"{note}. {_work_in(spell)}")
     yield Figure("  level: last tenth against sixth", "MB", tenths[9], tenths[5], at_most=1.03)
+    yield Figure("  game protection was then behind by", "s", lag)
+    for what in "screen", "command":
+        note = f"Median {spell.ms(what, 50):.0f} ms, p90 {spell.ms(what, 90):.0f} ms"
+        yield Figure(f"  p99 of a {what} throughout", "ms", spell.ms(what, 99), note=note)
 
 
 def _idle(run, floor):

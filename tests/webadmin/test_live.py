@@ -17,6 +17,7 @@ from webadmin.drawing.canvas import Canvas
 from webadmin.live import hub
 from webadmin.live import streams as live
 from webadmin.live.patches import patch
+from webadmin.live.screens import Drawing, Drawings
 
 
 @pytest.fixture(autouse=True)
@@ -127,6 +128,33 @@ def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):
                 "\n"
             )
     assert len(changes) < len(whole) / 10
+
+
+def test_cards_are_drawn_first_and_never_keep_the_rest_from_their_turn():
+    drawings = Drawings()
+    for table in "abcdefg":
+        drawings.add(None, Drawing(table, table, list, 0))
+
+    def turn(bets="", cards=""):
+        drawings.outdate({table: {"Round.BetsChanged"} for table in bets})
+        drawings.outdate({table: {"Round.CardDrawn"} for table in cards})
+        return "".join(drawing.table for drawing in drawings.take_quick())
+
+    assert turn(bets="abcde") == "a"
+    assert turn(cards="fg") == "fgbc"
+    assert turn(cards="e") == "ed"
+    assert turn() == ""
+
+
+def test_a_result_sends_a_display_only_its_new_marks(pit, site):
+    for _ in range(6):
+        pit.play("9H KS QD 5C")
+    link = staff.add_display_link(pit.casino, ADMIN, "T1")
+    with site().watch(f"/display/{link}/stream?patches=1") as stream:
+        before = stream.until("html")
+        pit.play("KH 8S QD KC")
+        changes = stream.until("patch", "mark-newest")
+    assert (before.count("mark-bead"), changes.count("mark-bead")) == (6, 2)
 
 
 @pytest.fixture

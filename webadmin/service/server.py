@@ -94,8 +94,7 @@ def serve_site(
 
     def run() -> None:
         try:
-            with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
-                runner.run(serve())
+            asyncio.run(serve())
         finally:
             stop.set()  # a process that no longer serves must end, so that it is started afresh
 

@@ -33,7 +33,8 @@ _EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
 # A shoe in use is analysed whole after each round. Resting lets a busy floor's rounds gather, so
 # that one analysis covers several.
 _REST_FOR_WORK = 12
-_REST_ENDS_A_PASS_SECONDS = 0.25
+_REST_ENDS_A_PASS_SECONDS = 0.25  # so that the work comes in brief spells
+_LONGEST_REST_SECONDS = 1  # for one shoe. The first of a game takes long, but only once.
 _shoes, _players = analysis.shoes, analysis.players
 _ANALYSED_AT = select(_shoes.c.position).filter_by(
     table_name=bindparam("table_name"), shoe=bindparam("shoe")
@@ -86,7 +87,8 @@ class Analyst:
                 analyse_shoe(rows, table, number, dealt, member_of, limits)
                 rows.execute(_PUT_SHOE, {"table_name": table, "shoe": number, "position": head})
                 if dealt and not dealt.is_over:
-                    self._rest_seconds += _REST_FOR_WORK * (time.thread_time() - began)
+                    earned = _REST_FOR_WORK * (time.thread_time() - began)
+                    self._rest_seconds += min(earned, _LONGEST_REST_SECONDS)
             if reached != start:
                 analysis.save_position(rows, head_at(sql, reached))
         return reached

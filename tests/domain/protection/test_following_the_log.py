@@ -8,14 +8,14 @@ import pytest
 
 from domain.application import alerts, patrons
 from domain.application.installation.settings_file import read_settings, write_settings
-from domain.application.protection import cases, queries
+from domain.application.protection import analyst, cases, queries
 from domain.application.rounds import dealing
 from domain.model.book import Spot
 from domain.model.round import Round
 from domain.model.round_events import LateBetRefused
 from domain.protection.facts import facts_of
 from domain.views.directory import get_by_id
-from tests.pit import ADMIN, DEALER, MANAGER, SUPERVISOR
+from tests.pit import ADMIN, DEALER, MANAGER, SUPERVISOR, Pit
 from tests.watch import EYE, Watch
 
 
@@ -34,6 +34,23 @@ def test_a_finding_raises_one_alert_and_then_grows(watch):
     (grown,) = watch.findings("first_card")
     assert (grown.id, grown.rounds, watch.alerts()) == (finding.id, played, [])
     assert grown.chance < finding.chance
+
+
+def test_shoes_in_use_earn_a_rest_and_are_all_analysed_in_brief_passes(watch, monkeypatch):
+    monkeypatch.setattr(analyst, "_REST_FOR_WORK", 1e9)
+    casino, passes = watch.pit.casino, []
+    other = Pit.in_casino(casino, "T2")
+    other.play("9H KS QD 5C", (1, "player", 100))
+    other.receiver.close()
+    watch.seat(1, "88001")
+    watch.know_the_first_card()
+    watch.analyst.catch_up(lambda _position: passes.append(watch.analyst.take_rest()))
+    assert (passes, watch.analyst.take_rest()) == ([1], 1)
+    assert len(watch.findings("first_card")) == 1
+
+    dealing.new_shoe(casino, DEALER, "T1", "B2")
+    watch.analyst.catch_up()
+    assert watch.analyst.take_rest() == 0, "A shoe that is over is analysed only once."
 
 
 def test_play_as_a_stranger_joins_the_members_and_parts_from_it_again(watch):

@@ -2,24 +2,26 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from operator import eq
 
 import pytest
-from sqlalchemy import MetaData, Table, bindparam, func, select, text, tuple_
+from sqlalchemy import MetaData, Table, bindparam, func, select, text, tuple_, update
 from sqlalchemy.schema import CreateTable
 
 from domain.application.installation import create_installation, open_installation
 from domain.errors import BadValue, StoreUnavailable, WrongMoment
 from domain.model.base import Moment
+from domain.model.situation import Heartbeat
 from domain.model.staff import Role, Staff
 from domain.store.columns import BLOB, INTEGER, key, optional
 from domain.store.raw_log import verify_chain
 from domain.store.schema import passwords
-from domain.store.statements import Upsert, given, select_among
+from domain.store.statements import Upsert, given, select_among, update_among
 from domain.store.store import Store
 from domain.views.directory import names
 from domain.views.rows.projection import READ_ROWS
+from domain.views.tables.changes import Changes
 
 NOW = Moment(datetime(2026, 3, 1, tzinfo=UTC), "test")
 
@@ -128,6 +130,33 @@ def test_rows_are_selected_once_each_by_any_number_of_keys(store, count):
         tx.sql.execute_many(passwords.insert(), [{"name": k, "hash": "x"} for k in [*keys, "z"]])
         rows = select_among(tx.sql, select(passwords.c.name), passwords.c.name, keys)
     assert sorted(name for (name,) in rows) == keys
+
+
+def test_only_the_rows_with_these_keys_are_changed(store):
+    keys, change = (
+        [f"user {n:03}" for n in range(70)],
+        update(passwords).values(hash=bindparam("to")),
+    )
+    with store.write() as tx:
+        tx.sql.execute_many(passwords.insert(), [{"name": k, "hash": "x"} for k in [*keys, "z"]])
+        update_among(tx.sql, change, passwords.c.name, keys, to="y")
+        assert dict(tx.sql.execute(select(passwords))) == dict.fromkeys(keys, "y") | {"z": "x"}
+
+
+def test_only_the_tables_whose_health_changed_are_told(store):
+    changes, later = Changes(), NOW.at + timedelta(seconds=2)
+
+    def after(heartbeats, now):
+        with store.write() as tx:
+            tx.feeds.record_heartbeats(heartbeats)
+        with store.query() as sql:
+            return changes.in_heartbeats(sql, now)
+
+    everyone = dict.fromkeys(["T1", "Pit 2, left", "百家樂"], Heartbeat(NOW.at))
+    assert after(everyone, NOW.at) == {"t1", "pit 2, left", "百家樂"}
+    assert after({"T1": Heartbeat(later), "百家樂": Heartbeat(later)}, later) == set()
+    assert after({"T1": Heartbeat(later, "The disk is full")}, later) == {"t1"}
+    assert after({}, later + timedelta(seconds=2)) == {"pit 2, left"}
 
 
 def test_a_fault_inside_a_batch_stores_none_of_it_even_if_it_is_caught(store):
