@@ -17,6 +17,7 @@ from domain.application.readings.intake import record_heartbeats
 from domain.application.rounds.countdowns import close_due_betting
 from domain.errors import StoreUnavailable
 from domain.model.reader_wordings import Outage
+from domain.model.situation import Heartbeat
 from domain.store.database import Claim, LocalClaim, StatementRefused
 from domain.store.feeds import read_cursors
 from domain.store.floors import CommitTimes, FloorFigures, save_figures
@@ -30,7 +31,8 @@ _RETRY_SECONDS = 0.2
 _SILENCE_SECONDS = 0.2  # a floor that is killed forgets up to this much of its ports' silence
 _COUNTDOWN_SECONDS = 0.1
 _CHECKED_AT_ONCE = 64
-_TABLES_FOLLOWED_A_TURN = 128  # so 500 tables hear of a changed setting within two seconds
+_SECONDS_BETWEEN_SETTINGS_PER_TABLE = 0.003  # so a large floor reads them less often
+_FRESH_SECONDS = 0.05
 # Commits that follow one another without a pause would keep the write lock from the site.
 _LONG_BACKLOG_BYTES, _GIVE_WAY_SECONDS = 4096, 0.005
 log = logging.getLogger(__name__)
@@ -56,7 +58,8 @@ class Floor:
         self._news = threading.Condition()
         self._commits = CommitTimes()
         self._outage = _Outage()
-        self._tending_turns, self._upkeep_turns = count(), count()
+        self._tending_turns, self._mending_turns = count(), count()
+        self._settings_due = 0.0
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set. A fault of the floor's own ends it, so that it is started afresh."""
@@ -148,17 +151,22 @@ class Floor:
     def _send_heartbeats(self) -> None:
         if not self._claimed:
             return
-        # Gathered before the write lock is taken. A heartbeat that waits only says less.
+        began, (heartbeats, figures) = time.monotonic(), self._gather_heartbeats()
+        with self._casino.store.write() as tx:
+            # They are gathered before the lock is taken, but old ones would put bets in doubt.
+            if time.monotonic() - began > _FRESH_SECONDS:
+                heartbeats, figures = self._gather_heartbeats()
+            record_heartbeats(self._casino, heartbeats)
+            save_figures(tx.sql, figures)
+        self._outage.end()
+
+    def _gather_heartbeats(self) -> tuple[dict[str, Heartbeat], FloorFigures]:
         receivers, now = self._tables.receivers, self._casino.steady_clock.now()
         linked = filter(self._tables.is_linked, receivers)
         heartbeats = {each.table: each.heartbeat(now) for each in linked}
         backlog = {receiver.table: receiver.backlog_bytes for receiver in receivers}
         bad_frames = {receiver.table: receiver.feed.bad_frames for receiver in receivers}
-        figures = FloorFigures(self._name, now.wall, backlog, bad_frames, self._commits)
-        with self._casino.store.write() as tx:
-            record_heartbeats(self._casino, heartbeats)
-            save_figures(tx.sql, figures)
-        self._outage.end()
+        return heartbeats, FloorFigures(self._name, now.wall, backlog, bad_frames, self._commits)
 
     def _end_countdowns(self) -> None:
         if self._claimed:
@@ -173,10 +181,12 @@ class Floor:
         self._claimed = True
 
     def _tend_journals(self) -> None:
-        for receiver in self._share(next(self._tending_turns)):
-            receiver.tend_journal()
+        due = set(self._share(next(self._tending_turns)))
         for receiver in self._tables.receivers:
-            receiver.journal.sync()
+            if receiver in due or receiver.is_ailing:
+                receiver.tend_journal()
+            else:
+                receiver.journal.sync()
 
     def _share(self, turn: int) -> list[Receiver]:
         """A large floor's tables take turns at the checks that seldom find anything."""
@@ -191,10 +201,11 @@ class Floor:
     def _upkeep(self) -> None:
         if not self._claimed:
             return
-        turn = next(self._upkeep_turns)
-        if turn % (1 + len(self._tables.receivers) // _TABLES_FOLLOWED_A_TURN) == 0:
+        if time.monotonic() >= self._settings_due:
             self._tables.follow_settings()
-        self._mend_cursors(self._share(turn))
+            pause = _SECONDS_BETWEEN_SETTINGS_PER_TABLE * len(self._tables.receivers)
+            self._settings_due = time.monotonic() + pause
+        self._mend_cursors(self._share(next(self._mending_turns)))
         for receiver in self._tables.receivers:
             if receiver.trouble:
                 with self._tables.feeding:

@@ -128,6 +128,11 @@ class Receiver:
     def catch_up(self) -> None:
         self.feed.catch_up(self.journal.end)
 
+    @property
+    def is_ailing(self) -> bool:
+        """If so, its table waits for `tend_journal` to find that all is well again."""
+        return bool(self.journal.failing or self._untold or self.feed.pace.flooded)
+
     def tend_journal(self) -> None:
         now = self.now()
         self.journal.skip_to(self.feed.stored_position)

@@ -31,6 +31,7 @@ def create_app(casino: Casino, demo: object = None) -> Flask:
 def create_app_for_play(casino: Casino) -> Flask:
     """Only the API's bets and dealers' steps, for the command process, which is thus smaller."""
     app = _without_routes(casino, None)
+    app.register_error_handler(500, lambda error: error)  # the site's page links to other pages
     api.register_play(app)
     return app
 

@@ -1,12 +1,12 @@
 """All that the detectors may know of a closed round."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.game.bets import KINDS
@@ -82,9 +82,9 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
         cards=tuple(filter(None, round_.deal.layout.values())),
         outcome=round_.outcome,
         first_card=_first_card(round_, rulings),
-        seated=tuple(map(sys.intern, round_.patrons.values())),
+        seated=tuple(map(_shared, round_.patrons.values())),
         bets=tuple(
-            Bet(_subject(round_, spot.chair), sys.intern(spot.kind), stakes[spot], payout.net)
+            Bet(_subject(round_, spot.chair), _shared(spot.kind), stakes[spot], payout.net)
             for spot, payout in round_.payouts.items()
         ),
         late_bets=tuple(
@@ -99,9 +99,15 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
     )
 
 
+@lru_cache(8192)
+def _shared(text: str) -> str:
+    """One copy for many rounds. What `sys.intern` is given, Python 3.12 never frees."""
+    return text
+
+
 def _subject(round_: RoundState, chair: Chair) -> str:
     patron = round_.patrons.get(chair)
-    return sys.intern(patron or UnnamedSeat(round_.table, round_.gaming_day, chair).subject)
+    return _shared(patron or UnnamedSeat(round_.table, round_.gaming_day, chair).subject)
 
 
 def _is_main(round_: RoundState, spot: Spot) -> bool:

@@ -21,7 +21,7 @@ class _Shelf(NamedTuple):
 
 
 class KeptAggregates:
-    """Rounds and shoes are large and soon over, so they may not fill the room of the others."""
+    """Rounds and shoes are large and soon over, so each kind has a limit of its own."""
 
     def __init__(self) -> None:
         self._tables_seen: set[int] = set()

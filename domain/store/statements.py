@@ -125,7 +125,10 @@ def select_among(sql: Connection, query: Query, column: Expression, keys: list[s
 def update_among(
     sql: Connection, change: sa.Update, column: Expression, keys: list[str], **values: object
 ) -> None:
-    """With `execute_many`, every row would wait its turn at the interpreter, under the lock."""
+    """Change the rows in which the column has one of these keys.
+
+    With `execute_many`, every row would wait its turn at the interpreter, under the write lock.
+    """
     _execute_among(sql, change, column, keys, values)
 
 

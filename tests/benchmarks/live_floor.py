@@ -41,6 +41,7 @@ class Spell:
     # entry for each command that was "refused".
     seconds: dict[str, list[float]]
     resident_mb: list[float]  # every few seconds
+    proportional_mb: float  # at the end
     cores: dict[str, float]  # that each process kept busy
     exported_mb: float
     streamed_mb: float
@@ -155,13 +156,14 @@ class LiveFloor:
             await asyncio.wait(plays)
             await asyncio.sleep(0.5)  # for the last results
             require(self._untold_results() == untold, "The feed lost or doubled a result.")
+            proportional = server.proportional_mb()
             for task in background:
                 task.cancel()
         timed = {
             what: [s for table in tables for at, s in table.samples[what] if start <= at < end]
             for what in ("screen", "feed", "command", "bet", "refused")
         }
-        return Spell(timed, resident, cores, self._exported / 1e6, streamed / 1e6)
+        return Spell(timed, resident, proportional, cores, self._exported / 1e6, streamed / 1e6)
 
     def _untold_results(self):
         return [

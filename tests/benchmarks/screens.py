@@ -90,6 +90,7 @@ def memory_over_time(run, seconds=3600):
     note = f"By tenths of {seconds} s: {', '.join(f'{mb:.0f}' for mb in tenths)} MB"
     name = f"Memory of sabot serve, {tables} tables"
     yield Figure(name, "MB", max(samples), at_most=_MOST_MB, note=f"{note}. {_work_in(spell)}")
+    yield Figure("  at the end, with shared pages divided", "MB", spell.proportional_mb)
     yield Figure("  level: last tenth against sixth", "MB", tenths[9], tenths[5], at_most=1.03)
     yield Figure("  game protection was then behind by", "s", lag)
     for what in "screen", "command":

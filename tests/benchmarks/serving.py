@@ -49,7 +49,11 @@ class Serving:
 
     def resident_mb(self):
         """Of all its processes. Pages that they share are counted in each. Linux only."""
-        return sum(_resident_mb(pid) for pid in self._family.values())
+        return sum(_mb_in(f"/proc/{pid}/status", "VmRSS:") for pid in self._family.values())
+
+    def proportional_mb(self):
+        """The same, with each shared page divided among those that share it. It is slow to read."""
+        return sum(_mb_in(f"/proc/{pid}/smaps_rollup", "Pss:") for pid in self._family.values())
 
     def processor_seconds(self):
         return {name: _processor_seconds(pid) for name, pid in self._family.items()}
@@ -91,9 +95,8 @@ def _children_of(pid):
     return children
 
 
-def _resident_mb(pid):
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+def _mb_in(path, label):
+    return int(Path(path).read_text().partition(label)[2].split()[0]) * 1024 / 1e6
 
 
 def _command_of(pid):

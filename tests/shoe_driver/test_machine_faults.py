@@ -51,9 +51,10 @@ def test_a_flood_raises_one_alert_stores_little_and_ends_by_itself(make_pit, pro
     assert pit.view.link.state == "down"
 
     pit.clock.advance(3)
+    assert pit.receiver.is_ailing
     pit.receiver.tend_journal()
     pit.send(b"")
-    assert pit.view.link.state == "live"
+    assert (pit.view.link.state, pit.receiver.is_ailing) == ("live", False)
     if pit.view.round.extras:
         pit.rule("burn_extra")
     assert pit.play(BANKER_WINS).status == "settled"

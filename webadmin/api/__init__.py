@@ -14,7 +14,7 @@ from webadmin.api.openapi import describe
 from webadmin.api.reference import reference_page
 from webadmin.api.routes import PREFIX, Routes
 
-_OF_PLAY = "bets", "dealing"  # the modules whose commands come all the time
+_PLAY_MODULES = "bets", "dealing"  # whose commands come all the time
 
 
 def register(app: Flask) -> None:
@@ -24,10 +24,10 @@ def register(app: Flask) -> None:
 
 
 def register_play(app: Flask) -> None:
-    _register(app, _routes_in(_OF_PLAY))
+    _register(app, _routes_in(_PLAY_MODULES))
 
 
-def is_of_play(app: Flask, path: str) -> bool:
+def is_play_route(app: Flask, path: str) -> bool:
     """Whether `register_play` serves a POST to this path."""
     try:
         endpoint, _parts = app.url_map.bind("").match(path, "POST")
@@ -38,7 +38,7 @@ def is_of_play(app: Flask, path: str) -> bool:
 
 @cache
 def _blueprints_of_play() -> set[str]:
-    return {routes.blueprint.name for routes in _routes_in(_OF_PLAY)}
+    return {routes.blueprint.name for routes in _routes_in(_PLAY_MODULES)}
 
 
 def _register(app: Flask, subjects: list[Routes]) -> None:

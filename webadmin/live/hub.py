@@ -106,6 +106,7 @@ class Hub:
         with self._lock:
             if self._is_closed or not self._streams:
                 del self._threads[chore]
+                self._at_work = set()  # or the next stream, however late, would get them noted
             return chore in self._threads
 
     def _drop_all(self) -> None:
@@ -138,7 +139,7 @@ class Hub:
         """Apart from the checks, since it writes: a locked database must not stop the beats."""
         turn = next(self._note_turns)
         due = self._share(turn)
-        self._at_work |= {stream.access.secret for stream in due if stream.access.is_at_work()}
+        self._at_work.update(stream.access.secret for stream in due if stream.access.is_at_work())
         if self._at_work and turn % _SHARES == 0:
             at_work, self._at_work = self._at_work, set()
             note_work(self._casino, at_work)

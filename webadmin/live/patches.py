@@ -15,7 +15,7 @@ def patch(old: list[str], new: list[str]) -> bytes:
     """
     places = dict(zip(reversed(old), range(len(old) - 1, -1, -1), strict=True))
     steps: list[str | tuple[int, int]] = []
-    done = following = 0  # how many new lines are told, and the old one that is likely to be next
+    done = following = 0  # how many new lines are encoded, and the likeliest old one
     while done < len(new):
         line, length = new[done], 1
         if following < len(old) and old[following] == line:

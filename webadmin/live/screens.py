@@ -14,12 +14,12 @@ from functools import cached_property
 from itertools import islice
 
 from domain.errors import Forbidden, NotSignedIn, SabotError
-from domain.model.round_events import CardDrawn, CardsTurned, Settled
+from domain.model.round_events import BettingClosed, CardDrawn, CardsTurned, Held, Settled, Voided
 from webadmin.live.patches import patch
 from webadmin.live.stream import Access, Stream, event
 
 _BEAT = event("beat", b"ok")
-_OF_THE_DEAL = {CardDrawn.TOPIC, CardsTurned.TOPIC, Settled.TOPIC}
+_URGENT = {each.TOPIC for each in (BettingClosed, CardDrawn, CardsTurned, Held, Settled, Voided)}
 _LINE_END = re.compile("\r\n?")  # which would end a line of the event
 Render = Callable[[], str | list[str]]  # HTML, or its lines
 log = logging.getLogger(__name__)
@@ -93,13 +93,12 @@ class Drawings:
     def __init__(self) -> None:
         self._by_key: dict[Hashable, Drawing] = {}
         self._by_table: dict[str | None, set[Drawing]] = {}
-        # Each is a queue without repeats. They hold drawings that lack a card or a result, those
-        # that lack other news, those that merely may, and those that rest between renderings.
-        self._dealt: dict[Drawing, None] = {}
-        self._changed: dict[Drawing, None] = {}
-        self._doubtful: dict[Drawing, None] = {}
-        self._costly: dict[Drawing, None] = {}
-        self._queues = self._dealt, self._changed, self._doubtful, self._costly
+        # Each is a queue without repeats.
+        self._urgent: dict[Drawing, None] = {}  # they lack a card, a result or "no more bets"
+        self._changed: dict[Drawing, None] = {}  # they lack other news of their table
+        self._doubtful: dict[Drawing, None] = {}  # their table may have changed
+        self._costly: dict[Drawing, None] = {}  # they rest between renderings
+        self._queues = self._urgent, self._changed, self._doubtful, self._costly
         self._lock = threading.Lock()  # over all of the above
 
     @property
@@ -133,7 +132,7 @@ class Drawings:
                     (self._costly if drawing.rest_seconds else self._doubtful)[drawing] = None
                 return
             for table, topics in changes.items():
-                queue = self._changed if topics.isdisjoint(_OF_THE_DEAL) else self._dealt
+                queue = self._changed if topics.isdisjoint(_URGENT) else self._urgent
                 for drawing in (*self._by_table.get(table, ()), *self._by_table.get(None, ())):
                     if not topics <= drawing.ignores:
                         (self._costly if drawing.rest_seconds else queue)[drawing] = None
@@ -142,10 +141,10 @@ class Drawings:
         return any(drawing in queue for queue in self._queues)
 
     def take_quick(self) -> list[Drawing]:
-        """Every card, and only so much of the rest as keeps it moving, so that no card waits."""
+        """All that are urgent, as many changed ones (at least one), and one that is doubtful."""
         with self._lock:
-            others = islice(self._changed, max(1, len(self._dealt)))
-            due = list(dict.fromkeys([*self._dealt, *others, *islice(self._doubtful, 1)]))
+            others = islice(self._changed, max(1, len(self._urgent)))
+            due = list(dict.fromkeys([*self._urgent, *others, *islice(self._doubtful, 1)]))
             for drawing in due:
                 for queue in self._queues:
                     queue.pop(drawing, None)

@@ -53,7 +53,7 @@ def serve_site(
 
     import uvicorn
 
-    from webadmin.api import is_of_play
+    from webadmin.api import is_play_route
     from webadmin.live import streams as live
     from webadmin.service import connection
     from webadmin.service.command_process import CommandProcess
@@ -66,7 +66,7 @@ def serve_site(
     if for_commands:
         commands = CommandProcess(
             for_commands,
-            partial(is_of_play, app),
+            partial(is_play_route, app),
             lambda: hub.drawings.tables >= LARGE_FLOOR_TABLES,
         )
     config = uvicorn.Config(

@@ -32,9 +32,9 @@ _PAUSE_AFTER_FAILURE_SECONDS = 60
 _EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
 # A shoe in use is analysed whole after each round. Resting lets a busy floor's rounds gather, so
 # that one analysis covers several.
-_REST_FOR_WORK = 12
-_REST_ENDS_A_PASS_SECONDS = 0.25  # so that the work comes in brief spells
-_LONGEST_REST_SECONDS = 1  # for one shoe. The first of a game takes long, but only once.
+_REST_PER_SECOND_OF_WORK = 12
+_REST_A_PASS_SECONDS = 0.25  # a pass ends once it has earned this, so that it is brief
+_REST_A_SHOE_SECONDS = 1  # at most, since the very first also works out the game's table of odds
 _shoes, _players = analysis.shoes, analysis.players
 _ANALYSED_AT = select(_shoes.c.position).filter_by(
     table_name=bindparam("table_name"), shoe=bindparam("shoe")
@@ -77,7 +77,7 @@ class Analyst:
             start, head = analysis.resume(installation, rows, sql, limits), last_position(sql)
             events = events_among(sql, FOLLOWED_TOPICS, start, head, _EVENTS_A_PASS)
             reached = events[-1][0] if len(events) == _EVENTS_A_PASS else head
-            member_of, rest_due = members_in(sql), self._rest_seconds + _REST_ENDS_A_PASS_SECONDS
+            member_of, rest_due = members_in(sql), self._rest_seconds + _REST_A_PASS_SECONDS
             for done, (position, table, number) in enumerate(_changed_shoes(rows, sql, events)):
                 if done == _SHOES_A_PASS or self._rest_seconds > rest_due:
                     reached = position - 1
@@ -87,8 +87,8 @@ class Analyst:
                 analyse_shoe(rows, table, number, dealt, member_of, limits)
                 rows.execute(_PUT_SHOE, {"table_name": table, "shoe": number, "position": head})
                 if dealt and not dealt.is_over:
-                    earned = _REST_FOR_WORK * (time.thread_time() - began)
-                    self._rest_seconds += min(earned, _LONGEST_REST_SECONDS)
+                    earned = _REST_PER_SECOND_OF_WORK * (time.thread_time() - began)
+                    self._rest_seconds += min(earned, _REST_A_SHOE_SECONDS)
             if reached != start:
                 analysis.save_position(rows, head_at(sql, reached))
         return reached

@@ -13,7 +13,7 @@ from domain.views.tables.changes import Changes
 from domain.views.tables.table_view import TableView, after_cards_and_bets, table_view
 
 _HEARTBEAT = "heartbeat"  # in place of a topic
-_CARDS_AND_BETS = {event.TOPIC for event in (BetsChanged, BettingClosed, CardDrawn, TerminalTaken)}
+_WITHIN_A_ROUND = {event.TOPIC for event in (BetsChanged, BettingClosed, CardDrawn, TerminalTaken)}
 
 
 class SharedViews:
@@ -53,14 +53,14 @@ class SharedViews:
             if (changed := self._changes.in_log(sql)) is None:
                 self._views.clear()
             for table, topics in (changed or {}).items():
-                if topics <= _CARDS_AND_BETS:
+                if topics <= _WITHIN_A_ROUND:
                     self._lacking_play.add(table)
                 else:
                     self._views.pop(table, None)
             is_rebranded, self.brand = brand != self.brand, brand
         if changed is None or is_rebranded:
             return None
-        return changed | {table: {_HEARTBEAT} for table in stirred}
+        return changed | {table: {_HEARTBEAT, *changed.get(table, ())} for table in stirred}
 
     def forget(self) -> None:
         with self._viewing:

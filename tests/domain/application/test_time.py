@@ -144,6 +144,7 @@ def test_a_bet_made_while_the_journal_could_not_be_written_is_in_doubt(make_pit,
         pit.clock.advance(1)
         pit.receiver.saw_silence(pit.receiver.now())
         pit.bet(3, "banker", 10_000)
+    assert pit.receiver.is_ailing
     pit.receiver.tend_journal()
     pit.send(b"")
     assert [bet.number for bet in pit.view.round.bets_in_doubt] == [2]

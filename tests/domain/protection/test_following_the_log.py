@@ -37,7 +37,7 @@ def test_a_finding_raises_one_alert_and_then_grows(watch):
 
 
 def test_shoes_in_use_earn_a_rest_and_are_all_analysed_in_brief_passes(watch, monkeypatch):
-    monkeypatch.setattr(analyst, "_REST_FOR_WORK", 1e9)
+    monkeypatch.setattr(analyst, "_REST_PER_SECOND_OF_WORK", 1e9)
     casino, passes = watch.pit.casino, []
     other = Pit.in_casino(casino, "T2")
     other.play("9H KS QD 5C", (1, "player", 100))

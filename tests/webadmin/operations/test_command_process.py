@@ -17,10 +17,13 @@ from flask import Blueprint, Flask
 
 from domain.application import staff, tables
 from domain.application.installation.settings_file import read_settings, write_settings
+from domain.application.rounds.play import Play
+from domain.application.staff import sessions
 from domain.model.table import Settings
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, DEALER
 from tests.waiting import eventually
+from webadmin.app import create_app_for_play
 from webadmin.live.hub import Hub
 from webadmin.service import command_process, server
 
@@ -107,7 +110,7 @@ def test_the_copy_stores_and_refuses_as_the_site_does_and_ends_with_it(pit, larg
     assert (status, json.loads(refusal)["error"]["field"]) == (422, "batch")
 
     os.kill(web.copy, signal.SIGSTOP)
-    assert reply_on(web.send("/tables/T1/patrons"))[0] == 403, "The site has the other routes."
+    assert reply_on(web.send("/tables/T1/patrons"))[0] == 422, "The site has the other routes."
     os.kill(web.copy, signal.SIGCONT)
 
     web.process.kill()
@@ -125,6 +128,16 @@ def test_a_copy_that_would_have_other_settings_than_the_site_does_not_start(pit,
         return "its settings have changed since it started" in web.log
 
     eventually(has_refused)
+
+
+def test_a_bug_in_the_copy_is_a_failure_as_on_the_site_and_no_call_to_retry(pit, monkeypatch):
+    monkeypatch.setattr(Play, "as_dealer", None)
+    app = create_app_for_play(pit.casino)
+    app.config["WTF_CSRF_ENABLED"] = False
+    console = app.test_client()
+    with console.session_transaction() as session:
+        session["_user_id"] = sessions.open_session(pit.casino, DEALER, "a test")
+    assert console.post("/api/v1/tables/T1/next-round").status_code == 500
 
 
 def test_a_copy_with_a_command_that_is_stuck_does_not_outlast_its_input():
