@@ -28,6 +28,7 @@ from domain.store.statements import Compiler, Statement
 _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
 _FENCE = "upgrade_sabot_to_write_{}"  # an older release's error names it
 _SCRUB_TRIES = 20
+_WAL_KEPT_BYTES = 64 * 1024 * 1024  # a write-ahead file that a long read let grow shrinks to this
 _MOVED = "it has moved to PostgreSQL: restart Sabot"
 _LOCK_POLL_SECONDS = 0.001
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
@@ -106,6 +107,7 @@ class SqliteConnection:
             self.execute("PRAGMA trusted_schema = ON")  # the default, which the fence needs
             self.execute("PRAGMA synchronous = FULL")
             self.execute("PRAGMA fullfsync = ON")
+            self.execute(f"PRAGMA journal_size_limit = {_WAL_KEPT_BYTES}")
             self.execute("PRAGMA secure_delete = ON")  # for patrons' erased details
         except SabotError:
             self.close()

@@ -42,6 +42,7 @@ class Spell:
     seconds: dict[str, list[float]]
     resident_mb: list[float]  # every few seconds
     proportional_mb: float  # at the end
+    write_ahead_mb: float  # the largest that SQLite's file was seen
     cores: dict[str, float]  # that each process kept busy
     exported_mb: float
     streamed_mb: float
@@ -144,9 +145,10 @@ class LiveFloor:
             await asyncio.sleep(start - time.perf_counter())
             self._exported, streamed = 0, sum(watcher.bytes for watcher in watchers)
             export = tasks.create_task(self._export(port) if exporting else asyncio.sleep(0))
-            used = _processor_seconds(server)
+            used, wal, largest_wal = _processor_seconds(server), self._folder / "sabot.db-wal", 0
             while time.perf_counter() < end:
                 resident.append(server.resident_mb())
+                largest_wal = max(largest_wal, wal.stat().st_size if wal.exists() else 0)
                 await asyncio.sleep(min(seconds / 10, 5))
             now = _processor_seconds(server)
             took = time.perf_counter() - start
@@ -163,7 +165,15 @@ class LiveFloor:
             what: [s for table in tables for at, s in table.samples[what] if start <= at < end]
             for what in ("screen", "feed", "command", "bet", "refused")
         }
-        return Spell(timed, resident, proportional, cores, self._exported / 1e6, streamed / 1e6)
+        return Spell(
+            timed,
+            resident,
+            proportional,
+            largest_wal / 1e6,
+            cores,
+            self._exported / 1e6,
+            streamed / 1e6,
+        )
 
     def _untold_results(self):
         return [

@@ -116,5 +116,6 @@ def _work_in(spell):
     cards, commands, refused = (len(spell.seconds[x]) for x in ("screen", "command", "refused"))
     return (
         f"{cards // 2:,} cards, none lost; {commands:,} commands, {refused} sent again; "
-        f"{spell.exported_mb:.1f} MB exported, {spell.streamed_mb:.1f} MB streamed. Cores: {cores}."
+        f"{spell.exported_mb:.1f} MB exported, {spell.streamed_mb:.1f} MB streamed, "
+        f"{spell.write_ahead_mb:.0f} MB of write-ahead file. Cores: {cores}."
     )

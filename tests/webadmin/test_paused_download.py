@@ -1,3 +1,5 @@
+import json
+import sqlite3
 import threading
 from contextlib import closing
 from itertools import repeat
@@ -5,6 +7,8 @@ from itertools import repeat
 import pytest
 
 from domain.application import patrons
+from domain.application.rounds.exports import export_chunks
+from domain.files.round_exports import Export
 from domain.files.spool import spooled
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, AUDITOR
@@ -60,3 +64,16 @@ def test_a_reader_who_leaves_stops_the_making():
     ended = threading.Event()
     spooled(endless(ended)).close()
     assert ended.is_set()
+
+
+def test_a_slow_export_lets_the_write_ahead_file_be_emptied_and_is_still_of_one_moment(pit):
+    pit.play("9H KS QD 5C", (1, "player", 100))
+    pit.next_round()
+    pit.bet(1, "banker", 100)
+    lines = export_chunks(pit.casino, AUDITOR, Export("jsonl"), {})
+    first = json.loads(next(lines))
+    pit.deal("KH 8S QD KC")
+    with closing(sqlite3.connect(pit.folder / "sabot.db", timeout=0)) as other:
+        assert other.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
+    (second,) = map(json.loads, lines)
+    assert (first["winner"], second["status"], second["banker"]) == ("player", "open", [])

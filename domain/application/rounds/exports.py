@@ -1,15 +1,17 @@
 """Taking rounds and bets out of the installation."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping
+from tempfile import TemporaryFile
 
 from domain.application.access import Actor, Permission
 from domain.application.casino import Casino
 from domain.application.use_cases import needs
 from domain.files.round_exports import Export
 from domain.views.directory import bet_labels
+from domain.views.rounds.copied_rounds import copy_rounds
 from domain.views.rounds.record import RoundRecord
 from domain.views.rounds.round_filter import parse_filter
-from domain.views.rounds.search import every_round, ids_of_person
+from domain.views.rounds.search import ids_of_person
 
 
 @needs(Permission.AUDIT)
@@ -22,18 +24,19 @@ def export_chunks(
 ) -> Generator[bytes, None, None]:
     """The file, from one unchanging state of the store. Any refusal comes before its first byte.
 
-    Close the generator if it is not read to the end: it holds a connection.
+    Close the generator if it is not read to the end: it holds a connection or a file.
     """
 
     def chunks() -> Generator[bytes, None, None]:
-        with casino.query(actor, Permission.AUDIT) as sql:
-            wanted = parse_filter(
-                filters, casino.currency, casino.installation.timezone, bet_labels(sql)
-            )
-            yield b""
-            patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
-            records = paced(every_round(sql, wanted))
-            yield from export.chunks(records, wanted, casino.currency, patrons)
+        with TemporaryFile(prefix="sabot-") as copy:
+            with casino.query(actor, Permission.AUDIT) as sql:
+                wanted = parse_filter(
+                    filters, casino.currency, casino.installation.timezone, bet_labels(sql)
+                )
+                yield b""
+                patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
+                records = copy_rounds(sql, wanted, copy)
+            yield from export.chunks(paced(records), wanted, casino.currency, patrons)
 
     started = chunks()
     next(started)

@@ -60,9 +60,8 @@ def round_page(
     after: str | None = None,
     limit: int = 50,
     newest_first: bool = True,
-    cache: AggregateCache | None = None,  # so that a run of pages loads a pit's tables once
 ) -> RoundPage:
-    rows, following = _page_of_rows(sql, wanted, after, limit, newest_first, cache)
+    rows, following = _page_of_rows(sql, wanted, after, limit, newest_first, AggregateCache(sql))
     return RoundPage([record_in(sql, *row) for row in rows], following)
 
 
@@ -72,7 +71,7 @@ def _page_of_rows(
     after: str | None,
     limit: int,
     newest_first: bool,
-    cache: AggregateCache | None,
+    cache: AggregateCache,  # so that a run of pages loads a pit's tables once
 ) -> tuple[list[Row], str | None]:
     """Each round's status and record, and the mark of the next page."""
     if wanted.patron:
@@ -80,7 +79,7 @@ def _page_of_rows(
     shortcut = _shortcut(sql, wanted)
     conditions = _of_round(sql, wanted, shortcut is not None) + _of_bet(wanted)
     if wanted.pit:
-        tables = tables_in(cache or AggregateCache(sql), wanted.pit)[1]
+        tables = tables_in(cache, wanted.pit)[1]
         conditions.append(unindexed(_round.table_name).in_(tables))
     if shortcut is not None:
         conditions.append(_round.position.in_(shortcut))
@@ -104,11 +103,15 @@ def _page_of_rows(
 
 def every_round(sql: Connection, wanted: RoundFilter) -> Iterator[RoundRecord]:
     """Oldest first, in constant memory."""
+    return (record_in(sql, *row) for rows in pages_of_rows(sql, wanted) for row in rows)
+
+
+def pages_of_rows(sql: Connection, wanted: RoundFilter) -> Iterator[list[Row]]:
+    """Of `every_round`, each as its status and its stored record."""
     after, cache = None, AggregateCache(sql)
     while True:
-        rows, after = _page_of_rows(sql, wanted, after, 100, newest_first=False, cache=cache)
-        # One at a time, so that a caller who gives way between rounds never works for long.
-        yield from (record_in(sql, *row) for row in rows)
+        rows, after = _page_of_rows(sql, wanted, after, 250, newest_first=False, cache=cache)
+        yield rows
         if after is None:
             return
 

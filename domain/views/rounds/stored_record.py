@@ -26,15 +26,23 @@ _STATUSES, _WINNERS, _FLAGS = set(Status), {None, *Winner}, set(Flag)
 
 def record_in(sql: Connection, status: str, text: str) -> RoundRecord:
     """The record of the row with these two columns."""
+    if status != Status.OPEN:
+        return stored_record(text)
     try:
-        stored = UUID(str(text)) if status == Status.OPEN else _checked(orjson.loads(text))
+        identity = UUID(str(text))
     except ValueError as error:
         raise DamagedRows("rounds", "record") from error
-    if not isinstance(stored, UUID):
-        return stored
-    if (round_ := AggregateCache(sql).find(Round, stored)) is None:
+    if (round_ := AggregateCache(sql).find(Round, identity)) is None:
         raise DamagedRows("rounds", "record")
     return round_record(round_)
+
+
+def stored_record(text: str | bytes) -> RoundRecord:
+    """The row of a round that is not open holds all of its record."""
+    try:
+        return _checked(orjson.loads(text))
+    except ValueError as error:
+        raise DamagedRows("rounds", "record") from error
 
 
 def _checked(value: object) -> RoundRecord:
