@@ -117,10 +117,13 @@ class LiveFloor:
             self._wait_until(lambda: self._has_verified(started), "verify its log")
             time.sleep(1)  # for the floor to vouch for its tables
             collect_garbage_seldom()  # this process's pauses would be put down to the server
+            problem = None
             try:
                 spell = asyncio.run(self._play(server, round_seconds, seconds, exporting))
             except* (Unsound, TimeoutError) as problems:
-                raise Unsound(str(problems.exceptions[0]) or "An answer never came.") from None
+                problem = str(problems.exceptions[0]) or "An answer never came."
+            # Not raised in the clause above, where Python 3.11.2 would wrap it in a group.
+            require(problem is None, problem)
             self._wait_until(self._all_settled, "settle every round")
         require(" ERROR " not in self._log.read_text(), self._log.read_text()[-2000:])
         return spell
