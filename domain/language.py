@@ -57,9 +57,16 @@ class Text(str):
 
 def _(message: str, /, **values: object) -> Text:
     """`message` is a literal, so that Babel finds it, and names its values in braces."""
+    if not values:
+        return _without_values(message)
     if values.get("day"):
         values["day"] = day_text(values["day"])
     return Text(lambda catalogue: catalogue.gettext(message).format(**values))
+
+
+@lru_cache(4096)
+def _without_values(message: str) -> Text:
+    return Text(lambda catalogue: catalogue.gettext(message).format())
 
 
 def ngettext(one: str, many: str, count: int, /, **values: object) -> Text:

@@ -29,7 +29,7 @@ __all__ = ["JournalWriter", "Kind", "Record", "is_journal", "read_file", "read_r
 
 SEGMENT_BYTES = 8 * 1024 * 1024
 SEGMENTS_KEPT = 16
-_RECORDS_IN_MEMORY = 16
+_RECORDS_IN_MEMORY = 6
 
 log = logging.getLogger(__name__)
 

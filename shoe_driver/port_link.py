@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import socket
+import sys
 import tempfile
 import threading
 import time
@@ -28,7 +29,8 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 DOES_NOT_ANSWER = Outage.NO_ANSWER()
 TRIAL_SECONDS = 0.2  # a connection that ends sooner, with no word from the reader, never was up
 _FULL_CHUNK_SECONDS = 0.016  # twenty times the fastest serial line, so that a flood fills no disk
-_SLEEP_SECONDS = 2.0  # under a lookout. Bytes end it at once, and so does `stop` on most systems.
+# Under a lookout. Bytes end it at once, and so does `stop` on Linux.
+_SLEEP_SECONDS = 60 if sys.platform == "linux" else 2
 _WAIT = timedelta(seconds=WAIT_SECONDS)
 _UNPLUGGED = Outage.UNPLUGGED()
 _CAUSES = {

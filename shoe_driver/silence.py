@@ -9,6 +9,7 @@ import struct
 import threading
 import zlib
 from datetime import timedelta
+from functools import lru_cache
 from io import FileIO
 from pathlib import Path
 
@@ -51,12 +52,11 @@ class SilenceFile:
                 self._write(noted)
 
     def _write(self, instant: Instant) -> None:
-        times = _TIMES.pack((instant.wall - LONG_AGO) // MICROSECOND, instant.skew // MICROSECOND)
         try:
             if self._file is None:
                 self._file = FileIO(os.open(self._path, _FLAGS, 0o600), "w")
             self._file.seek(0)
-            self._file.write(times + zlib.crc32(times).to_bytes(4))
+            self._file.write(_record_of(instant))
         except OSError as error:
             if not self._is_failing:
                 log.warning("Cannot write %s: %s", self._path, error.strerror)
@@ -68,3 +68,9 @@ class SilenceFile:
             if self._file is not None:
                 self._file.close()
                 self._file = None
+
+
+@lru_cache(4)  # a floor's sockets are seen silent all at once
+def _record_of(instant: Instant) -> bytes:
+    times = _TIMES.pack((instant.wall - LONG_AGO) // MICROSECOND, instant.skew // MICROSECOND)
+    return times + zlib.crc32(times).to_bytes(4)

@@ -91,6 +91,11 @@ def changes_between(before: Stakes, after: Stakes) -> list[Change]:
     ]
 
 
+@lru_cache(2048)  # most stakes at a table are its dealer's alone
+def _names(*names: str) -> frozenset[str]:
+    return frozenset(names)
+
+
 class Entry(NamedTuple):
     """One accepted request."""
 
@@ -106,20 +111,21 @@ class Entry(NamedTuple):
 class Book:
     stakes: dict[Spot, int] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)  # by idempotency key, oldest first
-    refused_keys: set[str] = field(default_factory=set)
+    refused_keys: frozenset[str] = frozenset()
     last_change_at: datetime | None = None  # steady
-    entered_by: dict[Spot, set[str]] = field(default_factory=dict)  # whoever made each stake
+    entered_by: dict[Spot, frozenset[str]] = field(default_factory=dict)  # whoever made each stake
     # These name entries by their numbers, which count from 1.
     in_doubt: list[int] = field(default_factory=list)  # they may have come after the first card
-    stood: set[int] = field(default_factory=set)
-    struck: set[int] = field(default_factory=set)
+    stood: frozenset[int] = frozenset()
+    struck: frozenset[int] = frozenset()
     needs_answer: bool = False  # any ruling but a void must say of each in doubt if it stands
 
     def enter(self, key: str, entry: Entry) -> None:
         self.entries[key] = entry
         for change in entry.changes:
             if entry.by:
-                self.entered_by.setdefault(spot_of(change), set()).add(entry.by)
+                spot = spot_of(change)
+                self.entered_by[spot] = _names(entry.by, *self.entered_by.get(spot, ()))
         self.move(entry.changes)
         if entry.changes:
             self.last_change_at = max(entry.steady, self.last_change_at or entry.steady)
@@ -164,6 +170,8 @@ class Book:
 
     def struck_chips(self) -> dict[Spot, int]:
         """What the struck entries left lying on the felt, which is no bet and goes back."""
+        if not self.struck:
+            return {}
         chips: Counter[Spot] = Counter()
         for entry in self.numbered(self.struck).values():
             for change in entry.changes:

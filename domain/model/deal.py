@@ -51,7 +51,7 @@ class Doubled(NamedTuple):
 class Deal:
     layout: dict[Place, Card | None] = field(default_factory=dict)
     origins: dict[Place, Origin] = field(default_factory=dict)
-    turned: set[Place] = field(default_factory=set)
+    turned: frozenset[Place] = frozenset()
     queue: list[Card | None] = field(default_factory=list)  # drawn during a hold, unplaced
     queue_turned: int = 0
     extras: list[Extra] = field(default_factory=list)

@@ -141,7 +141,7 @@ class LateBetRefused(Event):
     request: str
 
     def apply(self, round_: RoundState) -> None:
-        round_.book.refused_keys.add(self.key)
+        round_.book.refused_keys |= {self.key}
         round_.flags.add(Flag.LATE_BET)
 
 
@@ -252,7 +252,7 @@ class CardsTurned(Event):
     queued: int
 
     def apply(self, round_: RoundState) -> None:
-        round_.deal.turned.update(map(Place, self.places))
+        round_.deal.turned |= set(map(Place, self.places))
         round_.deal.queue_turned = self.queued
         round_.revise()
 
@@ -432,13 +432,13 @@ class Ruled(Event):
         deal.layout, deal.unheard = layout_of(self.after), layout_of(left["unheard"])
         deal.origins = {Place(place): Origin(how) for place, how in left["origins"].items()}
         deal.spoiled = list(map(face_of, left["put_aside"]))
-        deal.turned = set(deal.layout)
+        deal.turned = frozenset(deal.layout)
         deal.queue, deal.queue_turned, deal.doubled = [], 0, []
         if not round_.is_closed:
             deal.overtaken_until = self.steady
         book.move(self.changes)
-        book.stood.update(self.stood)
-        book.struck.update(self.struck)
+        book.stood |= set(self.stood)
+        book.struck |= set(self.struck)
         book.in_doubt, book.needs_answer = [], False
         round_.betting_closed |= bool(deal.layout)
         round_.flags.update(map(Flag, left["flags"]))

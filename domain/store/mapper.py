@@ -1,6 +1,7 @@
 """Events to their stored bytes, and back."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, cast
 from uuid import UUID
 
@@ -33,7 +34,16 @@ class OrjsonTranscoder(Transcoder):
     def decode(self, data: bytes) -> dict[str, Any]:
         fields: dict[str, Any] = orjson.loads(data)
         fields["timestamp"] = datetime.fromisoformat(fields["timestamp"]["_data_"])
-        return fields | {n: from_facts(value) for n, value in fields.items() if type(value) is dict}
+        for name, value in fields.items():
+            if type(value) is dict and "code" in value:
+                fields[name] = _message(orjson.dumps(value).decode())
+        return fields
+
+
+@lru_cache(2048)
+def _message(facts: str) -> object:
+    """Wording one is slow, and a floor's bets are asked for in much the same words."""
+    return from_facts(orjson.loads(facts))
 
 
 class EventMapper(Mapper[UUID]):

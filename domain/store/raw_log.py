@@ -17,6 +17,7 @@ _log = stored_events.c
 _COLUMNS = _log.keys()
 _APPEND = insert(stored_events)
 _HEAD = select(_log.rowid, _log.hash).order_by(_log.rowid.desc()).limit(inline(1))
+_LAST_POSITION = select(func.max(_log.rowid))
 _HEAD_AT = select(_log.rowid, _log.hash).where(_log.rowid == bindparam("position"))
 _PAGE = (
     select(stored_events)
@@ -43,7 +44,7 @@ def head_at(sql: Connection, position: int) -> Head:
 
 def last_position(sql: Connection) -> int:
     """Unlike `read_head`, this works when the last row is damaged."""
-    return first_value(sql, select(func.max(_log.rowid))) or 0
+    return first_value(sql, _LAST_POSITION) or 0
 
 
 def raw_pages(sql: Connection, first: int = _LOWEST, last: int = _HIGHEST) -> Iterator[list[Row]]:

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from itertools import chain
 
 import pytest
 from hypothesis import given
@@ -111,9 +112,13 @@ def patched(lines, patch):
     return [line for run in runs for line in run]
 
 
-@given(*[st.lists(st.sampled_from(["", "</p>", "é" * 30, "b" * 30, "c" * 30]), min_size=1)] * 2)
-def test_a_patch_makes_any_drawing_from_any_other(old, new):
-    assert patched(old, json.loads(patch(old, new))) == new
+SECTIONS = st.lists(st.sampled_from(["", "</p>", "é" * 30, "b" * 30, "c" * 30]))
+
+
+@given(st.lists(st.tuples(SECTIONS, SECTIONS) | SECTIONS.map(lambda same: (same, same))))
+def test_a_patch_makes_any_drawing_from_any_other(sections):
+    old, new = ([pair[which] for pair in sections] for which in (0, 1))
+    assert patched([*chain(*old)], json.loads(patch(old, new))) == [*chain(*new)]
 
 
 def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):

@@ -11,6 +11,7 @@ from domain.errors import Forbidden, NotSignedIn
 from domain.language import _
 from webadmin.live.stream import Access
 from webadmin.site import context
+from webadmin.site.signatures import check_csrf
 
 
 class CsrfRefused(Forbidden):
@@ -53,7 +54,7 @@ def _session_holder() -> Actor:
     # A browser adds the cookie to any site's request, but never a token.
     if current_app.config["WTF_CSRF_ENABLED"]:
         try:
-            current_app.extensions["csrf"].protect()
+            check_csrf()
         except CSRFError as error:
             text = _(
                 "{cause} A write with a session cookie needs X-CSRFToken.", cause=error.description

@@ -1,7 +1,8 @@
 """The live feed, for programs that follow the tables."""
 
 import re
-from contextvars import copy_context
+from contextvars import Context
+from functools import partial
 
 import orjson
 from flask import Response, request
@@ -40,11 +41,8 @@ def follow_feed(given: Values) -> Response:
     id also comes alone, at the start and every ten seconds: resume from the last that you have.
     """
     access, tables = while_identified(feed.subscribe), [given["table"]] if given["table"] else []
-    subscription, context = run(feed.subscribe, tables, _after(given)), copy_context()
-
-    def write(message: Message) -> bytes:
-        return context.copy().run(_written, message)  # money is written by this request's casino
-
+    subscription = run(feed.subscribe, tables, _after(given))
+    write = partial(_written, live.app_context())  # money is written by this app's casino
     return live.reply(Subscriber(access, _ENDED, live.hub().feeds, subscription, write))
 
 
@@ -56,8 +54,9 @@ def _after(given: Values) -> int | None:
     return int(last)
 
 
-def _written(message: Message) -> bytes:
-    data = SCHEMAS[message.kind].dump(message._asdict() | message.body._asdict())
+def _written(context: Context, message: Message) -> bytes:
+    values = message._asdict() | message.body._asdict()
+    data = context.copy().run(SCHEMAS[message.kind].dump, values)
     return b"id: %d\nevent: %b\ndata: %b\n\n" % (
         message.id,
         message.kind.encode(),

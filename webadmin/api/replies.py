@@ -9,14 +9,14 @@ from marshmallow import INCLUDE, Schema, fields, missing
 
 from domain.clock import utc_text
 from domain.game.cards import RANKS, SUITS
-from webadmin.schemas.fields import Face, Stake, many
+from webadmin.schemas.fields import Face, Shared, Stake, many
 from webadmin.site.context import casino
 
 CARD_PATTERN = f"^[{RANKS}][{SUITS}]$"
 _AS_THEY_ARE: dict[type, type] = {fields.String: str, fields.Integer: int, fields.Boolean: bool}
 
 
-class Reply(Schema):
+class Reply(Shared):
     """A reply has all of its fields, always. What is unknown is null."""
 
     class Meta:

@@ -21,7 +21,7 @@ from domain.model.staff import Role
 from webadmin.api.callers import identify
 from webadmin.api.errors import failure, http_refusal
 from webadmin.schemas.api_requests import Parser
-from webadmin.schemas.fields import Values
+from webadmin.schemas.fields import Shared, Values
 from webadmin.site.context import permit, run
 
 PREFIX = "/api/v1"
@@ -39,7 +39,7 @@ _REFUSALS = {
 }
 
 
-class NoValues(Schema):
+class NoValues(Shared):
     """An endpoint that takes nothing refuses what it would otherwise ignore."""
 
 

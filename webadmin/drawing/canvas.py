@@ -9,18 +9,21 @@ import re
 import sys
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from flask import current_app
 from jinja2.runtime import Macro
 from markupsafe import Markup
 
 from domain.language import current_catalogue, showing_in
+from webadmin.live.patches import Sections
 from webadmin.site.language import reader_language
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Lines = list[str]
+# By its place: a part's values and what they gave, and for a group the parts inside it.
+_Parts = dict[Hashable, tuple[Any, ...]]
 
 _MOST_SHARED = 8000  # most of them spots, each with a stake
 _HOLE = re.compile(r"<hole (\w+)>")  # no value can pass for one, since values are escaped
@@ -33,42 +36,52 @@ class Canvas:
         modules = (vars(current_app.jinja_env.get_template(name).module) for name in templates)
         self._macros = {name: m for each in modules for name, m in each.items() if type(m) is Macro}
         self._catalogue = reader_language().catalogue
-        self._before: dict[Hashable, tuple[tuple[object, ...], object]] = {}
+        self._before: _Parts = {}
         self._now = self._before
 
     def draw(
-        self, lay_out: Callable[Concatenate["Canvas", P], Lines], *given: P.args, **named: P.kwargs
-    ) -> Lines:
+        self, lay_out: Callable[Concatenate["Canvas", P], T], *given: P.args, **named: P.kwargs
+    ) -> T:
         self._before, self._now = self._now, {}
         with showing_in(self._catalogue):
-            lines = lay_out(self, *given, **named)
+            drawn = lay_out(self, *given, **named)
         self._before = self._now  # which frees what is no longer shown
-        return lines
+        return drawn
 
     def own(self, macro: str, *values: object, key: Hashable = None) -> str:
         """A part that is this table's alone. It is drawn again when its values differ.
 
         `key` tells apart the parts that have the same macro.
         """
-        return self._remembered(
-            (macro, key), values, lambda: _as_line(self._macros[macro](*values))
-        )
+        return self._remembered(macro if key is None else (macro, key), macro, values, _as_line)
 
     def roads(self, macro: str, *values: object) -> Lines:
         """As `own`, but each mark is a line, which all tables that have that mark share."""
-        draw = self._macros[macro]
-        return self._remembered(macro, values, lambda: _as_shared_lines(draw(*values)))
+        return self._remembered(macro, macro, values, _as_shared_lines)
+
+    def _remembered(
+        self, place: Hashable, macro: str, values: tuple[object, ...], cut: Callable[[str], T]
+    ) -> T:
+        part = self._before.get(place)
+        if part is None or part[0] != values:
+            part = values, cut(self._macros[macro](*values))
+        self._now[place] = part
+        drawn: T = part[1]
+        return drawn
 
     def group(self, lay_out: Callable[..., Lines], *values: Any, key: Hashable = None) -> Lines:
         """`lay_out(canvas, *values)`, whose parts are not looked at until its values differ."""
-        return self._remembered((lay_out, key), values, lambda: lay_out(self, *values))
-
-    def _remembered(self, place: Hashable, values: tuple[object, ...], draw: Callable[[], T]) -> T:
+        place, outer = lay_out if key is None else (lay_out, key), (self._before, self._now)
         part = self._before.get(place)
         if part is None or part[0] != values:
-            part = values, draw()
+            self._before, self._now = part[2] if part else {}, {}
+            try:
+                part = values, lay_out(self, *values), self._now
+            finally:
+                self._before, self._now = outer
         self._now[place] = part
-        return cast(T, part[1])
+        lines: Lines = part[1]
+        return lines
 
     def shared(self, macro: str, *values: Hashable) -> str:
         """A part that is the same at many tables, such as a card. It is drawn once for all."""
@@ -82,6 +95,11 @@ class Canvas:
             lines += inside[pieces[at]]
             lines.append(pieces[at + 1])
         return lines
+
+    def whole(self, macro: str, *values: Hashable, **inside: Lines) -> Sections:
+        """As `around`, for the outermost part. A stream passes over unchanged sections."""
+        pieces = _pieces(current_catalogue(), self._macros[macro], tuple(inside), *values)
+        return [inside[piece] if at % 2 else [piece] for at, piece in enumerate(pieces)]
 
 
 @lru_cache(_MOST_SHARED, typed=True)

@@ -15,6 +15,7 @@ from webadmin.drawing import console_prompt, felt
 from webadmin.drawing.canvas import Canvas, Lines
 from webadmin.drawing.hands import HANDS, hands
 from webadmin.drawing.roads import Roads
+from webadmin.live.patches import Sections
 
 TEMPLATES = (
     HANDS,
@@ -35,9 +36,9 @@ class Scene(NamedTuple):
     lately: datetime  # a proposal that was declined before this is no longer news
 
 
-def console(canvas: Canvas, scene: Scene) -> Lines:
+def console(canvas: Canvas, scene: Scene) -> Sections:
     parts = _Parts(canvas, scene)
-    return canvas.around(
+    return canvas.whole(
         "screen",
         bar=parts.bar(),
         stage=parts.stage(),
@@ -114,14 +115,11 @@ class _Parts:
             return [self.own("pay_sheet", *values)]
         if round_ and round_.closed_at:
             return self.canvas.roads("roads", Roads(self.results))
-        return self.canvas.around("seats", self.is_betting, each=self._seats())
-
-    def _seats(self) -> Lines:
-        values = self.boxes, self.currency, self.is_betting, self.table.can_repeat
-        lines: Lines = []
-        for seat in felt.seats(self.table, self.scene.sitters):
-            lines += self.canvas.group(_seat, seat, *values, key=seat.number)
-        return lines
+        on_felt = felt.Felt(
+            round_.bets if round_ else [], table.limits, table.tray, self.scene.sitters
+        )
+        seats = self.canvas.group(_seats, on_felt, self.boxes, self.currency, table.can_repeat)
+        return self.canvas.around("seats", self.is_betting, each=seats)
 
     def notes(self) -> Lines:
         table, tray, shoe, scene = self.table, self.table.tray, self.shoe, self.scene
@@ -174,48 +172,56 @@ class _Parts:
 
     def dialogs(self) -> Lines:
         table, round_, shoe, recent = self.table, self.round, self.shoe, self.scene.recent
+        batch = shoe and shoe.batch
         menu = (
-            *(table.name, self.is_mine, shoe and shoe.batch),
-            *(round_ is not None, round_ is not None and not round_.closed_at, bool(recent)),
+            *(self.is_mine, bool(batch), bool(recent)),
+            *(round_ is not None, round_ is not None and not round_.closed_at),
             *(table.manual_entry, self.scene.reader_sees_cut_card, shoe and shoe.cut_card_out),
         )
-        this_shoe = shoe and shoe.number
-        rounds = [
-            self.own("recent_round", each, this_shoe, self.currency, key=each.id.int)
-            for each in recent
-            if each.can_be_corrected
-        ]
         return [
-            self.own("menu", *menu),
-            *self.canvas.around("recent", bool(rounds), rounds=rounds),
+            *self.canvas.around("menu", *menu, title=[self.own("menu_title", table.name, batch)]),
+            *self.canvas.group(_recent, recent, shoe and shoe.number, self.currency),
             self.shared("key_help", self.boxes, table.settings.keyed),
         ]
 
 
+def _recent(
+    canvas: Canvas, recent: list[RecentRound], this_shoe: int | None, currency: Currency
+) -> Lines:
+    rounds = [
+        canvas.own("recent_round", each, this_shoe, currency, key=each.id.int)
+        for each in recent
+        if each.can_be_corrected
+    ]
+    return canvas.around("recent", bool(rounds), rounds=rounds)
+
+
+def _seats(
+    canvas: Canvas, on_felt: felt.Felt, boxes: felt.Boxes, currency: Currency, can_repeat: bool
+) -> Lines:
+    lines: Lines = []
+    for seat in on_felt.seats(boxes.rules.seats):
+        lines += canvas.group(_seat, seat, boxes, currency, can_repeat, key=seat.number)
+    return lines
+
+
 def _seat(
-    canvas: Canvas,
-    seat: felt.Seat,
-    boxes: felt.Boxes,
-    currency: Currency,
-    is_betting: bool,
-    can_repeat: bool,
+    canvas: Canvas, seat: felt.Seat, boxes: felt.Boxes, currency: Currency, can_repeat: bool
 ) -> Lines:
     where, others = (seat.name, seat.number), seat.entered_by
     money = seat.staked if seat.bets else None, seat.owed, seat.on_markers, seat.kept_minimum
     return canvas.around(
         "seat",
         *where,
-        is_betting and can_repeat,
+        can_repeat,
         total=[canvas.shared("seat_total", *money, currency)],
         # Names are not shared, since an erased one has to be forgotten.
         people=[
-            canvas.own("seat_people", seat.sitters, seat.rolling, others, key=seat.number)
+            canvas.own("seat_people", seat.sitters, seat.rolling, others)
             if seat.sitters or others
             else canvas.shared("seat_people", (), (), ())
         ],
-        spots=[
-            canvas.shared("spot", *spot, *where, currency, is_betting) for spot in seat.spots(boxes)
-        ],
+        spots=[canvas.shared("spot", *spot, *where, currency) for spot in seat.spots(boxes)],
     )
 
 

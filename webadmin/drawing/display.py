@@ -9,9 +9,10 @@ from domain.model.situation import LinkState
 from domain.views.rounds.round_view import RoundView
 from domain.views.tables.table_view import TableView
 from webadmin.drawing import felt
-from webadmin.drawing.canvas import Canvas, Lines
+from webadmin.drawing.canvas import Canvas
 from webadmin.drawing.hands import HANDS, hands
 from webadmin.drawing.roads import Roads
+from webadmin.live.patches import Sections
 
 TEMPLATES = HANDS, "parts/roads.html", "parts/brand.html", "display/live.html"
 _ROAD_COLUMNS = 30
@@ -22,7 +23,7 @@ _CLOSED, _WAIT, _NEW_SHOE = _("Table closed"), _("Please wait"), _("New shoe")
 _VOID, _BETS, _NO_MORE_BETS = _("Round void"), _("Place your bets"), _("No more bets")
 
 
-def display(canvas: Canvas, table: TableView, brand: Brand, currency: Currency) -> Lines:
+def display(canvas: Canvas, table: TableView, brand: Brand, currency: Currency) -> Sections:
     # A result does not outlast the table's closing.
     is_over = bool(table.round and table.closed_since_round and table.round.closed_at)
     round_, shoe = None if is_over else table.round, table.shoe
@@ -46,8 +47,14 @@ def display(canvas: Canvas, table: TableView, brand: Brand, currency: Currency) 
         canvas.own("next_limits", table.limits.coming) if table.limits.are_changing else "",
         canvas.shared("limits", boxes, currency),
     ]
-    middle = [*hands(canvas, round_), *canvas.roads("scoreboard", roads, _ROAD_COLUMNS)]
-    return canvas.around("screen", len(boxes), head=head, middle=middle, side=side)
+    return canvas.whole(
+        "screen",
+        len(boxes),
+        head=head,
+        hands=hands(canvas, round_),
+        roads=canvas.roads("scoreboard", roads, _ROAD_COLUMNS),
+        side=side,
+    )
 
 
 def _warning(table: TableView, is_over: bool) -> str | None:

@@ -1,6 +1,6 @@
 """How the bets on offer are laid out at each seat of the console, and named on the display."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -10,9 +10,10 @@ from domain.game.drawing import Side
 from domain.game.rules import Rules
 from domain.language import _
 from domain.model.book import Chair
+from domain.views.money.trays import TrayView
 from domain.views.patrons.identities import Identity
 from domain.views.rounds.round_view import BetView, RoundView, SeatMoney
-from domain.views.tables.table_view import TableView
+from domain.views.tables.limits import LimitsView
 
 _MOST_RULES = 256
 _MOST_ROWS = 7  # of touch targets, on a screen 800 pixels high
@@ -100,6 +101,39 @@ class Seat(NamedTuple):
         return [(box, stakes.get(box.kind, ()), box.kind in by_others) for box in boxes]
 
 
+class Felt(NamedTuple):
+    """All that the console's seats are drawn from."""
+
+    bets: list[BetView]
+    limits: LimitsView
+    tray: TrayView
+    sitters: Mapping[Chair, Identity]
+
+    def seats(self, names: Sequence[str]) -> list[Seat]:
+        bets, limits, tray, sitters = self
+        chairs = *tray.owed, *limits.kept, *sitters, *tray.programmes
+        in_use = {bet.seat for bet in bets} | {chair.seat for chair in chairs}
+        in_use |= {marker.seat for marker in tray.markers}
+        return [
+            self._seat(name, number) if name in in_use else Seat(name, number)
+            for number, name in enumerate(names, start=1)
+        ]
+
+    def _seat(self, name: str, number: int) -> Seat:
+        bets, limits, tray, sitters = self
+        minimums = (limits.kept_main(chair) for chair in limits.kept if chair.seat == name)
+        return Seat(
+            name,
+            number,
+            tuple([bet for bet in bets if bet.seat == name]),
+            sum([owed for chair, owed in tray.owed.items() if chair.seat == name]),
+            next(filter(None, minimums), None),
+            tuple([(chair.slot, who) for chair, who in sitters.items() if chair.seat == name]),
+            sum([marker.outstanding for marker in tray.markers if marker.seat == name]),
+            tuple([chair.slot for chair in tray.programmes if chair.seat == name]),
+        )
+
+
 class Pile(NamedTuple):
     """One patron's bets in a cell of the pay sheet."""
 
@@ -119,30 +153,6 @@ def boxes(rules: Rules) -> Boxes:
         found.rules, found.by_kind = rules, {box.kind: box for box in found}
         _boxes_by_rules[id(rules)] = found
     return found
-
-
-def seats(table: TableView, sitters: Mapping[Chair, Identity]) -> list[Seat]:
-    bets, limits, tray = table.round.bets if table.round else (), table.limits, table.tray
-    chairs = *tray.owed, *limits.kept, *sitters, *tray.programmes
-    in_use = {each.seat for each in (*bets, *tray.markers)} | {chair.seat for chair in chairs}
-
-    def seat(number: int, name: str) -> Seat:
-        minimums = (limits.kept_main(chair) for chair in limits.kept if chair.seat == name)
-        return Seat(
-            name,
-            number,
-            tuple([bet for bet in bets if bet.seat == name]),
-            sum([owed for chair, owed in tray.owed.items() if chair.seat == name]),
-            next(filter(None, minimums), None),
-            tuple([(chair.slot, who) for chair, who in sitters.items() if chair.seat == name]),
-            sum([marker.outstanding for marker in tray.markers if marker.seat == name]),
-            tuple([chair.slot for chair in tray.programmes if chair.seat == name]),
-        )
-
-    return [
-        seat(number, name) if name in in_use else Seat(name, number)
-        for number, name in enumerate(table.rules.seats, start=1)
-    ]
 
 
 def piles(round_: RoundView, lost: bool) -> dict[str, list[Pile]]:

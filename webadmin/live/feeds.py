@@ -50,11 +50,15 @@ class Feeds:
             if not self._by_table:
                 self._reader = None
 
-    def publish(self, head: int) -> bool:
-        """Hands out a page of what is new up to `head`. Returns whether there was any."""
+    def is_behind(self, head: int) -> bool:
+        reader = self._reader
+        return reader is not None and reader.position < head
+
+    def publish(self, head: int) -> None:
+        """Hands out a page of what is new up to `head`."""
         reader = self._reader
         if reader is None or reader.position >= head:
-            return False
+            return
         try:
             self._hand_out(reader, read_on(self.casino, reader))
         except Exception as error:  # noqa: BLE001 - it is logged, and screens must go on
@@ -62,7 +66,6 @@ class Feeds:
             with self.lock:
                 for subscriber in set[Subscriber]().union(*self._by_table.values()):
                     subscriber.drop()
-        return True
 
     def _hand_out(self, reader: FeedReader, messages: list[Message]) -> None:
         with self.lock:

@@ -18,7 +18,8 @@ from webadmin.live.stream import Stream
 BEAT_SECONDS = 2.0
 _SHARES = 32  # streams are checked a share at a time, so that no check takes long
 _BEATS_BETWEEN_NOTES = 4
-_POLL_SECONDS = 0.004
+_SHARES_A_NOTE = 8  # each note is a commit, and a large one would keep the write lock for long
+_POLL_SECONDS, _POLL_SECONDS_PER_TABLE = 0.004, 0.00003
 _HEARTBEAT_POLL_SECONDS = 0.25
 _COSTLY_POLL_SECONDS = 0.02
 _RETRY_SECONDS = 0.5
@@ -116,11 +117,18 @@ class Hub:
             stream.drop()
 
     def _follow(self) -> float:
+        """On a large floor it lets news gather, since code that has just run is far quicker."""
+        due_again = time.monotonic() + _POLL_SECONDS_PER_TABLE * self.drawings.tables
         self.catch_up()
-        published = self.feeds.publish(self.views.position)
-        for drawing in (due := self.drawings.take_quick()):
-            drawing.redraw()
-        return 0 if due or published else _POLL_SECONDS
+        self.feeds.publish(self.views.position)
+        while due := self.drawings.take_quick():
+            for drawing in due:
+                drawing.redraw()
+            if time.monotonic() >= due_again:
+                return 0
+        if self.feeds.is_behind(self.views.position):
+            return 0
+        return max(_POLL_SECONDS, due_again - time.monotonic())
 
     def _draw_costly(self) -> float:
         for drawing in self.drawings.take_rested():
@@ -140,7 +148,7 @@ class Hub:
         turn = next(self._note_turns)
         due = self._share(turn)
         self._at_work.update(stream.access.secret for stream in due if stream.access.is_at_work())
-        if self._at_work and turn % _SHARES == 0:
+        if self._at_work and turn % _SHARES_A_NOTE == 0:
             at_work, self._at_work = self._at_work, set()
             note_work(self._casino, at_work)
         return BEAT_SECONDS * _BEATS_BETWEEN_NOTES / _SHARES

@@ -10,31 +10,25 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 
 from domain.errors import Forbidden, NotSignedIn, SabotError
 from domain.model.round_events import BettingClosed, CardDrawn, CardsTurned, Held, Settled, Voided
-from webadmin.live.patches import patch
+from webadmin.live.patches import Sections, as_html, patch
 from webadmin.live.stream import Access, Stream, event
 
 _BEAT = event("beat", b"ok")
 _URGENT = {each.TOPIC for each in (BettingClosed, CardDrawn, CardsTurned, Held, Settled, Voided)}
 _LINE_END = re.compile("\r\n?")  # which would end a line of the event
-Render = Callable[[], str | list[str]]  # HTML, or its lines
+Render = Callable[[], str | Sections]  # HTML, or its lines
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class _Edition:
     number: int
-    lines: list[str]
+    sections: Sections
     patch: bytes | None = None  # the event that makes it from the edition before
-
-    @cached_property
-    def whole(self) -> bytes:
-        """Seldom needed, since a screen that keeps up takes the patch."""
-        return event("html", "\n".join(self.lines).encode())
 
 
 _UNDRAWN = _Edition(0, [])
@@ -58,13 +52,14 @@ class Drawing:
         with self._drawing:
             drawn, last = self.render(), self.edition
             self.rested_at = time.monotonic() + self.rest_seconds
-            lines = _LINE_END.sub("\n", drawn).split("\n") if isinstance(drawn, str) else drawn
-            if lines == last.lines:
+            if isinstance(drawn, str):
+                drawn = [_LINE_END.sub("\n", drawn).split("\n")]
+            if drawn == last.sections:
                 return
             changes = None
             if last.number and any(screen.takes_patches for screen in self.screens):
-                changes = event("patch", patch(last.lines, lines))
-            self.edition = _Edition(last.number + 1, lines, changes)
+                changes = event("patch", patch(last.sections, drawn))
+            self.edition = _Edition(last.number + 1, drawn, changes)
         for screen in self.screens:
             screen.wake()
 
@@ -193,6 +188,9 @@ class Screen(Stream):
         if edition.number == shown:
             return _BEAT if owes_beat else b""
         self._shown = edition.number
-        if edition.patch and self.takes_patches and shown and edition.number == shown + 1:
-            return edition.patch
-        return edition.whole
+        changes = edition.patch
+        if len(self._drawing.screens) == 1:
+            edition.patch = None  # nobody else needs it, and a floor's would fill megabytes
+        if changes and self.takes_patches and shown and edition.number == shown + 1:
+            return changes
+        return event("html", as_html(edition.sections).encode())

@@ -9,7 +9,7 @@ def stream(name: str) -> Response:
 import math
 import time
 from collections.abc import Hashable, Iterable, Iterator, Set
-from contextvars import ContextVar, copy_context
+from contextvars import Context, ContextVar, copy_context
 from functools import partial
 from typing import TypeVar, cast
 
@@ -30,7 +30,7 @@ from webadmin.site.language import reader_language, translated
 T = TypeVar("T")
 
 MAX_STREAMS_ON_THREADS = 240  # under a WSGI server, which needs some threads left for commands
-_GIVE_WAY_SECONDS, _SLOW_RETURN_SECONDS, _STAND_BACK_SECONDS = 0.0001, 0.001, 0.01
+_GIVE_WAY_SECONDS, _SLOW_RETURN_SECONDS, _STAND_BACK_SECONDS = 0.0001, 0.001, 0.025
 SIGNED_OUT = _("You have been signed out.")
 _IN_STREAM = ContextVar("in_stream", default=False)
 
@@ -107,6 +107,13 @@ def reply(stream: Stream) -> Response:
     response.headers["X-Accel-Buffering"] = "no"  # or nginx holds events back
     response.call_on_close(lambda: shared.remove(stream))
     return response
+
+
+def app_context() -> Context:
+    """For later work that needs the app, but not this request, which would take up memory."""
+    context = Context()
+    context.run(current_app.app_context().push)
+    return context
 
 
 def most_streams() -> int:

@@ -16,8 +16,9 @@ from domain.views.tables.table_view import TableView
 from shoe_driver.protocols import protocol_of
 from webadmin.api.errors import refusal
 from webadmin.drawing import console
-from webadmin.drawing.canvas import Canvas, Lines
+from webadmin.drawing.canvas import Canvas
 from webadmin.live import streams as live
+from webadmin.live.patches import Sections, as_html
 from webadmin.schemas.page_requests import from_form
 from webadmin.schemas.staff import Credentials
 from webadmin.site.approvers import holder_of
@@ -30,7 +31,7 @@ _LONGEST_LULL = timedelta(minutes=5)
 @blueprint.get("")
 def page(name: str) -> str:
     permit(queries.recent)
-    content = "\n".join(_renderer(name)())
+    content = as_html(_renderer(name)())
     return render_template(
         "console/page.html", table=live.table(name), content=content, currency=casino().currency
     )
@@ -90,10 +91,10 @@ def _is_dealing(viewer: Actor, table: TableView, now: datetime) -> bool:
     return now - last_played < _LONGEST_LULL
 
 
-def _renderer(name: str) -> Callable[[], Lines]:
+def _renderer(name: str) -> Callable[[], Sections]:
     canvas, viewer, house = Canvas(*console.TEMPLATES), actor(), casino()
 
-    def draw() -> Lines:
+    def draw() -> Sections:
         table, recent = live.table_with_recent_rounds(name)
         scene = console.Scene(
             table,

@@ -9,8 +9,9 @@ from domain.errors import NotFound
 from domain.language import _
 from domain.model.round_events import BetsChanged, TerminalTaken
 from webadmin.drawing import display
-from webadmin.drawing.canvas import Canvas, Lines
+from webadmin.drawing.canvas import Canvas
 from webadmin.live import streams as live
+from webadmin.live.patches import Sections, as_html
 from webadmin.site.context import access_by, casino
 
 blueprint = Blueprint("display", __name__, url_prefix="/display/<secret>")
@@ -21,7 +22,7 @@ _BETS = {BetsChanged.TOPIC, TerminalTaken.TOPIC}  # a display shows none
 @blueprint.get("")
 def page(secret: str) -> str:
     name = _table_of(secret)
-    content = "\n".join(_renderer(name)())
+    content = as_html(_renderer(name)())
     return render_template("display/page.html", name=name, secret=secret, content=content)
 
 
@@ -39,6 +40,6 @@ def _table_of(secret: str) -> str:
     return name
 
 
-def _renderer(name: str) -> Callable[[], Lines]:
+def _renderer(name: str) -> Callable[[], Sections]:
     canvas, currency = Canvas(*display.TEMPLATES), casino().currency
     return lambda: canvas.draw(display.display, live.table(name), live.brand(), currency)

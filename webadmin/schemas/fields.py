@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 
@@ -24,7 +24,13 @@ _FURTHEST_EXPONENT = 25
 Values = dict[str, Any]
 
 
-class Request(Schema):
+class Shared(Schema):
+    def __deepcopy__(self, memo: object) -> Self:
+        """flask-smorest would copy each route's schemas four times, and none is ever changed."""
+        return self
+
+
+class Request(Shared):
     def read_form(self, form: Mapping[str, str]) -> Values:
         """The values that a form spells in a way of its own, unlike JSON."""
         return {}

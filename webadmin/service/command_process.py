@@ -16,11 +16,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from subprocess import PIPE
-from typing import Any, cast
+from typing import IO, Any, cast
 from wsgiref.types import WSGIApplication
 
 import orjson
@@ -31,9 +31,9 @@ Answer = tuple[Fields, bytes]  # the head of a reply, and its body
 
 _LARGEST_BODY_BYTES = 16 * 1024
 _THREADS = 32
-# A command runs alone for this long. Others would take the interpreter from it while it holds the
-# write lock, for which they then all wait.
-_ALONE_SECONDS = 0.03
+# A command runs alone for at least this long. Others would take the interpreter from it while it
+# holds the write lock, for which they then all wait.
+_ALONE_SECONDS = 0.02
 _SILENCE_SECONDS = 15  # a command gives up on a locked database before this
 _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 5.0, 600.0
 _LAST_WORK_SECONDS = 1
@@ -121,6 +121,8 @@ class CommandProcess:
 def answer_commands(app: WSGIApplication) -> None:
     """The copy's end. It returns when the web process has gone, however that came about."""
     requests, replies, replying = sys.stdin.buffer, sys.stdout.buffer, threading.Lock()
+    # Whoever acquires it reads the next request: the thread that has the latest, or else a new one.
+    going_on: threading.Lock | None = None
 
     def tell(message: bytes) -> None:
         with replying, suppress(BrokenPipeError):  # the web process has died: its callers retry
@@ -138,16 +140,37 @@ def answer_commands(app: WSGIApplication) -> None:
             log.exception("A command could not be answered.")
             tell(_framed(number, *_unanswered()))
 
+    def read_and_answer() -> None:
+        nonlocal going_on
+        try:
+            while request := _next_in(requests):
+                going_on = mine = threading.Lock()
+                answer(*marshal.loads(request))
+                if not mine.acquire(blocking=False):
+                    return
+        except Exception:
+            log.exception("The command process cannot read its requests.")
+        ended.set()
+
+    ended, seen = threading.Event(), None
     tell(b"\n")
     with ThreadPoolExecutor(_THREADS, "request") as pool:
-        while len(prefix := requests.read(_LENGTH.size)) == _LENGTH.size:
-            (length,) = _LENGTH.unpack(prefix)
-            if len(request := requests.read(length)) == length:
-                wait([pool.submit(answer, *marshal.loads(request))], _ALONE_SECONDS)
+        pool.submit(read_and_answer)
+        while not ended.wait(_ALONE_SECONDS):
+            earlier, seen = seen, going_on
+            if seen and seen is earlier and seen.acquire(blocking=False):
+                pool.submit(read_and_answer)
         # Nobody is left to kill it, and a command that is stuck may hold the write lock.
         last_resort = threading.Timer(_LAST_WORK_SECONDS, os._exit, [1])
         last_resort.daemon = True
         last_resort.start()
+
+
+def _next_in(pipe: IO[bytes]) -> bytes | None:
+    if len(prefix := pipe.read(_LENGTH.size)) < _LENGTH.size:
+        return None
+    (length,) = _LENGTH.unpack(prefix)
+    return content if len(content := pipe.read(length)) == length else None
 
 
 def _framed(*values: Any) -> bytes:

@@ -52,6 +52,7 @@ class Gateway:
                 await send(_part(content, more=False))
                 return
             reply = WsgiCall(self._app, environ)
+            del environ
             try:
                 first = await self._requests.run(reply.begin)
                 await send(reply.head)

@@ -15,7 +15,7 @@ _RESTART_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 10.0
 _STEADY_SECONDS = 5
 _STOP_SECONDS = 15
 _FILES_WANTED = 8192
-_YOUNG_OBJECTS = 400
+_YOUNG_OBJECTS = 100
 _SWITCH_INTERVAL_SECONDS = 0.001
 _NICENESS = 10
 # glibc would give each of many threads a heap, and what one frees is of no use to the others.
@@ -63,7 +63,7 @@ def collect_garbage_seldom(draws_pages: bool = False) -> None:
     is put off. Only templates leave much for it to find. Young ones are kept small, and so brief.
     """
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS, 0, 10_000 if draws_pages else 100_000)
+    gc.set_threshold(_YOUNG_OBJECTS, -1, 150_000 if draws_pages else 1_000_000)
 
 
 def switch_threads_often() -> None:

@@ -28,11 +28,12 @@ class WsgiCall:
         self._body: Iterable[bytes] = ()
 
     def begin(self) -> bytes:
-        self._body = self._context.run(self._app, self._environ, self._start_response)
+        environ, self._environ = self._environ, {}  # a stream outlasts its need of that
+        self._body = self._context.run(self._app, environ, self._start_response)
         self.is_open = True
         # Taken out, since the stream keeps its request, and a cycle would wait for the collector.
-        stream = self._environ.pop(STREAM_KEY, None)
-        if self.head["status"] == 200 and self._environ["REQUEST_METHOD"] == "GET":
+        stream = environ.pop(STREAM_KEY, None)
+        if self.head["status"] == 200 and environ["REQUEST_METHOD"] == "GET":
             self.stream = stream
         return b"" if self.stream else self.read()
 

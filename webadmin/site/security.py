@@ -8,6 +8,7 @@ from flask_wtf.csrf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from domain.application.installation import Installation
+from webadmin.site.signatures import Sessions
 
 MAX_REQUEST_BYTES = 256 * 1024
 _POLICIES = {
@@ -35,6 +36,7 @@ def register(app: Flask, installation: Installation) -> None:
     if installation.behind_tls_proxy:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_host=1)  # type: ignore[method-assign]
     app.before_request(_apply_upload_limit)  # before the CSRF check reads the body
+    app.session_interface = Sessions()
     CSRFProtect(app)
     app.after_request(_add_policies)
 

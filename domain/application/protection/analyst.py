@@ -71,7 +71,7 @@ class Analyst:
 
     def _pass(self) -> int:
         """Returns the position that it has reached."""
-        installation = self._casino.installation
+        installation, began = self._casino.installation, time.thread_time()
         limits = read_thresholds(installation.folder, installation.currency)
         with analysis.writing_analysis(installation) as rows, self._casino.store.query() as sql:
             start, head = analysis.resume(installation, rows, sql, limits), last_position(sql)
@@ -82,12 +82,12 @@ class Analyst:
                 if done == _SHOES_A_PASS or self._rest_seconds > rest_due:
                     reached = position - 1
                     break
-                began = time.thread_time()
                 dealt = self._reader.read(sql, table, number)
                 analyse_shoe(rows, table, number, dealt, member_of, limits)
                 rows.execute(_PUT_SHOE, {"table_name": table, "shoe": number, "position": head})
+                worked, began = time.thread_time() - began, time.thread_time()
                 if dealt and not dealt.is_over:
-                    earned = _REST_PER_SECOND_OF_WORK * (time.thread_time() - began)
+                    earned = _REST_PER_SECOND_OF_WORK * worked
                     self._rest_seconds += min(earned, _REST_A_SHOE_SECONDS)
             if reached != start:
                 analysis.save_position(rows, head_at(sql, reached))

@@ -1,6 +1,7 @@
 """Bets. Each request names its round and carries a key, so a retry places one bet."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.application.access import Actor, Permission, require, require_table
@@ -151,4 +152,9 @@ def _approver(context: CommandContext, ticket: Ticket) -> str | None:
 
 
 def request_for(casino: Casino, request: Request, spot: Spot, amount: int) -> str:
-    return request(chair=list(spot.chair), bet=spot.kind, amount=casino.currency.plain(amount))
+    return _worded(request, spot, casino.currency.plain(amount))
+
+
+@lru_cache(2048)  # the rounds that a process keeps then share their requests
+def _worded(request: Request, spot: Spot, amount: str) -> str:
+    return request(chair=list(spot.chair), bet=spot.kind, amount=amount)

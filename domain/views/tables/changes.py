@@ -9,7 +9,7 @@ from domain.store.feeds import read_health
 from domain.store.histories import first_event, newest_events
 
 _LONGEST_LOOK = 2000
-_REMEMBERED_AGGREGATES = 10_000  # a few for each table in play
+_REMEMBERED_AGGREGATES = 4000  # a few for each table in play
 # A patron's name may be on any console.
 _AT_ANY_TABLE = {
     event.TOPIC for event in (patron.DetailsSet, patron.Recognised, patron.Separated, patron.Erased)

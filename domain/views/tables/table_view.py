@@ -1,7 +1,7 @@
 """A table as its console, its display and the floor see it: a value, safe to keep and share."""
 
-from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from domain.game.cards import Card
 from domain.game.roads import Result
@@ -25,8 +25,7 @@ from domain.views.tables.prompt import Prompt, prompt_for
 _HELD_ROUNDS_SHOWN = 5
 
 
-@dataclass(frozen=True, slots=True)
-class ShoeView:
+class ShoeView(NamedTuple):
     number: int
     batch: str | None
     start_recorded: bool  # if not, `cards_left` is only an upper bound
@@ -41,8 +40,7 @@ class ShoeView:
     results: list[Result]
 
 
-@dataclass(frozen=True, slots=True)
-class TableView:
+class TableView(NamedTuple):
     name: str
     settings: Settings
     rules: Rules  # of the round being played, or else of the next
@@ -125,9 +123,8 @@ def after_cards_and_bets(cache: AggregateCache, earlier: TableView) -> TableView
         return None
     if (round_.shoe, round_.number) != (earlier.round.shoe, earlier.round.number):
         return None
-    return replace(
-        earlier,
-        shoe=replace(earlier.shoe, cards_left=_cards_left(shoe, round_)),
+    return earlier._replace(
+        shoe=earlier.shoe._replace(cards_left=_cards_left(shoe, round_)),
         round=round_view(round_),
         prompt=prompt_for(situation, None),
         takes_bets=round_.takes_bets,
