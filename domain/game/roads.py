@@ -1,7 +1,7 @@
 """The five roads that show a shoe's results, and the ask road."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
@@ -62,9 +62,9 @@ def big_road(results: Sequence[Result]) -> list[Mark]:
         mark = _mark(result)
         if mark.symbol == "T":
             last = marks.pop() if marks else mark
-            mark = replace(last, ties=last.ties + 1)
+            mark = _with_ties(last, last.ties + 1)
         elif marks and marks[-1].symbol == "T":
-            mark = replace(mark, ties=marks.pop().ties)
+            mark = _with_ties(mark, marks.pop().ties)
         marks.append(mark)
     return _lay_out(marks)
 
@@ -98,6 +98,10 @@ def as_rows(marks: Sequence[Mark]) -> list[str]:
 
 def _mark(result: Result, column: int = 0, row: int = 0) -> Mark:
     return _made(result.winner[0].upper(), column, row, 0, result.player_pair, result.banker_pair)
+
+
+def _with_ties(mark: Mark, ties: int) -> Mark:
+    return _made(mark.symbol, mark.column, mark.row, ties, mark.player_pair, mark.banker_pair)
 
 
 def _streaks(results: Sequence[Result]) -> list[int]:

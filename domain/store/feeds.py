@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, select, update
 
 from domain.clock import utc_text
 from domain.model.situation import HEARTBEAT_LIFE, Heartbeat
 from domain.store.database import Connection, Row
 from domain.store.schema import feeds, pulses
-from domain.store.statements import Upsert, select_among
+from domain.store.statements import Upsert, select_among, update_among
 
 
 class Cursor(NamedTuple):
@@ -29,6 +28,9 @@ _EACH = select(pulses.c.table_name, _IS_FRESH.label("is_fresh"), pulses.c.proble
 _NAMES = func.aggregate_strings(_EACH.table_name, "\n")
 _HEALTH = select(_NAMES, _EACH.is_fresh, _EACH.problem).group_by(_EACH.is_fresh, _EACH.problem)
 _SAVE_CURSOR, _SAVE_HEARTBEAT = Upsert(feeds), Upsert(pulses)
+_COUNT_HEARTBEATS = select(func.count()).select_from(pulses)
+_RENEW_HEARTBEATS = update(pulses).values({name: bindparam(name) for name in Heartbeat._fields})
+_FEW = 8
 
 
 def read_cursor(sql: Connection, table: str) -> Cursor:
@@ -60,10 +62,19 @@ def _heartbeat(at: str, problem: str | None, heard: str | None) -> Heartbeat:
     return Heartbeat(datetime.fromisoformat(at), problem, heard_until)
 
 
-@lru_cache(maxsize=64)  # most of a floor's tables have the same heartbeat
-def _columns(beat: Heartbeat) -> dict[str, object]:
+def _save_heartbeat(sql: Connection, tables: list[str], beat: Heartbeat) -> None:
+    """Most of a floor's tables have the same, and one statement then changes many rows."""
     heard = beat.heard_until and beat.heard_until.isoformat()
-    return {"at": utc_text(beat.at), "problem": beat.problem, "heard_until": heard}
+    values = {"at": utc_text(beat.at), "problem": beat.problem, "heard_until": heard}
+    if len(tables) > _FEW and _all_have_rows(sql, tables):
+        update_among(sql, _RENEW_HEARTBEATS, pulses.c.table_name, tables, **values)
+    else:
+        sql.execute_many(_SAVE_HEARTBEAT, [{"table_name": table, **values} for table in tables])
+
+
+def _all_have_rows(sql: Connection, tables: list[str]) -> bool:
+    counts = select_among(sql, _COUNT_HEARTBEATS, pulses.c.table_name, tables)
+    return len(tables) == sum(count for (count,) in counts)
 
 
 class FeedChanges:
@@ -108,9 +119,11 @@ class FeedChanges:
     def store(self) -> None:
         for table, cursor in self._cursors.items():
             self._sql.execute(_SAVE_CURSOR, {"table_name": table, **cursor._asdict()})
-        if self._heartbeats:
-            rows = [{"table_name": t, **_columns(beat)} for t, beat in self._heartbeats.items()]
-            self._sql.execute_many(_SAVE_HEARTBEAT, rows)
+        tables_by_beat: dict[Heartbeat, list[str]] = {}
+        for table, beat in self._heartbeats.items():
+            tables_by_beat.setdefault(beat, []).append(table)
+        for beat, tables in tables_by_beat.items():
+            _save_heartbeat(self._sql, tables, beat)
         self._stored |= self._cursors
         self.forget()
 

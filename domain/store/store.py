@@ -129,14 +129,23 @@ class Store:
     @contextmanager
     def query(self) -> Iterator[Connection]:
         """A connection of the caller's own, on one unchanging state, for lists and long reads."""
+        with self.autocommit() as connection:
+            connection.begin_reading()
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def autocommit(self) -> Iterator[Session]:
+        """Each statement is a transaction. For a change that adds no event, and outside `write`.
+
+        It never holds the write lock while it waits for its turn at a busy interpreter.
+        """
         try:
             connection = self._idle.pop()
         except IndexError:
             connection = self.database.connect()
         try:
-            connection.begin_reading()
             yield connection
-            connection.commit()
         except BaseException:
             connection.close()
             raise

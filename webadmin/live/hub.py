@@ -18,7 +18,7 @@ from webadmin.live.stream import Stream
 BEAT_SECONDS = 2.0
 _SHARES = 32  # streams are checked a share at a time, so that no check takes long
 _BEATS_BETWEEN_NOTES = 4
-_SHARES_A_NOTE = 8  # each note is a commit, and a large one would keep the write lock for long
+_SHARES_A_NOTE = 8  # each note is a commit
 _POLL_SECONDS, _POLL_SECONDS_PER_TABLE = 0.004, 0.00003
 _HEARTBEAT_POLL_SECONDS = 0.25
 _COSTLY_POLL_SECONDS = 0.02

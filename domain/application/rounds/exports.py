@@ -1,6 +1,6 @@
 """Taking rounds and bets out of the installation."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from tempfile import TemporaryFile
 
 from domain.application.access import Actor, Permission
@@ -8,8 +8,7 @@ from domain.application.casino import Casino
 from domain.application.use_cases import needs
 from domain.files.round_exports import Export
 from domain.views.directory import bet_labels
-from domain.views.rounds.copied_rounds import copy_rounds
-from domain.views.rounds.record import RoundRecord
+from domain.views.rounds.copied_rounds import Pace, copy_rounds
 from domain.views.rounds.round_filter import parse_filter
 from domain.views.rounds.search import ids_of_person
 
@@ -20,7 +19,7 @@ def export_chunks(
     actor: Actor,
     export: Export,
     filters: Mapping[str, str | None],
-    paced: Callable[[Iterator[RoundRecord]], Iterator[RoundRecord]] = iter,
+    paced: Pace = iter,
 ) -> Generator[bytes, None, None]:
     """The file, from one unchanging state of the store. Any refusal comes before its first byte.
 
@@ -35,7 +34,7 @@ def export_chunks(
                 )
                 yield b""
                 patrons = ids_of_person(sql, wanted.patron) if wanted.patron else set()
-                records = copy_rounds(sql, wanted, copy)
+                records = copy_rounds(sql, wanted, copy, paced)
             yield from export.chunks(paced(records), wanted, casino.currency, patrons)
 
     started = chunks()

@@ -150,13 +150,13 @@ def display_table(casino: Casino, secret: str) -> str | None:
 
 
 def note_use(casino: Casino, grants: list[Grant], ahead: timedelta = timedelta(0)) -> None:
-    """In one commit, and only of those that are due a note, or will be within `ahead`."""
+    """Only of those that are due a note, or will be within `ahead`."""
     soon = casino.clock() + ahead
     if not (grants := [grant for grant in grants if _is_due_a_note(grant, soon)]):
         return
     try:
-        with casino.unchecked() as context:
-            credentials.mark_used(context.tx.sql, grants, context.moment.at)
+        with casino.store.autocommit() as sql:
+            credentials.mark_used(sql, grants, casino.clock())
     except StoreUnavailable as error:
         # Screens must still be able to say that the database takes no writes.
         log.warning("Could not note the use of a %s: %s", grants[0].kind, error)
