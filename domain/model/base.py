@@ -145,7 +145,7 @@ def _note_skew(event: object, moment: Moment) -> None:
         vars(event)["skew_microseconds"] = moment.skew // MICROSECOND
 
 
-@lru_cache(maxsize=8192, typed=True)  # a table in play asks for about a dozen
+@lru_cache(maxsize=4096, typed=True)  # a table in play keeps asking for about six
 def id_for(*path: object) -> UUID:
     """Ids follow from names, so making the same thing twice is a conflict and not a twin."""
     return uuid5(_ID_NAMESPACE, "\n".join(str(part) for part in path))

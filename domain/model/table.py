@@ -1,5 +1,6 @@
 """A table: its settings, who deals at it, and what stops betting there."""
 
+import sys
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from itertools import product
@@ -50,7 +51,7 @@ class Table(Aggregate):
     def __init__(self, name: str, settings: dict[str, Any], rules: str) -> None:
         self.name = name
         self.settings = Settings.from_fields(settings)
-        self.rules = Timeline(rules)  # TOML
+        self.rules = Timeline(sys.intern(rules))  # TOML, which most tables share
         self.dealer: Timeline[str | None] = Timeline(None)
         self.manual_entry: Timeline[str | None] = Timeline(None)  # the supervisor who allowed it
         self.link_up = False

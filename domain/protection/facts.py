@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from domain.game.bets import KINDS
 from domain.game.cards import RANKS, Card
@@ -23,6 +23,8 @@ from domain.model.round_events import LateBetRefused, Ruled
 from domain.model.round_state import RoundState, nets_of
 from domain.model.verdict import payouts_for
 from domain.model.wordings import Request
+
+T = TypeVar("T", bound=Hashable)
 
 EVENTS_NEEDED = (Ruled, LateBetRefused)
 _NOBODY = frozenset[str]()
@@ -80,11 +82,16 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
         closed_at=round_.closed_at or round_.modified_on,
         game=game_of(round_.rules_text),
         cards=tuple(filter(None, round_.deal.layout.values())),
-        outcome=round_.outcome,
+        outcome=_shared(round_.outcome),
         first_card=_first_card(round_, rulings),
         seated=tuple(map(_shared, round_.patrons.values())),
         bets=tuple(
-            Bet(_subject(round_, spot.chair), _shared(spot.kind), stakes[spot], payout.net)
+            Bet(
+                _subject(round_, spot.chair),
+                _shared(spot.kind),
+                _shared(stakes[spot]),
+                _shared(payout.net),
+            )
             for spot, payout in round_.payouts.items()
         ),
         late_bets=tuple(
@@ -99,10 +106,14 @@ def facts_of(round_: RoundState, events: Sequence[Event]) -> RoundFacts:
     )
 
 
-@lru_cache(8192)
-def _shared(text: str) -> str:
+def _shared(value: T) -> T:
     """One copy for many rounds. What `sys.intern` is given, Python 3.12 never frees."""
-    return text
+    return cast(T, _first_seen(value))
+
+
+@lru_cache(8192, typed=True)
+def _first_seen(value: Hashable) -> Hashable:
+    return value
 
 
 def _subject(round_: RoundState, chair: Chair) -> str:

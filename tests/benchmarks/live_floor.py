@@ -230,8 +230,11 @@ class LiveFloor:
 
 
 def _processor_seconds(server):
-    """The rest is the database's server, the kernel, and whatever else the host is doing."""
+    """The rest is the database's server, the kernel, and any other program.
+
+    What is stolen, a virtual machine's host gave to others while this one had work to do.
+    """
     ours = server.processor_seconds() | {"benchmark": time.process_time()}
-    user, nice, system, _idle, _io, *other = map(int, Path("/proc/stat").read_text().split()[1:9])
-    busy = (user + nice + system + sum(other)) / os.sysconf("SC_CLK_TCK")
-    return ours | {"rest": busy - sum(ours.values())}
+    ticks = map(int, Path("/proc/stat").read_text().split()[1:9])
+    user, nice, system, _idle, _io, *other, stolen = (n / os.sysconf("SC_CLK_TCK") for n in ticks)
+    return ours | {"rest": user + nice + system + sum(other) - sum(ours.values()), "stolen": stolen}

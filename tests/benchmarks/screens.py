@@ -14,7 +14,7 @@ _LONE_ROUND_SECONDS = 0.6
 _MOST_TIMES_SLOWER = 4
 _SWAMPED_MS = 1000  # a floor whose median card takes this long needs no further turns
 _MOST_MB = 600
-_FLOORS = 50, 100, 200, 300, 400, 500, 1000
+_FLOORS = 50, 100, 200, 300, 400, 500, 600, 750, 1000
 _FLOORS_HISTORY = 2000
 
 

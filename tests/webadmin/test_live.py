@@ -135,6 +135,25 @@ def test_a_screen_that_asks_is_sent_only_what_changed(pit, site):
     assert len(changes) < len(whole) / 10
 
 
+def test_screens_that_share_a_drawing_are_each_sent_its_patch(pit, site):
+    pit.next_round()
+    dealer, address = site(DEALER), "/tables/T1/console/stream?patches=1"
+    with dealer.watch(address) as one, dealer.watch(address) as other:
+        assert one.until("html") == other.until("html")
+        pit.bet(3, "banker", 775)
+        assert one.until("patch", "775") == other.until("patch", "775")
+
+
+def test_no_more_bets_shuts_every_spot_without_sending_any(pit, site):
+    round_id = pit.next_round()
+    pit.bet(3, "banker", 775)
+    with site(DEALER).watch("/tables/T1/console/stream?patches=1") as stream:
+        stream.until("html", 'data-do="spot"')
+        dealing.close_betting(pit.casino, DEALER, round_id)
+        changes = stream.until("patch", "seats closed")
+    assert "spot-" not in changes
+
+
 def test_cards_are_drawn_first_and_never_keep_the_rest_from_their_turn():
     drawings = Drawings()
     for table in "abcdefg":
@@ -218,9 +237,14 @@ def test_a_console_that_was_open_throughout_shows_what_a_new_one_does(pit, site)
         lambda: desk.seat(1, "88001", "Ada Wong"),
         lambda: pit.bet(1, "banker", 175),
         lambda: pit.bet(1, "tie", 25),
+        lambda: dealing.close_betting(pit.casino, DEALER, pit.view.round.id),
+        lambda: dealing.reopen_betting(pit.casino, DEALER, pit.view.round.id),
         lambda: pit.play("9H KS QD 5C"),
+        lambda: pit.rule("void"),
         pit.next_round,
         lambda: pit.bet(2, "player", 100),
+        lambda: desk.leave(1),
+        lambda: desk.seat(2, "88002", "Bo Chan"),
         lambda: pit.play("KH 8S QD KC"),
         lambda: dealing.sign_out(pit.casino, DEALER, "T1"),
     ]

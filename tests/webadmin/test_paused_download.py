@@ -77,3 +77,17 @@ def test_a_slow_export_lets_the_write_ahead_file_be_emptied_and_is_still_of_one_
         assert other.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
     (second,) = map(json.loads, lines)
     assert (first["winner"], second["status"], second["banker"]) == ("player", "open", [])
+
+
+def test_an_export_gives_way_while_it_copies_its_rounds_and_while_it_writes_them(pit):
+    steps = []
+
+    def paced(work):
+        for step in work:
+            steps.append("page" if isinstance(step, list) else "round")
+            yield step
+
+    pit.play("9H KS QD 5C")
+    pit.play("KH 8S QD KC")
+    assert len(list(export_chunks(pit.casino, AUDITOR, Export("jsonl"), {}, paced))) == 2
+    assert steps == ["page", "round", "round"]

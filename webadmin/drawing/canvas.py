@@ -25,7 +25,7 @@ Lines = list[str]
 # By its place: a part's values and what they gave, and for a group the parts inside it.
 _Parts = dict[Hashable, tuple[Any, ...]]
 
-_MOST_SHARED = 8000  # most of them spots, each with a stake
+_MOST_SHARED = 5000  # most of them spots, each with a stake
 _HOLE = re.compile(r"<hole (\w+)>")  # no value can pass for one, since values are escaped
 
 

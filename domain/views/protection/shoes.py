@@ -1,7 +1,9 @@
 """A shoe's closed rounds, read from the log for the detectors."""
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import NamedTuple
+from uuid import UUID
 
 from domain.model.round import Round
 from domain.model.shoe import Shoe
@@ -17,7 +19,6 @@ _MOST_ROUNDS = 500  # four times what ten decks can give
 
 
 class _Known(NamedTuple):
-    id_hex: str
     version: int
     facts: RoundFacts
 
@@ -26,7 +27,7 @@ class ShoeReader:
     """It remembers each table's shoe in use, which is read again after every round."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, list[_Known]] = {}
+        self._kept: dict[str, tuple[UUID, list[_Known]]] = {}  # each with its shoe's id
 
     def read(self, sql: Connection, table: str, number: int) -> Dealt | None:
         """Up to the first round that is open or held, since that one's cards bear on the rest."""
@@ -34,7 +35,7 @@ class ShoeReader:
         shoe = cache.get(Shoe, Shoe.id_of(table, number))
         read = list(self._closed_rounds(cache, shoe))
         if not shoe.ended:
-            self._kept[shoe.table] = read
+            self._kept[shoe.table] = shoe.id, read
         if not read:
             return None
         turned = shoe.burned[0] if shoe.burned and shoe.rules.burn == "turned_card" else None
@@ -42,11 +43,13 @@ class ShoeReader:
         return dealt_from(rounds, shoe.rules.decks, turned, _is_over(cache, shoe, len(read)))
 
     def _closed_rounds(self, cache: AggregateCache, shoe: Shoe) -> Iterator[_Known]:
-        kept = {each.id_hex: each for each in self._kept.get(shoe.table, ())}
-        versions = versions_of(cache.sql, list(kept))
-        for number in range(1, min(shoe.rounds, _MOST_ROUNDS) + 1):
-            identity = Round.id_of(shoe.table, shoe.number, number)
-            if (known := kept.get(identity.hex)) and known.version == versions.get(known.id_hex):
+        numbers = range(1, min(shoe.rounds, _MOST_ROUNDS) + 1)
+        ids = [Round.id_of(shoe.table, shoe.number, number) for number in numbers]
+        kept_shoe, kept = self._kept.get(shoe.table, (None, []))
+        kept = kept if kept_shoe == shoe.id else []
+        versions = versions_of(cache.sql, [identity.hex for identity in ids[: len(kept)]])
+        for identity, known in zip(ids, chain(kept, repeat(None)), strict=False):
+            if known and known.version == versions.get(identity.hex):
                 yield known
                 continue
             round_ = cache.get(Round, identity)
@@ -54,7 +57,7 @@ class ShoeReader:
                 return
             logged = events_of(cache.sql, identity, EVENTS_NEEDED) if round_.flags else []
             facts = facts_of(round_, [each.event for each in logged])
-            yield _Known(identity.hex, round_.version, facts)
+            yield _Known(round_.version, facts)
 
 
 def _is_over(cache: AggregateCache, shoe: Shoe, closed_rounds: int) -> bool:

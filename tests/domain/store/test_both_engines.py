@@ -16,7 +16,7 @@ from domain.model.situation import Heartbeat
 from domain.model.staff import Role, Staff
 from domain.store.columns import BLOB, INTEGER, key, optional
 from domain.store.raw_log import verify_chain
-from domain.store.schema import passwords
+from domain.store.schema import passwords, pulses
 from domain.store.statements import Upsert, given, select_among, update_among
 from domain.store.store import Store
 from domain.views.directory import names
@@ -157,6 +157,33 @@ def test_only_the_tables_whose_health_changed_are_told(store):
     assert after({"T1": Heartbeat(later), "百家樂": Heartbeat(later)}, later) == set()
     assert after({"T1": Heartbeat(later, "The disk is full")}, later) == {"t1"}
     assert after({}, later + timedelta(seconds=2)) == {"pit 2, left"}
+
+
+def test_each_of_many_tables_has_its_latest_heartbeat_even_if_its_row_was_lost(store):
+    tables = [f"T{number}" for number in range(150)]
+
+    def stored_after(heartbeats):
+        with store.write() as tx:
+            tx.feeds.record_heartbeats(heartbeats)
+        with store.read() as cache:
+            return {table: cache.heartbeat(table) for table in tables}
+
+    first, second, third = (NOW.at + timedelta(seconds=seconds) for seconds in range(3))
+    all_ailing = dict.fromkeys(tables, Heartbeat(first, "The disk is full"))
+    assert stored_after(all_ailing) == all_ailing
+    most = dict.fromkeys(tables[2:], Heartbeat(second, None, first)) | {"T1": Heartbeat(second)}
+    assert stored_after(most) == all_ailing | most
+    with store.write() as tx:
+        tx.sql.execute(pulses.delete().filter_by(table_name="T99"))
+    all_well = dict.fromkeys(tables, Heartbeat(third, None, second))
+    assert stored_after(all_well) == all_well
+
+
+def test_a_statement_on_its_own_is_stored_at_once_and_keeps_no_lock(store):
+    with store.autocommit() as sql:
+        sql.execute(passwords.insert(), {"name": "ann", "hash": "x"})
+        with store.write() as tx:
+            assert tx.sql.execute(select(passwords)) == [("ann", "x")]
 
 
 def test_a_fault_inside_a_batch_stores_none_of_it_even_if_it_is_caught(store):
