@@ -129,17 +129,20 @@ class Store:
     @contextmanager
     def query(self) -> Iterator[Connection]:
         """A connection of the caller's own, on one unchanging state, for lists and long reads."""
-        with self.autocommit() as connection:
+        with self._borrowed() as connection:
             connection.begin_reading()
             yield connection
             connection.commit()
 
-    @contextmanager
-    def autocommit(self) -> Iterator[Session]:
-        """Each statement is a transaction. For a change that adds no event, and outside `write`.
+    def autocommit(self) -> AbstractContextManager[Connection]:
+        """Each statement is a transaction. For a chore that adds no event, and outside `write`.
 
         It never holds the write lock while it waits for its turn at a busy interpreter.
         """
+        return self._borrowed()
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[Session]:
         try:
             connection = self._idle.pop()
         except IndexError:

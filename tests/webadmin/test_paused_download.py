@@ -3,6 +3,7 @@ import sqlite3
 import threading
 from contextlib import closing
 from itertools import repeat
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +13,7 @@ from domain.files.round_exports import Export
 from domain.files.spool import spooled
 from tests.desk import BANKER_WINS, Desk
 from tests.pit import ADMIN, AUDITOR
+from webadmin.live import streams as live
 
 MEGABYTE = bytes(1_000_000)
 
@@ -79,15 +81,23 @@ def test_a_slow_export_lets_the_write_ahead_file_be_emptied_and_is_still_of_one_
     assert (first["winner"], second["status"], second["banker"]) == ("player", "open", [])
 
 
-def test_an_export_gives_way_while_it_copies_its_rounds_and_while_it_writes_them(pit):
+def test_an_export_can_pause_between_the_pages_that_it_reads_and_the_rounds_that_it_writes(pit):
     steps = []
 
-    def paced(work):
-        for step in work:
-            steps.append("page" if isinstance(step, list) else "round")
-            yield step
+    def noting(describe):
+        return lambda work: (steps.append(describe(step)) or step for step in work)
 
     pit.play("9H KS QD 5C")
     pit.play("KH 8S QD KC")
-    assert len(list(export_chunks(pit.casino, AUDITOR, Export("jsonl"), {}, paced))) == 2
-    assert steps == ["page", "round", "round"]
+    paces = noting(lambda record: record["winner"]), noting(len)
+    assert len(list(export_chunks(pit.casino, AUDITOR, Export("jsonl"), {}, *paces))) == 2
+    assert steps == [2, "player", "banker"]
+
+
+def test_work_that_gives_way_for_a_while_then_goes_on_without_a_pause(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(
+        live, "time", SimpleNamespace(perf_counter=pauses.__len__, sleep=pauses.append)
+    )
+    assert list(live.giving_way(range(10), for_seconds=3)) == list(range(10))
+    assert len(pauses) == 3

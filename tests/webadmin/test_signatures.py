@@ -60,9 +60,10 @@ def test_a_cookie_that_has_passed_opens_nothing_once_altered(site, console):
 
 
 def test_a_cookie_that_has_passed_still_expires(console, monkeypatch):
-    next_year = time.time() + 365 * 24 * 3600
-    monkeypatch.setattr(time, "time", lambda: next_year)
-    assert tap(console, console.token) == 401
+    lapses = time.time() + 31 * 24 * 3600
+    for now, status in (lapses - 120, 200), (lapses + 2, 401):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        assert tap(console, console.token) == status
 
 
 def test_a_cookie_that_has_passed_opens_nothing_once_its_session_has_ended(pit, console):

@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from flask import current_app
 from jinja2.runtime import Macro
@@ -22,11 +22,18 @@ from webadmin.site.language import reader_language
 P = ParamSpec("P")
 T = TypeVar("T")
 Lines = list[str]
-# By its place: a part's values and what they gave, and for a group the parts inside it.
-_Parts = dict[Hashable, tuple[Any, ...]]
 
 _MOST_SHARED = 5000  # most of them spots, each with a stake
 _HOLE = re.compile(r"<hole (\w+)>")  # no value can pass for one, since values are escaped
+
+
+class _Part(NamedTuple):
+    values: tuple[object, ...]
+    drawn: Any
+    inside: "_Parts | None" = None  # of a group
+
+
+_Parts = dict[Hashable, _Part]  # by their places
 
 
 class Canvas:
@@ -63,24 +70,25 @@ class Canvas:
         self, place: Hashable, macro: str, values: tuple[object, ...], cut: Callable[[str], T]
     ) -> T:
         part = self._before.get(place)
-        if part is None or part[0] != values:
-            part = values, cut(self._macros[macro](*values))
+        if part is None or part.values != values:
+            part = _Part(values, cut(self._macros[macro](*values)))
         self._now[place] = part
-        drawn: T = part[1]
+        drawn: T = part.drawn
         return drawn
 
     def group(self, lay_out: Callable[..., Lines], *values: Any, key: Hashable = None) -> Lines:
         """`lay_out(canvas, *values)`, whose parts are not looked at until its values differ."""
-        place, outer = lay_out if key is None else (lay_out, key), (self._before, self._now)
+        place = lay_out if key is None else (lay_out, key)
         part = self._before.get(place)
-        if part is None or part[0] != values:
-            self._before, self._now = part[2] if part else {}, {}
+        if part is None or part.values != values:
+            outer = self._before, self._now
+            self._before, self._now = (part and part.inside) or {}, {}
             try:
-                part = values, lay_out(self, *values), self._now
+                part = _Part(values, lay_out(self, *values), self._now)
             finally:
                 self._before, self._now = outer
         self._now[place] = part
-        lines: Lines = part[1]
+        lines: Lines = part.drawn
         return lines
 
     def shared(self, macro: str, *values: Hashable) -> str:

@@ -117,18 +117,21 @@ class Hub:
             stream.drop()
 
     def _follow(self) -> float:
-        """On a large floor it lets news gather, since code that has just run is far quicker."""
-        due_again = time.monotonic() + _POLL_SECONDS_PER_TABLE * self.drawings.tables
+        """One frame. It draws until the next is due, and at least what is urgent.
+
+        A large floor's frames are further apart, since several drawings in a row cost less each.
+        """
+        next_frame = time.monotonic() + _POLL_SECONDS_PER_TABLE * self.drawings.tables
         self.catch_up()
         self.feeds.publish(self.views.position)
         while due := self.drawings.take_quick():
             for drawing in due:
                 drawing.redraw()
-            if time.monotonic() >= due_again:
+            if time.monotonic() >= next_frame:
                 return 0
         if self.feeds.is_behind(self.views.position):
             return 0
-        return max(_POLL_SECONDS, due_again - time.monotonic())
+        return max(_POLL_SECONDS, next_frame - time.monotonic())
 
     def _draw_costly(self) -> float:
         for drawing in self.drawings.take_rested():

@@ -130,16 +130,17 @@ def refusal(message: str) -> Response:
     return Response(_ending(message), mimetype="text/event-stream")
 
 
-def giving_way(steps: Iterable[T]) -> Iterator[T]:
+def giving_way(steps: Iterable[T], for_seconds: float = math.inf) -> Iterator[T]:
     """For long work, which would keep cards and bets waiting for the interpreter's lock."""
     quickest = math.inf  # systems differ in how briefly they can sleep
+    until = time.perf_counter() + for_seconds
     for step in steps:
-        began = time.perf_counter()
-        time.sleep(_GIVE_WAY_SECONDS)
-        away = time.perf_counter() - began
-        quickest = min(quickest, away)
-        if away > quickest + _SLOW_RETURN_SECONDS:  # others are at work: let them finish
-            time.sleep(_STAND_BACK_SECONDS)
+        if (began := time.perf_counter()) < until:
+            time.sleep(_GIVE_WAY_SECONDS)
+            away = time.perf_counter() - began
+            quickest = min(quickest, away)
+            if away > quickest + _SLOW_RETURN_SECONDS:  # others are at work: let them finish
+                time.sleep(_STAND_BACK_SECONDS)
         yield step
 
 

@@ -18,6 +18,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from subprocess import PIPE
 from typing import IO, Any, cast
@@ -120,50 +121,65 @@ class CommandProcess:
 
 def answer_commands(app: WSGIApplication) -> None:
     """The copy's end. It returns when the web process has gone, however that came about."""
-    requests, replies, replying = sys.stdin.buffer, sys.stdout.buffer, threading.Lock()
-    # Whoever acquires it reads the next request: the thread that has the latest, or else a new one.
-    going_on: threading.Lock | None = None
-
-    def tell(message: bytes) -> None:
-        with replying, suppress(BrokenPipeError):  # the web process has died: its callers retry
-            replies.write(message)
-            replies.flush()
-
-    def answer(number: int, environ: Fields, body: bytes) -> None:
-        try:
-            reply = WsgiCall(app, environ | {"wsgi.input": io.BytesIO(body)})
-            content = reply.begin()
-            while not reply.is_whole:
-                content += reply.read()
-            tell(_framed(number, reply.head, content))
-        except Exception:
-            log.exception("A command could not be answered.")
-            tell(_framed(number, *_unanswered()))
-
-    def read_and_answer() -> None:
-        nonlocal going_on
-        try:
-            while request := _next_in(requests):
-                going_on = mine = threading.Lock()
-                answer(*marshal.loads(request))
-                if not mine.acquire(blocking=False):
-                    return
-        except Exception:
-            log.exception("The command process cannot read its requests.")
-        ended.set()
-
-    ended, seen = threading.Event(), None
-    tell(b"\n")
+    answering, parent, earlier = _Answering(app), os.getppid(), None
+    answering.tell(b"\n")
     with ThreadPoolExecutor(_THREADS, "request") as pool:
-        pool.submit(read_and_answer)
-        while not ended.wait(_ALONE_SECONDS):
-            earlier, seen = seen, going_on
-            if seen and seen is earlier and seen.acquire(blocking=False):
-                pool.submit(read_and_answer)
+        pool.submit(answering.read_on)
+        # If every thread is stuck, none of them sees the end of the input.
+        while not answering.ended.wait(_ALONE_SECONDS) and os.getppid() == parent:
+            if (turn := answering.next_turn) is earlier and turn.claim():
+                pool.submit(answering.read_on)
+            earlier = turn
         # Nobody is left to kill it, and a command that is stuck may hold the write lock.
         last_resort = threading.Timer(_LAST_WORK_SECONDS, os._exit, [1])
         last_resort.daemon = True
         last_resort.start()
+
+
+class _Turn:
+    """The right to read the next request, which only the first to claim it gets."""
+
+    def __init__(self) -> None:
+        self.claim = partial(threading.Lock().acquire, blocking=False)
+
+
+class _Answering:
+    """The thread that reads a request answers it, which spares waking another."""
+
+    def __init__(self, app: WSGIApplication) -> None:
+        self.ended = threading.Event()
+        self.next_turn = _Turn()
+        self.next_turn.claim()  # for the first thread
+        self._app = app
+        self._replying = threading.Lock()
+
+    def read_on(self) -> None:
+        """Until the input ends, or a command is so slow that another thread has gone on reading."""
+        try:
+            while request := _next_in(sys.stdin.buffer):
+                self.next_turn = turn = _Turn()
+                self._answer(*marshal.loads(request))
+                if not turn.claim():
+                    return
+        except Exception:
+            log.exception("The command process cannot read its requests.")
+        self.ended.set()
+
+    def tell(self, message: bytes) -> None:
+        with self._replying, suppress(BrokenPipeError):  # the web process has died: callers retry
+            sys.stdout.buffer.write(message)
+            sys.stdout.buffer.flush()
+
+    def _answer(self, number: int, environ: Fields, body: bytes) -> None:
+        try:
+            reply = WsgiCall(self._app, environ | {"wsgi.input": io.BytesIO(body)})
+            content = reply.begin()
+            while not reply.is_whole:
+                content += reply.read()
+            self.tell(_framed(number, reply.head, content))
+        except Exception:
+            log.exception("A command could not be answered.")
+            self.tell(_framed(number, *_unanswered()))
 
 
 def _next_in(pipe: IO[bytes]) -> bytes | None:

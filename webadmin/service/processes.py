@@ -63,6 +63,7 @@ def collect_garbage_seldom(draws_pages: bool = False) -> None:
     is put off. Only templates leave much for it to find. Young ones are kept small, and so brief.
     """
     gc.freeze()
+    # With -1, each young collection takes in the middle generation, and so sees an object once.
     gc.set_threshold(_YOUNG_OBJECTS, -1, 150_000 if draws_pages else 1_000_000)
 
 

@@ -19,29 +19,32 @@ _MOST_CHARACTERS = 1000  # of what is remembered for one
 class Sessions(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         cookie = request.cookies.get(self.get_cookie_name(app), "")
-        try:
-            if 0 < len(cookie) <= _MOST_CHARACTERS:
-                values = _values_in(app, cookie, hour=time.time() // 3600)  # since it can expire
-                # A list, as of flashed messages, is changed in place and so cannot be shared.
-                if all(isinstance(value, str | int) for value in values.values()):
-                    return self.session_class(values)
-        except BadSignature:
-            return self.session_class()
+        if 0 < len(cookie) <= _MOST_CHARACTERS:
+            try:
+                values, signed_at = _opened(app, app.secret_key, cookie)
+            except BadSignature:
+                return self.session_class()
+            is_fresh = 0 <= time.time() - signed_at < app.permanent_session_lifetime.total_seconds()
+            # A list, as of flashed messages, is changed in place and so cannot be shared.
+            if is_fresh and all(isinstance(value, str | int) for value in values.values()):
+                return self.session_class(values)
         return super().open_session(app, request)
 
 
 @lru_cache(_MOST_SCREENS)
-def _values_in(app: Flask, cookie: str, hour: float) -> dict[str, Any]:
+def _opened(app: Flask, _key: object, cookie: str) -> tuple[dict[str, Any], float]:
     signer = cast(URLSafeTimedSerializer, Sessions().get_signing_serializer(app))
-    return dict(signer.loads(cookie, int(app.permanent_session_lifetime.total_seconds())))
+    values, signed_at = signer.loads(cookie, return_timestamp=True)
+    return values, signed_at.timestamp()
 
 
 def check_csrf() -> None:
     """Raises `CSRFError`."""
     token = request.headers.get("X-CSRFToken", "")
     sent = token, request.method, request.scheme, request.host, request.referrer or ""
-    # A JSON body has no field for a token, so the verdict depends on nothing else.
-    if token and request.is_json and sum(map(len, sent)) <= _MOST_CHARACTERS:
+    # With no form to hold a token, and no time limit, the verdict depends on nothing else.
+    is_settled = request.is_json and current_app.config["WTF_CSRF_TIME_LIMIT"] is None
+    if token and is_settled and sum(map(len, sent)) <= _MOST_CHARACTERS:
         _check_once(current_app.secret_key, session.get("csrf_token"), *sent)
     else:
         current_app.extensions["csrf"].protect()
@@ -49,4 +52,5 @@ def check_csrf() -> None:
 
 @lru_cache(_MOST_SCREENS)
 def _check_once(*_all_that_decides: object) -> None:
+    """It judges the current request. The arguments are only what that is remembered by."""
     current_app.extensions["csrf"].protect()

@@ -127,7 +127,7 @@ def actor_for(casino: Casino, kind: GrantKind, secret: str, active: bool = True)
         grant = credentials.grant_for(cache.sql, kind, secret)
         actor = user_of(casino, cache, grant) if grant else None
     if grant and actor and active:
-        note_use(casino, [grant])
+        _note_use(casino, grant)
     return actor
 
 
@@ -149,20 +149,18 @@ def display_table(casino: Casino, secret: str) -> str | None:
     return grant.subject if grant else None
 
 
-def note_use(casino: Casino, grants: list[Grant], ahead: timedelta = timedelta(0)) -> None:
-    """Only of those that are due a note, or will be within `ahead`."""
-    soon = casino.clock() + ahead
-    if not (grants := [grant for grant in grants if _is_due_a_note(grant, soon)]):
+def _note_use(casino: Casino, grant: Grant) -> None:
+    if not is_due_a_note(grant, casino.clock()):
         return
     try:
-        with casino.store.autocommit() as sql:
-            credentials.mark_used(sql, grants, casino.clock())
+        with casino.unchecked() as context:
+            credentials.mark_used(context.tx.sql, [grant], context.moment.at)
     except StoreUnavailable as error:
         # Screens must still be able to say that the database takes no writes.
-        log.warning("Could not note the use of a %s: %s", grants[0].kind, error)
+        log.warning("Could not note the use of a %s: %s", grant.kind, error)
 
 
-def _is_due_a_note(grant: Grant, now: datetime) -> bool:
+def is_due_a_note(grant: Grant, now: datetime) -> bool:
     is_used_token = grant.kind is GrantKind.TOKEN and grant.used_at > grant.created_at
     return now - grant.used_at > (_TOKEN_NOTED_EVERY if is_used_token else _SESSION_NOTED_EVERY)
 

@@ -1,15 +1,18 @@
 """Whether those who hold streams open may go on watching. One query answers for many."""
 
+import logging
 from collections.abc import Collection
 from datetime import timedelta
 from typing import NamedTuple
 
 from domain.application.access import Actor, tables_of
 from domain.application.casino import Casino
-from domain.application.staff.sessions import note_use, user_of
-from domain.store.credentials import GrantKind, grants_for
+from domain.application.staff.sessions import is_due_a_note, user_of
+from domain.errors import StoreUnavailable
+from domain.store.credentials import GrantKind, grants_for, mark_used
 
 _NOTED_AHEAD = timedelta(seconds=10)  # which spares each dealer's next command a commit of its own
+log = logging.getLogger(__name__)
 
 
 class Watcher(NamedTuple):
@@ -33,6 +36,16 @@ def watchers(casino: Casino, secrets: Collection[str]) -> dict[str, Watcher]:
 
 def note_work(casino: Casino, secrets: Collection[str]) -> None:
     """Puts off the idle sign-out of these sessions, unless they have lapsed already."""
+    now = casino.clock()
     with casino.store.read() as cache:
-        grants = [g for g in grants_for(cache.sql, secrets).values() if user_of(casino, cache, g)]
-    note_use(casino, grants, _NOTED_AHEAD)
+        due = [
+            grant
+            for grant in grants_for(cache.sql, secrets).values()
+            if is_due_a_note(grant, now + _NOTED_AHEAD) and user_of(casino, cache, grant)
+        ]
+    try:
+        with casino.store.autocommit() as sql:
+            mark_used(sql, due, now)
+    except StoreUnavailable as error:
+        # Screens must still be able to say that the database takes no writes.
+        log.warning("Could not note that dealers are at work: %s", error)

@@ -1,7 +1,7 @@
 """A shoe's closed rounds, read from the log for the detectors."""
 
 from collections.abc import Iterator
-from itertools import chain, repeat
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -43,13 +43,13 @@ class ShoeReader:
         return dealt_from(rounds, shoe.rules.decks, turned, _is_over(cache, shoe, len(read)))
 
     def _closed_rounds(self, cache: AggregateCache, shoe: Shoe) -> Iterator[_Known]:
-        numbers = range(1, min(shoe.rounds, _MOST_ROUNDS) + 1)
-        ids = [Round.id_of(shoe.table, shoe.number, number) for number in numbers]
-        kept_shoe, kept = self._kept.get(shoe.table, (None, []))
-        kept = kept if kept_shoe == shoe.id else []
-        versions = versions_of(cache.sql, [identity.hex for identity in ids[: len(kept)]])
-        for identity, known in zip(ids, chain(kept, repeat(None)), strict=False):
-            if known and known.version == versions.get(identity.hex):
+        kept_shoe, rounds = self._kept.get(shoe.table, (None, []))
+        kept = {each.facts.number: each for each in rounds if kept_shoe == shoe.id}
+        id_of = partial(Round.id_of, shoe.table, shoe.number)
+        versions = versions_of(cache.sql, [id_of(number).hex for number in kept])
+        for number in range(1, min(shoe.rounds, _MOST_ROUNDS) + 1):
+            identity = id_of(number)
+            if (known := kept.get(number)) and known.version == versions.get(identity.hex):
                 yield known
                 continue
             round_ = cache.get(Round, identity)

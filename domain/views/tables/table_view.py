@@ -1,7 +1,7 @@
 """A table as its console, its display and the floor see it: a value, safe to keep and share."""
 
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import NamedTuple
 
 from domain.game.cards import Card
 from domain.game.roads import Result
@@ -25,7 +25,8 @@ from domain.views.tables.prompt import Prompt, prompt_for
 _HELD_ROUNDS_SHOWN = 5
 
 
-class ShoeView(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ShoeView:
     number: int
     batch: str | None
     start_recorded: bool  # if not, `cards_left` is only an upper bound
@@ -40,7 +41,8 @@ class ShoeView(NamedTuple):
     results: list[Result]
 
 
-class TableView(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class TableView:
     name: str
     settings: Settings
     rules: Rules  # of the round being played, or else of the next
@@ -123,8 +125,9 @@ def after_cards_and_bets(cache: AggregateCache, earlier: TableView) -> TableView
         return None
     if (round_.shoe, round_.number) != (earlier.round.shoe, earlier.round.number):
         return None
-    return earlier._replace(
-        shoe=earlier.shoe._replace(cards_left=_cards_left(shoe, round_)),
+    return replace(
+        earlier,
+        shoe=replace(earlier.shoe, cards_left=_cards_left(shoe, round_)),
         round=round_view(round_),
         prompt=prompt_for(situation, None),
         takes_bets=round_.takes_bets,

@@ -146,6 +146,20 @@ def test_a_copy_with_a_command_that_is_stuck_does_not_outlast_its_input():
     assert (copy.returncode, copy.stdout) == (1, b"\n")
 
 
+def test_a_copy_whose_every_thread_is_stuck_does_not_outlast_its_web_process():
+    web = f"""
+import subprocess, sys
+from webadmin.service.command_process import _framed
+copy = subprocess.Popen([sys.executable, "-c", {COPY!r}], stdin=-1, stdout=-1)
+copy.stdout.read(1)
+copy.stdin.write(_framed(1, {{"REQUEST_METHOD": "POST"}}, b"hang") * 40)
+copy.stdin.flush()
+print(copy.pid)
+"""
+    pid = int(subprocess.run([sys.executable, "-c", web], stdout=PIPE, timeout=60).stdout)
+    eventually(lambda: has_ended(pid))
+
+
 @pytest.fixture
 def port(monkeypatch):
     """Of the real server, around a site that only says who answered."""
