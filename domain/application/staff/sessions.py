@@ -127,7 +127,7 @@ def actor_for(casino: Casino, kind: GrantKind, secret: str, active: bool = True)
         grant = credentials.grant_for(cache.sql, kind, secret)
         actor = user_of(casino, cache, grant) if grant else None
     if grant and actor and active:
-        _note_use(casino, grant)
+        note_use(casino, [grant])
     return actor
 
 
@@ -149,15 +149,17 @@ def display_table(casino: Casino, secret: str) -> str | None:
     return grant.subject if grant else None
 
 
-def _note_use(casino: Casino, grant: Grant) -> None:
-    if not is_due_a_note(grant, casino.clock()):
+def note_use(casino: Casino, grants: list[Grant], ahead: timedelta = timedelta(0)) -> None:
+    """In one commit, and only of those that are due a note, or will be within `ahead`."""
+    soon = casino.clock() + ahead
+    if not (grants := [grant for grant in grants if is_due_a_note(grant, soon)]):
         return
     try:
         with casino.unchecked() as context:
-            credentials.mark_used(context.tx.sql, [grant], context.moment.at)
+            credentials.mark_used(context.tx.sql, grants, context.moment.at)
     except StoreUnavailable as error:
         # Screens must still be able to say that the database takes no writes.
-        log.warning("Could not note the use of a %s: %s", grant.kind, error)
+        log.warning("Could not note the use of a %s: %s", grants[0].kind, error)
 
 
 def is_due_a_note(grant: Grant, now: datetime) -> bool:
