@@ -69,7 +69,7 @@ class Floor:
             self._keep_claim: _CHORE_SECONDS,
             self._end_countdowns: _COUNTDOWN_SECONDS,
             self._tend_journals: _CHORE_SECONDS,
-            self._save_silences: _SILENCE_SECONDS,
+            self._tables.silences.save: _SILENCE_SECONDS,
             self._upkeep: _CHORE_SECONDS,
         }
         try:
@@ -185,7 +185,7 @@ class Floor:
         for receiver in self._tables.receivers:
             if receiver in due or receiver.is_ailing:
                 receiver.tend_journal()
-            else:
+            elif receiver.backlog_bytes:  # what the store has already can wait for its turn
                 receiver.journal.sync()
 
     def _share(self, turn: int) -> list[Receiver]:
@@ -193,10 +193,6 @@ class Floor:
         receivers = self._tables.receivers
         shares = 1 + len(receivers) // _CHECKED_AT_ONCE
         return receivers[turn % shares :: shares]
-
-    def _save_silences(self) -> None:
-        for receiver in self._tables.receivers:
-            receiver.save_silence()
 
     def _upkeep(self) -> None:
         if not self._claimed:
@@ -234,6 +230,7 @@ class Floor:
         finally:
             for receiver in self._tables.receivers:
                 receiver.close()
+            self._tables.silences.close()
 
 
 class _Outage:

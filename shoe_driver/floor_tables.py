@@ -18,6 +18,7 @@ from shoe_driver.last_known import LastKnown
 from shoe_driver.lookout import Lookout
 from shoe_driver.port_link import DOES_NOT_ANSWER, PortLink
 from shoe_driver.receiver import Receiver
+from shoe_driver.silence import Silences
 
 _RESTARTED = Outage.FLOOR_RESTARTED()
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ class FloorTables:
         self, casino: Casino, floor: str, on_journalled: Callable[[Receiver], None]
     ) -> None:
         self.feeding = threading.Lock()  # held to store a receiver's readings, or to change it
+        self.silences = Silences(casino.installation.floor_file(floor, ".silence"))
         self._casino = casino
         self._floor = floor
         self._on_journalled = on_journalled
@@ -88,7 +90,7 @@ class FloorTables:
             self._on_journalled,
             watched=True,
             offline=offline,
-            saves_later=True,
+            silences=self.silences,
         )
         return receiver
 

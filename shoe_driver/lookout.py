@@ -23,7 +23,8 @@ class Lookout:
     def __init__(self, now: Callable[[], Instant]) -> None:
         self._now = now
         self._selector: selectors.BaseSelector | None = None  # while it watches any socket
-        self._lock = threading.Lock()  # over that
+        self._links: dict[int, tuple[threading.Lock, Callable[[Instant], None]]] = {}  # by socket
+        self._lock = threading.Lock()  # over both
 
     @contextmanager
     def watching(
@@ -36,14 +37,14 @@ class Lookout:
                 threading.Thread(target=self._run, name="lookout", daemon=True).start()
             selector = self._selector
             is_bounded = isinstance(selector, selectors.SelectSelector)
-            if has_room := not is_bounded or len(selector.get_map()) < _MOST_SELECTED:
-                selector.register(port, selectors.EVENT_READ, (taking, saw_silence))
+            if has_room := not is_bounded or len(self._links) < _MOST_SELECTED:
+                self._links[selector.register(port, selectors.EVENT_READ).fd] = taking, saw_silence
         try:
             yield has_room
         finally:
             if has_room:
                 with self._lock:
-                    selector.unregister(port)
+                    del self._links[selector.unregister(port).fd]
 
     def _run(self) -> None:
         while self._look():
@@ -51,16 +52,15 @@ class Lookout:
 
     def _look(self) -> bool:
         with self._lock:
-            if self._selector is None or not (keys := self._selector.get_map()):
+            if self._selector is None or not self._links:
                 if self._selector:
                     self._selector.close()
                 self._selector = None
                 return False
             now = self._now()  # before the look, since this thread may stall right after it
             stirring = {key.fd for key, _events in self._selector.select(0)}
-            for key in keys.values():
-                taking, saw_silence = key.data
-                if key.fd not in stirring and taking.acquire(blocking=False):
+            for descriptor, (taking, saw_silence) in self._links.items():
+                if descriptor not in stirring and taking.acquire(blocking=False):
                     try:
                         saw_silence(now)
                     finally:

@@ -14,7 +14,7 @@ from domain.store.clock_row import read_latest_instant
 from domain.store.feeds import Cursor
 from shoe_driver.feed import Feed, has_backlog
 from shoe_driver.journal import JournalWriter, Kind, Record, read_records
-from shoe_driver.silence import SilenceFile
+from shoe_driver.silence import Silences
 
 
 class Receiver:
@@ -22,8 +22,8 @@ class Receiver:
 
     A caller that can stall makes the receiver `watched`, and reports each silence that it sees.
     Otherwise bytes are taken to be received as they are sent. An `offline` receiver is made without
-    the database, and only journals until that is back. One that `saves_later` leaves it to another
-    thread to call `save_silence`.
+    the database, and only journals until that is back. Whoever gives it a floor's `silences` also
+    saves and closes them.
     """
 
     def __init__(
@@ -36,7 +36,7 @@ class Receiver:
         watched: bool = False,
         offline: bool = False,
         timed: bool = True,
-        saves_later: bool = False,
+        silences: Silences | None = None,
     ) -> None:
         self.table = table
         self.trouble: str | None = None  # why its readings cannot be stored
@@ -44,19 +44,19 @@ class Receiver:
         self._clock = casino.steady_clock
         self._on_journalled = on_journalled
         self._watched = watched
-        self._saves_later = saves_later
+        self._is_alone = silences is None
         self._is_up = False
         self._untold: Callable[[], None] | None = None  # a change of link that the journal lost
         self._changing = threading.RLock()
         self._journal: JournalWriter | None = None
-        self._silence = SilenceFile(self._folder)
+        self._silences = silences or Silences(self._folder.with_suffix(".silence"))
         self.feed = Feed(casino, table, reader, self._records, timed)
         if not offline:
             with casino.store.query() as sql:
                 if latest := read_latest_instant(sql):
                     self._clock.follow(latest)
             self.feed.find_place()
-        if silent := self._silence.read():
+        if silent := self._silences.latest(table):
             self._clock.follow(silent)
         self._silent_at = silent.steady if silent else LONG_AGO
         self._heard_until: datetime | None = None
@@ -84,12 +84,9 @@ class Receiver:
         """Every byte that had come by then has been received."""
         if not self.journal.failing:
             self._silent_at = max(self._silent_at, instant.steady)
-            self._silence.note(instant)
-            if not self._saves_later:
-                self.save_silence()
-
-    def save_silence(self) -> None:
-        self._silence.save()
+            self._silences.note(self.table, instant)
+            if self._is_alone:
+                self._silences.save()
 
     def receive(self, data: bytes) -> None:
         now = self.now()
@@ -150,7 +147,7 @@ class Receiver:
         """`now` may be a moment that has just passed, which then serves for a whole floor."""
         now = now or self.now()
         silent_at = self._last_silence(now)
-        if not self.backlog_bytes:
+        if self.journal.end <= self.feed.position:
             self._up_to_date_at, self._heard_until = now.wall, silent_at
 
     def heartbeat(self, now: Instant | None = None) -> Heartbeat:
@@ -169,4 +166,5 @@ class Receiver:
         with self._changing:
             self._is_up, self._untold = False, None
         self.journal.close()
-        self._silence.close()
+        if self._is_alone:
+            self._silences.close()

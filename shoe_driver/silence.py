@@ -1,62 +1,59 @@
-"""The last instant at which a table's port was seen silent, kept where a killed floor leaves it.
+"""The last instant at which each port was seen silent, kept where a killed floor leaves it.
 
 Every card that left the shoe before then is in the journal. Of what came after, nothing is known.
 """
 
 import logging
 import os
-import struct
 import threading
 import zlib
-from datetime import timedelta
 from functools import lru_cache
 from io import FileIO
 from pathlib import Path
 
+import orjson
+
 from domain.clock import LONG_AGO, MICROSECOND, Instant
 
-_TIMES = struct.Struct(">qq")  # the wall time since 1970, and the skew, in microseconds
 _FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+_LONGEST_LINE_BYTES = 4 * 1024 * 1024
 log = logging.getLogger(__name__)
 
 
-class SilenceFile:
-    """Never synced. If it is lost or out of date, more bets are in doubt, and never fewer."""
+class Silences:
+    """One file for all of a floor's tables, so that saving them is one write.
 
-    def __init__(self, journal_folder: Path) -> None:
-        self._path = journal_folder.with_suffix(".silence")
+    Its first line is a checksum and JSON, and a longer line may have left its end behind that.
+    It is never synced. If it is lost or out of date, more bets are in doubt, and never fewer.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self._file: FileIO | None = None
         self._is_failing = False
-        self._noted: Instant | None = None
-        self._saved: Instant | None = None
+        self._noted = _read(path)  # by table
+        self._saved = self._noted.copy()
         self._saving = threading.Lock()
 
-    def read(self) -> Instant | None:
-        try:
-            with self._path.open("rb") as file:
-                times, check = file.read(_TIMES.size), file.read(4)
-        except OSError:
-            return None
-        if len(times) < _TIMES.size or check != zlib.crc32(times).to_bytes(4):
-            return None
-        wall, skew = (timedelta(microseconds=count) for count in _TIMES.unpack(times))
-        return Instant(LONG_AGO + wall, skew)
+    def latest(self, table: str) -> Instant | None:
+        return self._noted.get(table)
 
-    def note(self, instant: Instant) -> None:
-        self._noted = instant
+    def note(self, table: str, instant: Instant) -> None:
+        self._noted[table] = instant
 
     def save(self) -> None:
         with self._saving:
-            if (noted := self._noted) and noted is not self._saved:
+            if (noted := self._noted.copy()) != self._saved:
                 self._saved = noted
-                self._write(noted)
+                text = orjson.dumps({table: _as_numbers(at) for table, at in noted.items()})
+                self._write(b"%b %b\n" % (_checksum(text), text))
 
-    def _write(self, instant: Instant) -> None:
+    def _write(self, line: bytes) -> None:
         try:
             if self._file is None:
                 self._file = FileIO(os.open(self._path, _FLAGS, 0o600), "w")
             self._file.seek(0)
-            self._file.write(_record_of(instant))
+            self._file.write(line)
         except OSError as error:
             if not self._is_failing:
                 log.warning("Cannot write %s: %s", self._path, error.strerror)
@@ -70,7 +67,25 @@ class SilenceFile:
                 self._file = None
 
 
+def _read(path: Path) -> dict[str, Instant]:
+    try:
+        with path.open("rb") as file:
+            checksum, _, text = file.readline(_LONGEST_LINE_BYTES).rstrip().partition(b" ")
+    except OSError:
+        return {}
+    if not text or checksum != _checksum(text):
+        return {}
+    return {
+        table: Instant(LONG_AGO + wall * MICROSECOND, skew * MICROSECOND)
+        for table, (wall, skew) in orjson.loads(text).items()
+    }
+
+
+def _checksum(text: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(text)
+
+
 @lru_cache(4)  # a floor's sockets are seen silent all at once
-def _record_of(instant: Instant) -> bytes:
-    times = _TIMES.pack((instant.wall - LONG_AGO) // MICROSECOND, instant.skew // MICROSECOND)
-    return times + zlib.crc32(times).to_bytes(4)
+def _as_numbers(instant: Instant) -> tuple[int, int]:
+    """The wall time since 1970, and the skew, in microseconds."""
+    return (instant.wall - LONG_AGO) // MICROSECOND, instant.skew // MICROSECOND

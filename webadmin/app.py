@@ -1,8 +1,10 @@
 """The site's factory."""
 
 import mimetypes
+from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any
 
 from flask import Flask
 
@@ -14,6 +16,12 @@ from webadmin.site import context, error_pages, formats, language, menu, pits, s
 
 # On Windows, Python takes these from the registry, and a browser refuses a script sent as text.
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class _Site(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view or hook is a coroutine, which Flask would ask of ten at every request."""
+        return func
 
 
 def create_app(casino: Casino, demo: object = None) -> Flask:
@@ -37,7 +45,7 @@ def create_app_for_play(casino: Casino) -> Flask:
 
 
 def _without_routes(casino: Casino, demo: object) -> Flask:
-    app = Flask("webadmin")
+    app = _Site("webadmin")
     app.extensions.update(casino=casino, demo=demo, live=Hub(casino))
     security.register(app, casino.installation)
     context.register(app)

@@ -39,7 +39,7 @@ def counting(dealt: Dealt, bettor: Bettor) -> Iterator[Trail]:
         stakes, advantage = counts * bettor.stakes[:, column], dealt.advantages[:, column]
         if not len(rows := np.flatnonzero(stakes)):
             continue
-        simulated = _simulated_grades(game, kind)
+        simulated = _simulated_grades(game, kind).astype(np.float32)
         hands = np.minimum(dealt.hands_before, simulated.shape[1] - 1)
         seated = counts & bettor.is_seated
         # Whether they bet; whether they bet high; and whether they sat down only to bet.
@@ -79,10 +79,10 @@ def _log_factors(
     return factors[None].astype(float)
 
 
-@lru_cache(maxsize=24)  # each takes 2 MB
+@lru_cache(maxsize=24)  # each takes half a megabyte
 def _simulated_grades(game: Game, kind: str) -> Array:
-    """1 where the advantage exceeds a grade: by grade, hand and shoe."""
-    return (yardstick_for(game).advantages[kind] > _GRADES[:, None, None]).astype(np.float32)
+    """Whether the advantage exceeds a grade: by grade, hand and shoe."""
+    return yardstick_for(game).advantages[kind] > _GRADES[:, None, None]
 
 
 @lru_cache(maxsize=256)

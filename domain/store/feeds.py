@@ -21,6 +21,7 @@ class Cursor(NamedTuple):
 
 
 _CURSORS = select(feeds.c.table_name, *(feeds.c[name] for name in Cursor._fields))
+_CURSOR = _CURSORS.where(feeds.c.table_name == bindparam("table"))
 _HEARTBEATS = select(*pulses.c["table_name", "at", "problem", "heard_until"])
 _HEARTBEAT = _HEARTBEATS.where(pulses.c.table_name == bindparam("table"))
 _IS_FRESH = pulses.c.at.between(bindparam("earliest"), bindparam("latest"))
@@ -34,7 +35,8 @@ _FEW = 8
 
 
 def read_cursor(sql: Connection, table: str) -> Cursor:
-    return read_cursors(sql, [table])[table]
+    rows = sql.execute(_CURSOR, {"table": table})
+    return Cursor(*rows[0][1:]) if rows else Cursor()
 
 
 def read_cursors(sql: Connection, tables: Sequence[str]) -> dict[str, Cursor]:

@@ -1,6 +1,7 @@
 """The log's raw rows, by aggregate. Ids are in hex, as they are stored. Any row may be forged."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from sqlalchemy import bindparam, exists, func, select
 
@@ -74,13 +75,17 @@ def newest_events(sql: Connection, after: int, most: int) -> list[Row]:
 
 
 def events_among(
-    sql: Connection, topics: Iterable[str], after: int, last: int, most: int
+    sql: Connection, topics: tuple[str, ...], after: int, last: int, most: int
 ) -> list[Row]:
     """Position, id and topic, oldest first."""
-    wanted = _log.rowid.between(after + 1, last), _log.topic.in_(topics)
-    return sql.execute(
-        _places.add_columns(_log.topic).where(*wanted).order_by(_log.rowid).limit(most)
-    )
+    return sql.execute(_of_topics(topics), {"after": after, "last": last, "most": most})
+
+
+@cache
+def _of_topics(topics: tuple[str, ...]) -> Query:
+    wanted = _is_later, _log.rowid <= bindparam("last"), _log.topic.in_(topics)
+    in_order = _places.add_columns(_log.topic).where(*wanted).order_by(_log.rowid)
+    return in_order.limit(bindparam("most"))
 
 
 def versions_of(sql: Connection, aggregates: list[str]) -> dict[str, int]:

@@ -43,12 +43,15 @@ class Installation:
     def journal_folder(self, table: str) -> Path:
         return _journal_folder(self.folder, table)
 
+    def floor_file(self, floor: str, suffix: str) -> Path:
+        return self.folder / "journals" / f"{id_for('floor', floor).hex}{suffix}"
+
     @contextmanager
     def floor_lock(self, floor: str) -> Iterator[None]:
         """Guards this host's journals, even while the database is away."""
-        journals = self.folder / "journals"
-        journals.mkdir(mode=0o700, exist_ok=True)
-        with Lock(journals / f"{id_for('floor', floor).hex}.lock") as lock:
+        path = self.floor_file(floor, ".lock")
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with Lock(path) as lock:
             if not lock.acquire(_FLOOR_HAND_OVER_SECONDS):
                 raise WrongMoment(f"The floor {floor!r} is already running.")
             yield

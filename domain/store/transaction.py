@@ -141,7 +141,8 @@ class Transaction(AggregateCache):
                 outdated.append(aggregate)
             if fingerprint is not None:
                 self._fingerprints[number] = aggregate.version, fingerprint
-        self._projection.write(self._sql, outdated)
+        if outdated:
+            self._projection.write(self._sql, outdated)
 
     def _as_stored(self, kind: type[Aggregate], identity: UUID) -> Aggregate:
         """Without what the current command has done to it, which may yet be refused."""

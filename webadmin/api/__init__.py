@@ -1,13 +1,13 @@
 """The JSON API. Any module here that has `routes` is part of it."""
 
 import pkgutil
+import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
 from flask import Flask, Response, jsonify
-from werkzeug.exceptions import HTTPException
 
 from webadmin.api.errors import refuse_unrouted
 from webadmin.api.openapi import describe
@@ -29,11 +29,19 @@ def register_play(app: Flask) -> None:
 
 def is_play_route(app: Flask, path: str) -> bool:
     """Whether `register_play` serves a POST to this path."""
-    try:
-        endpoint, _parts = app.url_map.bind("").match(path, "POST")
-    except HTTPException:
-        return False
-    return endpoint.partition(".")[0] in _blueprints_of_play()
+    return _paths_of_play(app).fullmatch(path) is not None
+
+
+@lru_cache(1)
+def _paths_of_play(app: Flask) -> re.Pattern[str]:
+    """The event loop asks for every command, and Flask's router would take ten times as long."""
+    paths = (
+        re.sub("<[^>]*>", "[^/]+", re.sub("<path:[^>]*>", ".+", re.escape(rule.rule)))
+        for rule in app.url_map.iter_rules()
+        if rule.endpoint.partition(".")[0] in _blueprints_of_play()
+        and "POST" in (rule.methods or ())
+    )
+    return re.compile("|".join(paths))
 
 
 @cache

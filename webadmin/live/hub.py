@@ -12,13 +12,13 @@ from domain.application.tables.shared_views import SharedViews
 from domain.application.use_cases import may_use
 from domain.errors import SabotError
 from webadmin.live.feeds import Feeds
-from webadmin.live.screens import Drawings
+from webadmin.live.screens import Drawings, redraw_all
 from webadmin.live.stream import Stream
 
 BEAT_SECONDS = 2.0
-_SHARES = 32  # streams are checked a share at a time, so that no check takes long
+_SHARES = 16  # streams are checked a share at a time, so that no check takes long
 _BEATS_BETWEEN_NOTES = 4
-_SHARES_A_NOTE = 8  # each note is a commit
+_SHARES_A_NOTE = 4  # each note is a commit
 _POLL_SECONDS, _POLL_SECONDS_PER_TABLE = 0.004, 0.00003
 _HEARTBEAT_POLL_SECONDS = 0.25
 _COSTLY_POLL_SECONDS = 0.02
@@ -125,8 +125,7 @@ class Hub:
         self.catch_up()
         self.feeds.publish(self.views.position)
         while due := self.drawings.take_quick():
-            for drawing in due:
-                drawing.redraw()
+            redraw_all(due)
             if time.monotonic() >= next_frame:
                 return 0
         if self.feeds.is_behind(self.views.position):
@@ -135,7 +134,7 @@ class Hub:
 
     def _draw_costly(self) -> float:
         for drawing in self.drawings.take_rested():
-            drawing.redraw()
+            redraw_all([drawing])
         return _COSTLY_POLL_SECONDS
 
     def _check(self) -> float:

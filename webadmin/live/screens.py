@@ -48,25 +48,29 @@ class Drawing:
     rested_at: float = 0
     _drawing: threading.Lock = field(default_factory=threading.Lock)
 
-    def draw(self) -> None:
+    def draw(self) -> bool:
+        """Returns whether it has changed. If so, `show` is to be called."""
         with self._drawing:
             drawn, last = self.render(), self.edition
             self.rested_at = time.monotonic() + self.rest_seconds
             if isinstance(drawn, str):
                 drawn = [_LINE_END.sub("\n", drawn).split("\n")]
             if drawn == last.sections:
-                return
+                return False
             changes = None
             if last.number and any(screen.takes_patches for screen in self.screens):
                 changes = event("patch", patch(last.sections, drawn))
             self.edition = _Edition(last.number + 1, drawn, changes)
+            return True
+
+    def show(self) -> None:
         for screen in self.screens:
             screen.wake()
 
-    def redraw(self) -> None:
+    def redraw(self) -> bool:
         """A failure ends its own screens and no others. They say so, and call again."""
         try:
-            self.draw()
+            return self.draw()
         except (NotSignedIn, Forbidden):
             for screen in self.screens:
                 screen.dismiss()
@@ -80,6 +84,13 @@ class Drawing:
             )
             for screen in self.screens:
                 screen.drop()
+        return False
+
+
+def redraw_all(due: list[Drawing]) -> None:
+    """They are shown together, or the loop would take the interpreter away after each."""
+    for drawing in [drawing for drawing in due if drawing.redraw()]:
+        drawing.show()
 
 
 class Drawings:
@@ -169,25 +180,30 @@ class Screen(Stream):
         self._drawing = wanted
         self._shown = 0  # the number of the edition that it was last sent
         self._owes_beat = False
+        self._checked_at = self._news_sent_at = time.monotonic()
 
     def join(self) -> None:
         self._drawing = drawing = self._drawings.add(self, self._drawing)
         if not drawing.edition.number or self._drawings.is_outdated(drawing):
             drawing.draw()
+            drawing.show()
 
     def leave(self) -> None:
         self._drawings.remove(self, self._drawing)
 
     def beat(self) -> None:
-        self._owes_beat = True
-        self.wake()
+        """News serves as one, if it was sent in the later half of the time since the last."""
+        last, self._checked_at = self._checked_at, time.monotonic()
+        if self._news_sent_at <= (last + self._checked_at) / 2:
+            self._owes_beat = True
+            self.wake()
 
     def _news(self) -> bytes:
         edition, shown = self._drawing.edition, self._shown
         owes_beat, self._owes_beat = self._owes_beat, False
         if edition.number == shown:
             return _BEAT if owes_beat else b""
-        self._shown = edition.number
+        self._shown, self._news_sent_at = edition.number, time.monotonic()
         changes = edition.patch
         if len(self._drawing.screens) == 1:
             edition.patch = None  # nobody else needs it, and a floor's would fill megabytes

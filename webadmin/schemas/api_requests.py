@@ -64,14 +64,7 @@ def bounded_body(most: int, too_large: str) -> bytes:
 
 def _json_object(body: bytes) -> dict[str, Any]:
     try:
-        # NaN and long integers become Decimals too, so that the field refuses them by name.
-        value = json.loads(
-            body.decode("utf-8-sig"),
-            parse_float=Decimal,
-            parse_constant=Decimal,
-            parse_int=lambda text: int(text) if len(text) <= _LONGEST_INTEGER else Decimal(text),
-            object_pairs_hook=_without_repeats,
-        )
+        value = _DECODER.decode(body.decode("utf-8-sig"))
     except RecursionError as error:
         raise BadRequest(_("The body is nested too deeply.")) from error
     except DecimalException as error:
@@ -91,3 +84,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise BadField(_("Given twice."), name)
         values[name] = value
     return values
+
+
+# NaN and long integers become Decimals too, so that the field refuses them by name.
+_DECODER = json.JSONDecoder(
+    parse_float=Decimal,
+    parse_constant=Decimal,
+    parse_int=lambda text: int(text) if len(text) <= _LONGEST_INTEGER else Decimal(text),
+    object_pairs_hook=_without_repeats,
+)

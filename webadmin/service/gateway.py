@@ -56,6 +56,7 @@ class Gateway:
             try:
                 first = await self._requests.run(reply.begin)
                 await send(reply.head)
+                reply.head = {}  # a floor's streams would keep megabytes of them
                 await send(_part(first, more=not reply.is_whole))
                 if not reply.is_whole:
                     await self._send_rest(reply, receive, send)

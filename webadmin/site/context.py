@@ -37,6 +37,7 @@ class _Visitor:
 def register(app: Flask) -> None:
     logins = LoginManager(app, add_context_processor=False)
     logins.session_protection = None  # a supervisor's phone changes address along the floor
+    logins._session_identifier_generator = str  # or it would hash that address at every request
     logins.user_loader(_load_visitor)
     app.add_template_global(signed_in)
     app.add_template_global(may)
@@ -49,7 +50,7 @@ def casino() -> Casino:
 
 
 def signed_in() -> Actor | None:
-    return cast(Actor, current_user.actor) if current_user.is_authenticated else None
+    return getattr(current_user, "actor", None)
 
 
 def actor() -> Actor:

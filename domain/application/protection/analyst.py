@@ -30,9 +30,10 @@ PAUSE_SECONDS = 2
 _PAUSE_AFTER_FAILURE_SECONDS = 60
 # A pass is one read transaction, and a long one keeps SQLite from checkpointing its WAL.
 _EVENTS_A_PASS, _SHOES_A_PASS = 2000, 20
+_EVENTS_A_BRIEF_PASS = 100  # after one that ended early, to rest
 # A shoe in use is analysed whole after each round. Resting lets a busy floor's rounds gather, so
 # that one analysis covers several.
-_REST_PER_SECOND_OF_WORK = 12
+_REST_PER_SECOND_OF_WORK = 15
 _REST_A_PASS_SECONDS = 0.25  # a pass ends once it has earned this, so that it is brief
 _REST_A_SHOE_SECONDS = 1  # at most, since the very first also works out the game's table of odds
 _shoes, _players = analysis.shoes, analysis.players
@@ -49,6 +50,7 @@ class Analyst:
         self._casino = casino
         self._reader = ShoeReader()
         self._rest_seconds = 0.0
+        self._events_wanted = _EVENTS_A_PASS
 
     def take_rest(self) -> float:
         """The seconds of rest that it has earned since it was last asked."""
@@ -75,12 +77,15 @@ class Analyst:
         limits = read_thresholds(installation.folder, installation.currency)
         with analysis.writing_analysis(installation) as rows, self._casino.store.query() as sql:
             start, head = analysis.resume(installation, rows, sql, limits), last_position(sql)
-            events = events_among(sql, FOLLOWED_TOPICS, start, head, _EVENTS_A_PASS)
-            reached = events[-1][0] if len(events) == _EVENTS_A_PASS else head
+            most, self._events_wanted = self._events_wanted, _EVENTS_A_PASS
+            events = events_among(sql, FOLLOWED_TOPICS, start, head, most)
+            reached = events[-1][0] if len(events) == most else head
             member_of, rest_due = members_in(sql), self._rest_seconds + _REST_A_PASS_SECONDS
             for done, (position, table, number) in enumerate(_changed_shoes(rows, sql, events)):
                 if done == _SHOES_A_PASS or self._rest_seconds > rest_due:
                     reached = position - 1
+                    if done < _SHOES_A_PASS:
+                        self._events_wanted = _EVENTS_A_BRIEF_PASS
                     break
                 dealt = self._reader.read(sql, table, number)
                 analyse_shoe(rows, table, number, dealt, member_of, limits)

@@ -6,14 +6,13 @@ Nobody's permission is asked, since a display has no user. A page runs its own q
 import threading
 
 from domain.application.casino import Casino
-from domain.model.round_events import BetsChanged, BettingClosed, CardDrawn, TerminalTaken
+from domain.store.aggregate_cache import AggregateCache
 from domain.store.brand_row import Brand, read_brand
 from domain.views.rounds.recent_rounds import RecentRound, recent_rounds
 from domain.views.tables.changes import Changes
 from domain.views.tables.table_view import TableView, after_cards_and_bets, table_view
 
 _HEARTBEAT = "heartbeat"  # in place of a topic
-_WITHIN_A_ROUND = {event.TOPIC for event in (BetsChanged, BettingClosed, CardDrawn, TerminalTaken)}
 
 
 class SharedViews:
@@ -21,9 +20,8 @@ class SharedViews:
         self._casino = casino
         self._changes = Changes()
         self._views: dict[str, TableView] = {}
-        self._lacking_play: set[str] = set()  # those views that lack nothing but cards and bets
         self._recent: dict[str, list[RecentRound]] = {}  # of the tables that have had a console
-        self._viewing = threading.Lock()  # over the four above
+        self._viewing = threading.Lock()  # over the three above
         self.brand = Brand()  # as it was when the heartbeats were last read
 
     @property
@@ -44,19 +42,14 @@ class SharedViews:
 
     def catch_up(self, heartbeats: bool) -> dict[str, set[str]] | None:
         """Returns the topics of what changed, by table, or None if any table may have."""
-        with self._viewing, self._casino.store.query() as sql:
+        with self._viewing, self._casino.store.read() as cache:
             # The log last: if it then fails, the caller's error rings every bell.
+            sql = cache.sql
             now, brand = self._casino.clock(), read_brand(sql) if heartbeats else self.brand
             stirred = self._changes.in_heartbeats(sql, now) if heartbeats else set()
             for table in stirred:
                 self._views.pop(table, None)
-            if (changed := self._changes.in_log(sql)) is None:
-                self._views.clear()
-            for table, topics in (changed or {}).items():
-                if topics <= _WITHIN_A_ROUND:
-                    self._lacking_play.add(table)
-                else:
-                    self._views.pop(table, None)
+            changed = self._follow_log(cache) if cache.position != self.position else {}
             is_rebranded, self.brand = brand != self.brand, brand
         if changed is None or is_rebranded:
             return None
@@ -66,15 +59,24 @@ class SharedViews:
         with self._viewing:
             self._views.clear()
 
+    def _follow_log(self, cache: AggregateCache) -> dict[str, set[str]] | None:
+        """Cards and bets are added to a view at once. After other news it is made on demand."""
+        position = self.position
+        if (changed := self._changes.in_log(cache.sql)) is None:
+            self._views.clear()
+        try:
+            for table, topics in (changed or {}).items():
+                earlier = self._views.pop(table, None)
+                if earlier and (view := after_cards_and_bets(cache, earlier, topics)):
+                    self._views[table] = view
+        except BaseException:
+            self._changes.position = position  # so that the next caller is told this news
+            raise
+        return changed
+
     def _up_to_date(self, table: str) -> TableView:
         key = table.casefold()
-        view = self._views.get(key)
-        if view and key in self._lacking_play:
-            with self._casino.store.read() as cache:
-                view = after_cards_and_bets(cache, view)
-        self._views[key] = view = view or self._look_at(table, with_recent=key in self._recent)
-        self._lacking_play.discard(key)
-        return view
+        return self._views.get(key) or self._look_at(table, with_recent=key in self._recent)
 
     def _look_at(self, table: str, with_recent: bool) -> TableView:
         key = table.casefold()

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from domain.game.cards import Card
-from domain.game.drawing import PLACES, Place, Side, decisions
+from domain.game.drawing import PLACES, PLACES_OF, Place, Side, decisions
 from domain.game.money import Currency
 from domain.game.outcome import Outcome
 from domain.game.paytable import working
@@ -161,11 +161,27 @@ class RoundView(NamedTuple):
         return sum(bet.stake for bet in self.bets)
 
 
-def round_view(round_: RoundState, worked: bool = True) -> RoundView:
-    """Wording how each payout was `worked` out takes half the time."""
-    deal, visible = round_.deal, round_.visible
-    spots = spots_in_order(round_)
-    bets = [_bet(round_, spot, worked) for spot in spots if not terminal_of(spot.seat)]
+def round_view(
+    round_: RoundState,
+    worked: bool = True,
+    cards_as_in: RoundView | None = None,
+    bets_as_in: RoundView | None = None,
+) -> RoundView:
+    """Wording how each payout was `worked` out takes half the time.
+
+    An earlier view may be given for the cards, or for the bets, if those have not changed since.
+    """
+    deal = round_.deal
+    if same := cards_as_in:
+        cards, totals, decided = same.cards, same.totals, same.decisions
+    else:
+        cards, totals, decided = _cards(round_), _totals(round_), _distinct_decisions(round_)
+    if same := bets_as_in:
+        bets, terminal_bets = same.bets, same.terminal_bets
+    else:
+        spots = spots_in_order(round_)
+        bets = [_bet(round_, spot, worked) for spot in spots if not terminal_of(spot.seat)]
+        terminal_bets = [_terminal_bet(round_, spot) for spot in spots[len(bets) :]]
     shown_in_queue = deal.queue_turned if round_.is_concealed else len(deal.queue)
     return RoundView(
         id=str(round_.id),
@@ -179,17 +195,9 @@ def round_view(round_: RoundState, worked: bool = True) -> RoundView:
         rules=round_.rules,
         currency=round_.currency,
         takes_bets=round_.takes_bets,
-        cards={
-            place: CardView(
-                visible[place],
-                concealed=round_.is_concealed and place not in deal.turned,
-                keyed=deal.origins[place] is Origin.KEYED,
-            )
-            for place in PLACES
-            if place in visible
-        },
-        totals={side: known_total(visible, side) for side in Side},
-        decisions=_distinct_decisions(round_),
+        cards=cards,
+        totals=totals,
+        decisions=decided,
         outcome=round_.outcome,
         unplaced=[
             CardView(face) if index < shown_in_queue else CardView(None, concealed=True)
@@ -229,7 +237,7 @@ def round_view(round_: RoundState, worked: bool = True) -> RoundView:
         can_reopen_betting=round_.can_reopen_betting,
         keyed=round_.keyed,
         struck_chips=on_the_felt(round_.book.struck_chips()),
-        terminal_bets=[_terminal_bet(round_, spot) for spot in spots[len(bets) :]],
+        terminal_bets=terminal_bets,
         betting_closes_at=round_.betting_closes_at,
     )
 
@@ -260,6 +268,23 @@ def _latest_correction(round_: RoundState) -> list[Adjustment]:
         return []
     nets = round_.reversals[-1].nets, nets_of(round_.payouts)
     return adjustments(round_.rules, *nets, {}, round_.programmes)
+
+
+def _cards(round_: RoundState) -> Mapping[Place, CardView]:
+    deal, visible, is_concealed = round_.deal, round_.visible, round_.is_concealed
+    return {
+        place: CardView(
+            visible[place],
+            concealed=is_concealed and place not in deal.turned,
+            keyed=deal.origins[place] is Origin.KEYED,
+        )
+        for place in PLACES
+        if place in visible
+    }
+
+
+def _totals(round_: RoundState) -> Mapping[Side, int | None]:
+    return {side: known_total(round_.visible, side) for side in PLACES_OF}
 
 
 def _distinct_decisions(round_: RoundState) -> list[str]:

@@ -1,5 +1,6 @@
 """A table as its console, its display and the floor see it: a value, safe to keep and share."""
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -9,6 +10,7 @@ from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
 from domain.model.alert import AlertKind
 from domain.model.round import Round
+from domain.model.round_events import BetsChanged, BettingClosed, CardDrawn, TerminalTaken
 from domain.model.round_state import Status
 from domain.model.shoe import Count, Shoe
 from domain.model.situation import LinkView, Situation
@@ -23,6 +25,8 @@ from domain.views.tables.limits import LimitsView, limits_view
 from domain.views.tables.prompt import Prompt, prompt_for
 
 _HELD_ROUNDS_SHOWN = 5
+_OF_BETS = {BetsChanged.TOPIC, TerminalTaken.TOPIC}
+_WITHIN_A_ROUND = {*_OF_BETS, BettingClosed.TOPIC, CardDrawn.TOPIC}
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,12 +116,16 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
     )
 
 
-def after_cards_and_bets(cache: AggregateCache, earlier: TableView) -> TableView | None:
-    """Far quicker than `table_view`, if nothing else has happened at the table since `earlier`.
+def after_cards_and_bets(
+    cache: AggregateCache, earlier: TableView, topics: Set[str]
+) -> TableView | None:
+    """Far quicker than `table_view`. `topics` are of all the table's events since `earlier`.
 
     None unless the same round is in play, which a dealer opened and nothing stands in the way of.
     """
-    if not (earlier.round and earlier.shoe) or earlier.betting_obstacle or earlier.awaiting_ruling:
+    if not topics <= _WITHIN_A_ROUND or earlier.betting_obstacle or earlier.awaiting_ruling:
+        return None
+    if not (earlier.round and earlier.shoe):
         return None
     situation = Situation(cache, get_by_name(cache, Table, earlier.name))
     shoe, round_ = situation.shoe, situation.round
@@ -125,10 +133,18 @@ def after_cards_and_bets(cache: AggregateCache, earlier: TableView) -> TableView
         return None
     if (round_.shoe, round_.number) != (earlier.round.shoe, earlier.round.number):
         return None
+    has_cards, has_bets = CardDrawn.TOPIC in topics, not topics.isdisjoint(_OF_BETS)
+    shoe_view = earlier.shoe
+    if has_cards:
+        shoe_view = replace(shoe_view, cards_left=_cards_left(shoe, round_))
     return replace(
         earlier,
-        shoe=replace(earlier.shoe, cards_left=_cards_left(shoe, round_)),
-        round=round_view(round_),
+        shoe=shoe_view,
+        round=round_view(
+            round_,
+            cards_as_in=None if has_cards else earlier.round,
+            bets_as_in=None if has_bets else earlier.round,
+        ),
         prompt=prompt_for(situation, None),
         takes_bets=round_.takes_bets,
         can_move_on=situation.unfinished is None,
