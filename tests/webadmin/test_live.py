@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack
 from itertools import chain
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -15,7 +16,7 @@ from domain.model.staff import Role
 from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
 from webadmin.drawing.canvas import Canvas
-from webadmin.live import hub
+from webadmin.live import hub, screens
 from webadmin.live import streams as live
 from webadmin.live.patches import patch
 from webadmin.live.screens import Drawing, Drawings
@@ -38,6 +39,24 @@ def test_a_change_that_does_not_show_sends_only_beats(pit, site):
         stream.until("html", "No open alerts")
         pit.play("9H KS QD 5C")
         assert [stream.next() for _ in range(2)] == [("beat", "ok")] * 2
+
+
+def test_a_screen_hears_something_every_three_seconds_and_no_beat_just_after_news(monkeypatch):
+    clock, shown = SimpleNamespace(now=0.0), ["a"]
+    monkeypatch.setattr(screens, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    drawing = Drawing("key", None, lambda: shown[0], 0)
+    screen = screens.Screen(None, b"", Drawings(), drawing, takes_patches=False)
+    screen.join()
+    heard = {}
+    for clock.now in (half / 2 for half in range(17)):
+        if clock.now in (0.5, 3.5):
+            shown[0] += "a"
+            screens.redraw_all([drawing])
+        if clock.now in (2, 4, 6, 8):
+            screen.beat()
+        if chunk := screen.take():
+            heard[clock.now] = chunk.split()[1].decode()
+    assert heard == {0: "html", 0.5: "html", 2: "beat", 3.5: "html", 6: "beat", 8: "beat"}
 
 
 def test_a_floor_that_falls_silent_shows_although_it_writes_nothing(pit, site):

@@ -3,7 +3,7 @@
 //
 //   html    the element's new inner HTML: first thing on every connection
 //   patch   the next HTML, as a JSON list of new lines and of [first, count] runs of the last one's
-//   beat    every 2 s, with any data
+//   beat    every 2 s unless news has just come, with any data
 //   ended   a message for someone who may no longer watch; nothing reconnects after it
 //
 // Nodes that stay are kept, with their focus, typed input and any tap in progress. Give an id to

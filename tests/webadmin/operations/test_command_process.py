@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -23,7 +24,8 @@ from domain.model.table import Settings
 from shoe_driver.ports import port_identity
 from tests.pit import ADMIN, DEALER
 from tests.waiting import eventually
-from webadmin.app import create_app_for_play
+from webadmin.api import is_play_route
+from webadmin.app import create_app, create_app_for_play
 from webadmin.live.hub import Hub
 from webadmin.service import command_process, server
 
@@ -128,6 +130,18 @@ def test_a_copy_that_would_have_other_settings_than_the_site_does_not_start(pit,
         return "its settings have changed since it started" in web.log
 
     eventually(has_refused)
+
+
+def test_the_copy_is_passed_just_the_requests_that_it_has_routes_for(pit):
+    site, copy = create_app(pit.casino), create_app_for_play(pit.casino)
+
+    def posts(app):
+        rules = (rule for rule in app.url_map.iter_rules() if "POST" in rule.methods)
+        return {re.sub("<[^>]*>", "7", rule.rule) for rule in rules}
+
+    assert "/api/v1/rounds/7/bets" in posts(copy)
+    asked = posts(site) | {f"{path}/more" for path in posts(copy)}
+    assert {path for path in asked if is_play_route(site, path)} == posts(copy)
 
 
 def test_a_bug_in_the_copy_is_a_failure_as_on_the_site_and_no_call_to_retry(pit, monkeypatch):
