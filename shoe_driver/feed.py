@@ -7,7 +7,7 @@ from functools import partial
 
 from domain.application.casino import Casino
 from domain.application.readings.intake import Arrival, Delivery, take_readings
-from domain.clock import Clock, system_clock
+from domain.clock import LONG_AGO, Clock, Instant, system_clock
 from domain.errors import StoreUnavailable
 from domain.language import _
 from domain.model.reader import Reader
@@ -130,6 +130,12 @@ class Feed:
             stored = found
         self._stored = self._read = stored
         self._in_doubt = False
+
+    def store_gap(self, cause: str, at: Instant) -> None:
+        """One that the journal cannot hold, at the stored position. Any bet may be in doubt."""
+        gap = Arrival(Gap(cause), at.wall, b"", None, at.skew, blind_since=LONG_AGO)
+        gives_places, here = protocol_of(self.reader).gives_places, self._stored
+        take_readings(self._casino, [Delivery(self.table, [gap], gives_places, here, here)])
 
     def _cursor_after(self, last: int, cursor: Cursor) -> Cursor:
         """The decoder's state there is made again by reading up to it."""

@@ -185,7 +185,7 @@ class Floor:
         for receiver in self._tables.receivers:
             if receiver in due or receiver.is_ailing:
                 receiver.tend_journal()
-            elif receiver.backlog_bytes:  # what the store has already can wait for its turn
+            else:
                 receiver.journal.sync()
 
     def _share(self, turn: int) -> list[Receiver]:

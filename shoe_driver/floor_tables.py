@@ -97,8 +97,7 @@ class FloorTables:
     def _confirm(self, receiver: Receiver, is_ours: bool) -> None:
         """A table that has gone to another floor meanwhile is stored by that one alone."""
         if is_ours:
-            receiver.feed.find_place()
-            receiver.journal.skip_to(receiver.feed.stored_position)
+            receiver.go_online()
         else:
             self._links.pop(receiver.table).stop()
             self._receivers.pop(receiver.table).close()

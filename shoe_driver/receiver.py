@@ -22,7 +22,7 @@ class Receiver:
 
     A caller that can stall makes the receiver `watched`, and reports each silence that it sees.
     Otherwise bytes are taken to be received as they are sent. An `offline` receiver is made without
-    the database, and only journals until that is back. Whoever gives it a floor's `silences` also
+    the database, and only journals until `go_online`. Whoever gives it a floor's `silences` also
     saves and closes them.
     """
 
@@ -65,6 +65,20 @@ class Receiver:
             self._folder, self.feed.stored_position, clock=lambda: now.wall, skew=now.skew
         )
         self._up_to_date_at = now.wall if not self.backlog_bytes else None
+        self._opened_at, self._first_position = now, self.journal.end
+
+    def go_online(self) -> None:
+        """A power cut may have left the journal shorter than what was stored from it.
+
+        The first records since then lie at positions that are used, and are never read.
+        """
+        self.feed.find_place()
+        if self._first_position < self.feed.stored_position:
+            self.feed.store_gap(Outage.JOURNAL_CUT(), self._opened_at)
+            self.journal.skip_to(self.feed.stored_position)
+            with self._changing:
+                if self._is_up:
+                    self.up()
 
     def _records(self, position: int, limit: int) -> list[Record]:
         if self._journal is None:

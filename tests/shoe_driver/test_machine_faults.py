@@ -108,6 +108,36 @@ def test_the_deep_check_finds_a_journal_that_was_stored_twice(make_pit, protocol
     assert "had been stored already" in deep_faults(pit)[0]
 
 
+@pytest.mark.parametrize("noise_meanwhile", [0, 500])
+@pytest.mark.parametrize("has_lost_its_end", [False, True])
+def test_a_floor_that_starts_before_the_database_after_a_power_cut_doubts_the_last_bet(
+    make_pit, has_lost_its_end, noise_meanwhile
+):
+    pit = make_pit(watched=True)
+    (segment,) = pit.casino.installation.journal_folder(pit.table).iterdir()
+    synced = segment.stat().st_size
+    pit.play(PLAYER_WINS)
+    pit.next_round()
+    pit.wait(1)
+    pit.receiver.close()
+    pit.clock.advance(1)
+    pit.bet(1, "banker", 100)  # on another host, which has yet to miss the floor
+    if has_lost_its_end:
+        os.truncate(segment, synced)
+
+    pit.clock.advance(60)
+    pit.receiver = Receiver(pit.casino, pit.table, pit.reader, watched=True, offline=True)
+    pit.receiver.down("the floor was restarted")
+    pit.receiver.up()
+    pit.receiver.saw_silence(pit.receiver.now())
+    pit.receiver.receive(bytes(noise_meanwhile))
+    pit.receiver.go_online()
+    pit.wait()
+    pit.deal(BANKER_WINS)
+    assert (pit.view.round.status, len(pit.view.round.bets_in_doubt)) == ("held", 1)
+    assert (pit.view.link.state, deep_faults(pit)) == ("live", [])
+
+
 @pytest.mark.parametrize("stray", [b"stray\n", b"stray", bytes(10_000)], ids=len)
 def test_stray_bytes_at_the_end_of_an_idle_journal_are_a_gap_and_then_play_goes_on(pit, stray):
     pit.play(PLAYER_WINS)

@@ -31,7 +31,7 @@ class Arrival(NamedTuple):
     reading: Reading
     at: datetime
     frame: bytes
-    journal_position: int
+    journal_position: int | None
     skew: timedelta = NO_SKEW
     # These two are steady times.
     blind_since: datetime | None = None

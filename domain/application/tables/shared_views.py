@@ -3,6 +3,7 @@
 Nobody's permission is asked, since a display has no user. A page runs its own query first.
 """
 
+import logging
 import threading
 
 from domain.application.casino import Casino
@@ -13,6 +14,7 @@ from domain.views.tables.changes import Changes
 from domain.views.tables.table_view import TableView, after_cards_and_bets, table_view
 
 _HEARTBEAT = "heartbeat"  # in place of a topic
+log = logging.getLogger(__name__)
 
 
 class SharedViews:
@@ -61,17 +63,15 @@ class SharedViews:
 
     def _follow_log(self, cache: AggregateCache) -> dict[str, set[str]] | None:
         """Cards and bets are added to a view at once. After other news it is made on demand."""
-        position = self.position
         if (changed := self._changes.in_log(cache.sql)) is None:
             self._views.clear()
-        try:
-            for table, topics in (changed or {}).items():
-                earlier = self._views.pop(table, None)
+        for table, topics in (changed or {}).items():
+            earlier = self._views.pop(table, None)
+            try:
                 if earlier and (view := after_cards_and_bets(cache, earlier, topics)):
                     self._views[table] = view
-        except BaseException:
-            self._changes.position = position  # so that the next caller is told this news
-            raise
+            except Exception:  # whoever asks for this table meets it again, and nobody else
+                log.exception("The view of %s could not be brought up to date.", table)
         return changed
 
     def _up_to_date(self, table: str) -> TableView:

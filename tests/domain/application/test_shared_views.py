@@ -67,14 +67,13 @@ def test_after_any_play_it_is_what_a_first_look_gives(make_pit, monkeypatch, rul
     assert len(afresh[1]) > 4
 
 
-def test_news_is_told_again_if_adding_it_to_a_view_fails(pit, monkeypatch):
+def test_a_view_that_cannot_be_added_to_is_made_afresh(pit, monkeypatch, caplog):
     views = SharedViews(pit.casino)
     pit.next_round()
     views.catch_up(heartbeats=True)
     views.view("T1")
     pit.bet("1", "player", 25)
     monkeypatch.setattr(shared_views, "after_cards_and_bets", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        views.catch_up(heartbeats=False)
     assert views.catch_up(heartbeats=False) == {"t1": {"Round.BetsChanged"}}
     assert views.view("T1").round.staked == 2500
+    assert "ZeroDivisionError" in caplog.text
