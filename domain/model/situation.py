@@ -1,6 +1,6 @@
 """How things stand at one table. Screens and commands both ask here, so they cannot disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import islice
@@ -140,9 +140,13 @@ class Situation:
         suspect = (gap_before_it or Flag.DOUBLED_RECORD in round_.flags) and not extra.ruled
         return round_ if len(unexplained) > 1 or suspect else None
 
-    def last_bets(self) -> Stakes:
-        """What "repeat" repeats: the latest bets of the last few rounds, of those still here."""
-        earlier = islice(self.rounds_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
+    def last_bets(self, may_have_bets: Callable[[UUID], bool] = lambda _: True) -> Stakes:
+        """What "repeat" repeats: the latest bets of the last few rounds, of those still here.
+
+        A round is not loaded unless it `may_have_bets`.
+        """
+        ids = islice(self.round_ids_backwards(), 1 if self.round else 0, _ROUNDS_TO_REPEAT_FROM)
+        earlier = (self.aggregates.get(Round, each) for each in ids if may_have_bets(each))
         last = next((round_ for round_ in earlier if on_the_felt(round_.book.stakes)), None)
         if last is None or self.has_closed_since(last):
             return {}

@@ -64,6 +64,9 @@ class AggregateCache:
             self._cache.clear()
         self._recorder.head = head
 
+    def keeps(self, aggregate_id: UUID) -> bool:
+        return self._cache.peek(aggregate_id.int) is not None
+
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         aggregate = self._cached_or_loaded(kind, aggregate_id)
         return aggregate if isinstance(aggregate, kind) else None

@@ -3,6 +3,10 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
+from uuid import UUID
+
+from sqlalchemy import bindparam
 
 from domain.game.cards import Card
 from domain.game.roads import Result
@@ -10,12 +14,13 @@ from domain.game.rules import Rules
 from domain.game.stored_rules import stored_rules
 from domain.model.alert import AlertKind
 from domain.model.round import Round
-from domain.model.round_events import BetsChanged, BettingClosed, CardDrawn, TerminalTaken
+from domain.model.round_events import BetsChanged, BettingClosed, CardDrawn, Ruled, TerminalTaken
 from domain.model.round_state import Status
 from domain.model.shoe import Count, Shoe
 from domain.model.situation import LinkView, Situation
 from domain.model.table import Settings, Table
 from domain.store.aggregate_cache import AggregateCache
+from domain.store.histories import latest_of
 from domain.views.alerts import count_open, open_alerts
 from domain.views.directory import get_by_id, get_by_name
 from domain.views.money.debts import Owing, owing_at
@@ -25,6 +30,7 @@ from domain.views.tables.limits import LimitsView, limits_view
 from domain.views.tables.prompt import Prompt, prompt_for
 
 _HELD_ROUNDS_SHOWN = 5
+_ANY_BET = latest_of("topic", bindparam("round"), [BetsChanged.TOPIC, Ruled.TOPIC], most=1)
 _OF_BETS = {BetsChanged.TOPIC, TerminalTaken.TOPIC}
 _WITHIN_A_ROUND = {*_OF_BETS, BettingClosed.TOPIC, CardDrawn.TOPIC}
 
@@ -104,7 +110,8 @@ def table_view(cache: AggregateCache, name: str, now: datetime) -> TableView:
         takes_bets=bool(playing and playing.takes_bets and not obstacle),
         betting_obstacle=obstacle,
         can_move_on=situation.unfinished is None and doubted is None,
-        can_repeat=table.settings.keyed and bool(situation.last_bets()),
+        can_repeat=table.settings.keyed
+        and bool(situation.last_bets(partial(_may_have_bets, cache))),
         closed_since_round=bool(round_ and situation.has_closed_since(round_)),
         supervisor_called=any(alert.kind is AlertKind.CALL for alert in alerts),
         held_count=len(table.held),
@@ -149,6 +156,11 @@ def after_cards_and_bets(
         takes_bets=round_.takes_bets,
         can_move_on=situation.unfinished is None,
     )
+
+
+def _may_have_bets(cache: AggregateCache, round_id: UUID) -> bool:
+    """After free hands, loading each of them would push the floor's rounds out of the cache."""
+    return cache.keeps(round_id) or bool(cache.sql.execute(_ANY_BET, {"round": round_id.hex}))
 
 
 def _cards_left(shoe: Shoe, latest: Round | None) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from random import Random
+from uuid import UUID
 
 import pytest
 
@@ -11,7 +12,9 @@ from domain.application.tables import shared_views
 from domain.application.tables.shared_views import SharedViews
 from domain.errors import SabotError
 from domain.game.cards import DECK
+from domain.store.aggregate_cache import AggregateCache
 from domain.views.tables.prompt import Step
+from domain.views.tables.table_view import table_view
 from tests.pit import DEALER
 
 
@@ -77,3 +80,15 @@ def test_a_view_that_cannot_be_added_to_is_made_afresh(pit, monkeypatch, caplog)
     assert views.catch_up(heartbeats=False) == {"t1": {"Round.BetsChanged"}}
     assert views.view("T1").round.staked == 2500
     assert "ZeroDivisionError" in caplog.text
+
+
+@pytest.mark.parametrize(("free_hands", "can_repeat"), [(4, True), (5, False)])
+def test_bets_are_found_to_repeat_without_loading_the_free_hands_since(pit, free_hands, can_repeat):
+    with_bets = pit.play("9H KS QD 5C", (1, "player", 25)).id
+    free = [pit.play(f"9{suit} K{suit} Q{suit} 5{suit}").id for suit in "SHDCS"[:free_hands]]
+    pit.next_round()
+    with pit.casino.store.query() as sql:
+        cache = AggregateCache(sql)
+        assert table_view(cache, "T1", pit.clock()).can_repeat is can_repeat
+    loaded = [cache.keeps(UUID(each)) for each in (with_bets, *free[:-1])]
+    assert loaded == [can_repeat] + [False] * (free_hands - 1)
