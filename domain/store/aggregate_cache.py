@@ -21,7 +21,7 @@ from domain.store.recorder import ChainRecorder, SnapshotRecorder, rows_after
 
 A = TypeVar("A", bound=Aggregate)
 
-_LONGEST_CATCH_UP = 5000
+LONGEST_CATCH_UP = 5000
 
 
 def _replayed(aggregate: Aggregate | None, events: Iterable[Event]) -> Aggregate | None:
@@ -51,18 +51,24 @@ class AggregateCache:
     def heartbeat(self, table: str) -> Heartbeat | None:
         return read_heartbeat(self._sql, table)
 
-    def catch_up(self) -> None:
-        """Apply what other processes have stored since the last transaction."""
+    def catch_up(self, most: int = LONGEST_CATCH_UP) -> bool:
+        """Apply what other processes have stored since the last transaction.
+
+        If it would have to read more than `most` events, it does nothing and returns False.
+        """
         known, head = self._recorder.head, read_head(self._sql)
         if head == known:
-            return
-        if self._cache and 0 < head.position - known.position <= _LONGEST_CATCH_UP:
-            for row in rows_after(self._sql, known.position, head.position - known.position):
+            return True
+        if self._cache and 0 < (behind := head.position - known.position) <= LONGEST_CATCH_UP:
+            if behind > most:
+                return False
+            for row in rows_after(self._sql, known.position, behind):
                 if cached := self._cache.peek(int(row[2], 16)):
                     MAPPER.to_domain_event(StoredEvent(*row[2:])).mutate(cached)
         else:
             self._cache.clear()
         self._recorder.head = head
+        return True
 
     def keeps(self, aggregate_id: UUID) -> bool:
         return self._cache.peek(aggregate_id.int) is not None

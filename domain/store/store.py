@@ -16,6 +16,7 @@ from domain.store.transaction import Projection, Transaction
 
 _TURN_WAIT_SECONDS = 4
 _IDLE_CONNECTIONS = 8
+_MOST_EVENTS_UNDER_LOCK = 200
 _BATCH_FAILED = _("A command in this batch failed.")
 
 
@@ -24,6 +25,17 @@ class _Writer(Transaction):
         super().__init__(session, projection)
         self.session = session
         self.failed = False  # if so, its aggregates may be ahead of the log
+
+    def begin(self) -> None:
+        """A process that seldom writes has much to read first, and lets go of the lock for that."""
+        self.session.begin_writing_soon()
+        if not self.catch_up(_MOST_EVENTS_UNDER_LOCK):
+            self.session.rollback()
+            self.session.begin_reading()
+            self.catch_up()
+            self.session.rollback()
+            self.session.begin_writing_soon()
+            self.catch_up()
 
 
 class _Reader(AggregateCache):
@@ -76,8 +88,7 @@ class Store:
         try:
             writer = writer or _Writer(self.database.connect(), self._projection)
             self._joinable = {threading.get_ident(): _JoinedCommand(writer)}
-            writer.session.begin_writing_soon()
-            writer.catch_up()
+            writer.begin()
             position = writer.position
             try:
                 yield writer

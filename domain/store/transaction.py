@@ -8,7 +8,7 @@ from eventsourcing.domain import CanMutateAggregate
 
 from domain.model.base import Aggregate
 from domain.model.situation import Heartbeat
-from domain.store.aggregate_cache import A, AggregateCache
+from domain.store.aggregate_cache import LONGEST_CATCH_UP, A, AggregateCache
 from domain.store.clock_row import ClockRow
 from domain.store.database import Connection, Parameters, Row
 from domain.store.feeds import FeedChanges
@@ -68,14 +68,15 @@ class Transaction(AggregateCache):
     def heartbeat(self, table: str) -> Heartbeat | None:
         return self.feeds.heartbeat(table)
 
-    def catch_up(self) -> None:
+    def catch_up(self, most: int = LONGEST_CATCH_UP) -> bool:
         known = self._recorder.head
         self.clock.forget()  # the mark of a command that stored nothing
-        super().catch_up()
+        has_caught_up = super().catch_up(most)
         self._position_at_start = self.position
         if self._recorder.head is not known:
             self.feeds.distrust_stored()
             self.clock.distrust_stored()
+        return has_caught_up
 
     def find(self, kind: type[A], aggregate_id: UUID) -> A | None:
         # The cache may drop an aggregate that this command has changed.

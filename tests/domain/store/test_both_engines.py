@@ -14,8 +14,10 @@ from domain.errors import BadValue, StoreUnavailable, WrongMoment
 from domain.model.base import Moment
 from domain.model.situation import Heartbeat
 from domain.model.staff import Role, Staff
+from domain.store import aggregate_cache
 from domain.store.columns import BLOB, INTEGER, key, optional
 from domain.store.raw_log import verify_chain
+from domain.store.recorder import rows_after
 from domain.store.schema import passwords, pulses
 from domain.store.statements import Upsert, given, select_among, update_among
 from domain.store.store import Store
@@ -215,6 +217,25 @@ def test_cached_aggregates_catch_up_with_another_process(store, other):
         assert role_of(cache, "ann") is Role.SUPERVISOR
     with store.write() as tx:
         assert role_of(tx, "ann") is Role.SUPERVISOR
+
+
+def test_a_writer_that_is_far_behind_lets_others_write_while_it_reads(store, other, monkeypatch):
+    hire(store, "ann")
+    with other.write() as tx:
+        promote(tx, "ann")
+        for number in range(300):
+            tx.add(Staff.add(f"dealer{number}", Role.DEALER, NOW))
+
+    def hiring_meanwhile(*given):
+        monkeypatch.undo()
+        hire(other, "bob")
+        return rows_after(*given)
+
+    monkeypatch.setattr(aggregate_cache, "rows_after", hiring_meanwhile)
+    with store.write() as tx:
+        assert (role_of(tx, "ann"), tx.position) == (Role.SUPERVISOR, 303)
+        promote(tx, "bob")
+    assert stored(store)[1] == 304
 
 
 def test_concurrent_writers_make_one_chain_without_gaps(store, other):
