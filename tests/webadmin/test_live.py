@@ -193,9 +193,12 @@ def test_a_result_sends_a_display_only_its_new_marks(pit, site):
     for _ in range(6):
         pit.play("9H KS QD 5C")
     link = staff.add_display_link(pit.casino, ADMIN, "T1")
+    pit.next_round()
     with site().watch(f"/display/{link}/stream?patches=1") as stream:
         before = stream.until("html")
-        pit.play("KH 8S QD KC")
+        # One commit makes one drawing. A screen that had missed one would be sent the whole.
+        pit.deal("KH 8S QD KC", store=False)
+        pit.receiver.catch_up()
         changes = stream.until("patch", "mark-newest")
     assert (before.count("mark-bead"), changes.count("mark-bead")) == (6, 2)
 

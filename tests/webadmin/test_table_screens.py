@@ -99,8 +99,9 @@ def test_a_console_that_deals_is_spared_the_idle_sign_out_and_an_abandoned_one_i
 
     pit.play(BANKER_NINE)
     with site(DEALER).watch(f"{CONSOLE}/stream") as stream:
-        for card in "234":
-            pit.wait(limit / 2)
+        for card in "2345":
+            # Two steps are within the limit, since a check may have read just before the last note.
+            pit.wait(limit / 3)
             pit.play(f"KS 9H {card}D KC")
             stream.until("html", f"Banker wins 9 to {card}")
             eventually(is_noted)
