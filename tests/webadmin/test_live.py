@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain
 from types import SimpleNamespace
 
@@ -173,20 +174,31 @@ def test_no_more_bets_shuts_every_spot_without_sending_any(pit, site):
     assert "spot-" not in changes
 
 
-def test_cards_are_drawn_first_and_never_keep_the_rest_from_their_turn():
-    drawings = Drawings()
+def test_cards_are_shown_first_and_never_keep_the_rest_from_their_turn(pit, monkeypatch):
+    monkeypatch.setattr(hub, "_POLL_SECONDS_PER_TABLE", 0)  # so the next frame is always due
+    floor, steps = hub.Hub(pit.casino), []
+    floor.catch_up()
+
+    def draw(table):
+        steps.append(table)
+        return str(len(steps))
+
     for table in "abcdefg":
-        drawings.add(None, Drawing(table, table, list, 0))
+        screen = SimpleNamespace(takes_patches=False, wake=partial(steps.append, table.upper()))
+        floor.drawings.add(screen, Drawing(table, table, partial(draw, table), 0))
 
-    def turn(bets="", cards=""):
-        drawings.outdate({table: {"Round.BetsChanged"} for table in bets})
-        drawings.outdate({table: {"Round.CardDrawn"} for table in cards})
-        return "".join(drawing.table for drawing in drawings.take_quick())
+    def frame(bets="", cards=""):
+        """A table's letter when it is drawn, and its capital when that is shown."""
+        floor.drawings.outdate({table: {"Round.BetsChanged"} for table in bets})
+        floor.drawings.outdate({table: {"Round.CardDrawn"} for table in cards})
+        before = len(steps)
+        floor._follow()
+        return "".join(steps[before:])
 
-    assert turn(bets="abcde") == "a"
-    assert turn(cards="fg") == "fgbc"
-    assert turn(cards="e") == "ed"
-    assert turn() == ""
+    assert frame(bets="abcde") == "aA"
+    assert frame(cards="fg") == "fgFGbcBC"
+    assert frame(cards="e") == "eEdD"
+    assert frame() == ""
 
 
 def test_a_result_sends_a_display_only_its_new_marks(pit, site):

@@ -117,17 +117,21 @@ class Hub:
             stream.drop()
 
     def _follow(self) -> float:
-        """One frame. It draws until the next is due, and at least what is urgent.
+        """One frame. What is urgent is shown first, and the rest until the next frame is due.
 
         A large floor's frames are further apart, since several drawings in a row cost less each.
         """
         next_frame = time.monotonic() + _POLL_SECONDS_PER_TABLE * self.drawings.tables
         self.catch_up()
+        redraw_all(urgent := self.drawings.take_urgent())
         self.feeds.publish(self.views.position)
-        while due := self.drawings.take_quick():
+        # At least as many as were urgent, or a floor full of cards would never show a bet.
+        at_least = max(1, len(urgent))
+        while due := self.drawings.take_others(at_least):
             redraw_all(due)
             if time.monotonic() >= next_frame:
                 return 0
+            at_least = 1
         if self.feeds.is_behind(self.views.position):
             return 0
         return max(_POLL_SECONDS, next_frame - time.monotonic())

@@ -8,7 +8,7 @@ import logging
 import re
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -146,15 +146,21 @@ class Drawings:
     def is_outdated(self, drawing: Drawing) -> bool:
         return any(drawing in queue for queue in self._queues)
 
-    def take_quick(self) -> list[Drawing]:
-        """All that are urgent, as many changed ones (at least one), and one that is doubtful."""
+    def take_urgent(self) -> list[Drawing]:
         with self._lock:
-            others = islice(self._changed, max(1, len(self._urgent)))
-            due = list(dict.fromkeys([*self._urgent, *others, *islice(self._doubtful, 1)]))
-            for drawing in due:
-                for queue in self._queues:
-                    queue.pop(drawing, None)
-            return due
+            return self._taken(self._urgent)
+
+    def take_others(self, most: int) -> list[Drawing]:
+        """Up to `most` that have changed, and one that is doubtful."""
+        with self._lock:
+            return self._taken([*islice(self._changed, most), *islice(self._doubtful, 1)])
+
+    def _taken(self, drawings: Iterable[Drawing]) -> list[Drawing]:
+        due = list(dict.fromkeys(drawings))
+        for drawing in due:
+            for queue in self._queues:
+                queue.pop(drawing, None)
+        return due
 
     def take_rested(self) -> list[Drawing]:
         now = time.monotonic()
