@@ -93,6 +93,9 @@ class Database(Protocol):
 
     def connect(self) -> Session: ...
 
+    def leave_upkeep_to_others(self) -> None:
+        """Spare the commits of later connections any chore that another writer can do."""
+
     def claim(self, name: str) -> Claim | None:
         """None if another host has it. A host settles claims among its own processes."""
 

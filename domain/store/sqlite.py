@@ -30,7 +30,8 @@ _FENCE = "upgrade_sabot_to_write_{}"  # an older release's error names it
 _SCRUB_TRIES = 20
 _WAL_KEPT_BYTES = 64 * 1024 * 1024  # a write-ahead file that a long read let grow shrinks to this
 _MOVED = "it has moved to PostgreSQL: restart Sabot"
-_LOCK_POLL_SECONDS = 0.001
+_LOCK_POLL_SECONDS, _LONGEST_LOCK_POLL_SECONDS = 0.0002, 0.001
+_WAL_PAGES_LEFT_TO_OTHERS = 10_000  # others fold the write-ahead file in at 1,000
 _PORTABLE_TYPES = {"INTEGER": "BIGINT", "BIGINT": "BIGINT", "BLOB": "BLOB"}
 _COMPILER = Compiler(sqlite.dialect(), sqlite.insert)
 
@@ -42,6 +43,7 @@ class Busy(NotAvailable):
 class SqliteDatabase:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._leaves_upkeep = False
 
     def create(self) -> None:
         self.path.touch(mode=0o600, exist_ok=False)
@@ -50,7 +52,14 @@ class SqliteDatabase:
         connection.close()
 
     def connect(self) -> "SqliteConnection":
-        return SqliteConnection(self.path)
+        connection = SqliteConnection(self.path)
+        if self._leaves_upkeep:
+            connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES_LEFT_TO_OTHERS}")
+        return connection
+
+    def leave_upkeep_to_others(self) -> None:
+        """The commit that folds the write-ahead file into the database takes 10 ms longer."""
+        self._leaves_upkeep = True
 
     def claim(self, name: str) -> LocalClaim:
         return LocalClaim()
@@ -135,15 +144,16 @@ class SqliteConnection:
         if self._waits_by_itself:
             self.execute("PRAGMA busy_timeout = 0")
             self._waits_by_itself = False
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        began = time.monotonic()
         while True:
             try:
                 self._sqlite.execute("BEGIN IMMEDIATE")
                 return
             except sqlite3.Error as error:
-                if not _is_busy(error) or time.monotonic() >= deadline:
+                waited = time.monotonic() - began
+                if not _is_busy(error) or waited >= LOCK_WAIT_SECONDS:
                     raise self._explained(error) from error
-            time.sleep(_LOCK_POLL_SECONDS)
+            time.sleep(min(max(_LOCK_POLL_SECONDS, waited / 20), _LONGEST_LOCK_POLL_SECONDS))
 
     def begin_reading(self) -> None:
         self.execute("BEGIN")

@@ -154,6 +154,7 @@ def _answer_commands(data: Path, fingerprint: str) -> None:
         raise BadValue("Sabot or its settings have changed since it started. Restart it.")
     with casino_in(data) as casino:
         start_logging("commands")
+        casino.store.database.leave_upkeep_to_others()  # or a queue of dealers would wait for it
         app = create_app_for_play(casino)
         collect_garbage_seldom()
         answer_commands(app)

@@ -30,6 +30,9 @@ class PostgresDatabase:
     def connect(self) -> PostgresSession:
         return PostgresSession(self._address)
 
+    def leave_upkeep_to_others(self) -> None:
+        """The server does it all."""
+
     def claim(self, name: str) -> "PostgresClaim | None":
         uptime = self._seconds("clock_timestamp() - pg_postmaster_start_time()")
         time.sleep(min(max(0, _HEAD_START_SECONDS - uptime), _HEAD_START_SECONDS))
