@@ -14,6 +14,7 @@ from domain.store.clock_row import read_latest_instant
 from domain.store.feeds import Cursor
 from shoe_driver.feed import Feed, has_backlog
 from shoe_driver.journal import JournalWriter, Kind, Record, read_records
+from shoe_driver.offline_start import OfflineStart
 from shoe_driver.silence import Silences
 
 
@@ -46,7 +47,8 @@ class Receiver:
         self._watched = watched
         self._is_alone = silences is None
         self._is_up = False
-        self._untold: Callable[[], None] | None = None  # a change of link that the journal lost
+        self._tell_again: Callable[[], None] = lambda: None  # the latest change of link
+        self._is_untold = False  # whether the journal lost that
         self._changing = threading.RLock()
         self._journal: JournalWriter | None = None
         self._silences = silences or Silences(self._folder.with_suffix(".silence"))
@@ -60,25 +62,34 @@ class Receiver:
             self._clock.follow(silent)
         self._silent_at = silent.steady if silent else LONG_AGO
         self._heard_until: datetime | None = None
-        now = self._clock.now()
+        self._opened_at = now = self._clock.now()
+        self._offline_start = OfflineStart(self._folder)
+        if not offline:
+            self._store_any_cut()
         self.journal = self._journal = JournalWriter(
             self._folder, self.feed.stored_position, clock=lambda: now.wall, skew=now.skew
         )
         self._up_to_date_at = now.wall if not self.backlog_bytes else None
-        self._opened_at, self._first_position = now, self.journal.end
+        if offline:
+            self._offline_start.note(self.journal.end)
 
     def go_online(self) -> None:
-        """A power cut may have left the journal shorter than what was stored from it.
-
-        The first records since then lie at positions that are used, and are never read.
-        """
         self.feed.find_place()
-        if self._first_position < self.feed.stored_position:
-            self.feed.store_gap(Outage.JOURNAL_CUT(), self._opened_at)
+        if self._store_any_cut():
             self.journal.skip_to(self.feed.stored_position)
             with self._changing:
-                if self._is_up:
-                    self.up()
+                self._tell_again()
+
+    def _store_any_cut(self) -> bool:
+        """A power cut may have left the journal shorter than what was stored from it.
+
+        What a floor then wrote without the database lies at used positions, and is never read.
+        """
+        began_at = self._offline_start.position
+        if was_cut := began_at is not None and began_at < self.feed.stored_position:
+            self.feed.store_gap(Outage.JOURNAL_CUT(), self._opened_at)
+        self._offline_start.forget()
+        return was_cut
 
     def _records(self, position: int, limit: int) -> list[Record]:
         if self._journal is None:
@@ -92,7 +103,7 @@ class Receiver:
         with self._changing:
             self._is_up = True
             self._append("up", self.now())
-            self._untold = self.up if self.journal.failing else None
+            self._tell_again, self._is_untold = self.up, bool(self.journal.failing)
 
     def saw_silence(self, instant: Instant) -> None:
         """Every byte that had come by then has been received."""
@@ -113,7 +124,10 @@ class Receiver:
             self._is_up, now = False, self.now()
             self._silent_at -= timedelta(seconds=unnoticed_seconds)
             self._append("down", now, cause=cause, blind_since=self._last_silence(now))
-            self._untold = partial(self.down, cause) if self.journal.failing else None
+            self._tell_again, self._is_untold = (
+                partial(self.down, cause),
+                bool(self.journal.failing),
+            )
 
     def _last_silence(self, now: Instant) -> datetime:
         return self._silent_at if self._watched else now.steady
@@ -142,15 +156,15 @@ class Receiver:
     @property
     def is_ailing(self) -> bool:
         """If so, its table waits for `tend_journal` to find that all is well again."""
-        return bool(self.journal.failing or self._untold or self.feed.pace.flooded)
+        return bool(self.journal.failing or self._is_untold or self.feed.pace.flooded)
 
     def tend_journal(self) -> None:
         now = self.now()
         self.journal.skip_to(self.feed.stored_position)
         self.journal.retry(now.wall, now.skew)
         with self._changing:
-            if self._untold and not self.journal.failing:
-                self._untold()
+            if self._is_untold and not self.journal.failing:
+                self._tell_again()
             # A port that has gone quiet gives no record by which the feed could tell.
             if self._is_up and not self.backlog_bytes and self.feed.pace.flood_is_over(now.steady):
                 self.up()
@@ -178,7 +192,7 @@ class Receiver:
 
     def close(self) -> None:
         with self._changing:
-            self._is_up, self._untold = False, None
+            self._is_up = self._is_untold = False
         self.journal.close()
         if self._is_alone:
             self._silences.close()

@@ -108,12 +108,8 @@ def test_the_deep_check_finds_a_journal_that_was_stored_twice(make_pit, protocol
     assert "had been stored already" in deep_faults(pit)[0]
 
 
-@pytest.mark.parametrize("noise_meanwhile", [0, 500])
-@pytest.mark.parametrize("has_lost_its_end", [False, True])
-def test_a_floor_that_starts_before_the_database_after_a_power_cut_doubts_the_last_bet(
-    make_pit, has_lost_its_end, noise_meanwhile
-):
-    pit = make_pit(watched=True)
+def power_cut(pit, has_lost_its_end=True):
+    """It comes while a round takes bets, the last of them after the floor has died."""
     (segment,) = pit.casino.installation.journal_folder(pit.table).iterdir()
     synced = segment.stat().st_size
     pit.play(PLAYER_WINS)
@@ -125,17 +121,56 @@ def test_a_floor_that_starts_before_the_database_after_a_power_cut_doubts_the_la
     if has_lost_its_end:
         os.truncate(segment, synced)
 
+
+def start_floor(pit, offline, is_up=True):
+    pit.receiver.close()
     pit.clock.advance(60)
-    pit.receiver = Receiver(pit.casino, pit.table, pit.reader, watched=True, offline=True)
+    pit.receiver = Receiver(pit.casino, pit.table, pit.reader, watched=True, offline=offline)
     pit.receiver.down("the floor was restarted")
-    pit.receiver.up()
-    pit.receiver.saw_silence(pit.receiver.now())
+    if is_up:
+        pit.receiver.up()
+        pit.receiver.saw_silence(pit.receiver.now())
+
+
+@pytest.mark.parametrize("restart", [None, "before the database", "after it"])
+@pytest.mark.parametrize("noise_meanwhile", [0, 500])
+@pytest.mark.parametrize("has_lost_its_end", [False, True])
+def test_a_floor_that_starts_before_the_database_after_a_power_cut_doubts_the_last_bet(
+    make_pit, has_lost_its_end, noise_meanwhile, restart
+):
+    pit = make_pit(watched=True)
+    power_cut(pit, has_lost_its_end)
+    start_floor(pit, offline=True)
     pit.receiver.receive(bytes(noise_meanwhile))
-    pit.receiver.go_online()
+    if restart:
+        start_floor(pit, offline=restart == "before the database")
+    if restart != "after it":
+        pit.receiver.go_online()
     pit.wait()
     pit.deal(BANKER_WINS)
     assert (pit.view.round.status, len(pit.view.round.bets_in_doubt)) == ("held", 1)
     assert (pit.view.link.state, deep_faults(pit)) == ("live", [])
+
+
+def test_a_link_that_is_dead_after_a_power_cut_is_not_taken_for_live(make_pit):
+    pit = make_pit(watched=True)
+    power_cut(pit)
+    start_floor(pit, offline=True, is_up=False)
+    pit.receiver.go_online()
+    pit.send(b"")
+    assert pit.view.link.state == "down"
+
+
+def test_a_start_before_the_database_casts_no_doubt_on_later_starts(make_pit):
+    pit = make_pit(watched=True)
+    start_floor(pit, offline=True)
+    pit.receiver.go_online()
+    pit.send(b"")
+    pit.play(PLAYER_WINS)
+    start_floor(pit, offline=False)
+    pit.send(b"")
+    causes = {gap["cause"]["code"] for gap in pit.events("Shoe.GapNoticed")}
+    assert causes == {"cause.link_dropped", "cause.link_was_down"}  # and no cut journal
 
 
 @pytest.mark.parametrize("stray", [b"stray\n", b"stray", bytes(10_000)], ids=len)
