@@ -1,7 +1,7 @@
 """Streams: what wakes them, and what ends them."""
 
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain
 from types import SimpleNamespace
@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from domain.application import staff
 from domain.application.rounds import dealing
 from domain.application.tables.branding import set_brand
+from domain.errors import StoreUnavailable
 from domain.model.staff import Role
 from tests.desk import Desk
 from tests.pit import ADMIN, AUDITOR, DEALER, RELIEF, SUPERVISOR
@@ -199,6 +200,28 @@ def test_cards_are_shown_first_and_never_keep_the_rest_from_their_turn(pit, monk
     assert frame(cards="fg") == "fgFGbcBC"
     assert frame(cards="e") == "eEdD"
     assert frame() == ""
+
+
+def test_news_that_a_failed_reading_took_from_the_log_is_drawn_even_so(pit, monkeypatch):
+    floor, read = hub.Hub(pit.casino), pit.casino.store.read
+    floor.catch_up()
+    drawing = Drawing("key", "t1", lambda: str(floor.views.view("T1").dealer), 0)
+    floor.drawings.add(SimpleNamespace(takes_patches=False, wake=list), drawing).draw()
+    dealing.sign_out(pit.casino, DEALER, "T1")
+
+    @contextmanager
+    def failing_at_its_end():
+        with read() as cache:
+            yield cache
+        raise StoreUnavailable("The connection was lost.")
+
+    monkeypatch.setattr(pit.casino.store, "read", failing_at_its_end)
+    with pytest.raises(StoreUnavailable):
+        floor.catch_up()  # as a page's request does
+    monkeypatch.setattr(pit.casino.store, "read", read)
+    assert drawing.edition.sections == [["dealer"]]
+    floor._follow()
+    assert drawing.edition.sections == [["None"]]
 
 
 def test_a_result_sends_a_display_only_its_new_marks(pit, site):

@@ -76,7 +76,13 @@ class Hub:
         # A floor's silence is no event, and reading every table's heartbeat takes a while.
         if heartbeats := now >= self._heartbeats_due or not self._streams:
             self._heartbeats_due = now + _HEARTBEAT_POLL_SECONDS
-        changed = self.views.catch_up(heartbeats)
+        try:
+            changed = self.views.catch_up(heartbeats)
+        except Exception:
+            # It may have passed over news that no later reading will find.
+            self.views.forget()
+            self.drawings.outdate(None)
+            raise
         if changed is None or changed:
             self.drawings.outdate(changed)
 

@@ -45,7 +45,6 @@ class SharedViews:
     def catch_up(self, heartbeats: bool) -> dict[str, set[str]] | None:
         """Returns the topics of what changed, by table, or None if any table may have."""
         with self._viewing, self._casino.store.read() as cache:
-            # The log last: if it then fails, the caller's error rings every bell.
             sql = cache.sql
             now, brand = self._casino.clock(), read_brand(sql) if heartbeats else self.brand
             stirred = self._changes.in_heartbeats(sql, now) if heartbeats else set()
