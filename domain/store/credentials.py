@@ -22,7 +22,10 @@ _BY_SECRET = _OF_KIND.where(_grant.secret_hash == bindparam("secret_hash"))
 _WITH_HASH = select(
     *_grant["secret_hash", "kind", "id", "subject", "label", "created_at", "used_at"]
 )
-_MARK_USED = update(grants).values(used_at=bindparam("at"))
+# It may run outside the write lock, where waiting for a row could deadlock with a command.
+_same = grants.alias()
+_IS_FREE = select(_same.c.id).where(_same.c.id == _grant.id).with_for_update(skip_locked=True)
+_MARK_USED = update(grants).where(_IS_FREE.exists()).values(used_at=bindparam("at"))
 
 
 class GrantKind(StrEnum):

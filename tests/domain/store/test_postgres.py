@@ -8,10 +8,14 @@ import pytest
 
 from domain.application.installation import create_installation
 from domain.application.installation.opening import join_installation
+from domain.application.staff.sessions import open_session
+from domain.application.staff.watchers import note_work
 from domain.audit.keys import Signer
 from domain.errors import BadValue, SabotError, StoreUnavailable, WrongMoment
+from domain.store.credentials import GrantKind, delete_grants, grants_of
 from domain.store.database import OutcomeUnknown
 from domain.store.postgres import engine, postgres_at
+from tests.pit import DEALER
 from tests.postgres import PASSWORD
 
 END_CONNECTIONS = (
@@ -51,6 +55,20 @@ def test_a_commit_that_is_not_answered_is_not_said_to_have_failed(pit, postgres)
         postgres.execute(END_CONNECTIONS)
         with pytest.raises(OutcomeUnknown, match="may have been stored"):
             sql.commit()
+
+
+def test_a_note_of_work_waits_for_no_session_that_a_command_is_ending(pit):
+    """The command might next want a row that the note holds, and one of the two would fail."""
+    secrets = [open_session(pit.casino, DEALER, screen) for screen in ("one", "other")]
+    pit.clock.advance(300)
+    with pit.casino.store.write() as tx:
+        ended, _other = grants_of(tx.sql, GrantKind.SESSION, DEALER.name)
+        delete_grants(tx.sql, [ended])
+        assert len(grants_of(tx.sql, GrantKind.SESSION, DEALER.name)) == 1  # which sends that
+        note_work(pit.casino, secrets)
+    with pit.casino.store.query() as sql:
+        (left,) = grants_of(sql, GrantKind.SESSION, DEALER.name)
+    assert (pit.clock() - left.used_at).total_seconds() < 1
 
 
 def test_commits_are_durable_even_where_the_server_prefers_speed(postgres):
